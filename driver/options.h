@@ -1,0 +1,69 @@
+/* The options of one compilation, and how they are read from the command line. */
+#ifndef DRIVER_OPTIONS_H
+#define DRIVER_OPTIONS_H
+
+#include "opt/manager.h"
+
+typedef enum {
+    LANGUAGE_BY_NAME,
+    LANGUAGE_PCL,
+    LANGUAGE_IMM,
+    LANGUAGE_ASM
+} Language;
+typedef enum {
+    BACKEND_X86,
+    BACKEND_LLVM
+} Backend;
+typedef enum {
+    COLOR_AUTO,
+    COLOR_ALWAYS,
+    COLOR_NEVER
+} ColorChoice;
+
+typedef enum {
+    EMIT_COURSE, /* p.imm, p.asm and a.out */
+    EMIT_NOTHING,
+    EMIT_TOKENS,
+    EMIT_AST,
+    EMIT_IMM,
+    EMIT_ASM,
+    EMIT_LLVM,
+    EMIT_EXE,
+    EMIT_RUNTIME,
+} Emit;
+
+/* A zeroed one holds the defaults. Its strings point into the arguments. */
+typedef struct {
+    const char *input, *output;
+    Language language;
+    Emit emit;
+    bool reads_stdin_by_default;   /* -i, -f */
+    bool names_output_after_input; /* -S */
+
+    OptOptions opt;
+    bool no_checks;
+    Backend backend;
+    const char *llvm_passes;
+    bool verbose_asm;
+
+    bool remarks, time_report;
+    bool is_limited; /* --max-changes */
+    int64_t max_changes;
+    ColorChoice color;
+} Options;
+
+/* Takes the option or file name at args[*index], with its argument if it has one, and steps past
+ * them. Reports what is wrong with it. Subcommands hand over the words that they do not know. */
+Status options_take(Options *options, Arena *arena, int count, const char *const *args, int *index);
+
+/* Takes the options in a string such as "-O2 -fno-inline". */
+Status options_take_string(Options *options, Arena *arena, const char *string);
+
+/* If `word` is `name=VALUE`, the value; else NULL. */
+const char *option_value(const char *word, const char *name);
+
+/* Reads the value of option `name` as a whole number within bounds, or reports that it is none. */
+Status option_integer(const char *name, const char *value, int64_t least, int64_t most,
+                      int64_t *number);
+
+#endif

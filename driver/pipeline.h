@@ -1,0 +1,43 @@
+/* The compiler as a library: one Compilation takes a source through the stages below. Each stage
+ * runs the earlier ones that have not run yet, and reports its own errors on standard error.
+ *
+ *     Compilation *compilation = compilation_new(&options, "p.pcl", bytes, length);
+ *     Status status = compile_to_executable(compilation, path);
+ *     compilation_free(compilation);
+ */
+#ifndef DRIVER_PIPELINE_H
+#define DRIVER_PIPELINE_H
+
+#include "driver/options.h"
+
+typedef struct {
+    Arena arena;
+    Options options;
+    const char *name;
+    Text source;
+    Program *program; /* after compile_to_quads */
+    Text assembly;    /* after compile_to_assembly */
+    Journal journal;
+    Timings timings;
+} Compilation;
+
+/* Copies the options and the source. */
+Compilation *compilation_new(const Options *options, const char *name, const char *source,
+                             size_t length);
+
+/* The same for options->input. Returns NULL after reporting a file that cannot be read. */
+Compilation *compilation_open(const Options *options);
+void compilation_free(Compilation *compilation);
+
+/* Optimised quadruples, in SSA form if any pass needed it. */
+Status compile_to_quads(Compilation *compilation);
+
+/* The same out of SSA form, as -i prints them. Make the assembly first, if both are wanted. */
+Status compile_to_stored_quads(Compilation *compilation);
+
+Status compile_to_assembly(Compilation *compilation);
+
+/* Writes `path` in place, so that should lie in a temporary folder. */
+Status compile_to_executable(Compilation *compilation, const char *path);
+
+#endif

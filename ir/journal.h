@@ -1,0 +1,44 @@
+/* The journal of a compilation's transformations.
+ *
+ * Before each change a pass asks the journal, which counts the change, keeps a remark for
+ * --remarks, and lets `pclc bisect` refuse every change after the first so many. */
+#ifndef IR_JOURNAL_H
+#define IR_JOURNAL_H
+
+#include "ir/ir.h"
+
+typedef struct {
+    const char *pass;
+    const char *function;
+    Pos pos;
+    const char *quad; /* as it was before the change, or NULL */
+    const char *message;
+    bool missed; /* says why nothing was done */
+} Remark;
+
+typedef struct {
+    Arena *arena;
+    bool keeps_remarks;
+    bool is_limited;
+    int64_t limit;
+    int64_t change_count;
+    VEC(Remark) remarks;
+} Journal;
+
+/* Who is speaking, and of what. `quad` is NULL for a remark on a whole function, loop or
+ * instruction; otherwise it gives the position. */
+typedef struct {
+    const char *pass;
+    const Function *function;
+    const Quad *quad;
+    Pos pos;
+} Subject;
+
+/* Says whether the change may be made; if so, it must be. The message is formatted only when
+ * remarks are kept. */
+bool journal_allows(Journal *journal, Subject subject, const char *format, va_list args)
+    PRINTF_LIKE(3, 0);
+void journal_missed(Journal *journal, Subject subject, const char *format, va_list args)
+    PRINTF_LIKE(3, 0);
+
+#endif

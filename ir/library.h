@@ -1,0 +1,35 @@
+/* The library routines that are calls in the quadruples: input and output. The others, such as
+ * `sqrt` and `ord`, are operators. */
+#ifndef IR_LIBRARY_H
+#define IR_LIBRARY_H
+
+#include "ir/opcode.h"
+
+typedef enum {
+    LIB_WRITE_INTEGER,
+    LIB_WRITE_BOOLEAN,
+    LIB_WRITE_CHAR,
+    LIB_WRITE_REAL,
+    LIB_WRITE_STRING,
+    LIB_READ_INTEGER,
+    LIB_READ_BOOLEAN,
+    LIB_READ_CHAR,
+    LIB_READ_REAL,
+    LIB_READ_STRING,
+    LIB_COUNT,
+} LibraryId;
+
+typedef struct LibraryRoutine {
+    const char *name;
+    const char *symbol; /* in runtime/runtime.h */
+    /* The letters of the opcode table. A pointer is to chars, and their number follows it. */
+    const char *params;
+    Type result;
+    bool reads_chars, writes_chars; /* through that pointer, which it does not keep */
+    bool can_fault;                 /* the symbol then takes the call's position last */
+} LibraryRoutine;
+
+/* A routine's Function has its LibraryId as its id. */
+extern const LibraryRoutine library_table[LIB_COUNT];
+
+#endif

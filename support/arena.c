@@ -1,0 +1,98 @@
+/* Arenas, as a list of chunks that double in size. */
+#include "support/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The address sanitizer sees an overflow only between separate blocks of malloc. */
+#ifdef ARENA_USES_MALLOC
+enum {
+    SMALLEST_CHUNK = 0,
+    LARGEST_CHUNK = 0
+};
+#else
+enum {
+    SMALLEST_CHUNK = 16 << 10,
+    LARGEST_CHUNK = 4 << 20
+};
+#endif
+
+enum {
+    ALIGNMENT = 8
+};
+
+struct ArenaChunk {
+    ArenaChunk *older;
+    size_t size;
+    char bytes[];
+};
+
+static void add_chunk(Arena *arena, size_t needed)
+{
+    size_t size = arena->chunks ? 2 * arena->chunks->size : SMALLEST_CHUNK;
+    size = MAX(MIN(size, (size_t)LARGEST_CHUNK), needed);
+    ArenaChunk *chunk = require_memory(malloc(sizeof *chunk + size));
+    *chunk = (ArenaChunk){arena->chunks, size};
+    *arena = (Arena){chunk, chunk->bytes, chunk->bytes + size};
+}
+
+void *arena_alloc(Arena *arena, size_t size)
+{
+    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (!arena->next || size > (size_t)(arena->end - arena->next))
+        add_chunk(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    return memset(memory, 0, size);
+}
+
+static void free_chunks(ArenaChunk *chunk)
+{
+    while (chunk) {
+        ArenaChunk *older = chunk->older;
+        free(chunk);
+        chunk = older;
+    }
+}
+
+void arena_reset(Arena *arena)
+{
+    if (!arena->chunks)
+        return;
+    free_chunks(arena->chunks->older);
+    arena->chunks->older = NULL;
+    arena->next = arena->chunks->bytes;
+}
+
+void arena_free(Arena *arena)
+{
+    free_chunks(arena->chunks);
+    *arena = (Arena){0};
+}
+
+char *arena_string(Arena *arena, const char *bytes, size_t length)
+{
+    char *copy = arena_alloc(arena, length + 1);
+    return length ? memcpy(copy, bytes, length) : copy;
+}
+
+char *arena_vprintf(Arena *arena, const char *format, va_list args)
+{
+    va_list again;
+    va_copy(again, args);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    char *string = arena_alloc(arena, size);
+    vsnprintf(string, size, format, again);
+    va_end(again);
+    return string;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *string = arena_vprintf(arena, format, args);
+    va_end(args);
+    return string;
+}

@@ -1,0 +1,32 @@
+/* Arenas: memory that is taken piece by piece and given back all at once.
+ *
+ * A zeroed Arena is ready for use. Every allocation succeeds, and comes zeroed. */
+#ifndef SUPPORT_ARENA_H
+#define SUPPORT_ARENA_H
+
+#include "support/base.h"
+
+#include <stdarg.h>
+
+typedef struct ArenaChunk ArenaChunk;
+
+typedef struct {
+    ArenaChunk *chunks; /* the newest first */
+    char *next, *end;   /* the free part of the newest chunk */
+} Arena;
+
+#define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
+#define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
+
+void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull, malloc));
+
+/* Ends the life of everything in the arena, but keeps some memory for what comes next. */
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);
+
+/* A copy of `length` bytes, followed by a NUL. */
+char *arena_string(Arena *arena, const char *bytes, size_t length);
+char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_vprintf(Arena *arena, const char *format, va_list args) PRINTF_LIKE(2, 0);
+
+#endif
