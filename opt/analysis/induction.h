@@ -1,0 +1,91 @@
+/* Induction variables: the values that change by the same amount in each iteration of a loop.
+ *
+ * In iteration k, counted from 0, such a value is `first + k * step` modulo 2^64, where the loop
+ * changes neither part. The loop is in loop form (opt/edit/loop_form.h), and whatever is emitted
+ * here can stand at the end of its preheader. */
+#ifndef OPT_ANALYSIS_INDUCTION_H
+#define OPT_ANALYSIS_INDUCTION_H
+
+#include "opt/analysis/induction_linear.h"
+#include "opt/analysis/loops.h"
+
+typedef struct {
+    Linear first;
+    Linear step; /* in bytes for an address; 0 for an invariant value */
+} Affine;
+
+/* One loop's values, worked out when asked for. Start one as
+ * `Inductions inductions = {.arena = scratch, .loop = loop};`. */
+typedef struct {
+    Arena *arena;
+    const Loop *loop;
+    Map forms;
+} Inductions;
+
+/* The form of an integer or a pointer, or NULL if it has none. A phi of the header that has one is
+ * a basic induction variable. Copies, +, -, *, shifts and `array` are seen through, and outside
+ * the loop copies and added constants are. */
+const Affine *affine_of(Inductions *inductions, Value *value);
+
+static inline bool affine_is_invariant(const Affine *form)
+{
+    return linear_is_constant(&form->step) && form->step.constant == 0;
+}
+
+/* The step, or 0 if it is not a constant. */
+static inline int64_t constant_step(const Affine *form)
+{
+    return linear_is_constant(&form->step) ? form->step.constant : 0;
+}
+
+/* The value in the given iteration. For the first, emit_linear(builder, &form->first) will do. */
+Value *emit_affine_at(Builder *builder, const Affine *form, Value *iteration);
+
+/* ---- Conditions on a loop ---- */
+
+typedef struct {
+    Relation relation;
+    Value *x, *y;
+} Condition;
+
+/* Conditions that must all hold. Start one as `Guard guard = {.arena = scratch};`. */
+typedef struct {
+    Arena *arena;
+    VEC(Condition) conditions;
+} Guard;
+
+/* Adds a condition, unless it is there already or is true of constants. */
+void guard_require(Guard *guard, Relation relation, Value *x, Value *y);
+
+/* ---- Counted loops ---- */
+
+/* A branch that each complete iteration passes, and that stays in the loop while
+ * `counter relation limit`. The counter is an integer with a constant step, and moves towards the
+ * limit: the relation is <>, or < or <= for a positive step, or > or >= for a negative one. */
+typedef struct {
+    Quad *branch;
+    Edge *stay, *exit;
+    int counter_arg; /* which operand of the branch the counter is */
+    Affine counter;  /* as the branch sees it: at the bottom of a loop, usually i + 1 */
+    Relation relation;
+    Linear limit;
+} ExitTest;
+
+/* Whether `block` ends in such a test. */
+bool exit_test_at(Inductions *inductions, Block *block, ExitTest *test);
+
+/* Finds one, the nearest to the latch. The loop may have other exits too. */
+bool find_exit_test(Inductions *inductions, ExitTest *test);
+
+/* The *repeat count* is how often the test stays in the loop before it leaves. If no other exit is
+ * taken, iterations 0 to count - 1 are complete and iteration `count` runs as far as the test: the
+ * body of a loop tested at the top runs count times, and at the bottom count + 1 times. */
+
+/* Whether the count is known, and reached without the counter wrapping around. */
+bool constant_repeat_count(const ExitTest *test, int64_t *count);
+
+/* Computes the count, which cannot fault, and adds to `guard` the conditions under which it is
+ * exact, is not negative, and is reached without the counter wrapping around. */
+Value *emit_repeat_count(Builder *builder, const ExitTest *test, Guard *guard);
+
+#endif
