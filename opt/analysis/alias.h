@@ -1,0 +1,99 @@
+/* Alias analysis: may two accesses to memory touch the same bytes?
+ *
+ * Not if their types, objects or fields differ, if their pointers never point to the same thing
+ * (opt/analysis/points_to.h), or if they are a known distance apart, as a[i] and a[i + 1] are.
+ *
+ *     Aliases *aliases = aliases_find(context->modref, context->function, context->arena);
+ *     LoopMemory *memory = loop_memory_find(aliases, loop);
+ *     Location place = location_of(aliases, load);
+ *     if (!loop_may_access(memory, &place, ACCESS_WRITE)) ...
+ *
+ * A check touches no memory: if it fails, nothing is ever read again. */
+#ifndef OPT_ANALYSIS_ALIAS_H
+#define OPT_ANALYSIS_ALIAS_H
+
+#include "opt/analysis/loops.h"
+#include "opt/analysis/modref.h"
+
+/* For one function in SSA form. It takes time linear in the function to find, and goes on giving
+ * safe answers as the function changes, also about new values. */
+typedef struct {
+    const ModRef *modref;
+    const Function *function;
+    const Pointers *pointers;
+    Arena *arena;
+} Aliases;
+
+Aliases *aliases_find(const ModRef *modref, const Function *function, Arena *arena);
+
+enum {
+    MAX_ADDRESS_TERMS = 4,
+    UNKNOWN_SIZE = -1 /* anywhere in the object */
+};
+
+typedef struct {
+    Value *index;
+    int64_t scale;
+} AddressTerm;
+
+/* The `size` bytes at base + the sum of index * scale over the terms + offset. */
+typedef struct {
+    Value *base;
+    AddressTerm terms[MAX_ADDRESS_TERMS]; /* ordered by id */
+    int term_count;
+    int64_t offset, size;
+    Type type;     /* TYPE_NONE: any */
+    Object *field; /* the field of a frame record that it lies in, if that is known */
+    Target target;
+} Location;
+
+Location location_at(const Aliases *aliases, Value *address, Type type, int64_t size);
+
+/* What a load reads, or what a store, clear, move or dispose writes. */
+Location location_of(const Aliases *aliases, const Quad *access);
+
+/* What a move reads. */
+Location location_of_source(const Aliases *aliases, const Quad *move);
+
+/* The global, string or slot that the location certainly lies in, or NULL. */
+Object *location_object(const Location *location);
+
+/* ---- Within one iteration ----
+ * These take a variable that both addresses depend on to have the same value in both. That fails
+ * if the quadruple that sets it runs between the two accesses. */
+
+/* Whether b is a constant number of bytes after a; if so, how many. */
+bool location_distance(const Location *a, const Location *b, int64_t *distance);
+
+bool may_alias(const Location *a, const Location *b);
+bool must_alias(const Location *a, const Location *b); /* the same bytes, with the same type */
+bool location_covers(const Location *outer, const Location *inner);
+
+/* For any quadruple, calls included. */
+bool quad_may_access(const Aliases *aliases, const Quad *quad, const Location *location,
+                     AccessKind kind);
+
+/* ---- Across iterations ---- */
+
+/* False only if the two lie in different objects or have different types, so whatever their
+ * indexes are. */
+bool may_share_object(const Location *a, const Location *b);
+
+bool footprint_may_hold(const Footprint *footprint, const Location *location);
+
+/* Whether a load from here cannot fault wherever the address is available, even where the program
+ * would not have made it. A store of what is already there is harmless too. */
+bool is_safe_to_load(const Aliases *aliases, const Location *location);
+
+/* Whether the address is computed from values set outside the loop. */
+bool location_is_invariant(const Loop *loop, const Location *location);
+
+/* What a loop reads and writes. Finding it scans the loop once; a question takes bounded time. */
+typedef struct LoopMemory LoopMemory;
+
+LoopMemory *loop_memory_find(const Aliases *aliases, const Loop *loop);
+
+/* Whether any iteration may read, or write, the location, which need not be invariant. */
+bool loop_may_access(const LoopMemory *memory, const Location *location, AccessKind kind);
+
+#endif

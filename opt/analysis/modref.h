@@ -1,0 +1,52 @@
+/* What each function, with all that it calls, may modify and refer to in its callers' memory.
+ *
+ * The answers describe what the program does, not how, so they stay true while passes work on
+ * single functions. Most passes ask through opt/analysis/alias.h. */
+#ifndef OPT_ANALYSIS_MODREF_H
+#define OPT_ANALYSIS_MODREF_H
+
+#include "opt/analysis/points_to.h"
+
+typedef struct ModRef ModRef;
+
+typedef enum {
+    ACCESS_READ,
+    ACCESS_WRITE, /* to dispose of an object is to write it */
+    ACCESS_KINDS
+} AccessKind;
+
+/* A rough set of places: whatever has one of these types and lies in one of these regions. */
+typedef struct {
+    Regions regions;
+    unsigned types; /* a set of 1 << Type */
+} Footprint;
+
+/* Every function is in SSA form. */
+ModRef *modref_compute(Program *program, Arena *arena);
+
+const PointsTo *modref_points_to(const ModRef *modref);
+
+/* What a call, of the library too, may read or write. `pointers` are the caller's. */
+Footprint call_footprint(const ModRef *modref, const Pointers *pointers, const Quad *call,
+                         AccessKind kind);
+
+/* Whether a call of the function may dispose of something. */
+bool function_may_dispose(const ModRef *modref, const Function *function);
+
+/* Whether anything in the program may read, or write, what a pointer with this target points to. */
+bool is_ever_accessed(const ModRef *modref, const Target *target, AccessKind kind);
+
+/* Whether no function but the main program mentions the global. */
+bool is_private_to_main(const ModRef *modref, const Object *global);
+
+/* The types that an access of `type` may touch, for a Footprint. */
+static inline unsigned type_set(Type type)
+{
+    return type == TYPE_NONE ? ~0U : 1U << type;
+}
+
+/* The operand that holds the address which a quadruple other than a call reads or writes, or
+ * NULL if it does not. */
+Value *accessed_address(const Quad *quad, AccessKind kind);
+
+#endif

@@ -1,0 +1,70 @@
+/* What pointers may point to: Andersen's analysis, over the whole program.
+ *
+ * Memory is divided into regions: one for each global, slot, field and `new` in the text, and one
+ * for all strings. There is a fixed number of regions, which the objects of a large program share.
+ * That costs some precision, and keeps every set a few words long.
+ *
+ * What is kept speaks only of memory, parameters and results, so it stays true while passes change
+ * a function's insides, provided that none merges two `new`s into one. */
+#ifndef OPT_ANALYSIS_POINTS_TO_H
+#define OPT_ANALYSIS_POINTS_TO_H
+
+#include "opt/analysis/call_graph.h"
+
+enum {
+    REGION_WORDS = 4,
+    REGION_COUNT = 64 * REGION_WORDS
+};
+
+typedef struct {
+    uint64_t words[REGION_WORDS];
+} Regions;
+
+/* Adds the members of `other`, and says whether any was new. */
+static inline bool regions_add(Regions *set, const Regions *other)
+{
+    uint64_t added = 0;
+    for (int i = 0; i < REGION_WORDS; i++) {
+        added |= other->words[i] & ~set->words[i];
+        set->words[i] |= other->words[i];
+    }
+    return added != 0;
+}
+
+static inline bool regions_meet(const Regions *a, const Regions *b)
+{
+    uint64_t common = 0;
+    for (int i = 0; i < REGION_WORDS; i++)
+        common |= a->words[i] & b->words[i];
+    return common != 0;
+}
+
+Regions all_regions(void);
+
+typedef struct {
+    /* The pointer that this one is an offset from, on every path: an object's address, a
+     * parameter, a `new`, a load, a call, or a phi or select of different origins. */
+    Value *origin;
+    Regions regions;
+} Target;
+
+typedef struct PointsTo PointsTo;
+
+/* Every function is in SSA form. */
+PointsTo *points_to_find(const Program *program, const CallGraph *graph, Arena *arena);
+
+/* The region of an object; all of them, if it is younger than the analysis. */
+Regions object_regions(const PointsTo *points_to, const Object *object);
+
+/* The targets of one function's pointers. */
+typedef struct Pointers Pointers;
+
+Pointers *pointers_find(const PointsTo *points_to, const Function *function, Arena *arena);
+
+/* The pointer may be younger than `pointers`. One that is always nil has no regions. */
+Target pointer_target(const Pointers *pointers, Value *pointer);
+
+/* The same for an access through the pointer: a frame record's regions include its fields'. */
+Target access_target(const Pointers *pointers, Value *pointer);
+
+#endif
