@@ -1,0 +1,2 @@
+# The benchmark suite is built into pclc.
+EMBEDDED += $(wildcard $(addprefix examples/bench/*.,pcl c input txt))
