@@ -1,0 +1,31 @@
+/* What a host of the run-time library needs besides runtime.h. There are two: the `main` of a
+ * compiled program, and the interpreter. */
+#ifndef RUNTIME_HOST_H
+#define RUNTIME_HOST_H
+
+#include "runtime/runtime.h"
+
+typedef struct {
+    const char *source_name;
+    void (*after_failure)(void *data); /* if set, runs between a failure's message and the exit */
+    void *data;
+} PclHost;
+
+/* Comes before any other call. */
+void pcl_start(PclHost host);
+
+/* Writes out the buffered output. If that cannot be done, the program fails. */
+void pcl_flush(void);
+
+/* The same for a program that is failing already. Returns 0, or the `errno` of the write. */
+int pcl_try_flush(void);
+
+/* The same from the handler of a signal that may have come at any moment. */
+void pcl_flush_from_signal(void);
+
+/* Reports a run-time error and exits with 3. Position 0 is "nowhere". */
+_Noreturn void pcl_fail(PclPos pos, const char *format, ...)
+    __attribute__((cold, format(printf, 2, 3)));
+_Noreturn void pcl_fail_stack(void);
+
+#endif

@@ -1,0 +1,13 @@
+# The object that compiled programs link. It is the same however pclc itself is built, so it takes
+# none of CFLAGS.
+
+RUNTIME_SOURCES := $(sort $(wildcard runtime/*.c))
+RUNTIME_FLAGS := -O2 -fPIE -fvisibility=hidden -fno-stack-protector -fcf-protection=none
+EMBEDDED += runtime.o=$(BUILD)/runtime.o
+
+$(BUILD)/runtime.o: $(RUNTIME_SOURCES:runtime/%.c=$(BUILD)/runtime/linked/%.o)
+	$(CC) -r -nostdlib $^ -o $@
+
+$(BUILD)/runtime/linked/%.o: runtime/%.c runtime/rules.mk $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) $(WARNINGS) $(RUNTIME_FLAGS) -MMD -MP -c $< -o $@
