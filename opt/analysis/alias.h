@@ -55,8 +55,13 @@ Location location_of(const Aliases *aliases, const Quad *access);
 /* What a move reads. */
 Location location_of_source(const Aliases *aliases, const Quad *move);
 
-/* The global, string or slot that the location certainly lies in, or NULL. */
-Object *location_object(const Location *location);
+/* Whether the block sets a variable that the address is computed from. */
+bool location_depends_on(const Location *location, const Block *block);
+
+/* Rewrites a location at the start of the edge's target in terms of the values at the end of its
+ * source: a[i] becomes a[j + 1] where the phi for i takes j + 1. Returns false if the target sets
+ * a part of the address other than by a phi, or if the result would be too long. */
+bool location_before_edge(Location *location, const Edge *edge);
 
 /* ---- Within one iteration ----
  * These take a variable that both addresses depend on to have the same value in both. That fails

@@ -39,22 +39,38 @@ static inline bool regions_meet(const Regions *a, const Regions *b)
     return common != 0;
 }
 
-Regions all_regions(void);
+static inline bool regions_are_empty(const Regions *set)
+{
+    return !regions_meet(set, set);
+}
 
 typedef struct {
-    /* The pointer that this one is an offset from, on every path: an object's address, a
-     * parameter, a `new`, a load, a call, or a phi or select of different origins. */
+    /* The address, parameter or result of `new` that the pointer is an offset from on every path,
+     * or NULL. */
     Value *origin;
     Regions regions;
 } Target;
+
+/* The global, string or slot that the pointer certainly points into, or NULL. */
+static inline Object *target_object(const Target *target)
+{
+    return target->origin && target->origin->kind == VALUE_ADDRESS ? target->origin->object : NULL;
+}
+
+/* It points into the function's own frame, or to something that this call of it has made. */
+static inline bool target_is_local(const Target *target)
+{
+    const Object *object = target_object(target);
+    return object ? object->kind == OBJECT_SLOT : target->origin && target->origin->def;
+}
 
 typedef struct PointsTo PointsTo;
 
 /* Every function is in SSA form. */
 PointsTo *points_to_find(const Program *program, const CallGraph *graph, Arena *arena);
 
-/* The region of an object; all of them, if it is younger than the analysis. */
-Regions object_regions(const PointsTo *points_to, const Object *object);
+/* Whether a pointer into one of these regions may ever lie in memory. */
+bool may_be_stored(const PointsTo *points_to, const Regions *regions);
 
 /* The targets of one function's pointers. */
 typedef struct Pointers Pointers;
@@ -64,7 +80,9 @@ Pointers *pointers_find(const PointsTo *points_to, const Function *function, Are
 /* The pointer may be younger than `pointers`. One that is always nil has no regions. */
 Target pointer_target(const Pointers *pointers, Value *pointer);
 
-/* The same for an access through the pointer: a frame record's regions include its fields'. */
+/* The same for an access through the pointer: a frame record's regions include its fields'. An
+ * access that can never run, as in a function that nothing calls, may touch anything, so that
+ * passes leave it alone. */
 Target access_target(const Pointers *pointers, Value *pointer);
 
 #endif

@@ -1,0 +1,364 @@
+/* Alias analysis: taking addresses apart, and comparing them.
+ *
+ * Addresses are computed modulo 2^64, as indexes are, so the distance between a[i] and a[i + 1] is
+ * exact even where i + 1 wraps around. */
+#include "opt/analysis/alias.h"
+
+#include "ir/arithmetic.h"
+
+#include <string.h>
+
+enum {
+    MAX_ADDRESS_STEPS = 32, /* quadruples followed back from an address */
+    MAX_INDEX_DEPTH = 4,    /* and from each index in it */
+    MAX_LOOP_LOCATIONS = 48 /* of each kind, that a loop's summary keeps exactly */
+};
+
+Aliases *aliases_find(const ModRef *modref, const Function *function, Arena *arena)
+{
+    Aliases *aliases = NEW(arena, Aliases);
+    const Pointers *pointers = pointers_find(modref_points_to(modref), function, arena);
+    *aliases = (Aliases){modref, function, pointers, arena};
+    return aliases;
+}
+
+/* ---- Locations ---- */
+
+/* The definition, unless a pass has removed it. */
+static const Quad *live_def(const Value *value)
+{
+    return value->def && value->def->block ? value->def : NULL;
+}
+
+/* This and the next return false if there is no room. */
+static bool add_term(Location *location, Value *index, int64_t scale)
+{
+    int place = 0;
+    while (place < location->term_count && location->terms[place].index->id < index->id)
+        place++;
+    AddressTerm *term = &location->terms[place];
+    if (place < location->term_count && term->index == index) {
+        term->scale = wrapping_add(term->scale, scale);
+        return true;
+    }
+    if (location->term_count == MAX_ADDRESS_TERMS)
+        return false;
+    memmove(term + 1, term, sizeof *term * (size_t)(location->term_count++ - place));
+    *term = (AddressTerm){index, scale};
+    return true;
+}
+
+static bool add_index(Location *location, Value *index, int64_t scale, int depth)
+{
+    for (int i = 0; i < MAX_ADDRESS_STEPS && live_def(index) && index->def->op == OP_COPY; i++)
+        index = arg(index->def, 0);
+    if (is_constant(index)) {
+        int64_t bytes = wrapping_mul(index->constant.integer, scale);
+        location->offset = wrapping_add(location->offset, bytes);
+        return true;
+    }
+    const Quad *def = depth > 0 ? live_def(index) : NULL;
+    Opcode op = def ? def->op : OP_COUNT;
+    if (op == OP_ADD || op == OP_SUB)
+        return add_index(location, arg(def, 0), scale, depth - 1) &&
+               add_index(location, arg(def, 1), op == OP_ADD ? scale : wrapping_sub(0, scale),
+                         depth - 1);
+    if ((op == OP_MUL || op == OP_SHIFT_LEFT) && is_constant(arg(def, 1))) {
+        Scalar scaled = arithmetic_apply(op, TYPE_INTEGER, (Scalar){scale}, arg(def, 1)->constant);
+        return add_index(location, arg(def, 0), scaled.integer, depth - 1);
+    }
+    return add_term(location, index, scale);
+}
+
+/* Adds an index in as much detail as there is room for. */
+static bool add_scaled(Location *location, Value *index, int64_t scale)
+{
+    const Location before = *location;
+    for (int depth = MAX_INDEX_DEPTH; depth >= 0; depth--) {
+        if (add_index(location, index, scale, depth))
+            return true;
+        *location = before;
+    }
+    return false;
+}
+
+/* Moves the base one quadruple back, if it can. */
+static bool step_back(Location *location)
+{
+    const Quad *def = live_def(location->base);
+    if (!def)
+        return false;
+    if (def->op == OP_FIELD) {
+        location->field = def->field;
+        location->offset = wrapping_add(location->offset, def->field->offset);
+    } else if (def->op == OP_ARRAY) {
+        if (!add_scaled(location, arg(def, 1), def->size))
+            return false;
+    } else if (def->op != OP_COPY) {
+        return false;
+    }
+    location->base = arg(def, 0);
+    return true;
+}
+
+static void find_base(Location *location)
+{
+    for (int steps = 0; steps < MAX_ADDRESS_STEPS && step_back(location);)
+        steps++;
+}
+
+Location location_at(const Aliases *aliases, Value *address, Type type, int64_t size)
+{
+    Location location = {.base = address, .size = size, .type = type};
+    find_base(&location);
+    location.target = access_target(aliases->pointers, address);
+    return location;
+}
+
+Location location_of(const Aliases *aliases, const Quad *access)
+{
+    if (access->op == OP_DISPOSE)
+        return location_at(aliases, arg(access, 0), TYPE_NONE, UNKNOWN_SIZE);
+    return location_at(aliases, arg(access, 0), access->type, access->size);
+}
+
+Location location_of_source(const Aliases *aliases, const Quad *move)
+{
+    return location_at(aliases, arg(move, 1), move->type, move->size);
+}
+
+/* Whether the quadruple, which is no call, makes such an access; if so, where. */
+static bool find_access(const Aliases *aliases, const Quad *quad, AccessKind kind, Location *where)
+{
+    if (!accessed_address(quad, kind))
+        return false;
+    bool is_source = quad->op == OP_MOVE && kind == ACCESS_READ;
+    *where = is_source ? location_of_source(aliases, quad) : location_of(aliases, quad);
+    return true;
+}
+
+static bool is_set_in(const Value *value, const Block *block)
+{
+    return value->def && value->def->block == block;
+}
+
+bool location_depends_on(const Location *location, const Block *block)
+{
+    for (int i = 0; i < location->term_count; i++)
+        if (is_set_in(location->terms[i].index, block))
+            return true;
+    return is_set_in(location->base, block);
+}
+
+static Value *value_before_edge(Value *value, const Edge *edge)
+{
+    if (!is_set_in(value, edge->to))
+        return value;
+    return value->def->op == OP_PHI ? arg(value->def, edge->index) : NULL;
+}
+
+bool location_before_edge(Location *location, const Edge *edge)
+{
+    if (!location_depends_on(location, edge->to))
+        return true;
+    const Location after = *location;
+    location->term_count = 0;
+    for (int i = 0; i < after.term_count; i++) {
+        Value *index = value_before_edge(after.terms[i].index, edge);
+        if (!index || !add_scaled(location, index, after.terms[i].scale))
+            return false;
+    }
+    location->base = value_before_edge(after.base, edge);
+    if (!location->base)
+        return false;
+    find_base(location);
+    return true;
+}
+
+/* ---- Comparing locations ---- */
+
+bool location_distance(const Location *a, const Location *b, int64_t *distance)
+{
+    if (a->base != b->base || a->term_count != b->term_count)
+        return false;
+    for (int i = 0; i < a->term_count; i++)
+        if (a->terms[i].index != b->terms[i].index || a->terms[i].scale != b->terms[i].scale)
+            return false;
+    *distance = wrapping_sub(b->offset, a->offset);
+    return true;
+}
+
+/* Only a parameter can point into an object of another name, and only into an older one. */
+static bool origins_differ(const Target *a, const Target *b)
+{
+    if (!a->origin || !b->origin || a->origin == b->origin)
+        return false;
+    return target_is_local(a) || target_is_local(b) || (target_object(a) && target_object(b));
+}
+
+bool may_share_object(const Location *a, const Location *b)
+{
+    if (!(type_set(a->type) & type_set(b->type)) || (a->field && b->field && a->field != b->field))
+        return false;
+    return !origins_differ(&a->target, &b->target) &&
+           regions_meet(&a->target.regions, &b->target.regions);
+}
+
+bool may_alias(const Location *a, const Location *b)
+{
+    int64_t distance = 0;
+    if (!may_share_object(a, b))
+        return false;
+    if (a->size == UNKNOWN_SIZE || b->size == UNKNOWN_SIZE || !location_distance(a, b, &distance))
+        return true;
+    return distance < a->size && distance > -b->size;
+}
+
+bool location_covers(const Location *outer, const Location *inner)
+{
+    int64_t distance = 0;
+    return outer->size != UNKNOWN_SIZE && inner->size != UNKNOWN_SIZE &&
+           location_distance(outer, inner, &distance) && distance >= 0 &&
+           distance <= outer->size - inner->size;
+}
+
+bool must_alias(const Location *a, const Location *b)
+{
+    return a->type == b->type && a->size == b->size && location_covers(a, b);
+}
+
+bool footprint_may_hold(const Footprint *footprint, const Location *location)
+{
+    return (footprint->types & type_set(location->type)) &&
+           regions_meet(&footprint->regions, &location->target.regions);
+}
+
+bool quad_may_access(const Aliases *aliases, const Quad *quad, const Location *location,
+                     AccessKind kind)
+{
+    if (quad->op == OP_CALL) {
+        Footprint footprint = call_footprint(aliases->modref, aliases->pointers, quad, kind);
+        return footprint_may_hold(&footprint, location);
+    }
+    Location accessed;
+    return find_access(aliases, quad, kind, &accessed) && may_alias(&accessed, location);
+}
+
+/* ---- Speculation ---- */
+
+static bool lies_within(const Location *location, int64_t start, int64_t size)
+{
+    return location->offset >= start && location->offset <= start + size - location->size;
+}
+
+static bool is_reference_param(const Function *function, const Value *value)
+{
+    for (int i = 0; !value->def && i < function->params.count; i++)
+        if (function->params.items[i].value == value)
+            return function->params.items[i].by_reference;
+    return false;
+}
+
+bool is_safe_to_load(const Aliases *aliases, const Location *location)
+{
+    const Value *base = location->base;
+    if (location->term_count > 0 || location->size == UNKNOWN_SIZE)
+        return false;
+    if (location->field)
+        return lies_within(location, location->field->offset, location->field->size);
+    if (base->kind == VALUE_ADDRESS)
+        return lies_within(location, 0, base->object->size);
+    if (function_may_dispose(aliases->modref, aliases->function))
+        return false;
+    const Quad *allocation = defined_by(base, OP_NEW);
+    if (allocation)
+        return lies_within(location, 0, allocation->size);
+    /* A reference is to at least one scalar, or to a pointer with its length. */
+    int64_t start = location->type == TYPE_LENGTH ? type_size(TYPE_POINTER) : 0;
+    return is_reference_param(aliases->function, base) &&
+           lies_within(location, start, type_size(location->type));
+}
+
+/* ---- Loops ---- */
+
+typedef struct {
+    VEC(Location) exact;
+    Regions rough[TYPE_COUNT]; /* by type: what calls touch, and what `exact` has no room for */
+} Accesses;
+
+struct LoopMemory {
+    const Loop *loop;
+    Accesses accesses[ACCESS_KINDS];
+};
+
+bool location_is_invariant(const Loop *loop, const Location *location)
+{
+    for (int i = 0; i < location->term_count; i++)
+        if (!is_invariant(loop, location->terms[i].index))
+            return false;
+    return is_invariant(loop, location->base);
+}
+
+static void add_footprint(Accesses *accesses, Footprint footprint)
+{
+    for (Type type = 0; type < TYPE_COUNT; type++)
+        if (footprint.types & type_set(type))
+            regions_add(&accesses->rough[type], &footprint.regions);
+}
+
+static bool is_repetition(const Location *known, const Location *location)
+{
+    if (location->size != UNKNOWN_SIZE)
+        return must_alias(known, location);
+    return known->size == UNKNOWN_SIZE && known->type == location->type &&
+           known->field == location->field &&
+           memcmp(&known->target, &location->target, sizeof(Target)) == 0;
+}
+
+static void add_location(Accesses *accesses, const Location *location, Arena *arena)
+{
+    for (int i = 0; i < accesses->exact.count; i++)
+        if (is_repetition(&accesses->exact.items[i], location))
+            return;
+    if (accesses->exact.count < MAX_LOOP_LOCATIONS)
+        VEC_PUSH(arena, &accesses->exact, *location);
+    else
+        add_footprint(accesses, (Footprint){location->target.regions, type_set(location->type)});
+}
+
+static void add_quad(LoopMemory *memory, const Aliases *aliases, const Quad *quad, AccessKind kind)
+{
+    Accesses *accesses = &memory->accesses[kind];
+    Location location;
+    if (quad->op == OP_CALL) {
+        add_footprint(accesses, call_footprint(aliases->modref, aliases->pointers, quad, kind));
+    } else if (find_access(aliases, quad, kind, &location)) {
+        if (!location_is_invariant(memory->loop, &location))
+            location.size = UNKNOWN_SIZE;
+        add_location(accesses, &location, aliases->arena);
+    }
+}
+
+LoopMemory *loop_memory_find(const Aliases *aliases, const Loop *loop)
+{
+    LoopMemory *memory = NEW(aliases->arena, LoopMemory);
+    memory->loop = loop;
+    for (int i = 0; i < loop->block_count; i++)
+        for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
+            for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++)
+                add_quad(memory, aliases, quad, kind);
+    return memory;
+}
+
+/* A location that varies is never a known distance from one that does not, so may_alias holds
+ * across iterations here. */
+bool loop_may_access(const LoopMemory *memory, const Location *location, AccessKind kind)
+{
+    const Accesses *accesses = &memory->accesses[kind];
+    if (regions_meet(&accesses->rough[location->type], &location->target.regions))
+        return true;
+    for (int i = 0; i < accesses->exact.count; i++)
+        if (may_alias(&accesses->exact.items[i], location))
+            return true;
+    return false;
+}

@@ -1,0 +1,222 @@
+/* Mod-ref analysis: a summary for each function, made from its quadruples and from the summaries
+ * of its callees.
+ *
+ * An access through a parameter is noted as just that, and resolved at each call, so `sort(a)`
+ * does not seem to write b because `sort(b)` stands elsewhere. */
+#include "opt/analysis/modref.h"
+
+#include "ir/library.h"
+
+#include <string.h>
+
+enum {
+    MAX_TRACKED_PARAMS = 64
+};
+
+typedef struct {
+    Footprint footprint; /* its types count for the parameters too */
+    uint64_t params;     /* those through which it accesses, a bit each */
+} Effect;
+
+typedef struct {
+    Effect effects[ACCESS_KINDS];
+    bool may_dispose;
+} Summary;
+
+typedef struct {
+    bool is_accessed[ACCESS_KINDS]; /* through a pointer that plainly comes from its address */
+    bool is_named_outside_main;
+} ObjectUse;
+
+struct ModRef {
+    const PointsTo *points_to;
+    Summary **summaries; /* by function id; a recursive component shares one */
+    int object_count;
+    ObjectUse *objects; /* by object id */
+    /* What the whole program accesses: in any way, and through other pointers than those above. */
+    Regions accessed[ACCESS_KINDS], accessed_indirectly[ACCESS_KINDS];
+};
+
+/* The making of one function's summary. */
+typedef struct {
+    ModRef *modref;
+    const Function *function;
+    const Pointers *pointers;
+    Summary *summary;
+    bool is_recursive;
+} Scan;
+
+Value *accessed_address(const Quad *quad, AccessKind kind)
+{
+    if (quad->op == OP_CALL || !op_is(quad->op, kind == ACCESS_READ ? OP_READS : OP_WRITES))
+        return NULL;
+    return arg(quad, quad->op == OP_MOVE && kind == ACCESS_READ ? 1 : 0);
+}
+
+static Effect effect_of(const ModRef *modref, const Function *callee, AccessKind kind)
+{
+    const LibraryRoutine *routine = callee->library;
+    if (!routine)
+        return modref->summaries[callee->id]->effects[kind];
+    if (!(kind == ACCESS_READ ? routine->reads_chars : routine->writes_chars))
+        return (Effect){0};
+    int pointer = (int)strcspn(routine->params, "p");
+    return (Effect){.footprint.types = type_set(TYPE_CHAR), .params = UINT64_C(1) << pointer};
+}
+
+/* The operand of the call that the lowest bit of `params` stands for. */
+static Value *lowest_argument(const Quad *call, uint64_t params)
+{
+    return arg(call, __builtin_ctzll(params));
+}
+
+/* The bit of the parameter that the target is reached through, or 0. A field is better known by
+ * its own region than by the link to its record. */
+static uint64_t param_bit(const Scan *scan, const Target *target)
+{
+    if (scan->is_recursive || !target->origin)
+        return 0;
+    for (int i = 0; i < MIN(scan->function->params.count, MAX_TRACKED_PARAMS); i++)
+        if (scan->function->params.items[i].value == target->origin) {
+            Regions passed = pointer_target(scan->pointers, target->origin).regions;
+            return regions_add(&passed, &target->regions) ? 0 : UINT64_C(1) << i;
+        }
+    return 0;
+}
+
+static void add_to_summary(const Scan *scan, Value *address, unsigned types, AccessKind kind)
+{
+    Target target = access_target(scan->pointers, address);
+    if (target_is_local(&target))
+        return;
+    Effect *effect = &scan->summary->effects[kind];
+    uint64_t bit = param_bit(scan, &target);
+    effect->footprint.types |= types;
+    effect->params |= bit;
+    if (!bit)
+        regions_add(&effect->footprint.regions, &target.regions);
+}
+
+static void add_to_program(const Scan *scan, Value *address, AccessKind kind)
+{
+    ModRef *modref = scan->modref;
+    Regions pointed_to = pointer_target(scan->pointers, address).regions;
+    if (regions_are_empty(&pointed_to))
+        return;
+    Target target = access_target(scan->pointers, address);
+    const Object *object = target_object(&target);
+    regions_add(&modref->accessed[kind], &target.regions);
+    if (object)
+        modref->objects[object->id].is_accessed[kind] = true;
+    else
+        regions_add(&modref->accessed_indirectly[kind], &target.regions);
+}
+
+static void scan_call(const Scan *scan, const Quad *call, AccessKind kind)
+{
+    Effect effect = effect_of(scan->modref, call->callee, kind);
+    Footprint *own = &scan->summary->effects[kind].footprint;
+    regions_add(&own->regions, &effect.footprint.regions);
+    own->types |= effect.footprint.types;
+    for (uint64_t params = effect.params; params; params &= params - 1) {
+        add_to_summary(scan, lowest_argument(call, params), effect.footprint.types, kind);
+        if (call->callee->library)
+            add_to_program(scan, lowest_argument(call, params), kind);
+    }
+}
+
+static void scan_quad(const Scan *scan, const Quad *quad)
+{
+    for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++) {
+        Value *address = accessed_address(quad, kind);
+        if (address) {
+            Type type = quad->op == OP_DISPOSE ? TYPE_NONE : quad->type;
+            add_to_summary(scan, address, type_set(type), kind);
+            add_to_program(scan, address, kind);
+        } else if (quad->op == OP_CALL) {
+            scan_call(scan, quad, kind);
+        }
+    }
+    if (quad->op == OP_DISPOSE ||
+        (is_program_call(quad) && function_may_dispose(scan->modref, quad->callee)))
+        scan->summary->may_dispose = true;
+    if (scan->function == scan->function->program->main)
+        return;
+    for (int i = 0; i < quad->arg_count; i++)
+        if (arg(quad, i)->kind == VALUE_ADDRESS)
+            scan->modref->objects[arg(quad, i)->object->id].is_named_outside_main = true;
+}
+
+static void summarize(ModRef *modref, const CallGraph *graph, const Function *function,
+                      Arena *scratch)
+{
+    Scan scan = {
+        .modref = modref,
+        .function = function,
+        .pointers = pointers_find(modref->points_to, function, scratch),
+        .summary = modref->summaries[function->id],
+        .is_recursive = call_node(graph, function)->is_recursive,
+    };
+    for (const Block *block = function->entry; block; block = block->next)
+        for (const Quad *quad = block->first; quad; quad = quad->next)
+            scan_quad(&scan, quad);
+}
+
+ModRef *modref_compute(Program *program, Arena *arena)
+{
+    const CallGraph *graph = call_graph_find(program, arena);
+    FunctionVec order = graph->callees_first;
+    ModRef *modref = NEW(arena, ModRef);
+    modref->points_to = points_to_find(program, graph, arena);
+    modref->object_count = program->object_count;
+    modref->objects = NEW_ARRAY(arena, ObjectUse, program->object_count);
+    modref->summaries = NEW_ARRAY(arena, Summary *, program->function_count);
+    Summary *by_component = NEW_ARRAY(arena, Summary, order.count);
+    for (int i = 0; i < order.count; i++)
+        modref->summaries[order.items[i]->id] =
+            &by_component[call_node(graph, order.items[i])->component];
+
+    Arena scratch = {0};
+    for (int i = 0; i < order.count; i++) {
+        summarize(modref, graph, order.items[i], &scratch);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    return modref;
+}
+
+const PointsTo *modref_points_to(const ModRef *modref)
+{
+    return modref->points_to;
+}
+
+Footprint call_footprint(const ModRef *modref, const Pointers *pointers, const Quad *call,
+                         AccessKind kind)
+{
+    Effect effect = effect_of(modref, call->callee, kind);
+    for (uint64_t params = effect.params; params; params &= params - 1) {
+        Target target = access_target(pointers, lowest_argument(call, params));
+        regions_add(&effect.footprint.regions, &target.regions);
+    }
+    return effect.footprint;
+}
+
+bool function_may_dispose(const ModRef *modref, const Function *function)
+{
+    return modref->summaries[function->id]->may_dispose;
+}
+
+bool is_ever_accessed(const ModRef *modref, const Target *target, AccessKind kind)
+{
+    const Object *object = target_object(target);
+    if (object && object->id >= modref->object_count)
+        return true;
+    if (object && !modref->objects[object->id].is_accessed[kind])
+        return regions_meet(&target->regions, &modref->accessed_indirectly[kind]);
+    return regions_meet(&target->regions, &modref->accessed[kind]);
+}
+
+bool is_private_to_main(const ModRef *modref, const Object *global)
+{
+    return global->id < modref->object_count && !modref->objects[global->id].is_named_outside_main;
+}
