@@ -27,6 +27,9 @@ typedef struct {
  * the loop copies and added constants are. */
 const Affine *affine_of(Inductions *inductions, Value *value);
 
+/* What `value` is a copy of, through any copies that stand in between. */
+Value *copied_value(Value *value);
+
 static inline bool affine_is_invariant(const Affine *form)
 {
     return linear_is_constant(&form->step) && form->step.constant == 0;
@@ -59,6 +62,13 @@ void guard_require(Guard *guard, Relation relation, Value *x, Value *y);
 
 /* ---- Counted loops ---- */
 
+/* Every iteration that reaches the back edge passes through the block. */
+static inline bool runs_every_iteration(const Loop *loop, const Block *block)
+{
+    return loop_contains(loop, block) &&
+           dominates(loop->forest->dominators, block, loop_back_edge(loop)->from);
+}
+
 /* A branch that each complete iteration passes, and that stays in the loop while
  * `counter relation limit`. The counter is an integer with a constant step, and moves towards the
  * limit: the relation is <>, or < or <= for a positive step, or > or >= for a negative one. */
@@ -87,5 +97,13 @@ bool constant_repeat_count(const ExitTest *test, int64_t *count);
 /* Computes the count, which cannot fault, and adds to `guard` the conditions under which it is
  * exact, is not negative, and is reached without the counter wrapping around. */
 Value *emit_repeat_count(Builder *builder, const ExitTest *test, Guard *guard);
+
+/* Whether the test must leave at last, whatever the first value and the limit. `i <= n` need not:
+ * n may be the greatest integer. */
+bool exit_test_must_leave(const ExitTest *test);
+
+/* Computes the count modulo 2^64, with no conditions. It is right if the test must leave, or if
+ * the loop is known to end before the counter has moved by 2^62. */
+Value *emit_finite_repeat_count(Builder *builder, const ExitTest *test);
 
 #endif

@@ -42,10 +42,18 @@ static inline bool linear_is_constant(const Linear *form)
 bool linear_distance(const Linear *x, const Linear *y, int64_t *distance);
 bool linear_equal(const Linear *x, const Linear *y);
 
+/* The greatest of 1, 2, 4 and 8 that divides the constant and every factor. */
+int64_t linear_unit(const Linear *form);
+
 /* Computes the form, with no quadruple if it is a constant or a single value. */
 Value *emit_linear(Builder *builder, const Linear *form);
 
-/* x + y, x - y or x * y on integers, with no quadruple where constants make it needless. */
+/* An integer or an address, moved by a constant or by `times` steps. */
+Value *emit_offset(Builder *builder, Value *value, int64_t offset);
+Value *emit_advanced(Builder *builder, Value *value, const Linear *step, Value *times);
+
+/* A sum, difference, product, quotient or shift of integers, with no quadruple where constants make
+ * it needless. */
 Value *emit_folded(Builder *builder, Opcode op, Value *x, Value *y);
 
 #endif

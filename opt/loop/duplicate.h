@@ -1,4 +1,4 @@
-/* Two versions of one loop, and a test before them that picks one. */
+/* Copying loops: as a second version behind a test, or an iteration at a time. */
 #ifndef OPT_LOOP_DUPLICATE_H
 #define OPT_LOOP_DUPLICATE_H
 
@@ -13,5 +13,33 @@
  * `loop` and its Inductions still describe the original. The loops around it do not know the new
  * blocks, so leave them alone until the next loops_normalize; other loops are not disturbed. */
 Clone loop_duplicate(const Loop *loop, const Guard *guard, Arena *scratch);
+
+/* Puts a copy of the first iteration before a loop that is closed (loop_close), which then starts
+ * with the second. */
+Clone loop_peel_iteration(const Loop *loop, Arena *scratch);
+
+/* Makes the loop's first iteration its last: the test always leaves. */
+void loop_run_once(const Loop *loop, const ExitTest *test);
+
+/* Replaces the terminator of `block` by the guard's branches. Neither target has phis. */
+void branch_on_guard(Block *block, const Guard *guard, Block *if_all_hold, Block *otherwise);
+
+Edge *cloned_edge(const Clone *clone, const Edge *edge);
+
+static inline Block *loop_preheader(const Loop *loop)
+{
+    return loop_entry_edge(loop)->from;
+}
+
+/* What a phi of the header is in the first iteration, and in the next. */
+static inline Value *entry_value(const Loop *loop, const Quad *phi)
+{
+    return arg(phi, loop_entry_edge(loop)->index);
+}
+
+static inline Value *next_value(const Loop *loop, const Quad *phi)
+{
+    return arg(phi, loop_back_edge(loop)->index);
+}
 
 #endif

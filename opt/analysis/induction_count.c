@@ -1,0 +1,184 @@
+/* Exit tests, and how often they let a loop repeat.
+ *
+ * Take `i < n` with a step of 3. The counter stops at n + 2 at the latest: the *slack* is 2, and
+ * n + 2 is the *bound*. If the bound does not wrap around and the counter starts at or before it,
+ * the test stays (bound - first) div 3 times. A downward loop is the mirror image. */
+#include "opt/analysis/induction.h"
+
+#include "ir/arithmetic.h"
+#include "ir/cfg.h"
+
+/* Small multiples of a step below this cannot overflow. */
+#define MAX_STEP INT32_MAX
+
+void guard_require(Guard *guard, Relation relation, Value *x, Value *y)
+{
+    if (is_constant(x) && is_constant(y) &&
+        relation_holds(relation, x->type, x->constant, y->constant))
+        return;
+    for (int i = 0; i < guard->conditions.count; i++) {
+        const Condition *old = &guard->conditions.items[i];
+        if (old->relation == relation && old->x == x && old->y == y)
+            return;
+    }
+    VEC_PUSH(guard->arena, &guard->conditions, ((Condition){relation, x, y}));
+}
+
+/* ---- Finding the test ---- */
+
+static bool moves_towards_limit(Relation relation, int64_t step)
+{
+    if (step == 0 || step > MAX_STEP || step < -MAX_STEP || relation == REL_EQ)
+        return false;
+    return relation == REL_NE || (step > 0) == (relation == REL_LT || relation == REL_LE);
+}
+
+bool exit_test_at(Inductions *inductions, Block *block, ExitTest *test)
+{
+    const Loop *loop = inductions->loop;
+    Quad *branch = block->last;
+    if (branch->op != OP_BRANCH || branch->type != TYPE_INTEGER ||
+        innermost_loop(loop->forest, block) != loop || !runs_every_iteration(loop, block))
+        return false;
+    bool stays_if_true = loop_contains(loop, successor(block, 0));
+    if (stays_if_true == loop_contains(loop, successor(block, 1)))
+        return false;
+    const Affine *x = affine_of(inductions, arg(branch, 0));
+    const Affine *y = affine_of(inductions, arg(branch, 1));
+    if (!x || !y || affine_is_invariant(x) == affine_is_invariant(y))
+        return false;
+
+    bool is_swapped = affine_is_invariant(x);
+    Relation relation = stays_if_true ? branch->relation : relation_negated(branch->relation);
+    *test = (ExitTest){
+        .branch = branch,
+        .stay = block->succs.items[stays_if_true ? 0 : 1],
+        .exit = block->succs.items[stays_if_true ? 1 : 0],
+        .counter_arg = is_swapped ? 1 : 0,
+        .counter = is_swapped ? *y : *x,
+        .relation = is_swapped ? relation_swapped(relation) : relation,
+        .limit = is_swapped ? x->first : y->first,
+    };
+    return moves_towards_limit(test->relation, constant_step(&test->counter));
+}
+
+bool find_exit_test(Inductions *inductions, ExitTest *test)
+{
+    const Loop *loop = inductions->loop;
+    for (int i = loop->block_count - 1; i >= 0; i--)
+        if (exit_test_at(inductions, loop->blocks[i], test))
+            return true;
+    return false;
+}
+
+/* ---- Counting ---- */
+
+static bool is_upward(const ExitTest *test)
+{
+    return test->counter.step.constant > 0;
+}
+
+static int64_t stride(const ExitTest *test)
+{
+    return is_upward(test) ? test->counter.step.constant : -test->counter.step.constant;
+}
+
+/* Negative in a downward loop. */
+static int64_t slack(const ExitTest *test)
+{
+    if (test->relation == REL_NE)
+        return 0;
+    bool is_strict = test->relation == REL_LT || test->relation == REL_GT;
+    int64_t size = stride(test) - (is_strict ? 1 : 0);
+    return is_upward(test) ? size : -size;
+}
+
+static bool constant_bound(const ExitTest *test, int64_t *bound)
+{
+    return linear_is_constant(&test->limit) &&
+           !__builtin_add_overflow(test->limit.constant, slack(test), bound);
+}
+
+bool constant_repeat_count(const ExitTest *test, int64_t *count)
+{
+    int64_t bound;
+    if (!linear_is_constant(&test->counter.first) || !constant_bound(test, &bound))
+        return false;
+    int64_t first = test->counter.first.constant;
+    int64_t span;
+    if (__builtin_sub_overflow(is_upward(test) ? bound : first, is_upward(test) ? first : bound,
+                               &span))
+        return false;
+    *count = MAX(span, 0) / stride(test);
+    return test->relation != REL_NE || (span >= 0 && span % stride(test) == 0);
+}
+
+bool exit_test_must_leave(const ExitTest *test)
+{
+    int64_t known;
+    return constant_repeat_count(test, &known) ||
+           (stride(test) == 1 && (slack(test) == 0 || constant_bound(test, &known)));
+}
+
+/* The quantities of the opening comment, computed before the loop. */
+typedef struct {
+    Value *first, *limit, *bound;
+    Value *span; /* from the first value to the bound */
+    Value *count;
+} Journey;
+
+static Journey emit_journey(Builder *builder, const ExitTest *test)
+{
+    Program *program = builder_program(builder);
+    Journey journey = {.first = emit_linear(builder, &test->counter.first)};
+    journey.limit = emit_linear(builder, &test->limit);
+    journey.bound = emit_offset(builder, journey.limit, slack(test));
+    journey.span = is_upward(test) ? emit_folded(builder, OP_SUB, journey.bound, journey.first)
+                                   : emit_folded(builder, OP_SUB, journey.first, journey.bound);
+    int shift = __builtin_ctzll((uint64_t)stride(test));
+    journey.count =
+        stride(test) == INT64_C(1) << shift
+            ? emit_folded(builder, OP_SHIFT_RIGHT, journey.span, constant_integer(program, shift))
+            : emit_folded(builder, OP_DIV, journey.span, constant_integer(program, stride(test)));
+    return journey;
+}
+
+Value *emit_repeat_count(Builder *builder, const ExitTest *test, Guard *guard)
+{
+    Program *program = builder_program(builder);
+    int64_t count;
+    if (constant_repeat_count(test, &count))
+        return constant_integer(program, count);
+
+    Journey journey = emit_journey(builder, test);
+    Value *zero = constant_integer(program, 0);
+    Relation not_past = is_upward(test) ? REL_LE : REL_GE;
+    int64_t edge = is_upward(test) ? INT64_MAX : INT64_MIN;
+    if (slack(test) != 0)
+        guard_require(guard, not_past, journey.limit,
+                      constant_integer(program, edge - slack(test)));
+    guard_require(guard, not_past, journey.first, journey.bound);
+    const Value *lower = is_upward(test) ? journey.first : journey.bound;
+    if (!is_constant(lower) || lower->constant.integer < 0)
+        guard_require(guard, REL_GE, journey.span, zero);
+    if (test->relation == REL_NE && stride(test) > 1) {
+        Value *size = constant_integer(program, stride(test));
+        guard_require(guard, REL_EQ, emit_folded(builder, OP_MUL, journey.count, size),
+                      journey.span);
+    }
+    return journey.count;
+}
+
+Value *emit_finite_repeat_count(Builder *builder, const ExitTest *test)
+{
+    Program *program = builder_program(builder);
+    int64_t count;
+    if (constant_repeat_count(test, &count))
+        return constant_integer(program, count);
+
+    Journey journey = emit_journey(builder, test);
+    if (test->relation == REL_NE)
+        return journey.count;
+    Value *repeats = emit_compare(builder, test->relation, journey.first, journey.limit);
+    return emit_select(builder, journey.count, constant_integer(program, 0), repeats);
+}

@@ -1,0 +1,72 @@
+/* Copying loops: as a second version behind a test, or an iteration at a time. */
+#include "opt/loop/duplicate.h"
+
+#include "ir/cfg.h"
+#include "opt/edit/loop_form.h"
+
+Edge *cloned_edge(const Clone *clone, const Edge *edge)
+{
+    int index = 0;
+    while (edge->from->succs.items[index] != edge)
+        index++;
+    return cloned_block(clone, edge->from)->succs.items[index];
+}
+
+void branch_on_guard(Block *block, const Guard *guard, Block *if_all_hold, Block *otherwise)
+{
+    Pos pos = block->last->pos;
+    block_remove_terminator(block);
+    for (int i = 0; i < guard->conditions.count; i++) {
+        const Condition *condition = &guard->conditions.items[i];
+        bool is_last = i == guard->conditions.count - 1;
+        Block *next = is_last ? if_all_hold : block_new(block->function, block);
+        Builder builder = {.block = block, .pos = pos};
+        emit_branch(&builder, condition->relation, condition->x, condition->y, next, otherwise);
+        block = next;
+    }
+    if (guard->conditions.count == 0)
+        emit_jump(&(Builder){.block = block, .pos = pos}, if_all_hold);
+}
+
+Clone loop_duplicate(const Loop *loop, const Guard *guard, Arena *scratch)
+{
+    loop_close(loop, scratch);
+    Block *chooser = loop_preheader(loop);
+    Block *preheader = edge_split(loop_entry_edge(loop));
+
+    BlockVec blocks = {0};
+    VEC_PUSH(scratch, &blocks, preheader);
+    for (int i = 0; i < loop->block_count; i++)
+        VEC_PUSH(scratch, &blocks, loop->blocks[i]);
+    Clone clone = {.arena = scratch, .function = chooser->function};
+    clone_blocks(&clone, blocks.items, blocks.count, VEC_LAST(&blocks));
+
+    branch_on_guard(chooser, guard, preheader, cloned_block(&clone, preheader));
+    return clone;
+}
+
+Clone loop_peel_iteration(const Loop *loop, Arena *scratch)
+{
+    Block *header = loop->header;
+    Edge *into_copy = loop_entry_edge(loop);
+    Block *preheader = edge_split(into_copy);
+
+    Clone clone = {.arena = scratch, .function = header->function};
+    for (Quad *phi = header->first; phi->op == OP_PHI; phi = phi->next)
+        clone_replace(&clone, phi->result, entry_value(loop, phi));
+    clone_blocks(&clone, loop->blocks, loop->block_count, preheader->prev);
+
+    edge_redirect(into_copy, cloned_block(&clone, header));
+    edge_redirect(cloned_edge(&clone, loop_back_edge(loop)), preheader);
+    for (Quad *phi = header->first; phi->op == OP_PHI; phi = phi->next)
+        quad_set_arg(phi, loop_entry_edge(loop)->index,
+                     cloned_value(&clone, next_value(loop, phi)));
+    return clone;
+}
+
+void loop_run_once(const Loop *loop, const ExitTest *test)
+{
+    for (Quad *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next)
+        quad_replace(phi, entry_value(loop, phi));
+    edge_make_only(test->exit);
+}
