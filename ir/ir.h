@@ -106,6 +106,7 @@ struct Quad {
         /* With OP_HAS_SIZE, in bytes. A load or store wider than its type handles 2, 4 or 8 chars
          * or booleans as one integer, the first in its lowest byte. */
         int64_t size;
+        int64_t room; /* of a phi: how many operands `args` has room for, if more than it has */
         Function *callee;
         Object *field;
         /* Of a check that was removed under --verify: the pass that did it. The check is then an
@@ -130,10 +131,19 @@ struct Block {
     Quad *first, *last;
     EdgeVec preds, succs;
     Block *prev, *next; /* in the order of printing */
+    bool is_cold;       /* a hint, on a loop's header: not worth making larger to make faster */
 };
+
+/* The integers from `least` to `most`. opt/analysis/range_arithmetic.h computes with them. */
+typedef struct {
+    int64_t least, most;
+} Range;
+
+#define FULL_RANGE ((Range){INT64_MIN, INT64_MAX})
 
 typedef struct {
     Value *value;
+    Range range;       /* of an integer: holds what any call passes */
     bool by_reference; /* a `var` parameter or a link to a frame record: a pointer, never nil */
 } Param;
 
@@ -144,7 +154,8 @@ struct Function {
     Program *program;
     const LibraryRoutine *library; /* set for a routine of the library, which has no blocks */
     VEC(Param) params;
-    Type result_type; /* TYPE_NONE for a procedure */
+    Type result_type;   /* TYPE_NONE for a procedure */
+    Range result_range; /* of an integer: holds what any call returns */
     ObjectVec slots;
     Block *entry, *last_block; /* no edge leads to the entry */
     /* In SSA form each variable is set once, in a place that dominates its uses; parameters are

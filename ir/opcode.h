@@ -63,8 +63,9 @@ typedef enum {
     OP_SELECT,  /* z := x if w, else y */
 
     /* An address computed from x may stray outside x's object, but is used only inside it. */
-    OP_ARRAY, /* z := x + y * `size` */
-    OP_FIELD, /* z := the address of `field` in the frame record at x */
+    OP_ARRAY,    /* z := x + y * `size` */
+    OP_FIELD,    /* z := the address of `field` in the frame record at x */
+    OP_DISTANCE, /* z := the bytes from y up to x, two addresses computed from one object */
 
     OP_LOAD,    /* z := the `size` bytes at x */
     OP_STORE,   /* the `size` bytes at x := y */

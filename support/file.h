@@ -12,6 +12,7 @@ bool file_read(const char *path, size_t limit, Text *text);
 
 /* Creates or overwrites the file in place. For a user's files, see support/output.h. */
 bool file_write(const char *path, const char *bytes, size_t length);
+bool descriptor_write(int file, const char *bytes, size_t length);
 
 /* A new private folder under $TMPDIR, or NULL. */
 const char *temp_folder_create(Arena *arena);

@@ -14,13 +14,13 @@ typedef struct {
     Arena *arena;
     const char *name; /* for the phis */
     Type type;
-    Map at_end, at_start; /* from blocks to values */
-    Map replaced;         /* from the results of phis that proved needless */
-    int blocks_visited;   /* so far, for passes that keep a budget */
+    Map at_end, at_start, of_value; /* what is known so far */
+    int blocks_visited;             /* so far, for passes that keep a budget */
 } SsaRepair;
 
 /* All definitions come before the first question. */
 void repair_define(SsaRepair *repair, Block *block, Value *value_at_end);
+void repair_define_at_start(SsaRepair *repair, Block *block, Value *value);
 
 Value *repair_value_at_start(SsaRepair *repair, Block *block);
 Value *repair_value_at_end(SsaRepair *repair, Block *block);

@@ -1,0 +1,139 @@
+/* Dumps: a function as the passes see it, with one line for each quadruple.
+ *
+ *     B1:  ; from B0, B2
+ *         phi, (B0: 0; B2: i.7), -, i.4
+ *         <, i.4, n, B2 else B3
+ *
+ * Blocks, temporaries and SSA versions go by their ids, which no pass changes. */
+#include "ir/cfg.h"
+#include "ir/notation.h"
+#include "ir/print.h"
+
+void dump_value(Text *out, const Function *function, const Value *value)
+{
+    if (!value) {
+        text_add(out, "?");
+    } else if (is_constant(value)) {
+        print_constant(out, value);
+    } else if (value->kind == VALUE_ADDRESS) {
+        text_printf(out, "@%s", value->object->name);
+    } else if (!value->name) {
+        text_printf(out, "$%d", value->id);
+    } else {
+        text_add(out, value->name);
+        if (function && function->in_ssa && value->def)
+            text_printf(out, ".%d", value->id);
+    }
+}
+
+static void dump_operand(Text *out, const Quad *quad, const Value *value)
+{
+    dump_value(out, quad->block ? quad->block->function : NULL, value);
+}
+
+static void dump_place(Text *out, const Quad *quad)
+{
+    text_add_char(out, '[');
+    dump_operand(out, quad, arg(quad, 0));
+    text_add_char(out, ']');
+}
+
+/* The operands from `first` on, in brackets. */
+static void dump_list(Text *out, const Quad *quad, int first)
+{
+    text_add_char(out, '(');
+    for (int i = first; i < quad->arg_count; i++) {
+        if (i > first)
+            text_add(out, "; ");
+        if (quad->op == OP_PHI && quad->block && i < quad->block->preds.count)
+            text_printf(out, "B%d: ", predecessor(quad->block, i)->id);
+        dump_operand(out, quad, arg(quad, i));
+    }
+    text_add_char(out, ')');
+}
+
+static void dump_x(Text *out, const Quad *quad)
+{
+    if (quad->op == OP_CALL)
+        text_add(out, quad->callee->name);
+    if (quad->op == OP_CALL || quad->op == OP_PHI)
+        dump_list(out, quad, 0);
+    else if (quad->op == OP_LOAD)
+        dump_place(out, quad);
+    else if (quad->arg_count > 0)
+        dump_operand(out, quad, arg(quad, quad->op == OP_STORE));
+    else
+        text_add_char(out, '-');
+}
+
+static void dump_y(Text *out, const Quad *quad)
+{
+    bool all_in_x = quad->op == OP_CALL || quad->op == OP_PHI || quad->op == OP_STORE;
+    if (quad->op == OP_FIELD)
+        text_add(out, quad->field->name);
+    else if (all_in_x || quad->arg_count < 2 || is_ifb(quad))
+        text_add_char(out, '-');
+    else if (quad->arg_count > 2)
+        dump_list(out, quad, 1);
+    else
+        dump_operand(out, quad, arg(quad, 1));
+}
+
+static void dump_targets(Text *out, const Quad *quad)
+{
+    const Block *block = quad->block;
+    int count = block->succs.count, first = quad->op == OP_SWITCH;
+    for (int i = 0; i < count; i++) {
+        const char *separator = i == 0 ? "" : i == count - 1 ? " else " : " ";
+        text_printf(out, "%sB%d", separator, successor(block, (first + i) % count)->id);
+    }
+}
+
+static void dump_z(Text *out, const Quad *quad)
+{
+    if (quad->result)
+        dump_operand(out, quad, quad->result);
+    else if (quad->op == OP_STORE)
+        dump_place(out, quad);
+    else if (op_is(quad->op, OP_TERMINATES) && quad->block && quad->block->succs.count > 0)
+        dump_targets(out, quad);
+    else
+        text_add_char(out, '-');
+}
+
+void dump_quad(Text *out, const Quad *quad)
+{
+    print_operator(out, quad);
+    text_add(out, ", ");
+    dump_x(out, quad);
+    text_add(out, ", ");
+    dump_y(out, quad);
+    text_add(out, ", ");
+    dump_z(out, quad);
+}
+
+static void dump_block(Text *out, const Block *block)
+{
+    text_printf(out, "B%d:", block->id);
+    for (int i = 0; i < block->preds.count; i++)
+        text_printf(out, "%sB%d", i == 0 ? "  ; from " : ", ", predecessor(block, i)->id);
+    text_add_char(out, '\n');
+    for (const Quad *quad = block->first; quad; quad = quad->next) {
+        text_add(out, "    ");
+        dump_quad(out, quad);
+        text_add_char(out, '\n');
+    }
+}
+
+void dump_function(Text *out, const Function *function)
+{
+    text_printf(out, "unit %s(", function->name);
+    for (int i = 0; i < function->params.count; i++) {
+        if (i > 0)
+            text_add(out, "; ");
+        dump_value(out, function, function->params.items[i].value);
+    }
+    text_add(out, ")\n");
+    for (const Block *block = function->entry; block; block = block->next)
+        dump_block(out, block);
+}

@@ -1,0 +1,16 @@
+/* The table of the library's input and output routines. */
+#include "ir/library.h"
+
+const LibraryRoutine library_table[LIB_COUNT] = {
+    [LIB_WRITE_INTEGER] = {"writeInteger", "pcl_write_integer", "i", .result = TYPE_NONE},
+    [LIB_WRITE_BOOLEAN] = {"writeBoolean", "pcl_write_boolean", "b", .result = TYPE_NONE},
+    [LIB_WRITE_CHAR] = {"writeChar", "pcl_write_char", "c", .result = TYPE_NONE},
+    [LIB_WRITE_REAL] = {"writeReal", "pcl_write_real", "r", .result = TYPE_NONE},
+    [LIB_WRITE_STRING] = {"writeString", "pcl_write_string", "pi", .reads_chars = true},
+    [LIB_READ_INTEGER] = {"readInteger", "pcl_read_integer", "", TYPE_INTEGER, .can_fault = true},
+    [LIB_READ_BOOLEAN] = {"readBoolean", "pcl_read_boolean", "", TYPE_BOOLEAN, .can_fault = true},
+    [LIB_READ_CHAR] = {"readChar", "pcl_read_char", "", .result = TYPE_CHAR},
+    [LIB_READ_REAL] = {"readReal", "pcl_read_real", "", TYPE_REAL, .can_fault = true},
+    [LIB_READ_STRING] = {"readString", "pcl_read_string", "ipi", .writes_chars = true,
+                         .can_fault = true},
+};
