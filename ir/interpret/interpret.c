@@ -1,0 +1,432 @@
+/* The interpreter's machine: a stack of frames, and what each instruction does to it.
+ *
+ * Each function named after an instruction runs it, and returns the next one. A PCL call is no call
+ * in C, so deep recursion needs only our own stack, which grows on the heap. */
+#include "ir/interpret/interpret.h"
+
+#include "ir/arithmetic.h"
+#include "ir/interpret/code.h"
+#include "ir/library.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Scalar *frame;
+    Scalar *stack;
+    size_t stack_size;  /* in words */
+    int64_t stack_cost; /* of all the calls under way */
+    Memory memory;
+    Image image;
+} Machine;
+
+/* The first word of a frame. */
+typedef struct {
+    Instruction *call;
+} FrameHeader;
+
+/* ---- Operands and results ---- */
+
+static inline int64_t integer_of(const Machine *machine, const Operand *operand)
+{
+    return machine->frame[operand->reg].integer | operand->bits;
+}
+
+static inline Scalar scalar_of(const Machine *machine, const Operand *operand)
+{
+    return (Scalar){integer_of(machine, operand)};
+}
+
+static inline Pointer pointer_in(const Scalar *registers)
+{
+    return (Pointer){registers[0].integer, (RegionId)registers[1].integer};
+}
+
+/* Here the constant may also be the offset of a field. */
+static inline Pointer pointer_of(const Machine *machine, const Operand *operand)
+{
+    Pointer pointer = pointer_in(machine->frame + operand->reg);
+    return (Pointer){wrapping_add(pointer.offset, operand->bits), pointer.region | operand->region};
+}
+
+static inline Instruction *give(Machine *machine, Instruction *at, int64_t bits)
+{
+    machine->frame[at->result].integer = bits;
+    return at + 1;
+}
+
+static inline Instruction *give_pointer(Machine *machine, Instruction *at, Pointer pointer)
+{
+    machine->frame[at->result + 1].integer = pointer.region;
+    return give(machine, at, pointer.offset);
+}
+
+/* ---- Computing ---- */
+
+static inline Instruction *do_arithmetic(Machine *machine, Instruction *at)
+{
+    Scalar x = scalar_of(machine, &at->x), y = scalar_of(machine, &at->y);
+    return give(machine, at, arithmetic_apply(at->quad->op, at->quad->type, x, y).integer);
+}
+
+static inline Instruction *do_division(Machine *machine, Instruction *at)
+{
+    if (integer_of(machine, &at->y) == 0)
+        pcl_fail(pos_of(at->quad), "unchecked division by zero");
+    return do_arithmetic(machine, at);
+}
+
+static bool condition_holds(const Machine *machine, const Instruction *at)
+{
+    const Quad *quad = at->quad;
+    if (quad->type != TYPE_POINTER)
+        return relation_holds(quad->relation, quad->type, scalar_of(machine, &at->x),
+                              scalar_of(machine, &at->y));
+    int order = memory_compare(&machine->memory, pointer_of(machine, &at->x),
+                               pointer_of(machine, &at->y), quad);
+    return relation_holds(quad->relation, TYPE_INTEGER, (Scalar){order}, (Scalar){0});
+}
+
+static inline Instruction *do_select(Machine *machine, Instruction *at)
+{
+    const Operand *chosen = machine->frame[at->condition].integer ? &at->x : &at->y;
+    if (at->quad->type == TYPE_POINTER)
+        return give_pointer(machine, at, pointer_of(machine, chosen));
+    return give(machine, at, integer_of(machine, chosen));
+}
+
+static inline Instruction *do_array(Machine *machine, Instruction *at)
+{
+    Pointer base = pointer_of(machine, &at->x);
+    base.offset = wrapping_add(base.offset, wrapping_mul(integer_of(machine, &at->y), at->size));
+    return give_pointer(machine, at, base);
+}
+
+/* ---- Memory ---- */
+
+static inline char *accessed_bytes(const Machine *machine, const Instruction *at, int64_t size)
+{
+    return memory_bytes(&machine->memory, pointer_of(machine, &at->x), size, at->quad);
+}
+
+static inline Instruction *do_load(Machine *machine, Instruction *at, int64_t size)
+{
+    int64_t bits = 0;
+    memcpy(&bits, accessed_bytes(machine, at, size), size);
+    return give(machine, at, bits);
+}
+
+static inline Instruction *do_store(Machine *machine, Instruction *at, int64_t size)
+{
+    int64_t bits = integer_of(machine, &at->y);
+    memcpy(accessed_bytes(machine, at, size), &bits, size);
+    return at + 1;
+}
+
+static inline Instruction *do_load_pointer(Machine *machine, Instruction *at)
+{
+    Pointer address = pointer_of(machine, &at->x);
+    return give_pointer(machine, at, memory_load_pointer(&machine->memory, address, at->quad));
+}
+
+static inline Instruction *do_store_pointer(Machine *machine, Instruction *at)
+{
+    memory_store_pointer(&machine->memory, pointer_of(machine, &at->x), pointer_of(machine, &at->y),
+                         at->quad);
+    return at + 1;
+}
+
+static void collect(Machine *machine)
+{
+    size_t words_in_use = machine->frame - machine->stack + machine->image.largest_frame;
+    memory_collect(&machine->memory, machine->stack, words_in_use);
+}
+
+static Instruction *do_memory(Machine *machine, Instruction *at)
+{
+    Memory *memory = &machine->memory;
+    const Quad *quad = at->quad;
+    if (quad->op == OP_NEW) {
+        collect(machine);
+        return give_pointer(machine, at, memory_new(memory, integer_of(machine, &at->x), quad));
+    }
+    Pointer x = pointer_of(machine, &at->x);
+    if (quad->op == OP_DISPOSE)
+        memory_dispose(memory, x, integer_of(machine, &at->y), quad);
+    else if (quad->op == OP_MOVE)
+        memory_move(memory, x, pointer_of(machine, &at->y), quad);
+    else
+        memory_clear(memory, x, quad);
+    return at + 1;
+}
+
+static Instruction *do_begin_slot(Machine *machine, Instruction *at)
+{
+    collect(machine);
+    return give_pointer(machine, at, memory_begin(&machine->memory, at->slot));
+}
+
+static Instruction *do_end_slot(Machine *machine, Instruction *at)
+{
+    memory_end(&machine->memory, pointer_of(machine, &at->x).region, at->quad);
+    return at + 1;
+}
+
+/* ---- Checks ---- */
+
+_Noreturn static void fail_check(const Quad *check, Scalar x, Scalar y)
+{
+    PclPos pos = pos_of(check);
+    if (check->proved_by)
+        pcl_fail_assertion(check->proved_by, pos);
+    switch (check->op) {
+    case OP_CHECK_BOUNDS:
+        pcl_fail_bounds(x.integer, y.integer, pos);
+    case OP_CHECK_NIL:
+        pcl_fail_nil(pos);
+    case OP_CHECK_DIVISOR:
+        pcl_fail_divisor(pos);
+    case OP_CHECK_SIZE:
+        pcl_fail_size(x.integer, pos);
+    case OP_CHECK_CHAR:
+        pcl_fail_char(x.integer, pos);
+    default:
+        pcl_fail_integer(x.real, pos);
+    }
+}
+
+static inline Instruction *do_check(Machine *machine, Instruction *at)
+{
+    Scalar x = scalar_of(machine, &at->x), y = scalar_of(machine, &at->y);
+    if (at->quad->op == OP_CHECK_NIL)
+        x.integer |= pointer_of(machine, &at->x).region;
+    if (!check_holds(at->quad->op, x, y))
+        fail_check(at->quad, x, y);
+    return at + 1;
+}
+
+static inline Instruction *do_check_bounds(Machine *machine, Instruction *at)
+{
+    int64_t index = integer_of(machine, &at->x);
+    return index >= 0 && index < integer_of(machine, &at->y) ? at + 1 : do_check(machine, at);
+}
+
+/* ---- Control ---- */
+
+static inline Instruction *branch_if(bool is_taken, Instruction *at)
+{
+    return __builtin_expect(is_taken, true) ? at + at->distance : at + 1;
+}
+
+static inline Instruction *do_branch_integer(const Machine *machine, Instruction *at)
+{
+    int64_t x = integer_of(machine, &at->x), y = integer_of(machine, &at->y);
+    return branch_if(at->orders >> ((x >= y) + (x > y)) & 1, at);
+}
+
+static inline Instruction *do_switch(const Machine *machine, Instruction *at)
+{
+    int64_t index = integer_of(machine, &at->x);
+    return at + 1 + (index >= 0 && index < at->size ? index + 1 : 0);
+}
+
+/* Keeps room for the frame, and for what is put behind it. Fresh words are never read as values,
+ * but a collection may look at them. */
+static void grow_stack(Machine *machine, size_t frame_index)
+{
+    size_t size = frame_index + frame_index / 8 + 4 * (size_t)machine->image.largest_frame;
+    Scalar *larger = realloc(machine->stack, size * sizeof(Scalar));
+    if (!larger)
+        pcl_fail_stack();
+    memset(larger + machine->stack_size, 0, (size - machine->stack_size) * sizeof(Scalar));
+    machine->stack = larger;
+    machine->stack_size = size;
+}
+
+static inline Instruction *do_call(Machine *machine, Instruction *at)
+{
+    const Routine *callee = &machine->image.routines[at->callee];
+    machine->stack_cost += callee->stack_cost;
+    if (machine->stack_cost > PCL_STACK_SIZE)
+        pcl_fail_stack();
+    size_t index = machine->frame - machine->stack + at->frame_size;
+    if (index + 2 * (size_t)machine->image.largest_frame > machine->stack_size)
+        grow_stack(machine, index);
+
+    Scalar *frame = machine->frame = machine->stack + index;
+    memcpy(frame, &(FrameHeader){at}, sizeof(FrameHeader));
+    frame[ZERO_REGISTER].integer = frame[ZERO_REGISTER + 1].integer = 0;
+    memset(frame + callee->first_local, 0,
+           (callee->frame_size - callee->first_local) * sizeof(Scalar));
+    return callee->code.items;
+}
+
+static inline Instruction *do_return(Machine *machine, const Instruction *at)
+{
+    FrameHeader header;
+    memcpy(&header, machine->frame, sizeof header);
+    Instruction *call = header.call;
+    Pointer result = pointer_of(machine, &at->x);
+    machine->frame -= call->frame_size;
+    machine->stack_cost -= machine->image.routines[call->callee].stack_cost;
+    if (!call->result)
+        return call + 1;
+    return call->quad->result->type == TYPE_POINTER ? give_pointer(machine, call, result)
+                                                    : give(machine, call, result.offset);
+}
+
+/* ---- The library ---- */
+
+/* `args` are a pointer to chars and their number. */
+static char *chars_in(const Machine *machine, const Scalar *args, const Quad *call)
+{
+    return memory_bytes(&machine->memory, pointer_in(args), args[2].integer, call);
+}
+
+static void call_procedure(const Machine *machine, const Quad *call, const Scalar *args)
+{
+    LibraryId id = call->callee->id;
+    if (id == LIB_WRITE_INTEGER)
+        pcl_write_integer(args[0].integer);
+    else if (id == LIB_WRITE_BOOLEAN)
+        pcl_write_boolean(args[0].integer);
+    else if (id == LIB_WRITE_CHAR)
+        pcl_write_char(args[0].integer);
+    else if (id == LIB_WRITE_REAL)
+        pcl_write_real(args[0].real);
+    else if (id == LIB_WRITE_STRING)
+        pcl_write_string(chars_in(machine, args, call), args[2].integer);
+    else
+        pcl_read_string(args[0].integer, chars_in(machine, args + 1, call), args[3].integer,
+                        pos_of(call));
+}
+
+static Scalar call_function(const Quad *call)
+{
+    switch (call->callee->id) {
+    case LIB_READ_INTEGER:
+        return (Scalar){pcl_read_integer(pos_of(call))};
+    case LIB_READ_BOOLEAN:
+        return (Scalar){pcl_read_boolean(pos_of(call))};
+    case LIB_READ_CHAR:
+        return (Scalar){pcl_read_char()};
+    default:
+        return (Scalar){.real = pcl_read_real(pos_of(call))};
+    }
+}
+
+static Instruction *do_library(Machine *machine, Instruction *at)
+{
+    if (at->quad->callee->result_type == TYPE_NONE) {
+        call_procedure(machine, at->quad, machine->frame + at->frame_size + FIRST_PARAMETER);
+        return at + 1;
+    }
+    Scalar result = call_function(at->quad);
+    return at->result ? give(machine, at, result.integer) : at + 1;
+}
+
+/* ---- Running ---- */
+
+static inline Instruction *do_integers(Machine *machine, Instruction *at,
+                                       int64_t operation(int64_t, int64_t))
+{
+    return give(machine, at, operation(integer_of(machine, &at->x), integer_of(machine, &at->y)));
+}
+
+/* Returns NULL at the end of the program. */
+static inline Instruction *step(Machine *machine, Instruction *at)
+{
+    switch ((Code)at->code) {
+    case DO_COPY:
+        return give(machine, at, integer_of(machine, &at->x));
+    case DO_COPY_POINTER:
+        return give_pointer(machine, at, pointer_of(machine, &at->x));
+    case DO_ADD:
+        return do_integers(machine, at, wrapping_add);
+    case DO_SUB:
+        return do_integers(machine, at, wrapping_sub);
+    case DO_MUL:
+        return do_integers(machine, at, wrapping_mul);
+    case DO_DIVISION:
+        return do_division(machine, at);
+    case DO_ARITHMETIC:
+        return do_arithmetic(machine, at);
+    case DO_COMPARE:
+        return give(machine, at, condition_holds(machine, at));
+    case DO_SELECT:
+        return do_select(machine, at);
+    case DO_ARRAY:
+        return do_array(machine, at);
+    case DO_LOAD_WORD:
+        return do_load(machine, at, sizeof(Scalar));
+    case DO_LOAD_POINTER:
+        return do_load_pointer(machine, at);
+    case DO_LOAD_BYTES:
+        return at->size == 1 ? do_load(machine, at, 1) : do_load(machine, at, at->size);
+    case DO_STORE_WORD:
+        return do_store(machine, at, sizeof(Scalar));
+    case DO_STORE_POINTER:
+        return do_store_pointer(machine, at);
+    case DO_STORE_BYTES:
+        return at->size == 1 ? do_store(machine, at, 1) : do_store(machine, at, at->size);
+    case DO_MEMORY:
+        return do_memory(machine, at);
+    case DO_CHECK_BOUNDS:
+        return do_check_bounds(machine, at);
+    case DO_CHECK:
+        return do_check(machine, at);
+    case DO_JUMP:
+        return at + at->distance;
+    case DO_BRANCH_INTEGER:
+        return do_branch_integer(machine, at);
+    case DO_BRANCH:
+        return branch_if(condition_holds(machine, at), at);
+    case DO_SWITCH:
+        return do_switch(machine, at);
+    case DO_CALL:
+        return do_call(machine, at);
+    case DO_LIBRARY:
+        return do_library(machine, at);
+    case DO_BEGIN_SLOT:
+        return do_begin_slot(machine, at);
+    case DO_END_SLOT:
+        return do_end_slot(machine, at);
+    case DO_RETURN:
+        return do_return(machine, at);
+    case DO_STOP:
+        break;
+    }
+    return NULL;
+}
+
+static void run(Machine *machine)
+{
+    grow_stack(machine, 0);
+    machine->frame = machine->stack;
+    for (Instruction *at = machine->image.start.code.items; at; at = step(machine, at))
+        at->runs++;
+}
+
+static void print_counts_of(void *machine)
+{
+    print_counts(&((Machine *)machine)->image);
+}
+
+Status interpret(const Program *program, bool print_stats)
+{
+    Arena arena = {0};
+    Machine machine = {.memory = memory_create()};
+    fflush(NULL);
+    pcl_start((PclHost){program->source_name, print_stats ? print_counts_of : NULL, &machine});
+    machine.image = decode_program(program, &machine.memory, &arena);
+    run(&machine);
+    pcl_flush();
+    if (print_stats)
+        print_counts(&machine.image);
+
+    free(machine.stack);
+    memory_free(&machine.memory);
+    arena_free(&arena);
+    return STATUS_OK;
+}
