@@ -41,6 +41,12 @@ static inline int64_t constant_step(const Affine *form)
     return linear_is_constant(&form->step) ? form->step.constant : 0;
 }
 
+/* Whether x - y is the same constant in every iteration, and which. */
+static inline bool affine_distance(const Affine *x, const Affine *y, int64_t *distance)
+{
+    return linear_equal(&x->step, &y->step) && linear_distance(&x->first, &y->first, distance);
+}
+
 /* The value in the given iteration. For the first, emit_linear(builder, &form->first) will do. */
 Value *emit_affine_at(Builder *builder, const Affine *form, Value *iteration);
 
@@ -50,6 +56,11 @@ typedef struct {
     Relation relation;
     Value *x, *y;
 } Condition;
+
+static inline bool conditions_equal(Condition a, Condition b)
+{
+    return a.relation == b.relation && a.x == b.x && a.y == b.y;
+}
 
 /* Conditions that must all hold. Start one as `Guard guard = {.arena = scratch};`. */
 typedef struct {

@@ -16,12 +16,11 @@ void guard_require(Guard *guard, Relation relation, Value *x, Value *y)
     if (is_constant(x) && is_constant(y) &&
         relation_holds(relation, x->type, x->constant, y->constant))
         return;
-    for (int i = 0; i < guard->conditions.count; i++) {
-        const Condition *old = &guard->conditions.items[i];
-        if (old->relation == relation && old->x == x && old->y == y)
+    Condition condition = {relation, x, y};
+    for (int i = 0; i < guard->conditions.count; i++)
+        if (conditions_equal(guard->conditions.items[i], condition))
             return;
-    }
-    VEC_PUSH(guard->arena, &guard->conditions, ((Condition){relation, x, y}));
+    VEC_PUSH(guard->arena, &guard->conditions, condition);
 }
 
 /* ---- Finding the test ---- */

@@ -45,23 +45,33 @@ Clone loop_duplicate(const Loop *loop, const Guard *guard, Arena *scratch)
     return clone;
 }
 
-Clone loop_peel_iteration(const Loop *loop, Arena *scratch)
+Clone clone_first_iteration(const Loop *loop, int block_count, Arena *scratch)
 {
     Block *header = loop->header;
-    Edge *into_copy = loop_entry_edge(loop);
-    Block *preheader = edge_split(into_copy);
-
     Clone clone = {.arena = scratch, .function = header->function};
     for (Quad *phi = header->first; phi->op == OP_PHI; phi = phi->next)
         clone_replace(&clone, phi->result, entry_value(loop, phi));
-    clone_blocks(&clone, loop->blocks, loop->block_count, preheader->prev);
-
-    edge_redirect(into_copy, cloned_block(&clone, header));
-    edge_redirect(cloned_edge(&clone, loop_back_edge(loop)), preheader);
-    for (Quad *phi = header->first; phi->op == OP_PHI; phi = phi->next)
-        quad_set_arg(phi, loop_entry_edge(loop)->index,
-                     cloned_value(&clone, next_value(loop, phi)));
+    clone_blocks(&clone, loop->blocks, block_count, loop_preheader(loop));
     return clone;
+}
+
+void loop_start_after(const Loop *loop, const Clone *iteration)
+{
+    for (Quad *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next)
+        quad_set_arg(phi, loop_entry_edge(loop)->index,
+                     cloned_value(iteration, next_value(loop, phi)));
+}
+
+void loop_peel_staying(const Loop *loop, const ExitTest *test, Arena *scratch)
+{
+    Clone clone = clone_first_iteration(loop, loop->block_count, scratch);
+    Edge *into_copy = loop_entry_edge(loop);
+    Block *preheader = edge_split(into_copy);
+    block_move_after(preheader, cloned_block(&clone, loop->blocks[loop->block_count - 1]));
+    edge_redirect(into_copy, cloned_block(&clone, loop->header));
+    edge_redirect(cloned_edge(&clone, loop_back_edge(loop)), preheader);
+    edge_make_only(cloned_edge(&clone, test->stay));
+    loop_start_after(loop, &clone);
 }
 
 void loop_run_once(const Loop *loop, const ExitTest *test)

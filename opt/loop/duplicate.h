@@ -14,9 +14,16 @@
  * blocks, so leave them alone until the next loops_normalize; other loops are not disturbed. */
 Clone loop_duplicate(const Loop *loop, const Guard *guard, Arena *scratch);
 
-/* Puts a copy of the first iteration before a loop that is closed (loop_close), which then starts
- * with the second. */
-Clone loop_peel_iteration(const Loop *loop, Arena *scratch);
+/* Copies the loop's first `block_count` blocks as they run in the first iteration, so without the
+ * header's phis. Nothing leads to the copy yet. */
+Clone clone_first_iteration(const Loop *loop, int block_count, Arena *scratch);
+
+/* Makes the header's phis start with what a copied iteration hands on. */
+void loop_start_after(const Loop *loop, const Clone *iteration);
+
+/* Puts a copy of the first iteration, in which the test is known to stay, before a loop that is
+ * closed (loop_close). The loop then starts with the second. */
+void loop_peel_staying(const Loop *loop, const ExitTest *test, Arena *scratch);
 
 /* Makes the loop's first iteration its last: the test always leaves. */
 void loop_run_once(const Loop *loop, const ExitTest *test);
