@@ -26,6 +26,7 @@ typedef enum {
     DO_COMPARE,
     DO_SELECT,
     DO_ARRAY,
+    DO_DISTANCE,
     DO_LOAD_WORD,
     DO_LOAD_POINTER,
     DO_LOAD_BYTES,

@@ -20,7 +20,8 @@ typedef struct {
     const Function *function;
     Routine *routine;
     Registers registers;
-    int *block_starts; /* by block id */
+    int *block_starts;      /* by block id */
+    const Block **landings; /* by block id; see find_landings */
     VEC(OpenJump) open_jumps;
 } Decoder;
 
@@ -112,12 +113,29 @@ static void aim_last_instruction(Decoder *decoder, const Edge *edge, bool lacks_
     VEC_PUSH(decoder->scratch, &decoder->open_jumps, jump);
 }
 
+static bool falls_through(const Decoder *decoder, const Edge *edge)
+{
+    const Block *next = edge->from->next;
+    return next && decoder->landings[edge->to->id] == decoder->landings[next->id];
+}
+
+/* A block's landing is the first from it on that has a line in the stored quadruples. */
+static void find_landings(Decoder *decoder)
+{
+    decoder->landings = NEW_ARRAY(decoder->scratch, const Block *, decoder->function->block_count);
+    for (const Block *block = decoder->function->last_block; block; block = block->prev) {
+        bool is_empty =
+            block_body(block)->op == OP_JUMP && falls_through(decoder, block->succs.items[0]);
+        decoder->landings[block->id] = is_empty ? decoder->landings[block->next->id] : block;
+    }
+}
+
 static void follow_edge(Decoder *decoder, const Edge *edge)
 {
     add_phi_copies(decoder, edge);
     if (edge->to == edge->from->next)
         return;
-    add(decoder, (Instruction){.code = DO_JUMP, .lines = 1});
+    add(decoder, (Instruction){.code = DO_JUMP, .lines = !falls_through(decoder, edge)});
     aim_last_instruction(decoder, edge, false);
 }
 
@@ -194,6 +212,7 @@ static void decode_select(Decoder *decoder, const Quad *quad)
 {
     Operand condition = operand_of(decoder, arg(quad, 2));
     Instruction *select = add_for_quad(decoder, DO_SELECT, quad);
+    select->lines++; /* the `with` */
     select->condition = condition.reg;
     if (condition.bits)
         select->y = select->x;
@@ -230,6 +249,8 @@ static Code code_of(const Quad *quad)
         return DO_COMPARE;
     case OP_ARRAY:
         return DO_ARRAY;
+    case OP_DISTANCE:
+        return DO_DISTANCE;
     case OP_LOAD:
         return access_code(quad, DO_LOAD_WORD, DO_LOAD_POINTER, DO_LOAD_BYTES);
     case OP_STORE:
@@ -284,6 +305,7 @@ static void decode_function(Decoder *decoder)
     const Function *function = decoder->function;
     decoder->registers = assign_registers(function, decoder->scratch);
     decoder->block_starts = NEW_ARRAY(decoder->scratch, int, function->block_count);
+    find_landings(decoder);
     lay_out_frame(decoder);
     for (const Block *block = function->entry; block; block = block->next) {
         decoder->block_starts[block->id] = decoder->routine->code.count;

@@ -103,6 +103,14 @@ static inline Instruction *do_array(Machine *machine, Instruction *at)
     return give_pointer(machine, at, base);
 }
 
+/* Regions lie far apart, as memory_compare has it. */
+static inline Instruction *do_distance(Machine *machine, Instruction *at)
+{
+    Pointer x = pointer_of(machine, &at->x), y = pointer_of(machine, &at->y);
+    int64_t gap = wrapping_mul((int64_t)x.region - y.region, INT64_C(1) << 40);
+    return give(machine, at, wrapping_add(gap, wrapping_sub(x.offset, y.offset)));
+}
+
 /* ---- Memory ---- */
 
 static inline char *accessed_bytes(const Machine *machine, const Instruction *at, int64_t size)
@@ -358,6 +366,8 @@ static inline Instruction *step(Machine *machine, Instruction *at)
         return do_select(machine, at);
     case DO_ARRAY:
         return do_array(machine, at);
+    case DO_DISTANCE:
+        return do_distance(machine, at);
     case DO_LOAD_WORD:
         return do_load(machine, at, sizeof(Scalar));
     case DO_LOAD_POINTER:

@@ -1,0 +1,2 @@
+# LLVM is loaded when it is asked for, so building needs none of it.
+LIBS += -ldl

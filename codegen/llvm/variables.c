@@ -1,0 +1,125 @@
+/* Decides what each variable is in LLVM.
+ *
+ * In SSA form every variable is a value of LLVM's. Out of it, most temporaries still are; the other
+ * variables lie in `alloca`s, as a front end for LLVM would leave them for its mem2reg pass. */
+#include "codegen/llvm/writer.h"
+
+#include <inttypes.h>
+
+/* In the order of printing. A variable may be an LLVM value if it is set once, and then read only
+ * further down the same block; a parameter, if it is never set. */
+typedef struct {
+    Writer *writer;
+    const Function *function;
+    NameTable names;
+    int temporaries;
+    const Quad **definitions; /* by id */
+    bool *is_parameter;       /* by id */
+} Plan;
+
+static Variable *named(Plan *plan, const Value *value)
+{
+    Variable *variable = &plan->writer->variables[value->id];
+    if (variable->name)
+        return variable;
+    if (value->name)
+        variable->name = spell(plan->writer, "%%%s",
+                               name_unique(&plan->writer->scratch, &plan->names, value->name));
+    else
+        variable->name = spell(plan->writer, "%%t-%d", ++plan->temporaries);
+    return variable;
+}
+
+static void note_use(Plan *plan, const Value *value, const Quad *quad)
+{
+    if (!is_variable(value) || plan->function->in_ssa || plan->is_parameter[value->id])
+        return;
+    const Quad *definition = plan->definitions[value->id];
+    if (!definition || definition->block != quad->block)
+        named(plan, value)->in_memory = true;
+}
+
+static void note_definition(Plan *plan, const Quad *quad)
+{
+    int id = quad->result->id;
+    Variable *variable = named(plan, quad->result);
+    bool is_users = quad->result->name && !plan->function->in_ssa;
+    if (is_users || plan->definitions[id] || plan->is_parameter[id])
+        variable->in_memory = true;
+    plan->definitions[id] = quad;
+}
+
+Type accessed_type(const Quad *quad)
+{
+    Type type = TYPE_NONE;
+    for (const Use *use = quad->result->uses; use; use = use->next) {
+        const Quad *user = use->quad;
+        bool is_access = (user->op == OP_LOAD || user->op == OP_STORE) && use == &user->args[0];
+        if (!is_access || user->size != type_size(user->type) || (type && type != user->type))
+            return TYPE_NONE;
+        type = user->type;
+    }
+    return type;
+}
+
+void plan_variables(Writer *writer, const Function *function)
+{
+    int count = function->value_count;
+    writer->variables = NEW_ARRAY(&writer->scratch, Variable, count);
+    Plan plan = {writer, function, .definitions = NEW_ARRAY(&writer->scratch, const Quad *, count),
+                 .is_parameter = NEW_ARRAY(&writer->scratch, bool, count)};
+    for (int i = 0; i < function->params.count; i++) {
+        named(&plan, function->params.items[i].value);
+        plan.is_parameter[function->params.items[i].value->id] = true;
+    }
+    for (const Block *block = function->entry; block; block = block->next)
+        for (const Quad *quad = block->first; quad; quad = quad->next) {
+            for (int i = 0; i < quad->arg_count; i++)
+                note_use(&plan, arg(quad, i), quad);
+            if (quad->result)
+                note_definition(&plan, quad);
+        }
+    for (int id = 0; id < count; id++) {
+        const Quad *quad = plan.definitions[id];
+        if (!quad || quad->op != OP_ARRAY || writer->variables[id].in_memory)
+            continue;
+        Type type = accessed_type(quad);
+        if (type && type_size(type) == quad->size)
+            writer->variables[id].pointee = type;
+    }
+}
+
+/* `first` is the value that it starts with. */
+static void print_alloca(Writer *writer, const Value *value, bool *is_printed, const char *first)
+{
+    if (!value || !is_variable(value) || is_printed[value->id])
+        return;
+    is_printed[value->id] = true;
+    const Variable *variable = &writer->variables[value->id];
+    const char *type = llvm_type(value->type);
+    if (!variable->in_memory)
+        return;
+    instruction(writer, "%s = alloca %s", variable->name, type);
+    instruction(writer, "store %s %s, %s* %s", type, first, type, variable->name);
+}
+
+void print_allocas(Writer *writer, const Function *function)
+{
+    for (int i = 0; i < function->slots.count; i++) {
+        const Object *slot = function->slots.items[i];
+        instruction(writer, "%s = alloca i8, i64 %" PRId64 ", align 16",
+                    object_symbol(writer, slot), slot->size);
+    }
+    bool *is_printed = NEW_ARRAY(&writer->scratch, bool, function->value_count);
+    for (int i = 0; i < function->params.count; i++) {
+        const Value *param = function->params.items[i].value;
+        print_alloca(writer, param, is_printed,
+                     spell(writer, "%s-in", writer->variables[param->id].name));
+    }
+    for (const Block *block = function->entry; block; block = block->next)
+        for (const Quad *quad = block->first; quad; quad = quad->next) {
+            for (int i = 0; i < quad->arg_count; i++)
+                print_alloca(writer, arg(quad, i), is_printed, "zeroinitializer");
+            print_alloca(writer, quad->result, is_printed, "zeroinitializer");
+        }
+}

@@ -1,0 +1,110 @@
+/* The state and the helpers that the files which print LLVM IR share.
+ *
+ * Pointers are typed, since LLVM 14 accepts no others and later versions still read them. A pointer
+ * is an `i8*` unless its one purpose is to reach a scalar of one type. */
+#ifndef CODEGEN_LLVM_WRITER_H
+#define CODEGEN_LLVM_WRITER_H
+
+#include "ir/ir.h"
+#include "support/text.h"
+
+#define LLVM_TRIPLE "x86_64-pc-linux-gnu"
+
+/* The numbers of the module's metadata nodes. */
+enum {
+    NODE_ROOT,
+    NODE_LENGTH_RANGE,
+    NODE_BOOLEAN_RANGE,
+    NODE_TYPES, /* then two for each type in memory: the type, and the tag of an access */
+};
+
+static inline int access_tag(Type type)
+{
+    return NODE_TYPES + 2 * (type - TYPE_INTEGER) + 1;
+}
+
+/* What LLVM makes of a variable. */
+typedef struct {
+    const char *name;
+    /* Out of SSA form, a variable that is set twice or outlives its block lies in an `alloca`,
+     * which `name` then points at. */
+    bool in_memory;
+    Type pointee; /* of a pointer; TYPE_NONE makes an `i8*` */
+} Variable;
+
+typedef struct {
+    Text *out;
+    Arena arena;
+    NameTable declared;
+    StringVec declarations;
+    const char **object_types; /* of globals, by id */
+
+    /* Of the function at hand. */
+    Arena scratch;
+    Variable *variables; /* by id */
+    int number_count;    /* of LLVM's unnamed values, which must be numbered in order */
+    int *check_counts;   /* by block id; each check starts another block in LLVM */
+    int checks_passed;   /* in the block at hand */
+    StringVec failures;  /* the blocks that report failed checks, which are printed last */
+} Writer;
+
+/* ---- writer.c ---- */
+
+/* A string that lasts as long as the function at hand. */
+const char *spell(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* These print an instruction: without a result, with an unnamed one, or as the quadruple's. */
+void instruction(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *intermediate(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
+void define(Writer *writer, const Quad *quad, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Adds a line to the end of the module, unless it is there already. */
+void declare(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* As a value, and as it lies in memory: a boolean is an `i1` and an `i8`. */
+const char *llvm_type(Type type);
+const char *llvm_cell_type(Type type);
+
+/* `[4 x i8] c"abc\00"` */
+const char *llvm_bytes(Writer *writer, const char *bytes, int64_t size);
+
+/* Prefixed, so that no name of the user's is a register or a symbol of the C library. */
+const char *function_symbol(Writer *writer, const Function *function);
+const char *object_symbol(Writer *writer, const Object *object);
+
+/* The label of the block after its first `checks` checks. */
+const char *block_label(Writer *writer, const Block *block, int checks);
+
+/* These may print the load or the cast that they need. `typed` puts the type in front. */
+const char *operand(Writer *writer, const Value *value);
+const char *typed(Writer *writer, const Value *value);
+const char *pointer_to(Writer *writer, const char *pointee, const Value *address);
+
+/* A position as the runtime takes it, with its type. */
+const char *position_of(Writer *writer, const Quad *quad);
+
+/* ---- variables.c ---- */
+
+void plan_variables(Writer *writer, const Function *function);
+void print_allocas(Writer *writer, const Function *function);
+
+/* The type of all the scalars that are loaded or stored at the quadruple's result, if that is its
+ * only use; else TYPE_NONE. */
+Type accessed_type(const Quad *quad);
+
+/* ---- expressions.c, memory.c, calls.c ---- */
+
+void print_expression(Writer *writer, const Quad *quad);
+
+/* The instruction of a comparison or a branch, without its result. */
+const char *comparison(Writer *writer, const Quad *quad);
+
+/* An `i1`: whether the real can become an integer. */
+const char *fits_integer(Writer *writer, const char *real);
+
+void print_address(Writer *writer, const Quad *quad);
+void print_memory_quad(Writer *writer, const Quad *quad);
+void print_call(Writer *writer, const Quad *call);
+void print_check(Writer *writer, const Quad *check);
+
+#endif
