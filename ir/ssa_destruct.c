@@ -21,9 +21,9 @@ enum {
 /* A stretch of time, ends included. A quadruple reads at one moment and sets at the next. */
 typedef struct {
     int from, to;
-} Span;
+} Period;
 
-typedef VEC(Span) Life; /* sorted and disjoint */
+typedef VEC(Period) Life; /* sorted and disjoint */
 
 typedef struct Group {
     struct Group *merged_into;
@@ -37,8 +37,8 @@ typedef struct {
     Function *function;
     Arena *arena;
     Group *groups;         /* by value id */
-    Span *spans;           /* by block id. Phis and parameters are set at a block's first moment */
-    Map times;             /* from a quadruple to a Span that holds its two moments */
+    Period *periods;       /* by block id. Phis and parameters are set at a block's first moment */
+    Map times;             /* from a quadruple to a Period that holds its two moments */
     const Value **live_in; /* by block id: the last value found alive on entry */
     int64_t steps_left;
 } Merger;
@@ -49,30 +49,30 @@ static void number_quads(Merger *merger)
 {
     int time = 0;
     for (Block *block = merger->function->entry; block; block = block->next) {
-        merger->spans[block->id].from = time++;
+        merger->periods[block->id].from = time++;
         for (Quad *quad = block_body(block); quad; quad = quad->next, time += 2) {
-            Span *span = NEW(merger->arena, Span);
-            *span = (Span){time, time + 1};
-            map_put(merger->arena, &merger->times, pointer_key(quad), span);
+            Period *period = NEW(merger->arena, Period);
+            *period = (Period){time, time + 1};
+            map_put(merger->arena, &merger->times, pointer_key(quad), period);
         }
-        merger->spans[block->id].to = time - 1;
+        merger->periods[block->id].to = time - 1;
     }
     merger->steps_left = (int64_t)time * STEPS_PER_QUAD / 2;
 }
 
-static Span time_of(const Merger *merger, const Quad *quad)
+static Period time_of(const Merger *merger, const Quad *quad)
 {
-    return *(const Span *)map_get(&merger->times, pointer_key(quad));
+    return *(const Period *)map_get(&merger->times, pointer_key(quad));
 }
 
-static int compare_spans(const void *a, const void *b)
+static int compare_periods(const void *a, const void *b)
 {
-    return ((const Span *)a)->from - ((const Span *)b)->from;
+    return ((const Period *)a)->from - ((const Period *)b)->from;
 }
 
 static void sort_and_join(Life *life)
 {
-    qsort(life->items, (size_t)life->count, sizeof(Span), compare_spans);
+    qsort(life->items, (size_t)life->count, sizeof(Period), compare_periods);
     int last = 0;
     for (int i = 1; i < life->count; i++) {
         if (life->items[i].from > life->items[last].to + 1)
@@ -93,8 +93,8 @@ typedef struct {
 
 static void live_until(Merger *merger, Walk *walk, Block *block, int time)
 {
-    int from = block == walk->home ? walk->birth : merger->spans[block->id].from;
-    VEC_PUSH(merger->arena, &walk->life, ((Span){from, time}));
+    int from = block == walk->home ? walk->birth : merger->periods[block->id].from;
+    VEC_PUSH(merger->arena, &walk->life, ((Period){from, time}));
     merger->steps_left--;
     if (block != walk->home && merger->live_in[block->id] != walk->value) {
         merger->live_in[block->id] = walk->value;
@@ -108,26 +108,26 @@ static Life find_life(Merger *merger, const Value *value)
     const Quad *def = value->def;
     Walk walk = {.value = value, .home = def ? def->block : merger->function->entry};
     walk.birth =
-        def && def->op != OP_PHI ? time_of(merger, def).to : merger->spans[walk.home->id].from;
-    VEC_PUSH(merger->arena, &walk.life, ((Span){walk.birth, walk.birth}));
+        def && def->op != OP_PHI ? time_of(merger, def).to : merger->periods[walk.home->id].from;
+    VEC_PUSH(merger->arena, &walk.life, ((Period){walk.birth, walk.birth}));
     for (const Use *use = value->uses; use; use = use->next) {
         Block *block = use_block(use);
         live_until(merger, &walk, block,
-                   use->quad->op == OP_PHI ? merger->spans[block->id].to
+                   use->quad->op == OP_PHI ? merger->periods[block->id].to
                                            : time_of(merger, use->quad).from);
     }
     while (walk.entered.count > 0) {
         const Block *block = VEC_POP(&walk.entered);
         for (int i = 0; i < block->preds.count; i++) {
             Block *pred = predecessor(block, i);
-            live_until(merger, &walk, pred, merger->spans[pred->id].to);
+            live_until(merger, &walk, pred, merger->periods[pred->id].to);
         }
     }
     sort_and_join(&walk.life);
     return walk.life;
 }
 
-/* The index of the first span that ends at `time` or later. */
+/* The index of the first period that ends at `time` or later. */
 static int first_reaching(const Life *life, int time)
 {
     int low = 0, high = life->count;
@@ -151,7 +151,7 @@ static bool lives_overlap(const Life *large, const Life *small)
     return false;
 }
 
-/* From the end, so that a life that comes later costs only its own spans. */
+/* From the end, so that a life that comes later costs only its own periods. */
 static void add_life(Arena *arena, Life *large, const Life *small)
 {
     int old = large->count - 1;
@@ -306,7 +306,7 @@ void ssa_destruct(Function *function, Arena *scratch)
         .function = function,
         .arena = scratch,
         .groups = NEW_ARRAY(scratch, Group, function->value_count),
-        .spans = NEW_ARRAY(scratch, Span, function->block_count),
+        .periods = NEW_ARRAY(scratch, Period, function->block_count),
         .live_in = NEW_ARRAY(scratch, const Value *, function->block_count),
     };
     number_quads(&merger);

@@ -1,0 +1,196 @@
+/* The pass manager.
+ *
+ * The passes between two passes over the whole program form a stage. A function goes through a
+ * whole stage before the next function starts, while it is still in the processor's cache. */
+#include "opt/manager.h"
+
+#include "ir/print.h"
+#include "ir/verify.h"
+#include "opt/analysis/modref.h"
+#include "opt/schedule.h"
+
+#include <stdio.h>
+
+typedef struct {
+    Program *program;
+    const OptOptions *options;
+    Journal *journal;
+    Timings *timings;
+    Arena scratch;
+    Arena modref_arena;
+    const ModRef *modref;
+    int64_t modref_changes; /* the journal's count when it was computed */
+} Manager;
+
+bool pass_is_on(const OptOptions *options, PassId pass)
+{
+    if (options->switches[pass] != SWITCH_AS_LEVEL)
+        return options->switches[pass] == SWITCH_ON;
+    for (int i = 0; i < options->list.count; i++)
+        if (options->list.items[i] == pass)
+            return true;
+    bool list_decides = options->has_list && pass_table[pass].kind != IN_BACKEND;
+    return !list_decides && pass_table[pass].levels >> options->level & 1;
+}
+
+bool function_is_selected(const OptOptions *options, const char *name)
+{
+    if (!options->function)
+        return true;
+    size_t length = strlen(options->function);
+    return strncmp(name, options->function, length) == 0 && (!name[length] || name[length] == '.');
+}
+
+void verify_or_abort(const Function *function, const char *stage)
+{
+    Arena arena = {0};
+    Flaw flaw = verify_function(function, &arena);
+    if (flaw.message) {
+        Text quad = {0};
+        if (flaw.quad)
+            dump_quad(&quad, flaw.quad);
+        internal_error("after %s, in %s: %s%s%s", stage, function->name, text_string(&quad),
+                       flaw.quad ? ": " : "", flaw.message);
+    }
+    arena_free(&arena);
+}
+
+/* ---- Choosing ---- */
+
+static StepVec candidate_steps(const OptOptions *options, Arena *arena)
+{
+    if (!options->has_list)
+        return schedule_steps(arena);
+    StepVec steps = {0};
+    for (int i = 0; i < options->list.count; i++)
+        VEC_PUSH(arena, &steps, ((Step){options->list.items[i], .is_late = true}));
+    return steps;
+}
+
+/* The steps that follow `rename`. */
+static StepVec choose_steps(const OptOptions *options, Arena *arena)
+{
+    StepVec candidates = candidate_steps(options, arena), steps = {0};
+    PassId latest = PASS_RENAME;
+    for (int i = 0; i < candidates.count; i++) {
+        if (options->stops_early && latest == options->stop_after)
+            break;
+        Step step = candidates.items[i];
+        if (step.pass == PASS_RENAME || !pass_table[step.pass].run ||
+            !pass_is_on(options, step.pass))
+            continue;
+        VEC_PUSH(arena, &steps, step);
+        latest = step.pass;
+    }
+    return steps;
+}
+
+/* ---- Running ---- */
+
+static void print_dump(PassId pass, const Function *function)
+{
+    Text dump = {0};
+    text_printf(&dump, "; after %s\n", pass_table[pass].name);
+    dump_function(&dump, function);
+    fprintf(stderr, "%s\n", dump.bytes);
+    text_free(&dump);
+}
+
+static void finish_function(Manager *manager, PassId pass, Function *function, bool changed)
+{
+    const OptOptions *options = manager->options;
+    if (changed)
+        remove_unreachable_blocks(function, &manager->scratch);
+    arena_reset(&manager->scratch);
+    timings_charge(manager->timings, pass_table[pass].name);
+
+    if (options->print_after[pass] && function_is_selected(options, function->name))
+        print_dump(pass, function);
+    if (options->verifies) {
+        verify_or_abort(function, pass_table[pass].name);
+        timings_charge(manager->timings, "verify");
+    }
+    if (options->observer.after_pass)
+        options->observer.after_pass(options->observer.data, pass, function, changed);
+}
+
+/* Returns whether the pass changed anything. */
+static bool run_pass(Manager *manager, Step step, Function *function)
+{
+    PassContext context = {
+        .pass = pass_table[step.pass].name,
+        .program = manager->program,
+        .function = function,
+        .arena = &manager->scratch,
+        .modref = manager->modref,
+        .level = manager->options->level,
+        .is_late = step.is_late,
+        .keeps_assertions = manager->options->keeps_assertions,
+        .journal = manager->journal,
+    };
+    int64_t changes_before = manager->journal->change_count;
+    pass_table[step.pass].run(&context);
+    return manager->journal->change_count > changes_before;
+}
+
+static void run_stage(Manager *manager, const Step *steps, int count, Function *function)
+{
+    /* A pass that has seen this very state of the function would find nothing new. Blocks count
+     * too, because loop form adds them without asking. */
+    int64_t state = 1, state_seen[PASS_COUNT][2] = {{0}};
+    for (int i = 0; i < count; i++) {
+        int64_t *seen = &state_seen[steps[i].pass][steps[i].is_late];
+        if (*seen == state && !manager->options->has_list)
+            continue;
+        int block_count = function->block_count;
+        bool changed = run_pass(manager, steps[i], function);
+        finish_function(manager, steps[i].pass, function, changed);
+        state += changed || function->block_count > block_count;
+        *seen = state;
+    }
+}
+
+static void refresh_modref(Manager *manager)
+{
+    if (manager->modref && manager->modref_changes == manager->journal->change_count)
+        return;
+    arena_reset(&manager->modref_arena);
+    manager->modref = modref_compute(manager->program, &manager->modref_arena);
+    manager->modref_changes = manager->journal->change_count;
+    timings_charge(manager->timings, "mod/ref analysis");
+}
+
+/* Runs the pass over the whole program or the stage that `steps` begin with, and returns how many
+ * steps that was. */
+static int run_next(Manager *manager, const Step *steps, int count)
+{
+    FunctionVec *functions = &manager->program->functions;
+    refresh_modref(manager);
+    if (pass_table[steps->pass].kind == ON_PROGRAM) {
+        bool changed = run_pass(manager, *steps, NULL);
+        for (int i = 0; i < functions->count; i++)
+            finish_function(manager, steps->pass, functions->items[i], changed);
+        return 1;
+    }
+    int length = 1;
+    while (length < count && pass_table[steps[length].pass].kind == ON_FUNCTIONS)
+        length++;
+    for (int i = 0; i < functions->count; i++)
+        run_stage(manager, steps, length, functions->items[i]);
+    return length;
+}
+
+void optimize_program(Program *program, const OptOptions *options, Journal *journal,
+                      Timings *timings)
+{
+    Manager manager = {program, options, journal, .timings = timings};
+    StepVec steps = choose_steps(options, program->arena);
+    if (steps.count == 0 && !pass_is_on(options, PASS_RENAME))
+        return;
+    for (int i = 0; i < program->functions.count; i++)
+        run_stage(&manager, &(Step){.pass = PASS_RENAME}, 1, program->functions.items[i]);
+    for (int done = 0; done < steps.count;)
+        done += run_next(&manager, steps.items + done, steps.count - done);
+    arena_free(&manager.scratch);
+    arena_free(&manager.modref_arena);
+}

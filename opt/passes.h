@@ -1,0 +1,51 @@
+/* The passes over quadruples. Each is in the file of its name, and has a row in opt/table.c. */
+#ifndef OPT_PASSES_H
+#define OPT_PASSES_H
+
+#include "opt/pass.h"
+
+void pass_rename(PassContext *context);
+
+/* opt/scalar/ */
+void pass_const_prop(PassContext *context);
+void pass_algebra(PassContext *context);
+void pass_copy_prop(PassContext *context);
+void pass_cse(PassContext *context);
+void pass_gcse(PassContext *context);
+void pass_dce(PassContext *context);
+void pass_simplify_cfg(PassContext *context);
+void pass_reassociate(PassContext *context);
+void pass_balance(PassContext *context);
+void pass_unify_code(PassContext *context);
+void pass_thread_jumps(PassContext *context);
+void pass_if_convert(PassContext *context);
+void pass_jump_tables(PassContext *context);
+
+/* opt/memory/ */
+void pass_promote(PassContext *context);
+void pass_load_elim(PassContext *context);
+void pass_store_elim(PassContext *context);
+void pass_widen_access(PassContext *context);
+
+/* opt/loop/ */
+void pass_invert_loops(PassContext *context);
+void pass_licm(PassContext *context);
+void pass_delete_loops(PassContext *context);
+void pass_strength_reduce(PassContext *context);
+void pass_induction_elim(PassContext *context);
+void pass_peel_loops(PassContext *context);
+void pass_unswitch_loops(PassContext *context);
+void pass_unroll_loops(PassContext *context);
+void pass_unroll_and_jam(PassContext *context);
+
+/* opt/checks/ */
+void pass_nil_checks(PassContext *context);
+void pass_bce(PassContext *context);
+void pass_version_loops(PassContext *context);
+
+/* opt/calls/ */
+void pass_inline(PassContext *context);
+void pass_ipa_prop(PassContext *context);
+void pass_tail_recursion(PassContext *context);
+
+#endif

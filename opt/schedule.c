@@ -1,0 +1,48 @@
+/* The schedule. Clean-up passes appear many times; the pass manager skips one when nothing has
+ * changed since its last run. */
+#include "opt/schedule.h"
+
+#define CLEAN_UP \
+    PASS_COPY_PROP, PASS_CONST_PROP, PASS_ALGEBRA, PASS_CSE, PASS_DCE, PASS_SIMPLIFY_CFG
+
+/* clang-format off */
+static const PassId early_passes[] = {
+    /* Shrink each function first, so that the inliner sees what it will really cost. */
+    CLEAN_UP, PASS_TAIL_RECURSION,
+    PASS_IPA_PROP, PASS_INLINE,
+
+    /* Inlining shows the addresses behind `var` parameters and frame records. */
+    CLEAN_UP, PASS_PROMOTE, PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE, PASS_NIL_CHECKS,
+    PASS_TAIL_RECURSION,
+    PASS_IPA_PROP, PASS_INLINE,
+
+    /* Once a loop is tested at its bottom its body is certain to run, so loads and checks can
+     * leave it. Checks go after that, when array lengths are plain values. */
+    CLEAN_UP, PASS_THREAD_JUMPS, PASS_SIMPLIFY_CFG, PASS_INVERT_LOOPS, PASS_COPY_PROP,
+    PASS_SIMPLIFY_CFG, PASS_PROMOTE, PASS_LICM, PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE,
+    PASS_NIL_CHECKS, PASS_BCE, PASS_REASSOCIATE, PASS_LICM, PASS_STORE_ELIM, PASS_DCE,
+
+    /* The passes that copy loops. Those that need a loop without checks follow version-loops. */
+    PASS_DELETE_LOOPS, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS, CLEAN_UP,
+    PASS_VERSION_LOOPS, PASS_PROMOTE, PASS_LICM, PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE,
+    PASS_THREAD_JUMPS, PASS_JUMP_TABLES, PASS_UNIFY_CODE, PASS_IF_CONVERT, CLEAN_UP,
+    PASS_UNROLL_AND_JAM, PASS_UNROLL_LOOPS,
+};
+
+/* These hide counters, quotients and elements from the analyses, so they come last. */
+static const PassId late_passes[] = {
+    CLEAN_UP, PASS_LOAD_ELIM, PASS_STORE_ELIM, PASS_WIDEN_ACCESS, PASS_GCSE, PASS_BALANCE,
+    PASS_STRENGTH_REDUCE, PASS_INDUCTION_ELIM, PASS_LICM, PASS_COPY_PROP, PASS_DCE,
+    PASS_SIMPLIFY_CFG,
+};
+/* clang-format on */
+
+StepVec schedule_steps(Arena *arena)
+{
+    StepVec steps = {0};
+    for (int i = 0; i < COUNT_OF(early_passes); i++)
+        VEC_PUSH(arena, &steps, ((Step){early_passes[i], false}));
+    for (int i = 0; i < COUNT_OF(late_passes); i++)
+        VEC_PUSH(arena, &steps, ((Step){late_passes[i], true}));
+    return steps;
+}
