@@ -3,6 +3,7 @@
 #define DRIVER_OPTIONS_H
 
 #include "opt/manager.h"
+#include "support/diagnostics.h"
 
 typedef enum {
     LANGUAGE_BY_NAME,
@@ -50,6 +51,8 @@ typedef struct {
     bool is_limited; /* --max-changes */
     int64_t max_changes;
     ColorChoice color;
+    bool json_diagnostics;
+    WarningSettings warnings;
 } Options;
 
 /* Takes the option or file name at args[*index], with its argument if it has one, and steps past
@@ -59,11 +62,18 @@ Status options_take(Options *options, Arena *arena, int count, const char *const
 /* Takes the options in a string such as "-O2 -fno-inline". */
 Status options_take_string(Options *options, Arena *arena, const char *string);
 
+/* Takes every argument. */
+Status options_take_all(Options *options, Arena *arena, int count, const char *const *args);
+
 /* If `word` is `name=VALUE`, the value; else NULL. */
 const char *option_value(const char *word, const char *name);
 
 /* Reads the value of option `name` as a whole number within bounds, or reports that it is none. */
 Status option_integer(const char *name, const char *value, int64_t least, int64_t most,
                       int64_t *number);
+
+/* Finds the value of option `name` among `choices`, such as "auto|always|never", and gives its
+ * index. Reports a value that is not there. */
+Status option_choice(const char *name, const char *value, const char *choices, int *index);
 
 #endif

@@ -29,6 +29,15 @@ Compilation *compilation_new(const Options *options, const char *name, const cha
 Compilation *compilation_open(const Options *options);
 void compilation_free(Compilation *compilation);
 
+/* Prints the reports that the options ask for at the end: remarks and times. */
+void compilation_report(const Compilation *compilation);
+
+/* What the input is, by -x or else by its name. */
+Language compilation_language(const Compilation *compilation);
+
+/* Appends what --emit writes, an executable's bytes included. */
+Status compile_to_text(Compilation *compilation, Emit emit, Text *out);
+
 /* Optimised quadruples, in SSA form if any pass needed it. */
 Status compile_to_quads(Compilation *compilation);
 

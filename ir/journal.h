@@ -6,6 +6,7 @@
 #define IR_JOURNAL_H
 
 #include "ir/ir.h"
+#include "support/text.h"
 
 typedef struct {
     const char *pass;
@@ -23,6 +24,7 @@ typedef struct {
     int64_t limit;
     int64_t change_count;
     VEC(Remark) remarks;
+    Remark first_refused; /* kept like the remarks; its pass is NULL if there was none */
 } Journal;
 
 /* Who is speaking, and of what. `quad` is NULL for a remark on a whole function, loop or
@@ -40,5 +42,8 @@ bool journal_allows(Journal *journal, Subject subject, const char *format, va_li
     PRINTF_LIKE(3, 0);
 void journal_missed(Journal *journal, Subject subject, const char *format, va_list args)
     PRINTF_LIKE(3, 0);
+
+/* One line: `p.pcl:3:9: remark: moved out of the loop: -, n, 2, $4 [licm]`. */
+void print_remark(Text *out, const char *source_name, const Remark *remark);
 
 #endif

@@ -11,6 +11,8 @@ typedef enum {
     SWITCH_OFF
 } PassSwitch;
 
+typedef VEC(PassId) PassList;
+
 /* Is told of each run of a pass on a function, that of a pass over the whole program included. */
 typedef struct {
     void (*after_pass)(void *data, PassId pass, const Function *function, bool changed);
@@ -22,7 +24,7 @@ typedef struct {
     Level level;
     PassSwitch switches[PASS_COUNT];
     bool has_list; /* --passes: `list` takes the place of the schedule */
-    VEC(PassId) list;
+    PassList list;
     bool stops_early; /* after the first run of `stop_after` */
     PassId stop_after;
     bool verifies, keeps_assertions; /* the two halves of --verify */

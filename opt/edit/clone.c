@@ -98,7 +98,7 @@ void clone_blocks(Clone *clone, Block *const *blocks, int count, Block *after)
 
 /* The uses that the copy may reach too: all but those that follow the definition in its own
  * block, and those in the copy itself, where the value can only be another's replacement. */
-static void repair_value(const Clone *clone, Value *value, const Map *is_copy)
+static int repair_value(const Clone *clone, Value *value, const Map *is_copy)
 {
     Block *home = value->def->block;
     VEC(Use *) uses = {0};
@@ -106,15 +106,16 @@ static void repair_value(const Clone *clone, Value *value, const Map *is_copy)
         if (use_block(use) != home && !map_get(is_copy, pointer_key(use_block(use))))
             VEC_PUSH(clone->arena, &uses, use);
     if (uses.count == 0)
-        return;
+        return 0;
     SsaRepair repair = {.arena = clone->arena, .name = value->name, .type = value->type};
     repair_define(&repair, home, value);
     repair_define(&repair, cloned_block(clone, home), cloned_value(clone, value));
     for (int i = 0; i < uses.count; i++)
         repair_use(&repair, uses.items[i]);
+    return uses.count + repair.blocks_visited;
 }
 
-void repair_uses_after_clone(const Clone *clone, Block *const *blocks, int count)
+int repair_uses_after_clone(const Clone *clone, Block *const *blocks, int count)
 {
     Map is_copy = {0};
     ValueVec values = {0};
@@ -124,6 +125,8 @@ void repair_uses_after_clone(const Clone *clone, Block *const *blocks, int count
             if (quad->result)
                 VEC_PUSH(clone->arena, &values, quad->result);
     }
+    int cost = 0;
     for (int i = 0; i < values.count; i++)
-        repair_value(clone, values.items[i], &is_copy);
+        cost += repair_value(clone, values.items[i], &is_copy);
+    return cost;
 }

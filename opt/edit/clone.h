@@ -32,7 +32,7 @@ void clone_blocks(Clone *clone, Block *const *blocks, int count, Block *after);
 Quad *clone_quad(Clone *clone, const Quad *quad, Quad *before);
 
 /* Once the copy is wired in: makes each use outside `blocks` of a value set in them read the
- * original, the copy or a phi of the two. */
-void repair_uses_after_clone(const Clone *clone, Block *const *blocks, int count);
+ * original, the copy or a phi of the two. Returns the blocks and uses that this took. */
+int repair_uses_after_clone(const Clone *clone, Block *const *blocks, int count);
 
 #endif

@@ -12,6 +12,7 @@
 #define TESTS_UNIT_QUADS_H
 
 #include "ir/ir.h"
+#include "support/text.h"
 #include "tests/unit/unit.h"
 
 /* The program after pclc's `options`, in SSA form if any pass ran ("--passes=rename"). The IR is
@@ -19,7 +20,10 @@
 Program *test_program(const char *options, const char *text);
 Function *test_function(const Program *program, const char *name);
 
-/* The stored quadruples after `options`, without the lines that begin with ';'. */
+/* The stored quadruples after `options`. */
+const char *test_emit_imm(const char *options, const char *text);
+
+/* The same without the lines that begin with ';'. */
 const char *optimize_with(const char *options, const char *text);
 
 /* The same after exactly `passes`. */
@@ -27,6 +31,9 @@ const char *optimize(const char *passes, const char *text);
 
 /* The remarks of `passes`, a line each. */
 const char *remarks_of(const char *passes, const char *text);
+
+/* Moves a text into the test's arena. */
+const char *keep_text(Text *text);
 
 /* How often `part` occurs in `text`. */
 int occurrences(const char *text, const char *part);

@@ -1,0 +1,149 @@
+/* `pclc [options] FILE`: which outputs a call makes, and where they go. */
+#include "driver/commands.h"
+#include "driver/link.h"
+#include "driver/pipeline.h"
+#include "support/file.h"
+#include "support/output.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    Emit emit;
+    const char *path;
+    Text contents;
+} Product;
+
+typedef VEC(Product) Products;
+
+static bool is_standard_stream(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+static const char *with_extension(Arena *arena, const char *path, const char *extension)
+{
+    return arena_printf(arena, "%.*s%s", (int)(path_extension(path) - path), path, extension);
+}
+
+static const char *default_path(Compilation *compilation)
+{
+    const Options *options = &compilation->options;
+    if (options->emit == EMIT_COURSE || options->emit == EMIT_EXE)
+        return "a.out";
+    if (options->names_output_after_input && !is_standard_stream(options->input))
+        return with_extension(&compilation->arena, path_base(options->input), ".s");
+    return "-";
+}
+
+/* The assembly comes before the quadruples, because it is best made from their SSA form. */
+static Products plan_products(Compilation *compilation)
+{
+    const Options *options = &compilation->options;
+    Arena *arena = &compilation->arena;
+    Products products = {0};
+    Product asked = {options->emit == EMIT_COURSE ? EMIT_EXE : options->emit,
+                     .path = options->output ? options->output : default_path(compilation)};
+    VEC_PUSH(arena, &products, asked);
+
+    struct stat input;
+    bool input_is_file = !is_standard_stream(options->input) && stat(options->input, &input) == 0 &&
+                         S_ISREG(input.st_mode);
+    if (options->emit != EMIT_COURSE || !input_is_file)
+        return products;
+    Language language = compilation_language(compilation);
+    Product assembly = {EMIT_ASM, .path = with_extension(arena, options->input, ".asm")};
+    Product quads = {EMIT_IMM, .path = with_extension(arena, options->input, ".imm")};
+    if (language != LANGUAGE_ASM)
+        VEC_PUSH(arena, &products, assembly);
+    if (language == LANGUAGE_PCL)
+        VEC_PUSH(arena, &products, quads);
+    return products;
+}
+
+static bool replaces_input(const char *input, const char *output)
+{
+    struct stat in, out;
+    if (is_standard_stream(output) || stat(output, &out) != 0 || !S_ISREG(out.st_mode))
+        return false;
+    int result = is_standard_stream(input) ? fstat(STDIN_FILENO, &in) : stat(input, &in);
+    return result == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino;
+}
+
+static Status check_paths(const char *input, Products products)
+{
+    for (int i = 0; i < products.count; i++) {
+        const char *path = products.items[i].path;
+        if (replaces_input(input, path))
+            return usage_error("the output '%s' would replace the input", path);
+        if (i > 0 && strcmp(path, products.items[0].path) == 0)
+            return usage_error("two outputs would be named '%s'", path);
+    }
+    return STATUS_OK;
+}
+
+static Status write_products(Products products)
+{
+    Outputs outputs = {0};
+    for (int i = 0; i < products.count; i++) {
+        const Product *product = &products.items[i];
+        if (product->emit != EMIT_NOTHING)
+            outputs_add(&outputs, product->path, &product->contents, product->emit == EMIT_EXE);
+    }
+    return outputs_finish(&outputs);
+}
+
+static Status make_products(Compilation *compilation)
+{
+    Products products = plan_products(compilation);
+    Status status = check_paths(compilation->options.input, products);
+    for (int i = 0; i < products.count && status == STATUS_OK; i++) {
+        Product *product = &products.items[i];
+        status = compile_to_text(compilation, product->emit, &product->contents);
+    }
+    if (status == STATUS_OK) {
+        compilation_report(compilation);
+        status = write_products(products);
+    }
+    for (int i = 0; i < products.count; i++)
+        text_free(&products.items[i].contents);
+    return status;
+}
+
+static Status write_runtime(const Options *options)
+{
+    if (!options->output)
+        return usage_error("--emit=runtime needs -o, such as '-o runtime.o'");
+    if (options->input && replaces_input(options->input, options->output))
+        return usage_error("the output '%s' would replace the input", options->output);
+    const EmbeddedFile *runtime = runtime_object();
+    return output_write(options->output,
+                        &(Text){.bytes = (char *)runtime->bytes, .length = runtime->length});
+}
+
+static Status compile(Options *options)
+{
+    if (options->emit == EMIT_RUNTIME)
+        return write_runtime(options);
+    if (!options->input && !options->reads_stdin_by_default)
+        return usage_error("no input file; see 'pclc --help'");
+    if (!options->input)
+        options->input = "-";
+    Compilation *compilation = compilation_open(options);
+    Status status = compilation ? make_products(compilation) : STATUS_USAGE;
+    compilation_free(compilation);
+    return status;
+}
+
+Status compile_main(int count, const char *const *args)
+{
+    if (wants_help(count, args))
+        return print_help("pclc");
+    Arena arena = {0};
+    Options options = {0};
+    Status status = options_take_all(&options, &arena, count, args);
+    if (status == STATUS_OK)
+        status = compile(&options);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,146 @@
+/* `pclc explain`: a diagnostic, or a pass at work on its example.
+ *
+ * The example is examples/passes/NAME.pcl, whose first line names the level to compile it at. What
+ * is shown comes from running the real pass. */
+#include "driver/commands.h"
+#include "driver/pipeline.h"
+#include "ir/print.h"
+#include "support/embedded.h"
+#include "support/output.h"
+
+/* Follows the passes, and keeps the run of one of them that changed the most. */
+typedef struct {
+    PassId pass;
+    Compilation *compilation;
+    Map dumps; /* from a function to its latest dump */
+    int remarks_seen;
+    const char *before, *after;
+    int first_remark, remark_count;
+} Watcher;
+
+static const char *dump_of(Arena *arena, const Function *function)
+{
+    Text dump = {0};
+    dump_function(&dump, function);
+    const char *copy = arena_string(arena, dump.bytes, dump.length);
+    text_free(&dump);
+    return copy;
+}
+
+static void watch(void *data, PassId pass, const Function *function, bool changed)
+{
+    Watcher *watcher = data;
+    Arena *arena = &watcher->compilation->arena;
+    const char *before = map_get(&watcher->dumps, pointer_key(function));
+    const char *after = dump_of(arena, function);
+    map_put(arena, &watcher->dumps, pointer_key(function), (void *)after);
+
+    int remarks = watcher->compilation->journal.remarks.count;
+    int fresh = remarks - watcher->remarks_seen;
+    bool differs = changed && before && strcmp(before, after) != 0;
+    if (pass == watcher->pass && differs && (!watcher->after || fresh > watcher->remark_count)) {
+        watcher->before = before;
+        watcher->after = after;
+        watcher->first_remark = watcher->remarks_seen;
+        watcher->remark_count = fresh;
+    }
+    /* A pass over the whole program makes all its remarks before the first function is shown. */
+    if (pass_table[pass].kind != ON_PROGRAM || function == function->program->main)
+        watcher->remarks_seen = remarks;
+}
+
+static Compilation *open_example(const EmbeddedFile *example, PassId pass, PassSwitch state)
+{
+    Options options = {.remarks = true, .warnings.silent = true};
+    for (Level level = 0; level < LEVEL_COUNT; level++) {
+        const char *name = strstr(example->bytes, level_name(level));
+        if (name && name < strchr(example->bytes, ':'))
+            options.opt.level = level;
+    }
+    options.opt.switches[pass] = state;
+    return compilation_new(&options, example->path, example->bytes, example->length);
+}
+
+static void show_remarks(Text *out, const Compilation *compilation, PassId pass, int first,
+                         int count)
+{
+    text_add(out, "\nWhat the pass says (--remarks):\n\n");
+    for (int i = first; i < first + count; i++)
+        if (strcmp(compilation->journal.remarks.items[i].pass, pass_table[pass].name) == 0)
+            print_remark(out, compilation->name, &compilation->journal.remarks.items[i]);
+}
+
+static void show_quad_pass(Text *out, const EmbeddedFile *example, PassId pass)
+{
+    Watcher watcher = {pass, .compilation = open_example(example, pass, SWITCH_ON)};
+    watcher.compilation->options.opt.observer = (PassObserver){watch, &watcher};
+    compile_to_quads(watcher.compilation);
+    if (watcher.after) {
+        text_printf(out, "\nBefore:\n\n%s\nAfter:\n\n%s", watcher.before, watcher.after);
+        show_remarks(out, watcher.compilation, pass, watcher.first_remark, watcher.remark_count);
+    }
+    compilation_free(watcher.compilation);
+}
+
+/* For `rename`, before which no pass runs. */
+static void show_renaming(Text *out, const EmbeddedFile *example)
+{
+    for (int renamed = 0; renamed <= 1; renamed++) {
+        Compilation *compilation = open_example(example, PASS_RENAME, SWITCH_AS_LEVEL);
+        compilation->options.opt = (OptOptions){.switches[PASS_RENAME] = renamed ? SWITCH_ON : 0};
+        compile_to_quads(compilation);
+        text_add(out, renamed ? "\nAfter:\n\n" : "\nBefore:\n\n");
+        dump_function(out, compilation->program->functions.items[0]);
+        compilation_free(compilation);
+    }
+}
+
+static void show_backend_pass(Text *out, const EmbeddedFile *example, PassId pass)
+{
+    Compilation *without = open_example(example, pass, SWITCH_OFF);
+    Compilation *with = open_example(example, pass, SWITCH_ON);
+    text_printf(out, "\nBefore (-fno-%s):\n\n", pass_table[pass].name);
+    compile_to_text(without, EMIT_ASM, out);
+    text_add(out, "\nAfter:\n\n");
+    compile_to_text(with, EMIT_ASM, out);
+    show_remarks(out, with, pass, 0, with->journal.remarks.count);
+    compilation_free(without);
+    compilation_free(with);
+}
+
+static void explain_pass(Text *out, PassId pass)
+{
+    Text path = {0};
+    text_printf(&path, "examples/passes/%s.pcl", pass_table[pass].name);
+    const EmbeddedFile *example = embedded_find(path.bytes);
+    if (!example)
+        internal_error("%s is missing", path.bytes);
+    text_printf(out, "%s: %s.\n\n%s", pass_table[pass].name, pass_table[pass].summary,
+                example->bytes);
+    if (pass == PASS_RENAME)
+        show_renaming(out, example);
+    else if (pass_table[pass].kind == IN_BACKEND)
+        show_backend_pass(out, example, pass);
+    else
+        show_quad_pass(out, example, pass);
+    text_free(&path);
+}
+
+Status explain_main(int count, const char *const *args)
+{
+    if (wants_help(count, args))
+        return print_help("explain");
+    if (count != 1)
+        return usage_error("explain what? Give one pass or one code, as in 'pclc explain licm'");
+    Text out = {0};
+    PassId pass = pass_find(args[0], strlen(args[0]));
+    if (pass != PASS_COUNT)
+        explain_pass(&out, pass);
+    else if (!explain_diagnostic(args[0], &out))
+        return usage_error("'%s' is neither a pass nor the code of a diagnostic; 'pclc passes' "
+                           "lists the passes",
+                           args[0]);
+    Status status = output_write("-", &out);
+    text_free(&out);
+    return status;
+}

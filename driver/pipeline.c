@@ -1,0 +1,345 @@
+/* The stages of a compilation, in their order. */
+#include "driver/pipeline.h"
+
+#include "codegen/codegen.h"
+#include "driver/link.h"
+#include "ir/lower/lower.h"
+#include "ir/print.h"
+#include "ir/read.h"
+#include "ir/ssa.h"
+#include "lexer/print.h"
+#include "parser/parser.h"
+#include "sema/sema.h"
+#include "support/file.h"
+#include "support/workspace.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Quadruples and assembly are much longer than their source, and must read back. */
+enum {
+    MAX_SOURCE_MIB = 32,
+    MAX_GENERATED_MIB = 1024
+};
+
+Compilation *compilation_new(const Options *options, const char *name, const char *source,
+                             size_t length)
+{
+    Compilation *compilation = require_memory(calloc(1, sizeof *compilation));
+    compilation->options = *options;
+    compilation->name = arena_string(&compilation->arena, name, strlen(name));
+    text_add_bytes(&compilation->source, source, length);
+    compilation->journal = (Journal){.arena = &compilation->arena,
+                                     .keeps_remarks = options->remarks,
+                                     .is_limited = options->is_limited,
+                                     .limit = options->max_changes};
+    if (options->time_report)
+        timings_start(&compilation->timings);
+    return compilation;
+}
+
+Language compilation_language(const Compilation *compilation)
+{
+    if (compilation->options.language != LANGUAGE_BY_NAME)
+        return compilation->options.language;
+    const char *extension = path_extension(compilation->name);
+    if (strcmp(extension, ".asm") == 0 || strcmp(extension, ".s") == 0)
+        return LANGUAGE_ASM;
+    return strcmp(extension, ".imm") == 0 ? LANGUAGE_IMM : LANGUAGE_PCL;
+}
+
+static size_t size_limit(const Compilation *compilation)
+{
+    bool is_source = compilation_language(compilation) == LANGUAGE_PCL;
+    return (size_t)(is_source ? MAX_SOURCE_MIB : MAX_GENERATED_MIB) << 20;
+}
+
+Compilation *compilation_open(const Options *options)
+{
+    const char *path = options->input;
+    Compilation *compilation =
+        compilation_new(options, strcmp(path, "-") ? path : "<stdin>", "", 0);
+    if (file_read(path, size_limit(compilation), &compilation->source))
+        return compilation;
+    usage_error("cannot read '%s': %s", compilation->name, strerror(errno));
+    compilation_free(compilation);
+    return NULL;
+}
+
+void compilation_free(Compilation *compilation)
+{
+    if (!compilation)
+        return;
+    text_free(&compilation->source);
+    text_free(&compilation->assembly);
+    arena_free(&compilation->arena);
+    free(compilation);
+}
+
+/* ---- The front end ---- */
+
+static bool wants_color(ColorChoice choice)
+{
+    if (choice != COLOR_AUTO)
+        return choice == COLOR_ALWAYS;
+    const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(STDERR_FILENO) && !(no_color && *no_color) && terminal &&
+           strcmp(terminal, "dumb") != 0;
+}
+
+/* Its error count is 1 already if the input is too large to be looked at. */
+static Diagnostics open_diagnostics(const Compilation *compilation)
+{
+    const Options *options = &compilation->options;
+    Diagnostics diagnostics = {
+        .source = {compilation->name, text_string(&compilation->source),
+                   compilation->source.length},
+        .settings = {wants_color(options->color), options->json_diagnostics, options->warnings},
+    };
+    if (compilation->source.length > size_limit(compilation)) {
+        diagnostics.source.length = 0;
+        diagnose(&diagnostics, ERROR_LIMIT, (Span){0},
+                 "the file is larger than the limit of %zu MiB", size_limit(compilation) >> 20);
+    }
+    return diagnostics;
+}
+
+static void print_to_stderr(Text *text)
+{
+    fwrite(text_string(text), 1, text->length, stderr);
+    text_free(text);
+}
+
+static Status close_diagnostics(Diagnostics *diagnostics)
+{
+    Text text = {0};
+    diagnostics_render(diagnostics, &text);
+    print_to_stderr(&text);
+    Status status = diagnostics->error_count > 0 ? STATUS_REJECTED : STATUS_OK;
+    diagnostics_free(diagnostics);
+    return status;
+}
+
+/* Takes PCL as far as `emit` needs: to tokens, to a tree, or to the compilation's quadruples. */
+static void translate_pcl(Compilation *compilation, Diagnostics *diagnostics, Emit emit, Text *out)
+{
+    if (emit == EMIT_TOKENS) {
+        print_tokens(out, diagnostics);
+        return;
+    }
+    Arena tree_arena = {0};
+    SyntaxTree *tree = parse_program(&tree_arena, diagnostics);
+    timings_charge(&compilation->timings, "scan and parse");
+    if (tree && emit == EMIT_AST) {
+        print_ast(out, tree);
+    } else if (tree) {
+        bool is_valid = check_program(tree, diagnostics);
+        timings_charge(&compilation->timings, "semantic analysis");
+        if (is_valid && diagnostics->error_count == 0 && emit != EMIT_NOTHING)
+            compilation->program = lower_program(tree, &compilation->arena, compilation->name);
+    }
+    arena_free(&tree_arena);
+    timings_charge(&compilation->timings, "lowering");
+}
+
+static Status run_front_end(Compilation *compilation, Emit emit, Text *out)
+{
+    Language language = compilation_language(compilation);
+    bool needs_pcl = emit == EMIT_TOKENS || emit == EMIT_AST;
+    if (language == LANGUAGE_ASM || (language == LANGUAGE_IMM && needs_pcl))
+        return usage_error("'%s' holds %s, which is past the stage asked for", compilation->name,
+                           language == LANGUAGE_ASM ? "assembly" : "quadruples");
+    Diagnostics diagnostics = open_diagnostics(compilation);
+    if (diagnostics.error_count == 0 && language == LANGUAGE_PCL) {
+        translate_pcl(compilation, &diagnostics, emit, out);
+    } else if (diagnostics.error_count == 0) {
+        compilation->program = read_program(&compilation->arena, &diagnostics);
+        timings_charge(&compilation->timings, "read quadruples");
+    }
+    return close_diagnostics(&diagnostics);
+}
+
+/* ---- Quadruples ---- */
+
+static void strip_checks(const Function *function)
+{
+    for (Block *block = function->entry; block; block = block->next)
+        for (Quad *quad = block->first; quad; quad = quad->next)
+            if (op_is(quad->op, OP_CHECKS))
+                quad_remove(quad);
+}
+
+static Status check_function_name(const Compilation *compilation)
+{
+    const OptOptions *opt = &compilation->options.opt;
+    FunctionVec functions = compilation->program->functions;
+    for (int i = 0; i < functions.count; i++)
+        if (function_is_selected(opt, functions.items[i]->name))
+            return STATUS_OK;
+    return usage_error("'%s' has no subprogram named '%s'", compilation->name, opt->function);
+}
+
+Status compile_to_quads(Compilation *compilation)
+{
+    if (compilation->program)
+        return STATUS_OK;
+    Status status = run_front_end(compilation, EMIT_IMM, NULL);
+    if (status == STATUS_OK)
+        status = check_function_name(compilation);
+    if (status != STATUS_OK)
+        return status;
+
+    const Options *options = &compilation->options;
+    Program *program = compilation->program;
+    for (int i = 0; i < program->functions.count; i++) {
+        if (options->no_checks)
+            strip_checks(program->functions.items[i]);
+        if (options->opt.verifies)
+            verify_or_abort(program->functions.items[i], "lowering");
+    }
+    optimize_program(program, &options->opt, &compilation->journal, &compilation->timings);
+    return STATUS_OK;
+}
+
+Status compile_to_stored_quads(Compilation *compilation)
+{
+    Status status = compile_to_quads(compilation);
+    if (status != STATUS_OK)
+        return status;
+    Arena scratch = {0};
+    FunctionVec functions = compilation->program->functions;
+    for (int i = 0; i < functions.count; i++) {
+        ssa_destruct(functions.items[i], &scratch);
+        arena_reset(&scratch);
+        if (compilation->options.opt.verifies)
+            verify_or_abort(functions.items[i], "leaving SSA form");
+    }
+    arena_free(&scratch);
+    timings_charge(&compilation->timings, "leave SSA form");
+    return STATUS_OK;
+}
+
+/* ---- The back ends ---- */
+
+static CodegenOptions codegen_options(Compilation *compilation)
+{
+    static const int llvm_levels[LEVEL_COUNT] = {[LEVEL_G] = 1, [LEVEL_1] = 1, [LEVEL_S] = 2,
+                                                 [LEVEL_2] = 2, [LEVEL_3] = 3, [LEVEL_FAST] = 3};
+    const Options *options = &compilation->options;
+    const OptOptions *opt = &options->opt;
+    bool has_source = compilation_language(compilation) == LANGUAGE_PCL;
+    return (CodegenOptions){
+        .regalloc = pass_is_on(opt, PASS_REGALLOC),
+        .sibling_calls = pass_is_on(opt, PASS_OPTIMIZE_SIBLING_CALLS),
+        .leaf = pass_is_on(opt, PASS_LEAF),
+        .peephole = pass_is_on(opt, PASS_PEEPHOLE2),
+        .guess_branch_probability = pass_is_on(opt, PASS_GUESS_BRANCH_PROBABILITY),
+        .align_functions = pass_is_on(opt, PASS_ALIGN_FUNCTIONS),
+        .align_loops = pass_is_on(opt, PASS_ALIGN_LOOPS),
+        .toplevel_reorder = pass_is_on(opt, PASS_TOPLEVEL_REORDER),
+        .zero_initialized_in_bss = pass_is_on(opt, PASS_ZERO_INITIALIZED_IN_BSS),
+        .prefer_size = opt->level == LEVEL_S,
+        .verify = opt->verifies,
+        .verbose_asm = options->verbose_asm,
+        .source = has_source ? compilation->source.bytes : NULL,
+        .source_length = compilation->source.length,
+        .llvm_level = llvm_levels[opt->level],
+        .llvm_passes = options->llvm_passes,
+        .journal = &compilation->journal,
+    };
+}
+
+Status compile_to_assembly(Compilation *compilation)
+{
+    if (compilation->assembly.bytes)
+        return STATUS_OK;
+    if (compilation->options.llvm_passes && compilation->options.backend != BACKEND_LLVM)
+        return usage_error("--llvm-passes needs --backend=llvm");
+    Status status = compile_to_quads(compilation);
+    if (status != STATUS_OK)
+        return status;
+    CodegenOptions options = codegen_options(compilation);
+    if (compilation->options.backend == BACKEND_LLVM)
+        status = llvm_emit_assembly(compilation->program, &options, &compilation->assembly);
+    else
+        x86_emit_assembly(compilation->program, &options, &compilation->assembly);
+    timings_charge(&compilation->timings, "code generation");
+    return status;
+}
+
+Status compile_to_executable(Compilation *compilation, const char *path)
+{
+    Status status;
+    if (compilation_language(compilation) == LANGUAGE_ASM) {
+        status =
+            compilation->source.length > size_limit(compilation)
+                ? usage_error("'%s' is larger than %d MiB", compilation->name, MAX_GENERATED_MIB)
+                : link_executable(&compilation->source, 1, compilation->name, path);
+    } else {
+        status = compile_to_assembly(compilation);
+        if (status == STATUS_OK)
+            status = link_executable(&compilation->assembly, 1, NULL, path);
+    }
+    timings_charge(&compilation->timings, "assemble and link");
+    return status;
+}
+
+static Status compile_to_bytes(Compilation *compilation, Text *contents)
+{
+    /* Before the workspace, so that Ctrl-C need not wait for a long compilation. */
+    bool is_assembly = compilation_language(compilation) == LANGUAGE_ASM;
+    Status status = is_assembly ? STATUS_OK : compile_to_assembly(compilation);
+    if (status != STATUS_OK)
+        return status;
+    Workspace workspace;
+    status = workspace_open(&workspace);
+    if (status == STATUS_OK) {
+        const char *path = workspace_path(&workspace, "a.out");
+        status = compile_to_executable(compilation, path);
+        if (status == STATUS_OK && !file_read(path, SIZE_MAX, contents))
+            status = usage_error("'cc' made no executable: %s", strerror(errno));
+    }
+    workspace_close(&workspace);
+    return status;
+}
+
+Status compile_to_text(Compilation *compilation, Emit emit, Text *out)
+{
+    Status status;
+    if (emit == EMIT_IMM) {
+        status = compile_to_stored_quads(compilation);
+        if (status == STATUS_OK)
+            print_program(out, compilation->program);
+        timings_charge(&compilation->timings, "print quadruples");
+    } else if (emit == EMIT_ASM) {
+        status = compile_to_assembly(compilation);
+        text_add_bytes(out, text_string(&compilation->assembly), compilation->assembly.length);
+    } else if (emit == EMIT_EXE) {
+        status = compile_to_bytes(compilation, out);
+    } else if (emit == EMIT_LLVM) {
+        CodegenOptions options = codegen_options(compilation);
+        status = compile_to_quads(compilation);
+        if (status == STATUS_OK)
+            llvm_emit_ir(compilation->program, &options, out);
+    } else {
+        status = run_front_end(compilation, emit, out);
+    }
+    return status;
+}
+
+/* ---- Reports ---- */
+
+void compilation_report(const Compilation *compilation)
+{
+    Text report = {0};
+    for (int i = 0; i < compilation->journal.remarks.count; i++) {
+        const Remark *remark = &compilation->journal.remarks.items[i];
+        if (function_is_selected(&compilation->options.opt, remark->function))
+            print_remark(&report, compilation->program->source_name, remark);
+    }
+    if (compilation->options.time_report)
+        timings_print(&compilation->timings, &report);
+    print_to_stderr(&report);
+}

@@ -1,0 +1,1 @@
+EMBEDDED += $(wildcard driver/help/*.txt)

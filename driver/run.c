@@ -1,0 +1,83 @@
+/* `pclc run`: compiles a program and becomes it, or interprets it. */
+#include "driver/commands.h"
+#include "driver/pipeline.h"
+#include "ir/interpret/interpret.h"
+#include "support/file.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The executable lies only in memory by now, so nothing is left to clean up after it. */
+static Status become(const char *name, const Text *executable)
+{
+    int file = memfd_create("pcl", MFD_CLOEXEC);
+    if (file >= 0 && descriptor_write(file, executable->bytes, executable->length))
+        fexecve(file, (char *const[]){(char *)name, NULL}, environ);
+    return usage_error("cannot start the program: %s", strerror(errno));
+}
+
+static Status run_natively(Compilation *compilation)
+{
+    Text executable = {0};
+    Status status = compile_to_text(compilation, EMIT_EXE, &executable);
+    if (status == STATUS_OK) {
+        compilation_report(compilation);
+        status = become(compilation->name, &executable);
+    }
+    text_free(&executable);
+    return status;
+}
+
+/* Normally the stored form runs, so that the counts are those of what -i prints. */
+static Status run_interpreted(Compilation *compilation, bool print_stats)
+{
+    Status status = compilation->options.opt.stops_early ? compile_to_quads(compilation)
+                                                         : compile_to_stored_quads(compilation);
+    if (status != STATUS_OK)
+        return status;
+    compilation_report(compilation);
+    return interpret(compilation->program, print_stats);
+}
+
+static Status run(const Options *options, bool interprets, bool print_stats)
+{
+    if (!options->input)
+        return usage_error("no input file; see 'pclc run --help'");
+    if (options->output || options->emit != EMIT_COURSE)
+        return usage_error("'pclc run' writes no output, so it takes no -o, -i, -f, -S or --emit");
+    if (print_stats && !interprets)
+        return usage_error("--stats needs --interpret");
+    Compilation *compilation = compilation_open(options);
+    if (!compilation)
+        return STATUS_USAGE;
+    Status status =
+        interprets ? run_interpreted(compilation, print_stats) : run_natively(compilation);
+    compilation_free(compilation);
+    return status;
+}
+
+Status run_main(int count, const char *const *args)
+{
+    if (wants_help(count, args))
+        return print_help("run");
+    Arena arena = {0};
+    Options options = {0};
+    bool interprets = false, print_stats = false;
+    Status status = STATUS_OK;
+    for (int index = 0; index < count && status == STATUS_OK;) {
+        bool *flag = strcmp(args[index], "--interpret") == 0 ? &interprets
+                     : strcmp(args[index], "--stats") == 0   ? &print_stats
+                                                             : NULL;
+        if (flag) {
+            *flag = true;
+            index++;
+        } else {
+            status = options_take(&options, &arena, count, args, &index);
+        }
+    }
+    if (status == STATUS_OK)
+        status = run(&options, interprets, print_stats);
+    arena_free(&arena);
+    return status;
+}
