@@ -73,7 +73,7 @@ static inline Instruction *do_arithmetic(Machine *machine, Instruction *at)
 static inline Instruction *do_division(Machine *machine, Instruction *at)
 {
     if (integer_of(machine, &at->y) == 0)
-        pcl_fail(pos_of(at->quad), "unchecked division by zero");
+        pcl_fail(pos_of(at->quad), UNDEFINED "unchecked division by zero");
     return do_arithmetic(machine, at);
 }
 

@@ -95,21 +95,21 @@ static void require_life(const Memory *memory, Pointer pointer, const char *deed
     const char *file = ender->program->source_name;
     Pos end = region->ended_by->pos;
     if (!region->object)
-        pcl_fail(pos_of(quad), "%s an object after dispose: its life ended at %s:%d:%d", deed, file,
-                 end.line, end.column);
-    pcl_fail(pos_of(quad), "%s a local of '%s' after return: its life ended at %s:%d:%d", deed,
-             ender->name, file, end.line, end.column);
+        pcl_fail(pos_of(quad), UNDEFINED "%s an object after dispose: its life ended at %s:%d:%d",
+                 deed, file, end.line, end.column);
+    pcl_fail(pos_of(quad), UNDEFINED "%s a local of '%s' after return: its life ended at %s:%d:%d",
+             deed, ender->name, file, end.line, end.column);
 }
 
 void memory_fail_access(const Memory *memory, Pointer pointer, int64_t size, const Quad *quad)
 {
     if (!pointer.region)
-        pcl_fail(pos_of(quad), "unchecked access through a nil pointer");
+        pcl_fail(pos_of(quad), UNDEFINED "unchecked access through a nil pointer");
     require_life(memory, pointer, "use of", quad);
     const Region *region = &memory->regions[pointer.region];
     pcl_fail(pos_of(quad),
-             "unchecked access out of bounds: %" PRId64 " bytes at offset %" PRId64
-             " of %s, which has %" PRId64,
+             UNDEFINED "unchecked access out of bounds: %" PRId64 " bytes at offset %" PRId64
+                       " of %s, which has %" PRId64,
              size, pointer.offset, region->object ? region->object->name : "a new object",
              region->size);
 }
@@ -119,7 +119,7 @@ void memory_fail_access(const Memory *memory, Pointer pointer, int64_t size, con
 Pointer memory_new(Memory *memory, int64_t count, const Quad *quad)
 {
     if (count < 1)
-        pcl_fail_size(count, pos_of(quad));
+        pcl_fail(pos_of(quad), UNDEFINED "unchecked size %" PRId64 " for `new`", count);
     char *bytes = pcl_new(count, quad->size, pos_of(quad));
     return add_region(memory, (Region){.bytes = bytes, .size = count * quad->size}, pos_of(quad));
 }
@@ -127,14 +127,15 @@ Pointer memory_new(Memory *memory, int64_t count, const Quad *quad)
 void memory_dispose(Memory *memory, Pointer pointer, int64_t count, const Quad *quad)
 {
     if (!pointer.region)
-        pcl_fail(pos_of(quad), "unchecked dispose of a nil pointer");
+        pcl_fail(pos_of(quad), UNDEFINED "unchecked dispose of a nil pointer");
     require_life(memory, pointer, "dispose of", quad);
     const Region *region = &memory->regions[pointer.region];
     if (region->object)
-        pcl_fail(pos_of(quad), "dispose of a variable or string, which `new` did not make");
+        pcl_fail(pos_of(quad),
+                 UNDEFINED "dispose of a variable or string, which `new` did not make");
     int64_t size;
     if (pointer.offset || __builtin_mul_overflow(count, quad->size, &size) || size != region->size)
-        pcl_fail(pos_of(quad), "dispose of only a part of what `new` made");
+        pcl_fail(pos_of(quad), UNDEFINED "dispose of only a part of what `new` made");
     memory_end(memory, pointer.region, quad);
 }
 

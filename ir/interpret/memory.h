@@ -10,6 +10,9 @@
 #include "ir/ir.h"
 #include "runtime/host.h"
 
+/* Opens the report of a fault that a compiled program would not notice. */
+#define UNDEFINED "undefined behaviour: "
+
 /* Region 0 is that of nil. */
 typedef uint32_t RegionId;
 
