@@ -1,7 +1,322 @@
-/* inline: replaces a call by the callee's body. Not written yet. */
+/* Inline expansion: a call gives way to a copy of its callee.
+ *
+ *     function square(x : integer) : integer;
+ *     begin result := x * x end;
+ *     ... y := square(a + 1)                    =>   $1 := a + 1; y := $1 * $1
+ *
+ * Small functions come first, from the leaves up, where the gain seems worth the growth. Then each
+ * function with a single call moves into its caller, from the top down, so that a long chain of
+ * them is copied once and not once a link.
+ *
+ * A nested subprogram needs no care: its link is a parameter like any other. A callee clears its
+ * own slots, so the copy does too, each time it runs. */
+#include "opt/analysis/call_graph.h"
+#include "opt/analysis/loops.h"
+#include "opt/calls/unused.h"
+#include "opt/edit/clone.h"
 #include "opt/passes.h"
+
+/* Sizes are in quadruples that are likely to become instructions. */
+enum {
+    CALL_SIZE = 3,        /* beside one for each argument */
+    BASE_ALLOWANCE = 8,   /* the growth that any call may cause; -O3 doubles all of these */
+    HOT_ALLOWANCE = 60,   /* more for one that runs often */
+    KNOWN_ALLOWANCE = 8,  /* for each argument that is a constant or a variable's address */
+    FRESH_ALLOWANCE = 40, /* for a callee with a `new`: each copy's objects are then told apart */
+    MAX_COPIED_SIZE = 300,
+    MAX_CALLER_SIZE = 3000,
+    LEAST_BUDGET = 2000, /* for the growth of the program, which may otherwise double */
+    /* In bytes of slots. A recursive function has many frames at once. */
+    MAX_FRAME = 1 << 20,
+    MAX_RECURSIVE_FRAME = 128
+};
+
+typedef struct {
+    int size;
+    int64_t frame;
+    bool allocates;
+    bool runs_often;
+    bool has_moved;    /* into its only caller */
+    bool *call_is_hot; /* in the order of the call graph's `calls` */
+} Profile;
+
+typedef struct {
+    PassContext *context;
+    const CallGraph *graph;
+    Profile *profiles; /* by function id */
+    int64_t budget;
+} Inliner;
+
+static Profile *profile_of(const Inliner *inliner, const Function *function)
+{
+    return &inliner->profiles[function->id];
+}
+
+/* ---- Measuring ---- */
+
+static int quad_size(const Quad *quad)
+{
+    if (quad->op == OP_CALL)
+        return CALL_SIZE + quad->arg_count;
+    bool is_free = quad->op == OP_PHI || quad->op == OP_COPY || quad->op == OP_JUMP ||
+                   quad->op == OP_RETURN || quad->op == OP_FIELD ||
+                   (op_is(quad->op, OP_CHECKS) && quad->proved_by);
+    return !is_free;
+}
+
+/* What costs nothing still counts a little, since copying it takes time. */
+static void measure(Profile *profile, const Function *function)
+{
+    int free_quads = 0;
+    for (const Block *block = function->entry; block; block = block->next)
+        for (const Quad *quad = block->first; quad; quad = quad->next) {
+            profile->size += quad_size(quad);
+            free_quads += quad_size(quad) == 0 && !op_is(quad->op, OP_CHECKS);
+            profile->allocates |= quad->op == OP_NEW;
+        }
+    profile->size += free_quads / 8;
+    for (int i = 0; i < function->slots.count; i++)
+        profile->frame += function->slots.items[i]->size;
+}
+
+/* A call runs often if it is in a loop or a recursion, or if its caller runs often. */
+static void find_hot_calls(Inliner *inliner, const Function *function, Arena *scratch)
+{
+    const CallNode *node = call_node(inliner->graph, function);
+    Profile *profile = profile_of(inliner, function);
+    profile->runs_often |= node->is_recursive;
+    profile->call_is_hot = NEW_ARRAY(inliner->context->arena, bool, node->calls.count);
+    const LoopForest *forest = NULL;
+    if (!profile->runs_often && node->calls.count > 0)
+        forest = loops_find(function, scratch);
+    for (int i = 0; i < node->calls.count; i++) {
+        const Quad *call = node->calls.items[i];
+        profile->call_is_hot[i] = !forest || innermost_loop(forest, call->block);
+        profile_of(inliner, call->callee)->runs_often |= profile->call_is_hot[i];
+    }
+}
+
+static Inliner inliner_new(PassContext *context)
+{
+    Inliner inliner = {
+        .context = context,
+        .graph = call_graph_find(context->program, context->arena),
+        .profiles = NEW_ARRAY(context->arena, Profile, context->program->function_count),
+        .budget = LEAST_BUDGET,
+    };
+    FunctionVec functions = context->program->functions;
+    for (int i = 0; i < functions.count; i++) {
+        Profile *profile = profile_of(&inliner, functions.items[i]);
+        measure(profile, functions.items[i]);
+        inliner.budget += profile->size;
+    }
+    return inliner;
+}
+
+/* ---- Expanding ---- */
+
+static BlockVec copy_body(Clone *clone, const Quad *call, Block *after)
+{
+    const Function *callee = call->callee;
+    for (int i = 0; i < call->arg_count; i++)
+        clone_replace(clone, callee->params.items[i].value, arg(call, i));
+    for (int i = 0; i < callee->slots.count; i++) {
+        const Object *slot = callee->slots.items[i];
+        clone_replace(clone, slot->address,
+                      slot_new(clone->function, slot->name, slot->size)->address);
+    }
+    BlockVec blocks = {0};
+    for (Block *block = callee->entry; block; block = block->next)
+        VEC_PUSH(clone->arena, &blocks, block);
+    clone_blocks(clone, blocks.items, blocks.count, after);
+    for (int i = 0; i < blocks.count; i++)
+        blocks.items[i] = cloned_block(clone, blocks.items[i]);
+    return blocks;
+}
+
+/* Makes the copy's returns jump to the call, which then goes. */
+static void lead_returns_back(BlockVec body, Quad *call)
+{
+    Quad *phi = call->result ? phi_new(call->block, NULL, call->result->type) : NULL;
+    for (int i = 0; i < body.count; i++) {
+        Quad *last = body.items[i]->last;
+        if (last->op != OP_RETURN)
+            continue;
+        Builder builder = {.block = body.items[i], .pos = last->pos};
+        Value *returned = phi ? arg(last, 0) : NULL;
+        block_remove_terminator(builder.block);
+        const Edge *edge = emit_jump(&builder, call->block);
+        if (phi)
+            quad_set_arg(phi, edge->index, returned);
+    }
+    if (!phi) {
+        quad_remove(call);
+        return;
+    }
+    quad_replace(call, phi->result);
+    if (phi->arg_count == 1)
+        quad_replace(phi, arg(phi, 0));
+}
+
+/* Returns the blocks of the copy, which last until `scratch` is emptied. Splitting a block costs
+ * as much as what follows the call, so the calls of a block are best taken last first. */
+static BlockVec expand(Inliner *inliner, Quad *call, Arena *scratch)
+{
+    Block *head = call->block;
+    Profile *caller = profile_of(inliner, head->function);
+    const Profile *callee = profile_of(inliner, call->callee);
+    caller->size += MAX(callee->size - quad_size(call), 1);
+    caller->frame += callee->frame;
+    caller->allocates |= callee->allocates;
+
+    arena_reset(scratch);
+    block_split_before(call);
+    BlockVec body = copy_body(&(Clone){.arena = scratch, .function = head->function}, call, head);
+    edge_redirect(head->succs.items[0], body.items[0]);
+    lead_returns_back(body, call);
+    return body;
+}
+
+/* ---- Deciding ---- */
+
+/* Why the caller cannot take the callee in, however good that would be; or NULL. */
+static const char *lack_of_room(const Inliner *inliner, const Quad *call)
+{
+    const Function *function = call->block->function;
+    const Profile *caller = profile_of(inliner, function);
+    const Profile *callee = profile_of(inliner, call->callee);
+    bool is_recursive = call_node(inliner->graph, function)->is_recursive;
+    if (callee->frame > 0 && is_recursive && caller->frame + callee->frame > MAX_RECURSIVE_FRAME)
+        return "its variables would take room in every frame of a recursion";
+    if (callee->frame > 0 && caller->frame + callee->frame > MAX_FRAME)
+        return "the caller's frame would be too large";
+    if (callee->size > quad_size(call) && caller->size + callee->size > MAX_CALLER_SIZE)
+        return "the caller would be too large";
+    return NULL;
+}
+
+static int allowance(const Inliner *inliner, const Quad *call, bool is_hot)
+{
+    Level level = inliner->context->level;
+    if (level == LEVEL_S)
+        return 0;
+    int allowed = BASE_ALLOWANCE + (is_hot ? HOT_ALLOWANCE : 0);
+    if (profile_of(inliner, call->callee)->allocates)
+        allowed += FRESH_ALLOWANCE;
+    for (int i = 0; i < call->arg_count; i++)
+        if (!is_variable(arg(call, i)) && call->callee->params.items[i].value->uses)
+            allowed += KNOWN_ALLOWANCE;
+    return MIN(level >= LEVEL_3 ? 2 * allowed : allowed, MAX_COPIED_SIZE);
+}
+
+static int growth_from(const Inliner *inliner, const Quad *call)
+{
+    return profile_of(inliner, call->callee)->size - quad_size(call);
+}
+
+/* Why the callee should not be copied, or NULL. */
+static const char *obstacle(const Inliner *inliner, const Quad *call, bool is_hot)
+{
+    int growth = growth_from(inliner, call);
+    if (call_node(inliner->graph, call->callee)->is_recursive)
+        return "it is recursive";
+    if (growth > allowance(inliner, call, is_hot)) {
+        if (inliner->context->level == LEVEL_S)
+            return "the code would grow";
+        return is_hot ? "it is too large" : "it is too large for a call outside any loop";
+    }
+    if (growth > 0 && growth > inliner->budget)
+        return "the program has grown enough";
+    return lack_of_room(inliner, call);
+}
+
+static bool has_one_call(const Inliner *inliner, const Function *function)
+{
+    return call_node(inliner->graph, function)->call_sites.count == 1;
+}
+
+static void note_left_alone(PassContext *context, const Quad *call, const char *reason)
+{
+    note_missed(context, call, "'%s' is not inlined: %s", call->callee->name, reason);
+}
+
+static void inline_small_callees(Inliner *inliner, Function *caller, Arena *scratch)
+{
+    PassContext *context = inliner->context;
+    QuadVec calls = call_node(inliner->graph, caller)->calls;
+    context->function = caller;
+    for (int i = calls.count - 1; i >= 0; i--) {
+        Quad *call = calls.items[i];
+        const char *reason = obstacle(inliner, call, profile_of(inliner, caller)->call_is_hot[i]);
+        if (reason && !has_one_call(inliner, call->callee))
+            note_left_alone(context, call, reason);
+        if (reason ||
+            !may_change(context, call, "'%s' is inlined: it is small", call->callee->name))
+            continue;
+        inliner->budget -= MAX(growth_from(inliner, call), 0);
+        expand(inliner, call, scratch);
+    }
+}
+
+static void push_calls(QuadVec *calls, const Block *block, Arena *arena)
+{
+    for (Quad *quad = block->first; quad; quad = quad->next)
+        if (is_program_call(quad))
+            VEC_PUSH(arena, calls, quad);
+}
+
+static void absorb_private_callees(Inliner *inliner, Function *caller, Arena *scratch)
+{
+    PassContext *context = inliner->context;
+    QuadVec pending = {0};
+    for (const Block *block = caller->entry; block; block = block->next)
+        push_calls(&pending, block, context->arena);
+    context->function = caller;
+    while (pending.count > 0) {
+        Quad *call = VEC_POP(&pending);
+        if (!has_one_call(inliner, call->callee) || call->callee == caller)
+            continue;
+        const char *reason = lack_of_room(inliner, call);
+        if (reason)
+            note_left_alone(context, call, reason);
+        if (reason || !may_change(context, call, "'%s' is inlined: this is its only call",
+                                  call->callee->name))
+            continue;
+        profile_of(inliner, call->callee)->has_moved = true;
+        BlockVec body = expand(inliner, call, scratch);
+        for (int i = 0; i < body.count; i++)
+            push_calls(&pending, body.items[i], context->arena);
+    }
+}
+
+static void copy_small_functions(PassContext *context, Arena *scratch)
+{
+    Inliner inliner = inliner_new(context);
+    FunctionVec order = inliner.graph->callees_first;
+    for (int i = order.count - 1; i >= 0; i--) {
+        find_hot_calls(&inliner, order.items[i], scratch);
+        arena_reset(scratch);
+    }
+    for (int i = 0; i < order.count; i++)
+        inline_small_callees(&inliner, order.items[i], scratch);
+}
+
+static void move_private_functions(PassContext *context, Arena *scratch)
+{
+    Inliner inliner = inliner_new(context);
+    FunctionVec order = inliner.graph->callees_first;
+    for (int i = order.count - 1; i >= 0; i--)
+        if (!profile_of(&inliner, order.items[i])->has_moved)
+            absorb_private_callees(&inliner, order.items[i], scratch);
+}
 
 void pass_inline(PassContext *context)
 {
-    (void)context;
+    Arena scratch = {0};
+    remove_unused_functions(context);
+    copy_small_functions(context, &scratch);
+    remove_unused_functions(context);
+    move_private_functions(context, &scratch);
+    remove_unused_functions(context);
+    arena_free(&scratch);
 }

@@ -1,0 +1,119 @@
+/* Lists of accesses, and new addresses, for the memory passes. */
+#include "opt/memory/access.h"
+
+#include "ir/arithmetic.h"
+
+enum {
+    MAX_QUADS_BEFORE = 100 /* that is_sure_to_run looks at */
+};
+
+static bool is_access(const Quad *quad)
+{
+    return op_is(quad->op, OP_READS | OP_WRITES | OP_CALLS | OP_ALLOCATES);
+}
+
+Access access_of(const Aliases *aliases, Quad *quad)
+{
+    Access access = {.quad = quad};
+    if (quad->op == OP_CALL) {
+        for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++)
+            access.rough[kind] = call_footprint(aliases->modref, aliases->pointers, quad, kind);
+    } else if (quad->op != OP_NEW) {
+        access.location = location_of(aliases, quad);
+    }
+    if (quad->op == OP_MOVE) {
+        Target source = access_target(aliases->pointers, arg(quad, 1));
+        access.rough[ACCESS_READ] = (Footprint){source.regions, type_set(quad->type)};
+    }
+    return access;
+}
+
+Accesses accesses_in(const Aliases *aliases, const Block *block)
+{
+    int count = 0;
+    for (const Quad *quad = block->first; quad; quad = quad->next)
+        count += is_access(quad);
+    Accesses accesses = {.items = NEW_ARRAY(aliases->arena, Access, count)};
+    for (Quad *quad = block->first; quad; quad = quad->next)
+        if (is_access(quad))
+            accesses.items[accesses.count++] = access_of(aliases, quad);
+    return accesses;
+}
+
+bool access_may_touch(const Access *access, const Location *location, AccessKind kind)
+{
+    const Quad *quad = access->quad;
+    if (!quad->block)
+        return false;
+    if (quad->op == OP_CALL || (quad->op == OP_MOVE && kind == ACCESS_READ))
+        return footprint_may_hold(&access->rough[kind], location);
+    return op_is(quad->op, kind == ACCESS_READ ? OP_READS : OP_WRITES) &&
+           may_alias(&access->location, location);
+}
+
+bool access_is_exactly(const Access *access, const Location *location)
+{
+    const Quad *quad = access->quad;
+    return quad->block && (quad->op == OP_LOAD || quad->op == OP_STORE) &&
+           must_alias(&access->location, location);
+}
+
+AccessTable access_table_new(const Aliases *aliases)
+{
+    int count = aliases->function->block_count;
+    return (AccessTable){aliases, count, NEW_ARRAY(aliases->arena, Accesses, count)};
+}
+
+Accesses table_accesses(AccessTable *table, const Block *block)
+{
+    if (block->id >= table->known_blocks)
+        return (Accesses){0};
+    if (!table->by_block[block->id].items)
+        table->by_block[block->id] = accesses_in(table->aliases, block);
+    return table->by_block[block->id];
+}
+
+bool is_sure_to_run(const Quad *quad)
+{
+    for (int seen = 0; seen < MAX_QUADS_BEFORE; seen++) {
+        quad = quad->prev;
+        if (!quad || quad->op == OP_PHI)
+            return true;
+        if (quad->op == OP_CALL || quad_is_open_check(quad))
+            return false;
+    }
+    return false;
+}
+
+Value *emit_address(Builder *builder, const Location *location)
+{
+    Value *address = location->base;
+    int64_t offset = location->offset;
+    if (location->field) {
+        address = emit_field(builder, address, location->field);
+        offset = wrapping_sub(offset, location->field->offset);
+    }
+    for (int i = 0; i < location->term_count; i++) {
+        AddressTerm term = location->terms[i];
+        if (term.scale > 0 && term.scale <= INT32_MAX) {
+            address = emit_array(builder, address, term.index, term.scale);
+        } else {
+            Value *scale = constant_integer(builder_program(builder), term.scale);
+            address =
+                emit_array(builder, address, emit_binary(builder, OP_MUL, term.index, scale), 1);
+        }
+    }
+    if (offset == 0)
+        return address;
+    int size = offset % type_size(location->type) == 0 ? type_size(location->type) : 1;
+    return emit_array(builder, address, constant_integer(builder_program(builder), offset / size),
+                      size);
+}
+
+const char *location_name(const Location *location)
+{
+    const Object *object = location->field ? location->field : target_object(&location->target);
+    if (object)
+        return object->kind == OBJECT_STRING ? NULL : object->name;
+    return is_variable(location->base) ? location->base->name : NULL;
+}
