@@ -1,0 +1,26 @@
+/* Parsing a program. A correct one is scanned and parsed once, as a stream. After a syntax error
+ * the source is read again by the recovery, whose repaired tokens may still make a tree. */
+#include "parser/grammar.h"
+#include "parser/recover.h"
+
+#include <stdlib.h>
+
+SyntaxTree *parse_program(Arena *arena, Diagnostics *diagnostics)
+{
+    SyntaxTree *tree = NEW(arena, SyntaxTree);
+    tree->arena = arena;
+    Scanner scanner;
+    scanner_open(&scanner, arena, &tree->names, diagnostics);
+    Parser parser = {.tree = tree, .diagnostics = diagnostics, .scanner = &scanner};
+    bool is_parsed = parse_tokens(&parser);
+    scanner_close(&scanner);
+    if (is_parsed || parser.is_too_deep)
+        return is_parsed && !scanner.unclear_line && !scanner.gave_up ? tree : NULL;
+
+    diagnostics_free(diagnostics); /* the scanner is about to say it all again */
+    Token *repaired = recover_tokens(arena, &tree->names, diagnostics);
+    parser = (Parser){.tree = tree, .diagnostics = diagnostics, .tokens = repaired};
+    is_parsed = repaired && parse_tokens(&parser);
+    free(repaired);
+    return is_parsed ? tree : NULL;
+}

@@ -1,0 +1,3 @@
+# `pclc explain` prints from the manual.
+EMBEDDED += docs/diagnostics.md
+LIBS += -ljansson
