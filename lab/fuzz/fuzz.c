@@ -1,0 +1,122 @@
+/* The command line of `pclc fuzz`. lab/fuzz/campaign.c does the work. */
+#include "lab/fuzz/fuzz.h"
+
+#include "driver/commands.h"
+#include "lab/fuzz/arguments.h"
+#include "lab/fuzz/campaign.h"
+#include "lab/fuzz/generator/generate.h"
+#include "support/output.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MOST_SEEDS (INT64_MAX / 4)
+
+enum {
+    DEFAULT_COUNT = 200
+};
+
+static Status check_config(Arena *arena, const char *config)
+{
+    Options options = {0};
+    Status status = options_take_string(&options, arena, config);
+    if (status == STATUS_OK && options.input)
+        return usage_error("'%s' in --config is not an option", options.input);
+    return status == STATUS_OK ? check_trial_options(&options) : status;
+}
+
+/* The compiler will run in a folder of its own, so the files that its command names from here
+ * get their full paths. A bare first word is left to $PATH. */
+static Status anchor_compiler(Arena *arena, Plan *plan)
+{
+    StringVec words = {0};
+    if (!command_split(arena, plan->compiler, &words) || words.count == 0)
+        return usage_error("--compiler needs a command, with every quote closed");
+    Text command = {0};
+    for (int i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        struct stat file;
+        bool is_path = word[0] != '/' && stat(word, &file) == 0 &&
+                       (strchr(word, '/') || (i > 0 && S_ISREG(file.st_mode) && strchr(word, '.')));
+        char *here = is_path ? getcwd(NULL, 0) : NULL;
+        text_add(&command, i > 0 ? " " : "");
+        command_quote(&command, here ? arena_printf(arena, "%s/%s", here, word) : word);
+        free(here);
+    }
+    plan->compiler = arena_string(arena, command.bytes, command.length);
+    text_free(&command);
+    return STATUS_OK;
+}
+
+static Status check_plan(Arena *arena, Plan *plan)
+{
+    bool chooses_builds = plan->configs.count > 0 || plan->interprets || plan->is_thorough;
+    if (plan->compiler && (chooses_builds || *plan->common))
+        return usage_error("with --compiler, pclc's own options have no use; put the compiler's "
+                           "options into its command");
+    if (plan->is_thorough && plan->configs.count > 0)
+        return usage_error("--thorough and --config exclude each other");
+    Status status = plan->compiler ? anchor_compiler(arena, plan) : STATUS_OK;
+    for (int i = 0; i < plan->configs.count && status == STATUS_OK; i++)
+        status = check_config(arena, plan->configs.items[i]);
+    return status;
+}
+
+static Status read_campaign(Arena *arena, Campaign *campaign, bool *prints, int count,
+                            const char *const *args)
+{
+    Plan *plan = &campaign->plan;
+    const OwnOption own[] = {
+        {"--seed", .number = &campaign->first_seed, .most = MOST_SEEDS},
+        {"--count", .number = &campaign->count, .least = 1, .most = MOST_SEEDS},
+        {"--time", .number = &campaign->seconds, .least = 1, .most = INT32_MAX},
+        {"--shrink", .number = &campaign->shrink_seconds, .most = INT32_MAX},
+        {"-j", .number = &campaign->jobs, .least = 1, .most = 256},
+        {"-o", .text = &campaign->output_folder},
+        {"--keep-going", .flag = &campaign->keeps_going},
+        {"--print", .flag = prints},
+        {"--config", .texts = &plan->configs},
+        {"--compiler", .text = &plan->compiler},
+        {"--portable", .flag = &plan->is_portable},
+        {"--interpret", .flag = &plan->interprets},
+        {"--thorough", .flag = &plan->is_thorough},
+        {0},
+    };
+    CompileWords compile = {0};
+    Status status = read_arguments(arena, own, &compile, count, args);
+    if (status != STATUS_OK)
+        return status;
+    if (compile.options.input)
+        return usage_error("'pclc fuzz' makes its own programs, and takes no file such as '%s'",
+                           compile.options.input);
+    plan->common = compile.text;
+    if (campaign->count == 0)
+        campaign->count = campaign->seconds > 0 ? MOST_SEEDS : DEFAULT_COUNT;
+    return check_plan(arena, plan);
+}
+
+static Status print_program_of(Arena *arena, const Campaign *campaign)
+{
+    Text text = {0};
+    text_add(&text,
+             generate_program(arena, (uint64_t)campaign->first_seed, campaign->plan.is_portable));
+    Status status = output_write("-", &text);
+    text_free(&text);
+    return status;
+}
+
+Status fuzz_main(int count, const char *const *args)
+{
+    if (wants_help(count, args))
+        return print_help("fuzz");
+    Arena arena = {0};
+    Campaign campaign = {
+        .first_seed = 1, .jobs = 1, .shrink_seconds = 120, .output_folder = "fuzz-findings"};
+    bool prints = false;
+    Status status = read_campaign(&arena, &campaign, &prints, count, args);
+    if (status == STATUS_OK)
+        status = prints ? print_program_of(&arena, &campaign) : campaign_run(&campaign);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,187 @@
+/* Templates that give each pass something to do, which plain random code seldom does. Most have a
+ * $stmt or an alternative in the middle that may make the transformation wrong. */
+#include "lab/fuzz/generator/generator.h"
+
+const Rule scalar_idiom_rules[] = {
+    /* Constants and copies. */
+    {2, ANY,
+     "$t={$temp}$k={$literal}$t := $k; if $bool then begin $stmt; $t := {$k|$k|$literal} end; "
+     "if $t $relation $k then begin $stmt end; $place := $t"},
+    {2, ANY, "$t={$temp}$x={$place}$y={$place}$t := $x; $x := $y; {|$stmt; }$y := $t"},
+    {1, ANY,
+     "$s={$temp}$t={$temp}$u={$temp}$s := $leaf; $t := $leaf; "
+     "$for{$u := $s; $s := $t; $t := $u{|; $place := $s}}; $print{$s}; $print{$u}"},
+    /* Redundancies: full, partial and on both branches. */
+    {3, ANY, "$e={$operator}$place := $e; {|$stmt; }$place := $e"},
+    {2, NUMBER | OURS,
+     "$a={$operand}$b={$operand}$o={{+|-|*}}$place := $a $o $b; {|$stmt; }$place := $b $o $a"},
+    {3, ANY,
+     "$e={$operator}if $bool then $place := $e else begin $stmt end; {|$stmt; }$place := $e"},
+    {3, ANY,
+     "$s={$place := $expr}if $bool then begin {$s; $stmt|$stmt; $s} end "
+     "else begin {$s; $stmt|$stmt; $s} end"},
+    {2, ANY, "$s={$place := $operator}if $bool then begin $stmt; $s end else begin $stmt; $s end"},
+    /* Tests whose outcome an earlier one decides. */
+    {2, ANY,
+     "$f={$temp.bool}if $bool then begin $stmt; $f := true end else $f := {false|$bool}; "
+     "{|$stmt; }if {$f|not $f} then begin $stmt end"},
+    {2, ANY, "$c={$bool}if $c then begin $stmt end; if {$c|not $c} then begin $stmt end"},
+    {3, NUMBER,
+     "$x={$operand}$y={$leaf}if $x $relation $y then begin {|$stmt; }if {$x $relation $y|$y "
+     "$relation $x} "
+     "then $place := $x else begin $stmt end end else if $x $relation $y then begin $stmt end"},
+    {2, INT | OURS,
+     "$x={$operand}if $x {>|>=|<|<=} {0|$literal} then $print{(($x {+|-|*} $literal) {div|mod} "
+     "{2|4|7})}"},
+    /* Branches that could be selects. */
+    {3, NUMBER, "$x={$place}$y={$leaf}if {$y $relation $x|not ($x $relation $y)} then $x := $y"},
+    {3, ANY, "$x={$place}if $bool then $x := $leaf else $x := {$leaf|$expr}"},
+    {1, NUMBER, "$x={$var}if $x {<|<=|>} 0 then $x := -$x"},
+    {2, INT | OURS, "$d={$operand}if $d {<>|>} 0 then $place := $leaf {div|mod} $d"},
+    /* Chains of tests on one value. */
+    {3, INT,
+     "$t={$temp}$k={{0|0|1|(-3)|100}}$for{$t := {$counter|abs($leaf) mod 8} + $k - {0|1}; "
+     "if $t = $k then begin $simple.any end else if $t = $k + 1 then $var := $leaf "
+     "else if {$t = $k + 2|($t = $k + 2) or ($t = $k + 7)} then $var := $literal "
+     "else if $t = $k + {3|3|1} then begin $simple.any end else if $t = $k + 4 then $var := $leaf "
+     "else if $t = $k + {5|6|9} then $print{$t}{| else $var := $t}}"},
+    {2, CHAR,
+     "$c={$temp}$x={$var.int}$for{$c := {chr(96 + abs($counter) mod 9)|$lane}; "
+     "if $c = 'a' then $x := $leaf.int else if $c = 'b' then $x := $literal.int "
+     "else if $c = 'd' then begin $simple.any end else if $c = 'c' then $print.int{$x} "
+     "else if ($c = 'f') or ($c = 'g') then $x := 7 else if $c = 'e' then $x := -$x}"},
+    {0},
+};
+
+const Rule memory_idiom_rules[] = {
+    /* A load or a store that is needless unless something in between touches the same place. */
+    {4, ANY, "$x={$place}$x := $expr; {$place := $leaf|$stmt|$procedure_call}; $print{$x}"},
+    {4, ANY, "$x={$place}$x := $leaf; {|$place := $place|$stmt|$procedure_call}; $x := $expr"},
+    {3, ANY, "$x={$place}$var := $x; {$place := $leaf|$stmt|$procedure_call}; $place := $x"},
+    {2, ANY, "$x={$place}if $bool then $x := $expr else $place := $leaf; $print{$x}"},
+    {3, ANY, "$a={$array}$i={$index}$j={$index}$a[$i] := $leaf; $a[$j] := $leaf; $print{$a[$i]}"},
+    {3, ANY,
+     "$declare{var $p : ^$type;}$x={$place}if $bool then $p := @($x) else $p := @($place); "
+     "$x := $leaf; $p^ := $expr; $print{$x}"},
+    {2, ANY,
+     "$declare{var $p : ^$type;}$p := nil; if $bool then $p := @($place); "
+     "if {$p <> nil|not ($p = nil)}$risk{ or true} then begin $p^ := $expr; $stmt; $print{$p^} "
+     "end"},
+    /* A place that could stay in a register throughout a loop. */
+    {4, NUMBER | OURS,
+     "$x={$place}$for{{|if $bool then }$x := $x + $leaf; {|$place := "
+     "$place|$stmt|$procedure_call}}"},
+    /* Adjacent bytes. */
+    {8, BOOL | CHAR,
+     "$a={$array{9}}$k={{0|1|abs($input.int) mod 2}}$a[$k] := $literal; "
+     "$a[$k + 1] := $literal; {|||$place := $a[1]; }$a[$k + 2] := $literal; $a[$k + 3] := $literal"
+     "{|; $a[$k + 5] := $literal; $a[$k + 4] := $literal; $a[$k + 6] := $literal; "
+     "$a[$k + 7] := $literal}"},
+    {8, BOOL | CHAR,
+     "$a={$array{5}}$b={$array{5}}$k={{0|1}}$a[$k] := $b[0]; $a[$k + 1] := $b[1]"
+     "{|; $a[$k + 2] := $b[2]; $a[$k + 3] := $b[3]}"},
+    {6, CHAR | OURS,
+     "$a={$array{4}}$place.int := ord($a[0]) + 256 * ord($a[1])"
+     "{| + 65536 * ord($a[2]) + 16777216 * ord($a[3])}"},
+    {0},
+};
+
+const Rule loop_idiom_rules[] = {
+    /* Invariant code and invariant tests. */
+    {3, ANY, "$e={$operator}$for{{|if $bool then }$place := $e; $stmt}"},
+    {2, INT | OURS, "$d={$input}$for{if $d <> 0 then $lane := $input {div|mod} $d}"},
+    {3, ANY,
+     "$c={{$input.bool|($input.int $relation.int $literal.int)|$operand.bool}}"
+     "$for{if $c then $lane := $expr else begin $stmt end{|; $stmt}}"},
+    /* Induction variables, and loops that a formula could replace. */
+    {4, INT | OURS, "$x={$var}$for{$x := $x {+|-} {$literal|$input|$counter|$counter * $literal}}"},
+    {1, REAL | OURS, "$x={$var}$for{$x := $x + {0.1|1.0|$input}}"},
+    {2, ANY, "$for{{|$var := $leaf|$var.int := $counter}}"},
+    {3, INT | OURS,
+     "$t={$temp}$t := $leaf; $for{$lane := {$t|$counter * $literal + $input}; $t := $t + $leaf}; "
+     "$print{$t}"},
+    {3, ANY,
+     "$a={$array{8}}$n={$size}$j={$temp.int}$j := 0; $for{if ($j < $n$risk{ + 1}) and $bool then "
+     "begin $a[$j] := $lane; $j := $j + 1 end}; $print.int{$j}"},
+    /* Counters that wrap around, and loops that are not counted. */
+    {2, INT | OURS,
+     "$i={$temp}$i := 9223372036854775807 - {$small|abs($input mod 8)}; "
+     "while $i {> 0|>= 0|> $small} do begin $repeated{{|$stmt|$x={$var}$x := $x + 1}}; "
+     "$i := $i + {1|1|2|3} end; $print{$i}"},
+    {1, INT | OURS,
+     "$i={$temp}$i := -9223372036854775807 + {$small|abs($input mod 8)}; "
+     "while $i {< 0|<= 0} do begin $repeated{{|$stmt}}; $i := $i - {1|2} end; $print{$i}"},
+    {1, INT | OURS,
+     "$i={$temp}$i := {0|$input mod 9}; while $i < 9000000000000000000 do begin "
+     "$repeated{$print{($i div 4)}}; $i := $i + {2305843009213693952|3000000000000000007} end"},
+    {2, INT,
+     "$t={$temp}$t := $expr; while $t > 0 do begin $repeated{$stmt}; $t := $t div {256|1000} end"},
+    {1, INT, "$t={$temp}$t := 1; while $t < 200 do begin $repeated{$stmt}; $t := $t * {2|3} end"},
+    /* Nests over matrices. */
+    {3, ANY, "$for{$for{$cell{10} := {$cell{10}|$cell{01}|$expr}}}"},
+    {3, ANY, "$for{$for{$flat{10} := {$flat{10}|$flat{01}|$flat{1}|$expr}}}"},
+    {3, NUMBER | OURS, "$sweep{$sweep{$cell{10} := $cell{10} + $cell{10} {+|-} $cell{10}}}"},
+    {3, NUMBER | OURS,
+     "$sweep{$x={$lane}$sweep{$y={$lane}$y := $y + {$x|$leaf} * {$cell{10}|$flat{10}}}}"},
+    {2, NUMBER | OURS | SCANS,
+     "$few{$sweep{$sweep{$x={{$cell{20}|$flat{20}}}$x := $x + $cell{21} * "
+     "{$cell{10}|$flat{10}}}}}"},
+    /* Values that the previous iteration loaded or stored. */
+    {4, NUMBER | OURS | SCANS,
+     "$a={$array{3}}$n={$size}$b={{$a|$a|$array{3}}}$i={$temp.int}$i := 1$risk{ - 1}; "
+     "while ($i < $n - 1$risk{ + 1}) and ($i < $size - 1) do begin "
+     "$b[$i{| + 1| - 1}] := $a[$i - 1] {+|-} {$a[$i]|$a[$i + 1]|$a[$i] + $a[$i + 1]|$leaf}; "
+     "{||$place := $leaf; }$i := $i + 1 end"},
+    /* Small classics. */
+    {2, NUMBER | SCANS,
+     "$a={$array}$n={$size}$i={$temp.int}$j={$temp.int}$t={$temp}$i := 1; "
+     "while ($i < $n) and ($i < 12) do begin $t := $a[$i]; $j := $i; "
+     "while ($j > 0$risk{ - 1}) and ($a[$j - 1] > $t) do begin $a[$j] := $a[$j - 1]; $j := $j - 1 "
+     "end; "
+     "$a[$j] := $t; $i := $i + 1 end"},
+    {2, ANY | SCANS,
+     "$a={$array}$n={$size}$i={$temp.int}$j={$temp.int}$t={$temp}$i := 0; $j := $n$precaution{ - "
+     "1}; "
+     "while $i {<|<=} $j do begin $t := $a[$i]; $a[$i] := $a[$j]; $a[$j] := $t; $i := $i + 1; "
+     "$j := $j - 1 end"},
+    {2, NUMBER,
+     "$a={$array}$n={$size}$l={$temp.int}$h={$temp.int}$m={$temp.int}$l := 0; "
+     "$h := $n$precaution{ - 1}; while $l <= $h do begin $m := ($l + $h) div 2; "
+     "if $a[$m] < $operand then $l := $m + 1 else $h := $m - 1 end; $print.int{$l}"},
+    {2, ANY | SCANS,
+     "$a={$array}$n={$size}$i={$temp.int}$s={(abs($input.int) mod 2 + $small)}"
+     "$i := {0|$s}; while $i <$risk{=} $n do begin $a[$i] := $leaf; $i := $i + $s end"},
+    {0},
+};
+
+const Rule call_idiom_rules[] = {
+    {2, INT | OURS,
+     "$declare{function $f($a, $b : integer) : integer; begin if $b = 0 then result := $a "
+     "else result := $f($b, $a mod $b) end;}$place := $f($expr, $expr mod 1000)"},
+    {2, NUMBER | OURS,
+     "$declare{function $f($n : integer) : $type; begin if $n <= 0 then result := $literal "
+     "else result := {$n * $f($n - 1)|$f($n - 1) + $n|$n - $f($n - 1)|$operand + $f($n - 2)} end;}"
+     "$place := $f($int mod 24)"},
+    {2, ANY,
+     "$declare{forward function $g($n : integer; $x, $y : $type) : $type; "
+     "function $f($n : integer; $x, $y : $type) : $type; begin if $n < 1 then result := $x "
+     "else result := $g($n - 1, $y, {$x|$literal}) end; "
+     "function $g($n : integer; $x, $y : $type) : $type; begin if $n < 1 then result := $y "
+     "else result := $f($n - 1, {$x, $y|$y, $x}) end;}$print{$f($small, $leaf, $leaf)}"},
+    /* A tail call that is handed a variable of the caller's own frame. */
+    {2, ANY,
+     "$declare{procedure $f($n : integer; var $x : $type); var $y : $type; begin $y := $literal; "
+     "$print{$x}; $x := $operand; if $n > 0 then $f($n - 1, {$y|$y|$x}) end;}$f($small, $place)"},
+    /* Variables must be zero again in each call, also one that is inlined or has become a loop. */
+    {2, NUMBER | OURS,
+     "$declare{function $f($n : integer) : $type; var $x : $type; var $a : array [3] of $type; "
+     "begin $x := $x + $n; $a[abs($n mod 3)] := $a[1] + 1; result := result + $x + $a[0] + $a[1]; "
+     "{|if ($n > 0) and ($n < 5) then result := $f($n - 1)} end;}$for{$print{$f($counter)}}"},
+    {2, NUMBER | OURS,
+     "$declare{procedure $f(var $x, $y : $type); begin $x := $x + $literal; $y := $y * 2; "
+     "$x := $x - $y end;}$z={$place}$f($z, {$z|$place}); $f($place, $place)"},
+    {2, NUMBER | OURS,
+     "$x={$var}$declare{function $f() : $type; begin $x := $x + 1; result := $x end;}"
+     "$place := {$x + $f()|$f() - $x|$x * $f() + $x}"},
+    {0},
+};

@@ -1,0 +1,140 @@
+/* Choosing configurations. More programs find more bugs than more configurations of one program
+ * do, so by default each gets only a few, and the levels take turns. */
+#include "lab/fuzz/plan.h"
+
+#include "lab/fuzz/layout.h"
+#include "lab/fuzz/random.h"
+
+typedef struct {
+    Arena *arena;
+    const Plan *plan;
+    Random random;
+    const Specimen *specimen;
+    ConfigVec configs;
+} Planner;
+
+/* -O3 runs the most passes, so every program gets it. */
+static const char *const other_levels[] = {"-O2", "-O0", "-O1", "-Os", "-O2", "-Og", "-Ofast"};
+
+/* A real comes from a declaration, a division or a literal. */
+static bool uses_reals(const char *source)
+{
+    const char *point = strchr(source, '.');
+    return has_token(source, "real") || has_token(source, "/") || (point && point[1] != '\n');
+}
+
+static bool faults(const Specimen *specimen)
+{
+    return specimen->expected.code == STATUS_FAULT;
+}
+
+bool plan_admits(const Plan *plan, Config config, const Specimen *specimen)
+{
+    Arena arena = {0};
+    Options options = {0};
+    options_take_string(&options, &arena, config.compiler ? "" : config.options);
+    arena_free(&arena);
+    if (options.opt.level == LEVEL_FAST && uses_reals(specimen->source))
+        return false;
+    return !faults(specimen) || !(options.no_checks || plan->is_portable);
+}
+
+static void add(Planner *planner, Config config)
+{
+    const Plan *plan = planner->plan;
+    config.options = arena_printf(planner->arena, "%s%s", config.options, plan->common);
+    config.interprets |= plan->interprets;
+    if (plan_admits(plan, config, planner->specimen))
+        VEC_PUSH(planner->arena, &planner->configs, config);
+}
+
+/* Assertions catch a check that was wrongly removed, but also stand in the way of other passes. */
+static const char *with_extras(Planner *planner, const char *options, int percent_verified)
+{
+    Random *random = &planner->random;
+    const char *verify = random_chance(random, 50) ? " --verify" : " --verify=ir";
+    bool verifies = random_chance(random, percent_verified);
+    bool is_unchecked = !faults(planner->specimen) && random_chance(random, 10);
+    return arena_printf(planner->arena, "%s%s%s", options, verifies ? verify : "",
+                        is_unchecked ? " -fno-checks" : "");
+}
+
+static const Pass *random_pass(Planner *planner)
+{
+    return &pass_table[random_between(&planner->random, 0, PASS_COUNT - 1)];
+}
+
+static const char *random_switches(Planner *planner)
+{
+    static const char *const levels[] = {"-O0", "-O1", "-O2", "-O3", "-O3", "-Os"};
+    int level = random_between(&planner->random, 0, COUNT_OF(levels) - 1);
+    const char *options = levels[level];
+    int percent_on = level < 2 ? 90 : strcmp(options, "-O3") == 0 ? 0 : 40;
+    for (int count = random_between(&planner->random, 1, 12); count > 0; count--) {
+        const char *prefix = random_chance(&planner->random, percent_on) ? "-f" : "-fno-";
+        options =
+            arena_printf(planner->arena, "%s %s%s", options, prefix, random_pass(planner)->name);
+    }
+    return options;
+}
+
+/* Most passes find little until the copies are gone and the globals promoted. */
+static const char *random_pass_list(Planner *planner)
+{
+    static const char *const openings[] = {"", "copy-prop,", "promote,copy-prop,const-prop,",
+                                           "inline,promote,copy-prop,invert-loops,licm,"};
+    static const char *const levels[] = {"-O0", "-O2", "-O3"};
+    const char *list = RANDOM_ITEM(&planner->random, openings);
+    for (int count = random_between(&planner->random, 1, 14); count > 0;) {
+        const Pass *pass = random_pass(planner);
+        if (pass->kind != IN_BACKEND)
+            list = arena_printf(planner->arena, "%s%s%s", list, pass->name, --count > 0 ? "," : "");
+    }
+    return arena_printf(planner->arena, "%s --passes=%s", RANDOM_ITEM(&planner->random, levels),
+                        list);
+}
+
+static void add_random_sets(Planner *planner, uint64_t seed)
+{
+    const char *switches = with_extras(planner, random_switches(planner), 60);
+    const char *list = with_extras(planner, random_pass_list(planner), 60);
+    add(planner, (Config){switches, .interprets = seed % 2 == 0});
+    add(planner, (Config){list, .interprets = seed % 2 == 1});
+}
+
+static void add_round_trip(Planner *planner)
+{
+    static const char *const levels[] = {"-O0", "-O1", "-O2", "-O3"};
+    const char *first = RANDOM_ITEM(&planner->random, levels);
+    const char *second = RANDOM_ITEM(&planner->random, levels);
+    add(planner, (Config){second, first, .interprets = random_chance(&planner->random, 70)});
+}
+
+static void add_own_choice(Planner *planner, uint64_t seed)
+{
+    bool is_thorough = planner->plan->is_thorough;
+    add(planner, (Config){.options = with_extras(planner, "-O3", 25)});
+    int turn = (int)(seed % COUNT_OF(other_levels));
+    for (int i = 0; i < COUNT_OF(other_levels); i++) {
+        bool is_repeat = i > 0 && strcmp(other_levels[i], other_levels[0]) == 0;
+        if (is_thorough ? !is_repeat : i == turn)
+            add(planner, (Config){.options = with_extras(planner, other_levels[i], 25)});
+    }
+    add_random_sets(planner, seed);
+    if (is_thorough || seed % 4 == 0)
+        add_round_trip(planner);
+}
+
+ConfigVec plan_configs(Arena *arena, const Plan *plan, uint64_t seed, const Specimen *specimen)
+{
+    Planner planner = {arena, plan, {~seed}, .specimen = specimen};
+    if (plan->compiler) {
+        Config config = {.compiler = plan->compiler, .is_lenient = plan->is_portable};
+        VEC_PUSH(arena, &planner.configs, config);
+    } else if (plan->configs.count == 0) {
+        add_own_choice(&planner, seed);
+    }
+    for (int i = 0; i < plan->configs.count; i++)
+        add(&planner, (Config){.options = plan->configs.items[i]});
+    return planner.configs;
+}
