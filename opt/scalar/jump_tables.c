@@ -1,7 +1,184 @@
-/* jump-tables: turns a chain of tests on one value into one indexed jump. Not written yet. */
+/* Jump tables for chains of `if`s on one integer or char.
+ *
+ *     if op = 1 then A else if op = 2 then B           switch op - 1 to A, B, C, E, D;
+ *     else if op = 3 then C                       =>   anything else goes to E
+ *     else if op = 5 then D else E
+ *
+ * Cases that lie too far apart for one table are first split in halves, by comparisons. */
+#include "ir/arithmetic.h"
 #include "opt/passes.h"
+#include "opt/scalar/match.h"
+
+#include <stdlib.h>
+
+enum {
+    MIN_TABLE_CASES = 4,
+    MIN_SEARCHED_CASES = 8,
+    MAX_ENTRIES_PER_CASE = 10,
+    MAX_ENTRIES_PER_CASE_FOR_SIZE = 2,
+    MAX_QUADS_BETWEEN_TESTS = 3,
+};
+
+typedef struct {
+    int64_t key;
+    Edge *edge;    /* taken when the subject is the key */
+    Block *target; /* a block on that edge, once the chain is taken apart */
+} Case;
+
+typedef struct {
+    PassContext *context;
+    Value *subject;
+    VEC(Case) cases;
+    BlockVec tests;
+    Edge *otherwise;
+    Block *fallback; /* a block on that edge, likewise */
+    Pos pos;
+} IfChain;
+
+/* The value that the block compares with a constant for equality, or NULL. */
+static Value *tested_value(const Block *block, int64_t *key)
+{
+    const Quad *test = block->last;
+    if (test->op != OP_BRANCH || (test->relation != REL_EQ && test->relation != REL_NE) ||
+        (test->type != TYPE_INTEGER && test->type != TYPE_CHAR))
+        return NULL;
+    int side = is_constant(operand(test, 1)) ? 1 : 0;
+    if (!is_constant(operand(test, side)) || is_constant(operand(test, 1 - side)))
+        return NULL;
+    *key = operand(test, side)->constant.integer;
+    return operand(test, 1 - side);
+}
+
+static Edge *edge_if(const Block *block, Relation relation)
+{
+    return block->succs.items[block->last->relation == relation ? 0 : 1];
+}
+
+/* What stands between two tests will run for every case, so it must be little and harmless. */
+static bool is_next_test(const Block *block)
+{
+    int count = 0;
+    for (const Quad *quad = block->first; quad != block->last; quad = quad->next)
+        if (!quad_is_pure(quad) || ++count > MAX_QUADS_BETWEEN_TESTS)
+            return false;
+    return block->preds.count == 1;
+}
+
+/* The chain ends at a key that has been tested already. */
+static void follow_chain(IfChain *chain, Block *block)
+{
+    Arena *arena = chain->context->arena;
+    Map seen = {0};
+    int64_t key;
+    while (tested_value(block, &key) == chain->subject && !map_get(&seen, key) &&
+           (chain->tests.count == 0 || is_next_test(block))) {
+        map_put(arena, &seen, key, block);
+        VEC_PUSH(arena, &chain->tests, block);
+        VEC_PUSH(arena, &chain->cases, ((Case){key, edge_if(block, REL_EQ), NULL}));
+        chain->otherwise = edge_if(block, REL_NE);
+        block = chain->otherwise->to;
+    }
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    int64_t x = ((const Case *)a)->key, y = ((const Case *)b)->key;
+    return (x > y) - (x < y);
+}
+
+/* `cases` are sorted, here and below. */
+static bool fit_a_table(const IfChain *chain, const Case *cases, int count)
+{
+    uint64_t span = (uint64_t)cases[count - 1].key - (uint64_t)cases[0].key;
+    uint64_t per_case =
+        chain->context->level == LEVEL_S ? MAX_ENTRIES_PER_CASE_FOR_SIZE : MAX_ENTRIES_PER_CASE;
+    return count >= MIN_TABLE_CASES && span < per_case * count;
+}
+
+/* The subtraction may wrap around, but only the keys themselves land inside the table. */
+static void emit_table(const IfChain *chain, Builder *builder, const Case *cases, int count)
+{
+    int64_t first = cases[0].key > 0 && cases[0].key < MIN_TABLE_CASES ? 0 : cases[0].key;
+    BlockVec targets = {0};
+    for (int i = 0; i < count; i++) {
+        while (targets.count < wrapping_sub(cases[i].key, first))
+            VEC_PUSH(chain->context->arena, &targets, chain->fallback);
+        VEC_PUSH(chain->context->arena, &targets, cases[i].target);
+    }
+    Value *index = emit_offset(builder, chain->subject, wrapping_sub(0, first));
+    emit_switch(builder, index, chain->fallback, targets);
+}
+
+static void emit_dispatch(const IfChain *chain, Block *block, const Case *cases, int count)
+{
+    Builder builder = {.block = block, .pos = chain->pos};
+    Program *program = chain->context->program;
+    if (fit_a_table(chain, cases, count)) {
+        emit_table(chain, &builder, cases, count);
+    } else if (count < MIN_TABLE_CASES) {
+        Block *rest = count > 1 ? block_new(block->function, block) : chain->fallback;
+        emit_branch(&builder, REL_EQ, chain->subject, constant_integer(program, cases[0].key),
+                    cases[0].target, rest);
+        if (count > 1)
+            emit_dispatch(chain, rest, cases + 1, count - 1);
+    } else {
+        int half = count / 2;
+        Block *high = block_new(block->function, block), *low = block_new(block->function, block);
+        emit_branch(&builder, REL_GE, chain->subject, constant_integer(program, cases[half].key),
+                    high, low);
+        emit_dispatch(chain, low, cases, half);
+        emit_dispatch(chain, high, cases + half, count - half);
+    }
+}
+
+/* Each way out of the chain gets a block, which keeps what its edge brings to phis. */
+static void replace_chain(IfChain *chain)
+{
+    for (int i = 0; i < chain->cases.count; i++)
+        chain->cases.items[i].target = edge_split(chain->cases.items[i].edge);
+    chain->fallback = edge_split(chain->otherwise);
+
+    Block *head = chain->tests.items[0];
+    block_remove_terminator(head);
+    for (int i = 1; i < chain->tests.count; i++) {
+        Block *test = chain->tests.items[i];
+        while (test->first != test->last)
+            quad_insert(test->first, head, NULL);
+        block_remove(test);
+    }
+    if (chain->subject->type == TYPE_CHAR)
+        chain->subject =
+            emit_unary(&(Builder){.block = head, .pos = chain->pos}, OP_ORD, chain->subject);
+    emit_dispatch(chain, head, chain->cases.items, chain->cases.count);
+}
+
+static void convert_chain(IfChain *chain)
+{
+    PassContext *context = chain->context;
+    int count = chain->cases.count;
+    if (count < MIN_TABLE_CASES)
+        return;
+    qsort(chain->cases.items, count, sizeof(Case), compare_keys);
+    bool is_dense = fit_a_table(chain, chain->cases.items, count);
+    if ((is_dense || (count >= MIN_SEARCHED_CASES && context->level != LEVEL_S)) &&
+        may_change(context, chain->tests.items[0]->last, "%d tests of one value become a %s", count,
+                   is_dense ? "jump table" : "binary search"))
+        replace_chain(chain);
+}
 
 void pass_jump_tables(PassContext *context)
 {
-    (void)context;
+    bool *is_in_chain = NEW_ARRAY(context->arena, bool, context->function->block_count);
+    BlockVec blocks = reverse_postorder(context->function, context->arena);
+    for (int i = 0; i < blocks.count; i++) {
+        Block *block = blocks.items[i];
+        int64_t key;
+        if (is_in_chain[block->id] || !tested_value(block, &key))
+            continue;
+        IfChain chain = {context, tested_value(block, &key), .pos = block->last->pos};
+        follow_chain(&chain, block);
+        for (int j = 0; j < chain.tests.count; j++)
+            is_in_chain[chain.tests.items[j]->id] = true;
+        convert_chain(&chain);
+    }
 }

@@ -1,0 +1,45 @@
+/* Small questions about operands, shared by the scalar passes. */
+#include "opt/scalar/match.h"
+
+#include "ir/arithmetic.h"
+
+bool edges_agree(const Edge *a, const Edge *b)
+{
+    for (const Quad *phi = a->to->first; phi->op == OP_PHI; phi = phi->next)
+        if (operand(phi, a->index) != operand(phi, b->index))
+            return false;
+    return true;
+}
+
+Offset offset_of(Value *value)
+{
+    const Quad *def = value->def;
+    if (!def || (def->op != OP_ADD && def->op != OP_SUB) || def->type != TYPE_INTEGER ||
+        !is_constant(operand(def, 1)))
+        return (Offset){value, 0};
+    int64_t amount = operand(def, 1)->constant.integer;
+    return (Offset){operand(def, 0), def->op == OP_ADD ? amount : wrapping_sub(0, amount)};
+}
+
+Value *emit_offset(Builder *builder, Value *base, int64_t amount)
+{
+    Program *program = builder_program(builder);
+    if (amount == 0)
+        return base;
+    if (amount < 0 && amount != INT64_MIN)
+        return emit_binary(builder, OP_SUB, base, constant_integer(program, -amount));
+    return emit_binary(builder, OP_ADD, base, constant_integer(program, amount));
+}
+
+Edge *edge_taken(const Quad *terminator, Value *const *args)
+{
+    for (int i = 0; i < terminator->arg_count; i++)
+        if (!is_constant(args[i]))
+            return NULL;
+    EdgeVec edges = terminator->block->succs;
+    Scalar x = args[0]->constant;
+    if (terminator->op == OP_SWITCH)
+        return edges.items[x.integer >= 0 && x.integer < edges.count - 1 ? x.integer + 1 : 0];
+    bool holds = relation_holds(terminator->relation, terminator->type, x, args[1]->constant);
+    return edges.items[holds ? 0 : 1];
+}

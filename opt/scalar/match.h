@@ -1,0 +1,56 @@
+/* Small questions about operands, shared by the scalar passes. They look through copies, so that
+ * a pass also works where copy-prop has not run. */
+#ifndef OPT_SCALAR_MATCH_H
+#define OPT_SCALAR_MATCH_H
+
+#include "ir/builder.h"
+
+enum {
+    MAX_COPY_CHAIN = 8,
+    MAX_EXPRESSION_OPERANDS = 3
+};
+
+/* The value that `value` is a copy of, or itself. */
+static inline Value *source_of(Value *value)
+{
+    for (int i = 0; i < MAX_COPY_CHAIN && defined_by(value, OP_COPY); i++)
+        value = arg(value->def, 0);
+    return value;
+}
+
+static inline Value *operand(const Quad *quad, int index)
+{
+    return source_of(arg(quad, index));
+}
+
+static inline bool is_set_in(const Value *value, const Block *block)
+{
+    return value->def && value->def->block == block;
+}
+
+/* What `value` is when the edge's target has been entered along that edge. */
+static inline Value *value_along(const Edge *edge, Value *value)
+{
+    bool is_merged = defined_by(value, OP_PHI) && value->def->block == edge->to;
+    return is_merged ? operand(value->def, edge->index) : value;
+}
+
+/* Whether two edges with one target bring its phis the same values. */
+bool edges_agree(const Edge *a, const Edge *b);
+
+/* An integer seen as `base + amount`. */
+typedef struct {
+    Value *base;
+    int64_t amount;
+} Offset;
+
+/* Takes `x + c` and `x - c` apart. Any other value is itself plus 0. */
+Offset offset_of(Value *value);
+
+/* `base + amount` in its canonical form: `x`, `x + 3` or `x - 3`. */
+Value *emit_offset(Builder *builder, Value *base, int64_t amount);
+
+/* The edge that a branch or a switch takes on these operands; NULL unless they are constants. */
+Edge *edge_taken(const Quad *terminator, Value *const *args);
+
+#endif
