@@ -1,0 +1,63 @@
+/* Algebraic simplification. equivalence_test.c checks the values that the new forms give. */
+#include "tests/opt/scalar/cases.h"
+
+static const Case integers[] = {
+    {"result := (a + 1) - 3", "-, a, 2, $$", 1},
+    {"result := (a * 1 + 0) * (b div 1)", "*, a, b, $$", 1},
+    {"result := 3 * a", "*, a, 3, $$", 1},
+    {"result := a * 8", "*, a, 8, $$", 1},
+    {"result := a * 3 + a * 4", "*, a, 7, $$", 1},
+    {"result := ((a + b) - b) * -(-c)", "*, a, c, $$", 1},
+    {"result := a div 7 + a mod (-10)", "mulhi", 2},
+    {"result := a div 8", "sar", 2},
+    {"result := a div a", "check-divisor", 1},
+    {"result := a * 2 div 2", "*, a, 2", 1},
+};
+
+static const Case conditions[] = {
+    {"p := not (a < b); if p then result := 1", ">=, a, b", 1},
+    {"p := a < b; if p = true then result := 1", "ifb", 0},
+    {"if a mod 4 = 0 then result := 1", "and, a, 3", 1},
+    {"if a - b = 0 then result := 1", "=, a, b", 1},
+    {"if ord(ch) = 300 then writeInteger(1)", "writeInteger", 0},
+    {"if a + 1 > a then result := 1", "+, a, 1", 1},
+    {"writeBoolean(not (x < y))", "not", 1},
+    {"writeBoolean(x = x)", "x, x", 1},
+};
+
+static const Case reals[] = {
+    {"writeReal(x / 4.0)", "*, x, 0.25", 1}, {"writeReal(x * 1.0 - 0.0)", "par, x, V", 1},
+    {"writeReal(x / 3.0)", "/, x, 3.0", 1},  {"writeReal(x * 0.0)", "*, x, 0.0", 1},
+    {"writeReal(x + 0.0)", "+, x, 0.0", 1},  {"writeReal(x - x)", "-, x, x", 1},
+    {"writeReal(-(x - y))", "neg", 1},
+};
+
+static const Case addresses[] = {
+    {"result := t[0]", "array", 0},
+    {"result := (@i)^", "check-nil", 0},
+};
+
+TEST_ROWS(integer_identities, COUNT_OF(integers))
+{
+    assert_case("algebra,dce", integers[row]);
+}
+
+TEST_ROWS(identities_of_conditions, COUNT_OF(conditions))
+{
+    assert_case("algebra,dce", conditions[row]);
+}
+
+TEST_ROWS(only_exact_identities_of_reals, COUNT_OF(reals))
+{
+    assert_case("algebra,dce", reals[row]);
+}
+
+TEST_ROWS(identities_of_addresses, COUNT_OF(addresses))
+{
+    assert_case("algebra,dce", addresses[row]);
+}
+
+TEST(a_division_stays_where_size_matters)
+{
+    assert_case_with("-Os --passes=algebra", (Case){"result := a div 7", "div, a, 7", 1});
+}

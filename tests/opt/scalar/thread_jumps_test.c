@@ -1,0 +1,34 @@
+/* Jump threading. */
+#include "tests/opt/scalar/cases.h"
+
+static const Case threaded[] = {
+    {"if a < b then p := true else p := false; if p then writeInteger(1)", "ifb", 0},
+    {"if a < b then writeInteger(1); if b > a then writeInteger(2)", ", b, a, ", 0},
+    {"if a = 3 then if a > 0 then writeInteger(1)", ", a, 0, ", 0},
+    {"if a > 3 then if a <= 3 then writeInteger(1)", "writeInteger", 0},
+    {"if p then i := 1 else i := 2; writeInteger(i); if i = 1 then writeChar(ch)", "=, ", 2},
+};
+
+static const Case kept[] = {
+    {"if a > 3 then if a > 4 then writeInteger(1)", ", a, 4, ", 1},
+    {"if not (x < y) then if x >= y then writeInteger(1)", ">=, x, y", 1},
+    {"if a < b then begin a := c; if a < b then writeInteger(1) end", "<, ", 2},
+    {"while i < 10 do i := i + 1", "<, ", 1},
+};
+
+TEST_ROWS(known_outcomes_skip_their_tests, COUNT_OF(threaded))
+{
+    assert_case_with("-O2 --passes=thread-jumps", threaded[row]);
+}
+
+TEST_ROWS(open_tests_stay, COUNT_OF(kept))
+{
+    assert_case_with("-O2 --passes=thread-jumps", kept[row]);
+}
+
+TEST(nothing_is_copied_where_size_matters)
+{
+    const char *statements = "if p then i := 1; writeInteger(i); if i = 1 then writeChar(ch)";
+    assert_case_with("-O2 --passes=thread-jumps", (Case){statements, "writeInteger", 2});
+    assert_case_with("-Os --passes=thread-jumps", (Case){statements, "writeInteger", 1});
+}
