@@ -1,2 +1,2 @@
 # The benchmark suite is built into pclc.
-EMBEDDED += $(wildcard $(addprefix examples/bench/*.,pcl c input txt))
+EMBEDDED += $(wildcard $(addprefix examples/bench/*.,pcl c input txt)) lab/bench/report.css

@@ -1,0 +1,142 @@
+/* The second stage of an experiment: compiles every program for every row, and finds out which
+ * executables are the same. */
+#include "lab/bench/experiment.h"
+
+#include "support/file.h"
+
+#include <elf.h>
+#include <stdio.h>
+
+/* The bytes in the executable sections of an ELF file, or 0 if it is none. */
+static int64_t code_size_in(const Text *file)
+{
+    Elf64_Ehdr header;
+    if (file->length < sizeof header || memcmp(file->bytes, ELFMAG "\2", SELFMAG + 1) != 0)
+        return 0;
+    memcpy(&header, file->bytes, sizeof header);
+    if (header.e_shoff > file->length ||
+        header.e_shnum > (file->length - header.e_shoff) / sizeof(Elf64_Shdr))
+        return 0;
+    uint64_t size = 0;
+    for (size_t i = 0; i < header.e_shnum; i++) {
+        Elf64_Shdr section;
+        memcpy(&section, file->bytes + header.e_shoff + i * sizeof section, sizeof section);
+        if (section.sh_flags & SHF_EXECINSTR)
+            size += section.sh_size;
+    }
+    return (int64_t)size;
+}
+
+/* In an object file, since in an executable the library would drown a small program. */
+static int64_t measure_code_size(const Experiment *experiment, const Row *row,
+                                 const Benchmark *benchmark)
+{
+    const char *assembly = arena_printf(experiment->arena, "%s/size.s", experiment->folder);
+    const char *object = arena_printf(experiment->arena, "%s/size.o", experiment->folder);
+    const char *to_object[] = {"-c", "-o", object, NULL};
+    const char *to_assembly[] = {"-S", "-o", assembly, NULL};
+    ProcessResult result =
+        experiment_compile(experiment, row, benchmark, row->is_peer ? to_object : to_assembly);
+    if (!row->is_peer && process_succeeded(&result)) {
+        process_result_free(&result);
+        const char *assemble[] = {"cc", assembly, "-c", "-o", object, NULL};
+        result = experiment_run(experiment, assemble, NULL, 0);
+    }
+    Text file = {0};
+    bool is_made = process_succeeded(&result) && file_read(object, SIZE_MAX, &file);
+    int64_t size = is_made ? code_size_in(&file) : 0;
+    text_free(&file);
+    process_result_free(&result);
+    return size;
+}
+
+static Status identify(const Experiment *experiment, Benchmark *benchmark, int row,
+                       const char *path)
+{
+    Text file = {0};
+    if (!file_read(path, SIZE_MAX, &file))
+        return usage_error("'%s' made no executable of %s", experiment->rows.items[row].name,
+                           benchmark->name);
+    Executable *all = benchmark->executables, *executable = &all[row];
+    *executable = (Executable){.path = path, .digest = digest_of(&file)};
+    text_free(&file);
+    while (!all[executable->code].path || all[executable->code].digest != executable->digest)
+        executable->code++;
+    if (executable->code != row)
+        executable->code_size = all[executable->code].code_size;
+    else if (metrics_need(&experiment->results->metrics, FROM_OBJECT_FILE))
+        executable->code_size =
+            measure_code_size(experiment, &experiment->rows.items[row], benchmark);
+    return STATUS_OK;
+}
+
+static bool lacks_tool(const Row *row, const ProcessResult *result)
+{
+    return result->end == PROCESS_NOT_STARTED ||
+           (!row->is_peer && result->end == PROCESS_EXITED && result->code == STATUS_USAGE);
+}
+
+static Status report_failure(const Row *row, const Benchmark *benchmark,
+                             const ProcessResult *result)
+{
+    if (result->end == PROCESS_INTERRUPTED)
+        return STATUS_USAGE;
+    show_progress("");
+    fputs(text_string(&result->err), stderr);
+    if (result->end == PROCESS_NOT_STARTED)
+        return usage_error("cannot run '%s': %s", row->command.items[0], strerror(result->code));
+    usage_error("%s does not compile with '%s'; nothing was timed",
+                row->is_peer ? benchmark->twin : benchmark->name, row->name);
+    if (row->is_peer || (result->end == PROCESS_EXITED && result->code == STATUS_REJECTED))
+        return STATUS_REJECTED;
+    return lacks_tool(row, result) ? STATUS_USAGE : STATUS_INTERNAL;
+}
+
+/* Sets `is_dropped` if an optional row turns out to lack its tool. */
+static Status build_one(Experiment *experiment, int index, int row_index, bool *is_dropped)
+{
+    Arena *arena = experiment->arena;
+    Benchmark *benchmark = &experiment->benchmarks.items[index];
+    const Row *row = &experiment->rows.items[row_index];
+    show_progress(arena_printf(arena, "compiling %s: %s", benchmark->name, row->name));
+    /* All paths are equally long, since a program's name lies on its stack and shifts it. */
+    const char *path = arena_printf(arena, "%s/%04d-%04d", experiment->folder, index, row_index);
+    ProcessResult result = experiment_link(experiment, row, benchmark, path);
+    Status status = STATUS_OK;
+    *is_dropped = row->is_optional && lacks_tool(row, &result);
+    if (*is_dropped)
+        VEC_PUSH(arena, &experiment->results->notes,
+                 arena_printf(arena, "No row for %s (%s).", row->name,
+                              describe_failure(arena, &result)));
+    else if (process_succeeded(&result))
+        status = identify(experiment, benchmark, row_index, path);
+    else
+        status = report_failure(row, benchmark, &result);
+    process_result_free(&result);
+    return status;
+}
+
+Status experiment_build(Experiment *experiment)
+{
+    Arena *arena = experiment->arena;
+    bool *is_dropped = NEW_ARRAY(arena, bool, experiment->rows.count);
+    Status status = STATUS_OK;
+    for (int i = 0; i < experiment->benchmarks.count && status == STATUS_OK; i++) {
+        const Benchmark *benchmark = &experiment->benchmarks.items[i];
+        bool misses_twin = false;
+        for (int row = 0; row < experiment->rows.count && status == STATUS_OK; row++) {
+            if (experiment->rows.items[row].is_peer && !benchmark->twin)
+                misses_twin = true;
+            else if (!is_dropped[row])
+                status = build_one(experiment, i, row, &is_dropped[row]);
+        }
+        if (misses_twin)
+            VEC_PUSH(arena, &experiment->results->notes,
+                     arena_printf(arena,
+                                  "No rows for C compilers on %s, which has no C twin "
+                                  "beside it.",
+                                  benchmark->name));
+    }
+    show_progress("");
+    return status;
+}

@@ -1,0 +1,97 @@
+/* What the stages of an experiment share: running children, and telling of it. */
+#include "lab/bench/experiment.h"
+
+#include "lab/report/escape.h"
+#include "support/map.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    OUTPUT_LIMIT_MIB = 512,
+    LONGEST_QUOTATION = 200
+};
+
+/* A compiler that is stopped cannot remove its temporary files, so they must lie among ours. */
+static int use_temporary_folder(void *folder)
+{
+    return setenv("TMPDIR", folder, 1);
+}
+
+ProcessResult experiment_run(const Experiment *experiment, const char *const *argv,
+                             const char *input_path, double timeout)
+{
+    return process_run(&(Command){
+        .argv = argv,
+        .input_path = input_path,
+        .timeout = timeout,
+        .output_limit = (size_t)OUTPUT_LIMIT_MIB << 20,
+        .in_child = use_temporary_folder,
+        .data = (void *)experiment->folder,
+    });
+}
+
+ProcessResult experiment_compile(const Experiment *experiment, const Row *row,
+                                 const Benchmark *benchmark, const char *const *words)
+{
+    Arena *arena = experiment->arena;
+    StringVec argv = {0};
+    for (int i = 0; i < row->command.count; i++)
+        VEC_PUSH(arena, &argv, row->command.items[i]);
+    VEC_PUSH(arena, &argv, row->is_peer ? benchmark->twin : benchmark->source);
+    do
+        VEC_PUSH(arena, &argv, *words);
+    while (*words++);
+    return experiment_run(experiment, argv.items, NULL, 0);
+}
+
+ProcessResult experiment_link(const Experiment *experiment, const Row *row,
+                              const Benchmark *benchmark, const char *path)
+{
+    const char *words[] = {"-o", path, row->is_peer ? "-lm" : NULL, NULL};
+    return experiment_compile(experiment, row, benchmark, words);
+}
+
+const char *describe_failure(Arena *arena, const ProcessResult *result)
+{
+    const char *message = text_string(&result->err);
+    int length = (int)MIN(strcspn(message, "\n"), LONGEST_QUOTATION);
+    switch (result->end) {
+    case PROCESS_EXITED:
+        return arena_printf(arena, "exit status %d%s%.*s", result->code, length > 0 ? ": " : "",
+                            length, message);
+    case PROCESS_SIGNALLED:
+        return arena_printf(arena, "crashed: %s", strsignal(result->code));
+    case PROCESS_TIMED_OUT:
+        return arena_printf(arena, "timed out after %.1f s", result->seconds);
+    case PROCESS_FLOODED:
+        return arena_printf(arena, "printed more than %d MiB", OUTPUT_LIMIT_MIB);
+    case PROCESS_INTERRUPTED:
+        return "interrupted";
+    default:
+        return arena_printf(arena, "cannot be started: %s", strerror(result->code));
+    }
+}
+
+uint64_t digest_of(const Text *text)
+{
+    uint64_t digest = text->length;
+    for (size_t at = 0; at < text->length; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        memcpy(&word, text->bytes + at, MIN(sizeof word, text->length - at));
+        digest = hash_mix(digest, word);
+    }
+    return digest;
+}
+
+void show_progress(const char *line)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    Text escaped = {0};
+    escape_terminal(&escaped, line);
+    /* Wrapping is off meanwhile, so that a long line cannot scroll the screen. */
+    fprintf(stderr, "\r\033[K\033[?7l%s\033[?7h", text_string(&escaped));
+    text_free(&escaped);
+}

@@ -1,0 +1,69 @@
+/* An experiment under way, and its three stages. Each reports its own errors, and all that can be
+ * wrong with a request comes to light in the first two, before any timing. */
+#ifndef LAB_BENCH_EXPERIMENT_H
+#define LAB_BENCH_EXPERIMENT_H
+
+#include "lab/bench/request.h"
+#include "support/process.h"
+
+/* One program, compiled as one row says. */
+typedef struct {
+    const char *path; /* NULL if the row does not apply to the program */
+    uint64_t digest;
+    int code;          /* as in Cell */
+    int64_t code_size; /* 0 if not known */
+} Executable;
+
+typedef struct {
+    const char *name;
+    const char *source, *twin; /* paths; there may be no twin */
+    bool is_built_in;
+    Executable *executables; /* by row */
+} Benchmark;
+
+/* What it takes to measure a Trial. */
+typedef struct {
+    const Benchmark *benchmark;
+    const char *input_path;
+    const char *last_line; /* of the right output, where that is known */
+} Workload;
+
+typedef struct {
+    Arena *arena;
+    const Request *request;
+    const char *folder; /* for every temporary file */
+    RowVec rows;
+    VEC(Benchmark) benchmarks;
+    VEC(Workload) workloads; /* one for each trial of the results */
+    Results *results;
+} Experiment;
+
+Status experiment_plan(Experiment *experiment);
+Status experiment_build(Experiment *experiment);
+
+/* An interrupt ends it early, with the results cut down to what was measured. */
+void experiment_measure(Experiment *experiment);
+
+/* ---- What the stages share ---- */
+
+/* Runs the row's compiler on the benchmark, with `words`, which end in NULL, after the source. */
+ProcessResult experiment_compile(const Experiment *experiment, const Row *row,
+                                 const Benchmark *benchmark, const char *const *words);
+
+/* The same, to make an executable. */
+ProcessResult experiment_link(const Experiment *experiment, const Row *row,
+                              const Benchmark *benchmark, const char *path);
+
+/* Runs a command with its temporary files in the experiment's folder. A timeout of 0 is none. */
+ProcessResult experiment_run(const Experiment *experiment, const char *const *argv,
+                             const char *input_path, double timeout);
+
+/* Why a process did not succeed, in one line: "exit status 3: p.pcl:4:7: runtime error: ..." */
+const char *describe_failure(Arena *arena, const ProcessResult *result);
+
+uint64_t digest_of(const Text *text);
+
+/* Shows a line on a terminal until the next call. "" clears it. */
+void show_progress(const char *line);
+
+#endif

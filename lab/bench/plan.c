@@ -1,0 +1,197 @@
+/* The first stage of an experiment: settles its rows, programs and inputs, and writes the files
+ * that they need into its folder. */
+#include "lab/bench/experiment.h"
+
+#include "lab/bench/suite.h"
+#include "support/file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+enum {
+    LARGEST_INPUT = 1 << 30
+};
+
+static void plan_rows(Experiment *experiment)
+{
+    Arena *arena = experiment->arena;
+    const Request *request = experiment->request;
+    bool has_config = false;
+    for (int i = 0; i < request->rows.count; i++)
+        has_config |= !request->rows.items[i].is_peer;
+    if (request->preset)
+        request->preset->add_rows(arena, &experiment->rows);
+    for (int i = 0; i < request->rows.count; i++)
+        VEC_PUSH(arena, &experiment->rows, request->rows.items[i]);
+    if (!request->preset && !has_config)
+        presets[0].add_rows(arena, &experiment->rows);
+
+    for (int i = 0; i < experiment->rows.count; i++) {
+        VEC_PUSH(arena, &experiment->results->rows, experiment->rows.items[i].name);
+        experiment->results->is_ranked |= experiment->rows.items[i].is_ablation;
+    }
+}
+
+/* Returns the path of the new file, or NULL after a report. */
+static const char *write_temporary(const Experiment *experiment, const char *name,
+                                   const char *bytes, size_t length)
+{
+    const char *path = arena_printf(experiment->arena, "%s/%s", experiment->folder, name);
+    if (file_write(path, bytes, length))
+        return path;
+    usage_error("cannot write '%s': %s", path, strerror(errno));
+    return NULL;
+}
+
+static const char *unpack(const Experiment *experiment, const char *name, const char *extension)
+{
+    const EmbeddedFile *file = suite_file(experiment->arena, name, extension);
+    return write_temporary(experiment, path_base(file->path), file->bytes, file->length);
+}
+
+/* "dir/p.pcl" and ".c" give "dir/p.c", or NULL if there is no such file. */
+static const char *file_beside(Arena *arena, const char *path, const char *extension)
+{
+    int stem = (int)(path_extension(path) - path);
+    const char *sibling = arena_printf(arena, "%.*s%s", stem, path, extension);
+    return access(sibling, F_OK) == 0 ? sibling : NULL;
+}
+
+static Status add_benchmark(Experiment *experiment, const char *name)
+{
+    Arena *arena = experiment->arena;
+    Benchmark benchmark = {.name = name, .is_built_in = suite_file(arena, name, ".pcl") != NULL};
+    benchmark.executables = NEW_ARRAY(arena, Executable, experiment->rows.count);
+    if (benchmark.is_built_in) {
+        benchmark.source = unpack(experiment, name, ".pcl");
+        benchmark.twin = benchmark.source ? unpack(experiment, name, ".c") : NULL;
+        if (!benchmark.twin)
+            return STATUS_USAGE;
+    } else if (access(name, R_OK) == 0) {
+        benchmark.source = name;
+        benchmark.twin = file_beside(arena, name, ".c");
+    } else if (strpbrk(name, "./")) {
+        return usage_error("cannot read '%s': %s", name, strerror(errno));
+    } else {
+        return usage_error("'%s' is neither a file nor a built-in program; `pclc bench --list` "
+                           "shows those",
+                           name);
+    }
+    VEC_PUSH(arena, &experiment->benchmarks, benchmark);
+    return check_is_not_output(experiment->request, benchmark.source) != STATUS_OK
+               ? STATUS_USAGE
+               : check_is_not_output(experiment->request, benchmark.twin);
+}
+
+static Status plan_benchmarks(Experiment *experiment, const Suite *suite)
+{
+    StringVec names = experiment->request->programs;
+    if (names.count == 0)
+        for (int i = 0; i < suite->count; i++)
+            if (strcmp(suite->items[i].name, "full") == 0)
+                VEC_PUSH(experiment->arena, &names, suite->items[i].program);
+    Status status = STATUS_OK;
+    for (int i = 0; i < names.count && status == STATUS_OK; i++)
+        status = add_benchmark(experiment, names.items[i]);
+    return status;
+}
+
+/* Takes over `input`, and keeps it as a file, since every run must read it from its start. */
+static Status add_trial(Experiment *experiment, Trial trial, Workload workload, Text *input)
+{
+    Arena *arena = experiment->arena;
+    const char *name = arena_printf(arena, "input-%d", experiment->workloads.count);
+    workload.input_path = write_temporary(experiment, name, text_string(input), input->length);
+    text_free(input);
+    trial.program = workload.benchmark->name;
+    trial.cells = NEW_ARRAY(arena, Cell, experiment->rows.count);
+    VEC_PUSH(arena, &experiment->workloads, workload);
+    VEC_PUSH(arena, &experiment->results->trials, trial);
+    return workload.input_path ? STATUS_OK : STATUS_USAGE;
+}
+
+static Status add_size(Experiment *experiment, const Suite *suite, const Benchmark *benchmark,
+                       int64_t size)
+{
+    Workload workload = {.benchmark = benchmark};
+    for (int i = 0; i < suite->count; i++)
+        if (suite->items[i].size == size && strcmp(suite->items[i].program, benchmark->name) == 0)
+            workload.last_line = suite->items[i].last_line;
+    Text input = {0};
+    if (benchmark->is_built_in)
+        suite_add_input(experiment->arena, benchmark->name, size, &input);
+    else
+        text_printf(&input, "%" PRId64 "\n", size);
+    return add_trial(experiment, (Trial){.size = size}, workload, &input);
+}
+
+/* A null path is an empty input. */
+static Status add_file(Experiment *experiment, const Benchmark *benchmark, const char *path)
+{
+    Text input = {0};
+    Status status = check_is_not_output(experiment->request, path);
+    if (status == STATUS_OK && path && !file_read(path, LARGEST_INPUT, &input))
+        status = usage_error("cannot read '%s': %s", path, strerror(errno));
+    if (input.length > LARGEST_INPUT)
+        status = usage_error("the input '%s' is larger than 1 GiB", path);
+    if (status == STATUS_OK)
+        return add_trial(experiment, (Trial){.input = path}, (Workload){.benchmark = benchmark},
+                         &input);
+    text_free(&input);
+    return status;
+}
+
+/* A bare `pclc bench` is a first look, which should not take minutes. */
+static bool is_first_look(const Request *request)
+{
+    return request->programs.count == 0 && !request->preset && request->rows.count == 0 &&
+           !request->named_size && request->sizes.count == 0 && request->inputs.count == 0;
+}
+
+static Status add_default(Experiment *experiment, const Suite *suite, const Benchmark *benchmark)
+{
+    const Request *request = experiment->request;
+    const char *wanted = is_first_look(request) ? "quick" : "full";
+    if (request->named_size)
+        wanted = request->named_size;
+    for (int i = 0; i < suite->count; i++) {
+        SuiteSize size = suite->items[i];
+        if (strcmp(size.program, benchmark->name) == 0 && strcmp(size.name, wanted) == 0)
+            return add_size(experiment, suite, benchmark, size.size);
+    }
+    return add_file(experiment, benchmark,
+                    file_beside(experiment->arena, benchmark->source, ".input"));
+}
+
+/* Where built-in programs and files meet, the sizes are for the first and the inputs for the
+ * second. Otherwise every program gets both. */
+static Status plan_inputs(Experiment *experiment, const Suite *suite, const Benchmark *benchmark)
+{
+    const Request *request = experiment->request;
+    bool is_mixed = false;
+    for (int i = 0; i < experiment->benchmarks.count; i++)
+        is_mixed |= experiment->benchmarks.items[i].is_built_in != benchmark->is_built_in;
+    int sizes = !is_mixed || benchmark->is_built_in ? request->sizes.count : 0;
+    int files = !is_mixed || !benchmark->is_built_in ? request->inputs.count : 0;
+
+    Status status = sizes + files == 0 ? add_default(experiment, suite, benchmark) : STATUS_OK;
+    for (int i = 0; i < sizes && status == STATUS_OK; i++)
+        status = add_size(experiment, suite, benchmark, request->sizes.items[i]);
+    for (int i = 0; i < files && status == STATUS_OK; i++)
+        status = add_file(experiment, benchmark, request->inputs.items[i]);
+    return status;
+}
+
+Status experiment_plan(Experiment *experiment)
+{
+    Suite suite = suite_read(experiment->arena);
+    plan_rows(experiment);
+    Status status = plan_benchmarks(experiment, &suite);
+    for (int i = 0; i < experiment->benchmarks.count && status == STATUS_OK; i++)
+        status = plan_inputs(experiment, &suite, &experiment->benchmarks.items[i]);
+    if (is_first_look(experiment->request))
+        VEC_PUSH(experiment->arena, &experiment->results->notes,
+                 "These are the suite's quick sizes; --size=full takes five times as long.");
+    return status;
+}
