@@ -3,6 +3,7 @@
 
 #include "lab/bench/tables.h"
 #include "lab/report/escape.h"
+#include "support/source.h"
 
 #include <math.h>
 
@@ -10,6 +11,11 @@ enum {
     BAR_COLUMNS = 24,
     PAGE_COLUMNS = 100
 };
+
+static int width_of(const char *string)
+{
+    return character_count(string, strlen(string));
+}
 
 static void add_spaces(Text *out, int count)
 {
@@ -29,7 +35,7 @@ static int add_bar(Text *out, double share)
 static void add_fields(Text *out, const StringVec *fields, const int *widths)
 {
     for (int i = 0; i < fields->count; i++) {
-        int padding = widths[i] - character_count(fields->items[i]);
+        int padding = widths[i] - width_of(fields->items[i]);
         add_spaces(out, i == 0 ? 2 : 2 + padding);
         escape_terminal(out, fields->items[i]);
         add_spaces(out, i == 0 ? padding : 0);
@@ -61,13 +67,13 @@ static void add_paragraph(Text *out, const char *paragraph, int indent)
     char *rest = words.bytes;
     for (const char *word; (word = strsep(&rest, " "));) {
         if (column > indent) {
-            bool fits = column + 1 + character_count(word) <= PAGE_COLUMNS;
+            bool fits = column + 1 + width_of(word) <= PAGE_COLUMNS;
             text_add_char(out, fits ? ' ' : '\n');
             add_spaces(out, fits ? 0 : indent);
             column = fits ? column + 1 : indent;
         }
         text_add(out, word);
-        column += character_count(word);
+        column += width_of(word);
     }
     text_add_char(out, '\n');
     text_free(&words);
@@ -77,9 +83,9 @@ static void add_table(Arena *arena, Text *out, const Table *table)
 {
     int *widths = NEW_ARRAY(arena, int, table->headings.count);
     for (int column = 0; column < table->headings.count; column++) {
-        widths[column] = MAX(character_count(table->headings.items[column]), 5);
+        widths[column] = MAX(width_of(table->headings.items[column]), 5);
         for (int i = 0; i < table->lines.count; i++) {
-            int width = character_count(table->lines.items[i].fields.items[column]);
+            int width = width_of(table->lines.items[i].fields.items[column]);
             widths[column] = MAX(widths[column], width);
         }
     }

@@ -1,2 +1,14 @@
 # The benchmark suite is built into pclc.
 EMBEDDED += $(wildcard $(addprefix examples/bench/*.,pcl c input txt)) lab/bench/report.css
+
+# How fast pclc compiles. SHAPES='ifs typical:10000' chooses programs, and PEER= leaves gcc out.
+PEER ?= gcc
+
+$(BUILD)/bench-compile: $(BUILD)/lab/bench/compile/main.o $(BUILD)/libpclc.a
+	$(LINK)
+
+bench-compile: $(BUILD)/bench-compile $(PCLC)
+	@mkdir -p $(BUILD)/shapes
+	@$(BUILD)/bench-compile '$(abspath $(PCLC))' '$(PEER)' $(BUILD)/shapes $(SHAPES)
+
+.PHONY: bench-compile

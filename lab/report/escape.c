@@ -1,9 +1,7 @@
-/* One UTF-8 decoder, and for each format a rule that writes one character. */
+/* For each format, a rule that writes one character. */
 #include "lab/report/escape.h"
 
-enum {
-    REPLACEMENT = 0xfffd
-};
+#include "support/source.h"
 
 typedef struct {
     uint32_t code;
@@ -11,28 +9,20 @@ typedef struct {
     size_t length;
 } Character;
 
-static const Character replacement = {REPLACEMENT, "\xef\xbf\xbd", 3};
+static const Character replacement = {0xfffd, "\xef\xbf\xbd", 3};
 
 /* Takes one character from *next, which lies before `end`. */
 static Character take_character(const char **next, const char *end)
 {
-    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    const char *start = (*next)++;
+    const char *start = *next;
+    int length = character_size(start, end);
+    *next += length;
     uint32_t code = (unsigned char)*start;
-    if (code < 0x80)
-        return (Character){code, start, 1};
-    int length = code >= 0xf0 ? 4 : code >= 0xe0 ? 3 : 2;
-    if (code < 0xc0 || code >= 0xf8 || end - start < length)
-        return replacement;
+    if (length == 1)
+        return code < 0x80 ? (Character){code, start, 1} : replacement;
     code &= 0x7fU >> length;
-    for (int i = 1; i < length; i++) {
-        if ((start[i] & 0xc0) != 0x80)
-            return replacement;
+    for (int i = 1; i < length; i++)
         code = code << 6 | (start[i] & 0x3f);
-    }
-    if (code < least_code[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-        return replacement;
-    *next = start + length;
     return (Character){code, start, (size_t)length};
 }
 
@@ -205,12 +195,4 @@ void escape_markdown(Text *out, const char *string)
 void escape_latex(Text *out, const char *string)
 {
     escape(out, string, strlen(string), add_latex);
-}
-
-int character_count(const char *string)
-{
-    int count = 0;
-    for (const char *end = string + strlen(string); string < end; count++)
-        take_character(&string, end);
-    return count;
 }

@@ -26,7 +26,4 @@ void escape_terminal(Text *out, const char *string);
 void escape_markdown(Text *out, const char *string);
 void escape_latex(Text *out, const char *string);
 
-/* How many characters escape_terminal makes of the string. */
-int character_count(const char *string);
-
 #endif
