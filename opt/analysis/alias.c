@@ -30,7 +30,7 @@ static const Quad *live_def(const Value *value)
     return value->def && value->def->block ? value->def : NULL;
 }
 
-/* This and the next return false if there is no room. */
+/* The functions that add to a location return false if it has no room. */
 static bool add_term(Location *location, Value *index, int64_t scale)
 {
     int place = 0;
@@ -48,6 +48,18 @@ static bool add_term(Location *location, Value *index, int64_t scale)
     return true;
 }
 
+Value *scaled_operand(const Quad *quad, int64_t *scale)
+{
+    if (quad->op != OP_MUL && quad->op != OP_SHIFT_LEFT)
+        return NULL;
+    int side = quad->op == OP_MUL && is_constant(arg(quad, 0)) ? 0 : 1;
+    if (!is_constant(arg(quad, side)))
+        return NULL;
+    *scale = arithmetic_apply(quad->op, TYPE_INTEGER, (Scalar){*scale}, arg(quad, side)->constant)
+                 .integer;
+    return arg(quad, 1 - side);
+}
+
 static bool add_index(Location *location, Value *index, int64_t scale, int depth)
 {
     for (int i = 0; i < MAX_ADDRESS_STEPS && live_def(index) && index->def->op == OP_COPY; i++)
@@ -63,10 +75,9 @@ static bool add_index(Location *location, Value *index, int64_t scale, int depth
         return add_index(location, arg(def, 0), scale, depth - 1) &&
                add_index(location, arg(def, 1), op == OP_ADD ? scale : wrapping_sub(0, scale),
                          depth - 1);
-    if ((op == OP_MUL || op == OP_SHIFT_LEFT) && is_constant(arg(def, 1))) {
-        Scalar scaled = arithmetic_apply(op, TYPE_INTEGER, (Scalar){scale}, arg(def, 1)->constant);
-        return add_index(location, arg(def, 0), scaled.integer, depth - 1);
-    }
+    Value *factor = def ? scaled_operand(def, &scale) : NULL;
+    if (factor)
+        return add_index(location, factor, scale, depth - 1);
     return add_term(location, index, scale);
 }
 

@@ -55,6 +55,10 @@ Location location_of(const Aliases *aliases, const Quad *access);
 /* What a move reads. */
 Location location_of_source(const Aliases *aliases, const Quad *move);
 
+/* If the quadruple multiplies an integer by a constant, returns the integer and multiplies `scale`
+ * by the constant. Otherwise NULL. */
+Value *scaled_operand(const Quad *quad, int64_t *scale);
+
 /* Whether the block sets a variable that the address is computed from. */
 bool location_depends_on(const Location *location, const Block *block);
 

@@ -83,27 +83,36 @@ static Outcome scan(Available *available, Stop *stop, int count)
     return FOUND;
 }
 
-static const Stop *known_stop(const Available *available, const Block *block)
+int route_of(const Available *available, const Edge *into_merge)
 {
-    int index = available->stop_index[block->id];
-    bool is_current =
-        index < available->stops.count && available->stops.items[index].block == block;
-    return is_current ? &available->stops.items[index] : NULL;
+    return location_depends_on(&available->at_merge, available->merge) ? into_merge->index : 0;
+}
+
+/* Moves the stop back over an edge into its block. Returns false if the location is lost. */
+static bool step_over(Available *available, Stop *stop, const Edge *edge)
+{
+    stop->block = edge->from;
+    return --available->steps_left >= 0 && stop->block->id < available->table.known_blocks &&
+           location_before_edge(&stop->location, edge);
+}
+
+static Outcome scan_all(Available *available, Stop *stop)
+{
+    return scan(available, stop, table_accesses(&available->table, stop->block).count);
 }
 
 /* Adds a stop at the edge's source, unless there is one. Returns false if the value is lost. */
-static bool cross(Available *available, const Edge *edge, const Location *after)
+static bool cross(Available *available, const Edge *edge, Stop stop)
 {
-    Stop stop = {.block = edge->from, .location = *after};
-    if (--available->steps_left < 0 || stop.block->id >= available->table.known_blocks ||
-        !location_before_edge(&stop.location, edge))
+    if (!step_over(available, &stop, edge))
         return false;
-    const Stop *known = known_stop(available, stop.block);
-    if (known)
+    int *index = &available->stop_index[stop.block->id];
+    const Stop *known = *index < available->stops.count ? &available->stops.items[*index] : NULL;
+    if (known && known->block == stop.block && known->route == stop.route)
         return must_alias(&known->location, &stop.location);
-    if (scan(available, &stop, table_accesses(&available->table, stop.block).count) == LOST)
+    if (scan_all(available, &stop) == LOST)
         return false;
-    available->stop_index[stop.block->id] = available->stops.count;
+    *index = available->stops.count;
     VEC_PUSH(available->table.aliases->arena, &available->stops, stop);
     return true;
 }
@@ -112,7 +121,8 @@ static bool cross(Available *available, const Edge *edge, const Location *after)
 static bool follow_paths(Available *available, const Edge *edge)
 {
     int next = available->stops.count;
-    if (!cross(available, edge, &available->at_merge))
+    Stop start = {.location = available->at_merge, .route = route_of(available, edge)};
+    if (!cross(available, edge, start))
         return false;
     for (; next < available->stops.count; next++) {
         const Stop stop = available->stops.items[next];
@@ -124,7 +134,7 @@ static bool follow_paths(Available *available, const Edge *edge)
             continue;
         }
         for (int i = 0; i < stop.block->preds.count; i++)
-            if (!cross(available, stop.block->preds.items[i], &stop.location))
+            if (!cross(available, stop.block->preds.items[i], stop))
                 return false;
     }
     return true;
@@ -148,22 +158,18 @@ static bool search_from_merge(Available *available)
 
 bool find_available(Available *available, Block *block, int index)
 {
-    Stop stop = {block, table_accesses(&available->table, block).items[index].location, NULL,
-                 false};
+    Stop stop = {block, .location = table_accesses(&available->table, block).items[index].location};
     available->stops.count = 0;
     available->steps_left = MAX_STEPS;
     available->gap = NULL;
     Outcome outcome = scan(available, &stop, index);
-    available->local_value = stop.value;
+    while (outcome == PASSED && stop.block->preds.count == 1)
+        outcome = step_over(available, &stop, stop.block->preds.items[0])
+                      ? scan_all(available, &stop)
+                      : LOST;
+    available->only_value = stop.value;
     if (outcome != PASSED)
         return outcome == FOUND;
-    while (stop.block->preds.count == 1) {
-        if (!cross(available, stop.block->preds.items[0], &stop.location))
-            return false;
-        stop = VEC_LAST(&available->stops);
-        if (stop.value)
-            return true;
-    }
     available->merge = stop.block;
     available->at_merge = stop.location;
     return search_from_merge(available);

@@ -10,6 +10,7 @@ typedef struct {
     Block *block;
     Location location; /* in terms of the values there */
     Value *value;      /* what it holds there; NULL if the block leaves it alone */
+    int route;         /* see route_of */
     bool is_stored;    /* the value comes from a store */
 } Stop;
 
@@ -19,14 +20,13 @@ typedef struct {
     int *stop_index; /* by block id; stale unless that stop is of this block */
     int steps_left;
 
-    /* The last answer. Either the access's own block has the value, */
-    Value *local_value;
-    /* or each path back comes to a stop with one, */
-    VEC(Stop) stops;
-    /* but for those along `gap`, if that is set: an edge into `merge`, the nearest block with
-     * several predecessors. */
+    /* The last answer. Either there is only one way back to the value, */
+    Value *only_value;
+    /* or the ways part at `merge`, and each comes to a stop with a value, */
     Block *merge;
     Location at_merge;
+    VEC(Stop) stops;
+    /* but for those along this edge into `merge`, if it is set. */
     Edge *gap;
 } Available;
 
@@ -35,6 +35,10 @@ Available available_new(const Aliases *aliases);
 /* Looks for what lies at the location of the load or store with that index among the block's
  * accesses, just before it. Returns whether there is an answer. */
 bool find_available(Available *available, Block *block, int index);
+
+/* Where the address comes from the merge's phis, each edge asks about another place, and so has
+ * stops of its own. Otherwise all share route 0. */
+int route_of(const Available *available, const Edge *into_merge);
 
 /* The value that a chain of copies starts from. */
 Value *copied_value(Value *value);

@@ -61,37 +61,77 @@ static bool can_fill_gap(const LoadElim *elim, const Quad *load, Location *befor
            is_safe_to_load(available->table.aliases, before);
 }
 
-static void fill_gap(SsaRepair *repair, Edge *gap, const Location *location, Pos pos)
+static Value *load_on_edge(Edge *edge, const Location *location, Pos pos)
 {
-    Builder builder = builder_at_end(edge_is_critical(gap) ? edge_split(gap) : gap->from);
+    Builder builder = builder_at_end(edge_is_critical(edge) ? edge_split(edge) : edge->from);
     builder.pos = pos;
-    Value *address = emit_address(&builder, location);
-    repair_define(repair, builder.block, emit_load(&builder, location->type, address));
+    return emit_load(&builder, location->type, emit_address(&builder, location));
 }
 
-static bool eliminate(LoadElim *elim, Quad *load)
+static Value *without_needless_phi(Quad *phi)
 {
-    PassContext *context = elim->context;
-    const Available *available = &elim->available;
-    SsaRepair repair = {.arena = context->arena, .type = load->result->type};
-    if (available->gap) {
-        Location before;
-        if (!can_fill_gap(elim, load, &before) ||
-            !may_change(context, load, "%s",
-                        is_loop_header(elim, available->merge)
-                            ? "loaded once before the loop, then kept from the iteration before"
-                            : "moved to the one path that does not have the value yet"))
-            return false;
-        fill_gap(&repair, available->gap, &before, load->pos);
-    } else if (!may_change(context, load, "the value that lies there is already known")) {
-        return false;
+    Value *only = NULL;
+    for (int i = 0; i < phi->arg_count; i++) {
+        if (arg(phi, i) == phi->result || arg(phi, i) == only)
+            continue;
+        if (only)
+            return phi->result;
+        only = arg(phi, i);
     }
-    for (int i = 0; i < available->stops.count; i++)
-        if (available->stops.items[i].value)
-            repair_define(&repair, available->stops.items[i].block,
-                          available->stops.items[i].value);
-    Value *value = available->local_value;
-    quad_become_copy(load, value ? value : repair_value_at_start(&repair, load->block));
+    quad_replace(phi, only);
+    return only;
+}
+
+/* Joins what the stops hold. `filler` is what the gap brings. */
+static Value *merged_value(const LoadElim *elim, const Quad *load, int gap_index, Value *filler)
+{
+    const Available *available = &elim->available;
+    Block *merge = available->merge;
+    Quad *phi = phi_new(merge, NULL, load->result->type);
+    SsaRepair *repairs = NEW_ARRAY(elim->context->arena, SsaRepair, phi->arg_count);
+    for (int i = 0; i < phi->arg_count; i++) {
+        repairs[i] = (SsaRepair){.arena = elim->context->arena, .type = phi->type};
+        if (route_of(available, merge->preds.items[i]) == i)
+            repair_define_at_start(&repairs[i], merge, phi->result);
+    }
+    for (int i = 0; i < available->stops.count; i++) {
+        const Stop *stop = &available->stops.items[i];
+        if (stop->value)
+            repair_define(&repairs[stop->route], stop->block,
+                          stop->value == load->result ? phi->result : stop->value);
+    }
+    for (int i = 0; i < phi->arg_count; i++) {
+        const Edge *edge = merge->preds.items[i];
+        SsaRepair *repair = &repairs[route_of(available, edge)];
+        quad_set_arg(phi, i, i == gap_index ? filler : repair_value_at_end(repair, edge->from));
+    }
+    return without_needless_phi(phi);
+}
+
+static bool eliminate_partly_redundant(const LoadElim *elim, Quad *load)
+{
+    const Available *available = &elim->available;
+    Location before;
+    if (!can_fill_gap(elim, load, &before) ||
+        !may_change(elim->context, load, "%s",
+                    is_loop_header(elim, available->merge)
+                        ? "loaded once before the loop, then kept from the iteration before"
+                        : "moved to the one path that does not have the value yet"))
+        return false;
+    int gap_index = available->gap->index;
+    Value *filler = load_on_edge(available->gap, &before, load->pos);
+    quad_become_copy(load, merged_value(elim, load, gap_index, filler));
+    return true;
+}
+
+static bool eliminate(const LoadElim *elim, Quad *load)
+{
+    Value *value = elim->available.only_value;
+    if (elim->available.gap)
+        return eliminate_partly_redundant(elim, load);
+    if (!may_change(elim->context, load, "the value that lies there is already known"))
+        return false;
+    quad_become_copy(load, value ? value : merged_value(elim, load, -1, NULL));
     return true;
 }
 

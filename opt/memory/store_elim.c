@@ -116,7 +116,7 @@ static bool changes_nothing(StoreElim *elim, const Quad *store, int index)
     for (int i = 0; i < available->stops.count; i++)
         if (available->stops.items[i].value && available->stops.items[i].value != value)
             return false;
-    return !available->local_value || available->local_value == value;
+    return !available->only_value || available->only_value == value;
 }
 
 static const char *reason_to_remove(StoreElim *elim, const Access *access, int index)

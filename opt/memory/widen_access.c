@@ -6,7 +6,6 @@
  *
  * Only these three shapes gain: taking a wide value apart costs as much as the loads it saves.
  * The wide access stands where the last narrow one stood, after all their checks. */
-#include "ir/arithmetic.h"
 #include "opt/memory/available.h"
 #include "opt/passes.h"
 
@@ -165,14 +164,9 @@ static bool collect_bytes(Value *value, int64_t scale, Quad **loads, int *steps_
     if (def->op == OP_ADD || def->op == OP_OR)
         return collect_bytes(arg(def, 0), scale, loads, steps_left) &&
                collect_bytes(arg(def, 1), scale, loads, steps_left);
-    if (def->op == OP_MUL || def->op == OP_SHIFT_LEFT) {
-        int side = def->op == OP_MUL && is_constant(arg(def, 0)) ? 0 : 1;
-        if (!is_constant(arg(def, side)))
-            return false;
-        Scalar scaled =
-            arithmetic_apply(def->op, TYPE_INTEGER, (Scalar){scale}, arg(def, side)->constant);
-        return collect_bytes(arg(def, 1 - side), scaled.integer, loads, steps_left);
-    }
+    Value *factor = scaled_operand(def, &scale);
+    if (factor)
+        return collect_bytes(factor, scale, loads, steps_left);
     for (int i = 0; def->op == OP_ORD && i < MAX_WIDTH; i++)
         if (scale == INT64_C(1) << 8 * i && !loads[i]) {
             loads[i] = copied_value(arg(def, 0))->def;

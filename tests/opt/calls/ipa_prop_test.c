@@ -1,0 +1,77 @@
+/* The pass `ipa-prop`. */
+#include "tests/opt/census.h"
+
+static const Function *f_after(const char *locals, const char *block)
+{
+    return test_function(program_after("ipa-prop", locals, block), "f");
+}
+
+#define ARRAYS "var a, b : array [9] of integer; c : array [5] of integer;"
+#define FIRST ARRAYS "procedure f(var x : array of integer); begin x[1] := 1 end;"
+#define BOTH "procedure f(x, y : integer); begin writeInteger(x + y); "
+
+static const struct {
+    int params;
+    const char *locals, *block;
+} param_rows[] = {
+    {1, BOTH "end;", "f(1, 2); f(1, 3)"},
+    {1, BOTH "f(x, y + 1) end;", "f(1, 2)"},
+    {2, BOTH "f(y, x) end;", "f(1, 2)"},
+    {0, FIRST, "f(a); f(a)"},
+    {1, FIRST, "f(a); f(b)"},
+    {2, FIRST, "f(a); f(c)"},
+    {1, "procedure f(x, y : integer); begin if x > 0 then f(x - 1, y) end;", "f(9, readInteger())"},
+};
+
+TEST_ROWS(only_what_differs_between_calls_is_passed, COUNT_OF(param_rows))
+{
+    ck_assert_int_eq(f_after(param_rows[row].locals, param_rows[row].block)->params.count,
+                     param_rows[row].params);
+}
+
+TEST(a_constant_result_is_not_returned)
+{
+    const char *locals =
+        "function f(x : integer) : integer; begin writeInteger(x); result := 7 end;"
+        "function g(x : integer) : integer; begin result := x end;";
+    const Program *program = program_after("ipa-prop", locals, "writeInteger(f(g(1)) + f(g(2)))");
+    ck_assert_int_eq(test_function(program, "f")->result_type, TYPE_NONE);
+    ck_assert_int_eq(test_function(program, "g")->result_type, TYPE_INTEGER);
+}
+
+TEST_ROWS(a_reference_becomes_a_value_only_if_nothing_changes_it, 2)
+{
+    const char *locals = "var u, v, w : integer;"
+                         "procedure f(var x : integer); begin w := 1; writeInteger(x) end;";
+    const Function *f = f_after(locals, row ? "f(u); f(w)" : "f(u); f(v)");
+    ck_assert_int_eq(f->params.items[0].by_reference, row);
+}
+
+static const struct {
+    int loads;
+    const char *block;
+} global_rows[] = {
+    {0, "n := 5; f()"},
+    {0, "while readBoolean() do writeInteger(1); n := 5; while readBoolean() do f()"},
+    {1, "f(); n := 5; f()"},
+    {1, "if readBoolean() then n := 5; f()"},
+    {1, "n := 5; f(); n := 6; f()"},
+    {1, "n := 5; set(n); f()"},
+    {1, "n := readInteger(); f()"},
+};
+
+TEST_ROWS(a_global_set_once_before_any_use_is_a_constant, COUNT_OF(global_rows))
+{
+    const char *locals = "var n : integer; procedure f(); begin writeInteger(n) end;"
+                         "procedure set(var x : integer); begin x := 1 end;";
+    ck_assert_int_eq(census(f_after(locals, global_rows[row].block), OP_LOAD),
+                     global_rows[row].loads);
+}
+
+TEST(what_nothing_reaches_is_removed)
+{
+    const Program *program =
+        program_after("ipa-prop", ARRAYS "procedure f(); begin a[1] := 1; f() end;", "b[1] := 1");
+    ck_assert_int_eq(program->functions.count, 1);
+    ck_assert_int_eq(program->globals.count, 1);
+}
