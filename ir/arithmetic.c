@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-__extension__ typedef __int128 Wide;
 __extension__ typedef unsigned __int128 UnsignedWide;
 
 static bool fits_integer(double real)

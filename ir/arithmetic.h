@@ -5,6 +5,9 @@
 
 #include "ir/ir.h"
 
+/* Holds any product of two integers. */
+__extension__ typedef __int128 Wide;
+
 static inline int64_t wrapping_add(int64_t x, int64_t y)
 {
     return (int64_t)((uint64_t)x + (uint64_t)y);

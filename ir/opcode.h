@@ -75,7 +75,7 @@ typedef enum {
     OP_DISPOSE, /* frees x, which is y elements of `size` bytes */
 
     /* Each ends the program with a run-time error unless its condition holds. */
-    OP_CHECK_BOUNDS,  /* 0 <= x < y, where y is never negative */
+    OP_CHECK_BOUNDS,  /* 0 <= x < y, where y is a length: from 0 to 2^47 */
     OP_CHECK_NIL,     /* x <> nil */
     OP_CHECK_DIVISOR, /* x <> 0 */
     OP_CHECK_SIZE,    /* x >= 1 */
