@@ -6,7 +6,6 @@
 #include "support/output.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
     Emit emit;
@@ -61,21 +60,12 @@ static Products plan_products(Compilation *compilation)
     return products;
 }
 
-static bool replaces_input(const char *input, const char *output)
-{
-    struct stat in, out;
-    if (is_standard_stream(output) || stat(output, &out) != 0 || !S_ISREG(out.st_mode))
-        return false;
-    int result = is_standard_stream(input) ? fstat(STDIN_FILENO, &in) : stat(input, &in);
-    return result == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino;
-}
-
 static Status check_paths(const char *input, Products products)
 {
     for (int i = 0; i < products.count; i++) {
         const char *path = products.items[i].path;
-        if (replaces_input(input, path))
-            return usage_error("the output '%s' would replace the input", path);
+        if (output_check_spares(path, input) != STATUS_OK)
+            return STATUS_USAGE;
         if (i > 0 && strcmp(path, products.items[0].path) == 0)
             return usage_error("two outputs would be named '%s'", path);
     }
@@ -114,8 +104,8 @@ static Status write_runtime(const Options *options)
 {
     if (!options->output)
         return usage_error("--emit=runtime needs -o, such as '-o runtime.o'");
-    if (options->input && replaces_input(options->input, options->output))
-        return usage_error("the output '%s' would replace the input", options->output);
+    if (options->input && output_check_spares(options->output, options->input) != STATUS_OK)
+        return STATUS_USAGE;
     const EmbeddedFile *runtime = runtime_object();
     return output_write(options->output,
                         &(Text){.bytes = (char *)runtime->bytes, .length = runtime->length});

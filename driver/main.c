@@ -1,5 +1,8 @@
 /* The entry point: picks the command, and runs it on a large stack with a net under it. */
 #include "driver/commands.h"
+#include "lab/bench/bench.h"
+#include "lab/fuzz/bisect.h"
+#include "lab/fuzz/fuzz.h"
 #include "support/file.h"
 #include "support/output.h"
 #include "support/process.h"
@@ -22,9 +25,8 @@ static const struct {
     const char *name;
     CommandMain *main;
 } commands[] = {
-    {"run", run_main},
-    {"passes", passes_main},
-    {"explain", explain_main},
+    {"run", run_main},     {"passes", passes_main}, {"explain", explain_main},
+    {"bench", bench_main}, {"fuzz", fuzz_main},     {"bisect", bisect_main},
 };
 
 typedef struct {

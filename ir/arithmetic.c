@@ -34,7 +34,7 @@ static int64_t apply_to_integers(Opcode op, int64_t x, int64_t y)
     case OP_MOD:
         return y == -1 ? 0 : x % y;
     case OP_MUL_HIGH:
-        return (int64_t)((Wide)x * y >> 64);
+        return (int64_t)((Int128)x * y >> 64);
     case OP_MUL_HIGH_UNSIGNED:
         return (int64_t)((UnsignedWide)(uint64_t)x * (uint64_t)y >> 64);
     case OP_SHIFT_LEFT:

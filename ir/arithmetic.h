@@ -6,7 +6,7 @@
 #include "ir/ir.h"
 
 /* Holds any product of two integers. */
-__extension__ typedef __int128 Wide;
+__extension__ typedef __int128 Int128;
 
 static inline int64_t wrapping_add(int64_t x, int64_t y)
 {

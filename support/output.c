@@ -115,3 +115,14 @@ Status output_check(const char *path)
     outputs_add(&outputs, path, &(Text){0}, false);
     return finish(&outputs, false);
 }
+
+Status output_check_spares(const char *path, const char *input)
+{
+    struct stat in, out;
+    if (strcmp(path, "-") == 0 || stat(path, &out) != 0 || !S_ISREG(out.st_mode))
+        return STATUS_OK;
+    int result = strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(input, &in);
+    if (result == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+        return usage_error("the output '%s' would replace the input", path);
+    return STATUS_OK;
+}

@@ -36,4 +36,7 @@ Status output_write(const char *path, const Text *contents);
 /* Reports, before long work begins, a path that output_write would fail on. */
 Status output_check(const char *path);
 
+/* Reports an output that is the same file as the input, under whatever name. */
+Status output_check_spares(const char *path, const char *input);
+
 #endif

@@ -4,27 +4,27 @@
 #include "ir/arithmetic.h"
 
 typedef struct {
-    Wide least, most;
+    Int128 least, most;
 } WideRange;
 
-static WideRange spanning(Wide a, Wide b, Wide c, Wide d)
+static WideRange spanning(Int128 a, Int128 b, Int128 c, Int128 d)
 {
     return (WideRange){MIN(MIN(a, b), MIN(c, d)), MAX(MAX(a, b), MAX(c, d))};
 }
 
-static Wide magnitude(Range x)
+static Int128 magnitude(Range x)
 {
-    return MAX(-(Wide)x.least, (Wide)x.most);
+    return MAX(-(Int128)x.least, (Int128)x.most);
 }
 
-static WideRange product(Range x, Wide least, Wide most)
+static WideRange product(Range x, Int128 least, Int128 most)
 {
     return spanning(x.least * least, x.least * most, x.most * least, x.most * most);
 }
 
 static WideRange absolute(Range x)
 {
-    return (WideRange){MAX(MAX((Wide)x.least, -(Wide)x.most), 0), magnitude(x)};
+    return (WideRange){MAX(MAX((Int128)x.least, -(Int128)x.most), 0), magnitude(x)};
 }
 
 /* A divisor is never 0, so where it can have either sign, 1 and -1 give the extremes. */
@@ -32,15 +32,15 @@ static WideRange quotient(Range x, Range y)
 {
     if ((y.least < 0 && y.most > 0) || (y.least == 0 && y.most == 0))
         return (WideRange){-magnitude(x), magnitude(x)};
-    Wide least = y.least == 0 ? 1 : y.least, most = y.most == 0 ? -1 : y.most;
+    Int128 least = y.least == 0 ? 1 : y.least, most = y.most == 0 ? -1 : y.most;
     return spanning(x.least / least, x.least / most, x.most / least, x.most / most);
 }
 
 /* It has the dividend's sign, is no larger than the dividend, and is smaller than the divisor. */
 static WideRange remainder_of(Range x, Range y)
 {
-    Wide limit = MAX(magnitude(y) - 1, 0);
-    return (WideRange){MAX(MIN((Wide)x.least, 0), -limit), MIN(MAX((Wide)x.most, 0), limit)};
+    Int128 limit = MAX(magnitude(y) - 1, 0);
+    return (WideRange){MAX(MIN((Int128)x.least, 0), -limit), MIN(MAX((Int128)x.most, 0), limit)};
 }
 
 static WideRange bitwise(Opcode op, Range x, Range y, WideRange any)
@@ -50,7 +50,7 @@ static WideRange bitwise(Opcode op, Range x, Range y, WideRange any)
                            MIN(x.least >= 0 ? x.most : any.most, y.least >= 0 ? y.most : any.most)};
     if (x.least < 0 || y.least < 0)
         return any;
-    Wide ones = 0;
+    Int128 ones = 0;
     while (ones < MAX(x.most, y.most))
         ones = 2 * ones + 1;
     return (WideRange){0, ones};
@@ -62,7 +62,7 @@ static WideRange shifted(Opcode op, Range x, Range y, WideRange any)
         return any;
     int count = (int)y.least;
     if (op == OP_SHIFT_LEFT)
-        return product(x, (Wide)1 << count, (Wide)1 << count);
+        return product(x, (Int128)1 << count, (Int128)1 << count);
     if (op == OP_SHIFT_RIGHT || x.least >= 0)
         return (WideRange){x.least >> count, x.most >> count};
     return (WideRange){0, (any.most - any.least) >> count};
@@ -74,9 +74,9 @@ static WideRange true_result(Opcode op, Range x, Range y, WideRange any)
     case OP_COPY:
         return (WideRange){x.least, x.most};
     case OP_ADD:
-        return (WideRange){(Wide)x.least + y.least, (Wide)x.most + y.most};
+        return (WideRange){(Int128)x.least + y.least, (Int128)x.most + y.most};
     case OP_SUB:
-        return (WideRange){(Wide)x.least - y.most, (Wide)x.most - y.least};
+        return (WideRange){(Int128)x.least - y.most, (Int128)x.most - y.least};
     case OP_MUL:
         return product(x, y.least, y.most);
     case OP_NEG:

@@ -21,7 +21,7 @@ enum {
 
 /* These keep every sum far inside 128 bits. */
 #define MAX_FACTOR (INT64_C(1) << 24)
-#define MAX_CONSTANT ((Wide)1 << 96)
+#define MAX_CONSTANT ((Int128)1 << 96)
 
 typedef struct {
     Value *value;
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     GoalTerm terms[MAX_GOAL_TERMS];
     int count;
-    Wide constant;
+    Int128 constant;
     bool is_lost; /* it outgrew the limits above */
 } Goal;
 
@@ -61,13 +61,13 @@ static int64_t factor_of(const Goal *goal, const Value *value)
     return 0;
 }
 
-static void add_term(Goal *goal, Wide factor, Value *value)
+static void add_term(Goal *goal, Int128 factor, Value *value)
 {
     value = copied_value(value);
     int index = 0;
     while (index < goal->count && goal->terms[index].value != value)
         index++;
-    Wide sum = factor + factor_of(goal, value);
+    Int128 sum = factor + factor_of(goal, value);
     if (sum > MAX_FACTOR || sum < -MAX_FACTOR || (index == MAX_GOAL_TERMS && is_variable(value))) {
         goal->is_lost = true;
     } else if (is_constant(value)) {
@@ -88,7 +88,7 @@ static Goal without(const Goal *goal, GoalTerm term)
 }
 
 /* With `value + offset` in place of the term's variable. */
-static Goal replaced(const Goal *goal, GoalTerm term, Value *value, Wide offset)
+static Goal replaced(const Goal *goal, GoalTerm term, Value *value, Int128 offset)
 {
     Goal next = without(goal, term);
     add_term(&next, term.factor, value);
@@ -100,7 +100,7 @@ static Goal scaled(const Goal *goal, int64_t scale)
 {
     Goal next = {.constant = goal->constant * scale, .is_lost = goal->is_lost};
     for (int i = 0; i < goal->count; i++)
-        add_term(&next, (Wide)goal->terms[i].factor * scale, goal->terms[i].value);
+        add_term(&next, (Int128)goal->terms[i].factor * scale, goal->terms[i].value);
     return next;
 }
 
@@ -113,15 +113,15 @@ static bool implies(const Goal *known, const Goal *goal)
 }
 
 /* The least that the term can add to the sum. */
-static Wide least_of(const Prover *prover, GoalTerm term, Point point)
+static Int128 least_of(const Prover *prover, GoalTerm term, Point point)
 {
     Range range = range_at_point(prover->ranges, term.value, point);
-    return (Wide)term.factor * (term.factor > 0 ? range.least : range.most);
+    return (Int128)term.factor * (term.factor > 0 ? range.least : range.most);
 }
 
 static bool holds_by_ranges(const Prover *prover, const Goal *goal, Point point)
 {
-    Wide least = goal->constant;
+    Int128 least = goal->constant;
     for (int i = 0; i < goal->count; i++)
         least += least_of(prover, goal->terms[i], point);
     return least >= 0;
@@ -129,14 +129,14 @@ static bool holds_by_ranges(const Prover *prover, const Goal *goal, Point point)
 
 /* Orders the variables that are available at one point. Within a block, phis come first; the rest
  * go by id, which is usually right, and a wrong guess loses only a proof. */
-static Wide age_rank(const Prover *prover, const Value *value)
+static Int128 age_rank(const Prover *prover, const Value *value)
 {
     const Facts *facts = prover->ranges->facts;
     const Quad *def = value->def;
     if (!def)
         return value->id;
     bool is_known = def->block && def->block->id < facts->known_blocks;
-    Wide depth = is_known ? facts->dominators->nodes[def->block->id].depth + 1 : INT32_MAX;
+    Int128 depth = is_known ? facts->dominators->nodes[def->block->id].depth + 1 : INT32_MAX;
     return (2 * depth + (def->op != OP_PHI)) << 32 | value->id;
 }
 
@@ -184,7 +184,7 @@ static bool is_exact(const Attempt *attempt, const Quad *def)
 static bool by_arithmetic(const Attempt *attempt, const Quad *def)
 {
     Goal next = without(attempt->goal, attempt->term);
-    Wide factor = attempt->term.factor;
+    Int128 factor = attempt->term.factor;
     if (def->op == OP_MUL) {
         int side = is_constant(arg(def, 1));
         if (!is_constant(arg(def, side)))
@@ -208,7 +208,7 @@ static bool by_quotient(const Attempt *attempt, const Quad *def)
         return false;
     Goal rest = without(attempt->goal, attempt->term), next = scaled(&rest, d);
     add_term(&next, factor, arg(def, 0));
-    next.constant += (Wide)(d - 1) * (1 - MAX(factor, 0));
+    next.constant += (Int128)(d - 1) * (1 - MAX(factor, 0));
     return go_on(attempt, next);
 }
 
@@ -317,7 +317,7 @@ static bool by_facts(const Attempt *attempt)
             continue;
         int strictness = (fact->relation == REL_GT) - (fact->relation == REL_LT);
         Goal next =
-            replaced(attempt->goal, attempt->term, fact->other, strictness - (Wide)fact->offset);
+            replaced(attempt->goal, attempt->term, fact->other, strictness - (Int128)fact->offset);
         Trail trail = {attempt->trail, attempt->trail->depth, .fact = fact};
         if (prove(attempt->prover, &next, attempt->point, &trail))
             return true;
