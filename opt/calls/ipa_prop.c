@@ -8,9 +8,13 @@
  * The other files of this pass do the same for globals, and then trim the parameter lists. */
 #include "opt/calls/ipa_prop.h"
 
+#include "ir/arithmetic.h"
 #include "opt/calls/unused.h"
-#include "opt/memory/available.h"
 #include "opt/passes.h"
+
+enum {
+    MAX_RELATED_PARAMS = 16 /* of one function, that are compared in pairs */
+};
 
 /* The search for one value that is known everywhere, and that several places agree on. */
 typedef struct {
@@ -38,7 +42,7 @@ static void propagate_arguments(PassContext *context, Function *function, QuadVe
         Value *param = function->params.items[i].value;
         Consensus consensus = {0};
         for (int j = 0; j < call_sites.count && !consensus.has_failed; j++) {
-            Value *passed = copied_value(arg(call_sites.items[j], i));
+            Value *passed = operand(call_sites.items[j], i);
             if (passed != param)
                 vote(&consensus, passed);
         }
@@ -49,12 +53,59 @@ static void propagate_arguments(PassContext *context, Function *function, QuadVe
     }
 }
 
+/* Whether every call passes the parameter `other` what it passes `one`, plus the same constant. */
+static bool keep_their_distance(QuadVec call_sites, int one, int other, int64_t *distance)
+{
+    bool is_known = false;
+    for (int i = 0; i < call_sites.count; i++) {
+        const Quad *call = call_sites.items[i];
+        const Param *params = call->callee->params.items;
+        if (operand(call, one) == params[one].value && operand(call, other) == params[other].value)
+            continue;
+        Offset x = offset_of(operand(call, one)), y = offset_of(operand(call, other));
+        int64_t found = wrapping_sub(y.amount, x.amount);
+        if (is_constant(x.base) && is_constant(y.base))
+            found = wrapping_add(found,
+                                 wrapping_sub(y.base->constant.integer, x.base->constant.integer));
+        else if (x.base != y.base)
+            return false;
+        if (is_known && found != *distance)
+            return false;
+        *distance = found;
+        is_known = true;
+    }
+    return is_known;
+}
+
+static bool is_used_integer(const Value *param)
+{
+    return param->type == TYPE_INTEGER && param->uses;
+}
+
+/* After `new [n] p`, the call sum(p^, n) passes n twice. Once the callee knows, its test i < n
+ * proves that a[i] is in bounds. */
+static void relate_params(PassContext *context, Function *function, QuadVec call_sites)
+{
+    const Param *params = function->params.items;
+    for (int other = 1; other < MIN(function->params.count, MAX_RELATED_PARAMS); other++)
+        for (int one = 0; one < other && is_used_integer(params[other].value); one++) {
+            int64_t distance = 0;
+            if (!is_used_integer(params[one].value) ||
+                !keep_their_distance(call_sites, one, other, &distance) ||
+                !may_change_at(context, function->pos, "in every call '%s' follows from '%s'",
+                               param_name(params[other].value), param_name(params[one].value)))
+                continue;
+            Builder builder = builder_at_start(function->entry);
+            replace_uses(params[other].value, emit_offset(&builder, params[one].value, distance));
+        }
+}
+
 static void propagate_result(PassContext *context, const Function *function, QuadVec call_sites)
 {
     Consensus consensus = {0};
     for (const Block *block = function->entry; block; block = block->next)
         if (block->last->op == OP_RETURN && block->last->arg_count > 0)
-            vote(&consensus, copied_value(arg(block->last, 0)));
+            vote(&consensus, operand(block->last, 0));
     for (int i = 0; agreed_value(&consensus) && i < call_sites.count; i++) {
         Quad *call = call_sites.items[i];
         context->function = call->block->function;
@@ -71,8 +122,11 @@ void pass_ipa_prop(PassContext *context)
     FunctionVec order = graph->callees_first;
     propagate_globals_set_once(context);
     unwrap_read_only_references(context, graph);
-    for (int i = order.count - 1; i >= 0; i--)
-        propagate_arguments(context, order.items[i], call_node(graph, order.items[i])->call_sites);
+    for (int i = order.count - 1; i >= 0; i--) {
+        QuadVec call_sites = call_node(graph, order.items[i])->call_sites;
+        propagate_arguments(context, order.items[i], call_sites);
+        relate_params(context, order.items[i], call_sites);
+    }
     for (int i = 0; i < order.count; i++)
         propagate_result(context, order.items[i], call_node(graph, order.items[i])->call_sites);
     drop_unused_params_and_results(context, graph);

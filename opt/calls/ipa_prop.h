@@ -4,6 +4,7 @@
 
 #include "opt/analysis/call_graph.h"
 #include "opt/pass.h"
+#include "opt/scalar/match.h"
 
 /* A constant, or the address of a global or a string: it means the same in every function. */
 static inline bool is_known_everywhere(const Value *value)

@@ -1,43 +1,61 @@
-/* Globals that are constants in all but name: the main program stores a constant before anything
- * reads the global, and nothing else writes it. PCL has no `const`, so programs are full of them.
+/* Globals that are set once: one store in the main program comes before every read, and nothing
+ * else writes them. What is known of the stored value then holds at each load, in any function:
+ *
+ *     limit := 100      PCL has no `const`, so programs are full of these
+ *     new [n + 1] p     p is not nil; and if n is such a global too, p's length is n + 1
  */
 #include "opt/analysis/alias.h"
 #include "opt/calls/ipa_prop.h"
 
 enum {
     WORD = 8,
-    MAX_WORDS = 2 /* a scalar, or a pointer with its length */
+    MAX_WORDS = 2,        /* a scalar, or a pointer with its length */
+    MAX_FORMULA_DEPTH = 2 /* enough for (n + 1) * (m + 1) */
+};
+
+typedef struct Global Global;
+
+typedef struct {
+    Global *global;
+    const Quad *store; /* NULL if none comes before every read */
+    Value *value;
+    int number; /* a store has a higher one than those that dominate it */
+} Word;
+
+struct Global {
+    Object *object;
+    Word words[MAX_WORDS];
+    Regions regions;
+    bool has_other_writes;
 };
 
 typedef struct {
-    const Quad *stores[MAX_WORDS];
-    Regions regions;
-    bool has_other_writes;
-} Global;
-
-typedef struct {
     Quad *quad;
-    const Global *global;
-    int word;
+    const Word *word;
 } Load;
 
 typedef struct {
     PassContext *context;
-    Global **globals; /* by object id; NULL unless a store to it is a candidate */
+    const Dominators *dominators; /* of the main program */
+    Global **globals;             /* by object id; NULL unless one of its words has a store */
+    int store_count;
+    Map holders; /* from a variable of the main program to the first Word that gets it */
     VEC(Load) loads;
     Regions written_unseen; /* through pointers of unknown origin */
 } Survey;
 
 /* The word of a small global that a load or store handles, or -1. */
-static int word_of(const Quad *access, const Location *location)
+static int word_index(const Quad *access, const Location *location)
 {
     const Value *base = location->base;
     bool is_word = base->kind == VALUE_ADDRESS && base->object->kind == OBJECT_GLOBAL &&
-                   base->object->size <= MAX_WORDS * WORD && location->term_count == 0 &&
+                   base->object->size / WORD <= MAX_WORDS && location->term_count == 0 &&
                    access->size == type_size(access->type) &&
                    (location->offset == 0 || location->offset == WORD);
     return is_word ? (int)(location->offset / WORD) : -1;
 }
+
+/* ---- Stores that come before every read ---- */
 
 static void note_read(const Aliases *aliases, const Quad *quad, Regions *read)
 {
@@ -50,42 +68,58 @@ static void note_read(const Aliases *aliases, const Quad *quad, Regions *read)
     regions_add(read, &regions);
 }
 
-static bool note_candidate(Survey *survey, const Aliases *aliases, const Quad *store,
-                           const Regions *read_before)
+/* For each index in `order`, what the blocks from there on read. */
+static Regions *reads_from_each(const Aliases *aliases, BlockVec order)
 {
-    Location location = location_of(aliases, store);
-    int word = word_of(store, &location);
-    if (word < 0 || regions_meet(&location.target.regions, read_before))
-        return false;
-    Global **global = &survey->globals[location.base->object->id];
-    if (!*global)
-        *global = NEW(survey->context->arena, Global);
-    (*global)->stores[word] = store;
-    (*global)->regions = location.target.regions;
-    return true;
+    Regions *reads = NEW_ARRAY(aliases->arena, Regions, order.count + 1);
+    for (int i = order.count - 1; i >= 0; i--) {
+        reads[i] = reads[i + 1];
+        for (const Quad *quad = order.items[i]->first; quad; quad = quad->next)
+            note_read(aliases, quad, &reads[i]);
+    }
+    return reads;
 }
 
-/* A store comes before all reads if none is earlier in reverse postorder, and if it dominates all
- * that is later. Returns whether there is such a store. */
-static bool find_candidates(Survey *survey)
+static void note_store(Survey *survey, const Aliases *aliases, const Quad *store,
+                       const Regions *read_elsewhere)
+{
+    Arena *arena = survey->context->arena;
+    Location location = location_of(aliases, store);
+    int index = word_index(store, &location);
+    if (index < 0 || regions_meet(&location.target.regions, read_elsewhere))
+        return;
+    Object *object = location.base->object;
+    if (!survey->globals[object->id])
+        survey->globals[object->id] = NEW(arena, Global);
+    Global *global = survey->globals[object->id];
+    global->object = object;
+    global->regions = location.target.regions;
+    Word *word = &global->words[index];
+    *word = (Word){global, store, operand(store, 1), survey->store_count++};
+    if (!map_get(&survey->holders, pointer_key(word->value)))
+        map_put(arena, &survey->holders, pointer_key(word->value), word);
+}
+
+/* What a store does not dominate lies before it, or after its subtree, in the preorder. */
+static void find_early_stores(Survey *survey)
 {
     PassContext *context = survey->context;
     const Aliases *aliases = aliases_find(context->modref, context->program->main, context->arena);
-    const Dominators *dominators = dominators_find(context->program->main, context->arena);
-    BlockVec order = dominators->reverse_postorder;
-    Regions read = {0};
-    bool found = false;
-    for (int i = 0; i < order.count; i++) {
-        const DomNode *node = &dominators->nodes[order.items[i]->id];
-        bool dominates_rest = node->last - node->first + 1 == order.count - i;
+    BlockVec order = survey->dominators->preorder;
+    const Regions *read_from = reads_from_each(aliases, order);
+    Regions read_before = {0};
+    for (int i = 0; i < order.count; i++)
         for (const Quad *quad = order.items[i]->first; quad; quad = quad->next) {
-            if (dominates_rest && quad->op == OP_STORE && is_known_everywhere(arg(quad, 1)))
-                found |= note_candidate(survey, aliases, quad, &read);
-            note_read(aliases, quad, &read);
+            note_read(aliases, quad, &read_before);
+            if (quad->op != OP_STORE)
+                continue;
+            Regions elsewhere = read_from[survey->dominators->nodes[quad->block->id].last + 1];
+            regions_add(&elsewhere, &read_before);
+            note_store(survey, aliases, quad, &elsewhere);
         }
-    }
-    return found;
 }
+
+/* ---- The other accesses ---- */
 
 static void note_access(Survey *survey, const Aliases *aliases, Quad *quad)
 {
@@ -97,13 +131,14 @@ static void note_access(Survey *survey, const Aliases *aliases, Quad *quad)
     if (!global)
         return;
     if (quad->op != OP_LOAD) {
-        global->has_other_writes |= quad != global->stores[0] && quad != global->stores[1];
+        global->has_other_writes |=
+            quad != global->words[0].store && quad != global->words[1].store;
         return;
     }
     Location location = location_of(aliases, quad);
-    int word = word_of(quad, &location);
-    if (word >= 0)
-        VEC_PUSH(survey->context->arena, &survey->loads, ((Load){quad, global, word}));
+    int index = word_index(quad, &location);
+    if (index >= 0)
+        VEC_PUSH(survey->context->arena, &survey->loads, ((Load){quad, &global->words[index]}));
 }
 
 static void survey_function(Survey *survey, const Function *function, Arena *scratch)
@@ -121,31 +156,113 @@ static void survey_function(Survey *survey, const Function *function, Arena *scr
         }
 }
 
-static void fold_load(const Survey *survey, Load load)
+static bool is_set_once(const Survey *survey, const Word *word)
 {
-    const Quad *store = load.global->stores[load.word];
-    if (!store || store->type != load.quad->type || load.global->has_other_writes ||
-        regions_meet(&load.global->regions, &survey->written_unseen))
+    return word->store && !word->global->has_other_writes &&
+           !regions_meet(&word->global->regions, &survey->written_unseen);
+}
+
+/* ---- Lengths as formulas of other globals ---- */
+
+/* A word that holds the value whenever `length` can be read, or NULL. */
+static const Word *holder_of(const Survey *survey, const Value *value, const Word *length)
+{
+    const Word *holder = map_get(&survey->holders, pointer_key(value));
+    bool holds = holder && holder->value == value && holder->number < length->number &&
+                 is_set_once(survey, holder) &&
+                 dominates(survey->dominators, holder->store->block, length->store->block);
+    return holds ? holder : NULL;
+}
+
+static bool is_formula(const Survey *survey, const Value *value, const Word *length, int depth);
+
+static bool has_formulas_as_operands(const Survey *survey, const Value *value, const Word *length,
+                                     int depth)
+{
+    const Quad *def = value->def;
+    return depth > 0 && def && (def->op == OP_ADD || def->op == OP_SUB || def->op == OP_MUL) &&
+           is_formula(survey, operand(def, 0), length, depth - 1) &&
+           is_formula(survey, operand(def, 1), length, depth - 1);
+}
+
+static bool is_formula(const Survey *survey, const Value *value, const Word *length, int depth)
+{
+    return is_constant(value) || holder_of(survey, value, length) ||
+           has_formulas_as_operands(survey, value, length, depth);
+}
+
+static Value *emit_word(Builder *builder, const Word *word)
+{
+    Value *address = word->global->object->address;
+    if (word != word->global->words)
+        address = emit_array(builder, address, constant_integer(builder_program(builder), 1), WORD);
+    return emit_load(builder, word->store->type, address);
+}
+
+/* The program's tests speak of its own variables, so those say more than another length. */
+static Value *emit_formula(const Survey *survey, Builder *builder, Value *value, const Word *length,
+                           int depth)
+{
+    if (is_constant(value))
+        return value;
+    const Word *holder = holder_of(survey, value, length);
+    if (holder && (holder->store->type != TYPE_LENGTH ||
+                   !has_formulas_as_operands(survey, value, length, depth)))
+        return emit_word(builder, holder);
+    Value *x = emit_formula(survey, builder, operand(value->def, 0), length, depth - 1);
+    Value *y = emit_formula(survey, builder, operand(value->def, 1), length, depth - 1);
+    return emit_binary(builder, value->def->op, x, y);
+}
+
+/* ---- Using what is known ---- */
+
+static void remove_nil_checks(PassContext *context, const Value *pointer)
+{
+    for (Use *use = pointer->uses, *next; use; use = next) {
+        next = use->next;
+        if (use->quad->op == OP_CHECK_NIL && quad_is_open_check(use->quad))
+            remove_check(context, use->quad, "this global is set just once, by a 'new'");
+    }
+}
+
+/* A load becomes a copy and keeps its result, which the main program's formulas may name. */
+static void improve_load(const Survey *survey, Quad *load, const Word *word)
+{
+    PassContext *context = survey->context;
+    if (!is_set_once(survey, word) || word->store->type != load->type)
         return;
-    survey->context->function = load.quad->block->function;
-    if (may_change(survey->context, load.quad, "this global is set just once, on line %d",
-                   store->pos.line))
-        quad_replace(load.quad, arg(store, 1));
+    context->function = load->block->function;
+    int line = word->store->pos.line;
+    if (is_known_everywhere(word->value)) {
+        if (may_change(context, load, "this global is set just once, on line %d", line))
+            quad_become_copy(load, word->value);
+    } else if (defined_by(word->value, OP_NEW)) {
+        remove_nil_checks(context, load->result);
+    } else if (load->type == TYPE_LENGTH && context->level != LEVEL_S &&
+               is_formula(survey, word->value, word, MAX_FORMULA_DEPTH) &&
+               may_change(context, load, "this length follows from other globals (line %d)",
+                          line)) {
+        Builder builder = builder_before(load);
+        quad_become_copy(load,
+                         emit_formula(survey, &builder, word->value, word, MAX_FORMULA_DEPTH));
+    }
 }
 
 void propagate_globals_set_once(PassContext *context)
 {
     const Program *program = context->program;
-    Survey survey = {context,
-                     .globals = NEW_ARRAY(context->arena, Global *, program->object_count)};
-    if (!find_candidates(&survey))
-        return;
+    Survey survey = {
+        .context = context,
+        .dominators = dominators_find(program->main, context->arena),
+        .globals = NEW_ARRAY(context->arena, Global *, program->object_count),
+    };
+    find_early_stores(&survey);
     Arena scratch = {0};
-    for (int i = 0; i < program->functions.count; i++) {
+    for (int i = 0; survey.store_count > 0 && i < program->functions.count; i++) {
         survey_function(&survey, program->functions.items[i], &scratch);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
     for (int i = 0; i < survey.loads.count; i++)
-        fold_load(&survey, survey.loads.items[i]);
+        improve_load(&survey, survey.loads.items[i].quad, survey.loads.items[i].word);
 }

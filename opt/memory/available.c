@@ -2,11 +2,10 @@
  * which is how a[i - 1] finds the a[i] of the iteration before. */
 #include "opt/memory/available.h"
 
-#include "ir/cfg.h"
+#include "opt/scalar/match.h"
 
 enum {
-    MAX_STEPS = 120, /* accesses and blocks passed, for one question */
-    MAX_COPIES = 16
+    MAX_STEPS = 120 /* accesses and blocks passed, for one question */
 };
 
 typedef enum {
@@ -21,13 +20,6 @@ Available available_new(const Aliases *aliases)
         .table = access_table_new(aliases),
         .stop_index = NEW_ARRAY(aliases->arena, int, aliases->function->block_count),
     };
-}
-
-Value *copied_value(Value *value)
-{
-    for (int i = 0; i < MAX_COPIES && defined_by(value, OP_COPY); i++)
-        value = arg(value->def, 0);
-    return value;
 }
 
 static Value *zero_at(const Available *available, const Location *location)
@@ -67,7 +59,7 @@ static Outcome scan(Available *available, Stop *stop, int count)
     for (int i = count - 1; i >= 0; i--) {
         Value *value = value_left_by(available, &accesses[i], &stop->location);
         if (value) {
-            stop->value = copied_value(value);
+            stop->value = source_of(value);
             stop->is_stored = accesses[i].quad->op == OP_STORE;
             return FOUND;
         }

@@ -40,7 +40,4 @@ bool find_available(Available *available, Block *block, int index);
  * stops of its own. Otherwise all share route 0. */
 int route_of(const Available *available, const Edge *into_merge);
 
-/* The value that a chain of copies starts from. */
-Value *copied_value(Value *value);
-
 #endif

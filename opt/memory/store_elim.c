@@ -7,6 +7,7 @@
  * A check between two stores does not matter: if it fails, nobody sees memory again. */
 #include "opt/memory/available.h"
 #include "opt/passes.h"
+#include "opt/scalar/match.h"
 
 enum {
     MAX_STEPS = 120 /* accesses and blocks passed, after one store */
@@ -109,7 +110,7 @@ static bool changes_nothing(StoreElim *elim, const Quad *store, int index)
     const Available *available = &elim->available;
     if (store->op != OP_STORE)
         return false;
-    const Value *value = copied_value(arg(store, 1));
+    const Value *value = operand(store, 1);
     if (!(is_constant(value) || defined_by(value, OP_LOAD)) ||
         !find_available(&elim->available, store->block, index) || available->gap)
         return false;

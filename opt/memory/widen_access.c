@@ -6,8 +6,9 @@
  *
  * Only these three shapes gain: taking a wide value apart costs as much as the loads it saves.
  * The wide access stands where the last narrow one stood, after all their checks. */
-#include "opt/memory/available.h"
+#include "opt/memory/access.h"
 #include "opt/passes.h"
+#include "opt/scalar/match.h"
 
 enum {
     MAX_WIDTH = 8,
@@ -94,7 +95,7 @@ static bool can_delay_stores(Run *run)
 
 static Value *stored_byte(const Run *run, int index)
 {
-    return copied_value(arg(run->stores[index]->quad, 1));
+    return operand(run->stores[index]->quad, 1);
 }
 
 /* The run's bytes as one integer, or NULL unless all are constants. */
@@ -158,7 +159,7 @@ static void widen_stores_from(PassContext *context, const Aliases *aliases, Acce
  * a sum of such bytes, each in a place of its own. */
 static bool collect_bytes(Value *value, int64_t scale, Quad **loads, int *steps_left)
 {
-    const Quad *def = copied_value(value)->def;
+    const Quad *def = source_of(value)->def;
     if (!def || --*steps_left < 0)
         return false;
     if (def->op == OP_ADD || def->op == OP_OR)
@@ -169,7 +170,7 @@ static bool collect_bytes(Value *value, int64_t scale, Quad **loads, int *steps_
         return collect_bytes(factor, scale, loads, steps_left);
     for (int i = 0; def->op == OP_ORD && i < MAX_WIDTH; i++)
         if (scale == INT64_C(1) << 8 * i && !loads[i]) {
-            loads[i] = copied_value(arg(def, 0))->def;
+            loads[i] = operand(def, 0)->def;
             return loads[i] != NULL;
         }
     return false;

@@ -17,6 +17,9 @@ static const struct {
     {1, BOTH "end;", "f(1, 2); f(1, 3)"},
     {1, BOTH "f(x, y + 1) end;", "f(1, 2)"},
     {2, BOTH "f(y, x) end;", "f(1, 2)"},
+    {1, BOTH "end;", "f(1, 2); f(5, 6)"},
+    {1, "var n : integer;" BOTH "f(x, y) end;", "n := readInteger(); f(n, n - 1); f(1, 0)"},
+    {2, "var n : integer;" BOTH "end;", "n := readInteger(); f(n, n - 1); f(n, n)"},
     {0, FIRST, "f(a); f(a)"},
     {1, FIRST, "f(a); f(b)"},
     {2, FIRST, "f(a); f(c)"},
@@ -66,6 +69,31 @@ TEST_ROWS(a_global_set_once_before_any_use_is_a_constant, COUNT_OF(global_rows))
                          "procedure set(var x : integer); begin x := 1 end;";
     ck_assert_int_eq(census(f_after(locals, global_rows[row].block), OP_LOAD),
                      global_rows[row].loads);
+}
+
+static const struct {
+    int nil_checks, bounds_by_length;
+    const char *block;
+} heap_rows[] = {
+    {0, 0, "k := readInteger(); n := k; new [k + 1] p; f()"},
+    {0, 0, "while true do begin k := readInteger(); n := k; new [k + 1] p; f() end"},
+    {0, 1, "k := readInteger(); n := k; new [k + 1] p; n := 1; f()"},
+    {0, 1, "k := readInteger(); if k > 5 then n := k; new [k + 1] p; f()"},
+    {1, 1, "k := readInteger(); n := k; if k > 5 then new [k + 1] p; f()"},
+};
+
+TEST_ROWS(an_array_made_once_is_not_nil_and_keeps_its_length, COUNT_OF(heap_rows))
+{
+    const Function *f = f_after("var k, n : integer; p : ^array of integer;"
+                                "procedure f(); begin p^[n] := 1 end;",
+                                heap_rows[row].block);
+    int nil_checks = 0, lengths = 0;
+    for (const Quad *quad = f->entry->first; quad; quad = quad->next) {
+        nil_checks += quad->op == OP_CHECK_NIL && quad_is_open_check(quad);
+        lengths += quad->op == OP_LOAD && quad->type == TYPE_LENGTH;
+    }
+    ck_assert_int_eq(nil_checks, heap_rows[row].nil_checks);
+    ck_assert_int_eq(lengths, heap_rows[row].bounds_by_length);
 }
 
 TEST(what_nothing_reaches_is_removed)
