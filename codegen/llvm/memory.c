@@ -8,9 +8,9 @@
 
 /* Our own passes may make an address that strays outside its object, which `inbounds` would turn
  * into poison. It is true of a step from where an object or element starts to an access. */
-static const char *bounds_promise(const Quad *quad)
+static const char *bounds_promise(const Writer *writer, const Quad *quad)
 {
-    const Value *base = arg(quad, 0);
+    const Value *base = original_of(writer, arg(quad, 0));
     bool is_param = is_variable(base) && !base->def && quad->block->function->in_ssa;
     bool is_inside = base->kind == VALUE_ADDRESS || defined_by(base, OP_NEW) ||
                      defined_by(base, OP_LOAD) || is_param;
@@ -19,7 +19,7 @@ static const char *bounds_promise(const Quad *quad)
 
 void print_address(Writer *writer, const Quad *quad)
 {
-    const char *promise = bounds_promise(quad);
+    const char *promise = bounds_promise(writer, quad);
     if (quad->op == OP_FIELD) {
         define(writer, quad, "getelementptr%s i8, %s, i64 %" PRId64 " ; %s", promise,
                typed(writer, arg(quad, 0)), quad->field->offset, quad->field->name);

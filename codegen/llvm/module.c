@@ -55,6 +55,8 @@ static void print_terminator(Writer *writer, const Quad *quad)
 
 static void print_quad(Writer *writer, const Quad *quad)
 {
+    if (quad->result && writer->variables[quad->result->id].original)
+        return;
     if (quad->op == OP_PHI)
         print_phi(writer, quad);
     else if (op_is(quad->op, OP_TERMINATES))

@@ -4,6 +4,8 @@
  * variables lie in `alloca`s, as a front end for LLVM would leave them for its mem2reg pass. */
 #include "codegen/llvm/writer.h"
 
+#include "ir/cfg.h"
+
 #include <inttypes.h>
 
 /* In the order of printing. A variable may be an LLVM value if it is set once, and then read only
@@ -17,14 +19,23 @@ typedef struct {
     bool *is_parameter;       /* by id */
 } Plan;
 
+/* A temporary that only serves a copy will stand in for the copy, and so takes its name. */
+static const char *users_name(const Value *value, const Function *function)
+{
+    if (!value->name && function->in_ssa && has_one_use(value) && value->uses->quad->op == OP_COPY)
+        value = value->uses->quad->result;
+    return value->name && strcmp(value->name, RESULT_NAME) == 0 ? "result" : value->name;
+}
+
 static Variable *named(Plan *plan, const Value *value)
 {
     Variable *variable = &plan->writer->variables[value->id];
     if (variable->name)
         return variable;
-    if (value->name)
-        variable->name = spell(plan->writer, "%%%s",
-                               name_unique(&plan->writer->scratch, &plan->names, value->name));
+    const char *name = users_name(value, plan->function);
+    if (name)
+        variable->name =
+            spell(plan->writer, "%%%s", name_unique(&plan->writer->scratch, &plan->names, name));
     else
         variable->name = spell(plan->writer, "%%t-%d", ++plan->temporaries);
     return variable;
@@ -41,6 +52,8 @@ static void note_use(Plan *plan, const Value *value, const Quad *quad)
 
 static void note_definition(Plan *plan, const Quad *quad)
 {
+    if (quad->op == OP_COPY && plan->function->in_ssa)
+        return;
     int id = quad->result->id;
     Variable *variable = named(plan, quad->result);
     bool is_users = quad->result->name && !plan->function->in_ssa;
@@ -62,6 +75,29 @@ Type accessed_type(const Quad *quad)
     return type;
 }
 
+/* A definition comes before its uses in this order, so one step reaches the original. */
+static void find_originals(Writer *writer, const Function *function)
+{
+    BlockVec blocks = reverse_postorder(function, &writer->scratch);
+    for (int i = 0; i < blocks.count; i++)
+        for (const Quad *quad = blocks.items[i]->first; quad; quad = quad->next)
+            if (quad->op == OP_COPY)
+                writer->variables[quad->result->id].original = original_of(writer, arg(quad, 0));
+}
+
+static void find_pointees(const Plan *plan)
+{
+    for (int id = 0; id < plan->function->value_count; id++) {
+        const Quad *quad = plan->definitions[id];
+        Variable *variable = &plan->writer->variables[id];
+        if (!quad || quad->op != OP_ARRAY || variable->in_memory)
+            continue;
+        Type type = accessed_type(quad);
+        if (type && type_size(type) == quad->size)
+            variable->pointee = type;
+    }
+}
+
 void plan_variables(Writer *writer, const Function *function)
 {
     int count = function->value_count;
@@ -79,14 +115,9 @@ void plan_variables(Writer *writer, const Function *function)
             if (quad->result)
                 note_definition(&plan, quad);
         }
-    for (int id = 0; id < count; id++) {
-        const Quad *quad = plan.definitions[id];
-        if (!quad || quad->op != OP_ARRAY || writer->variables[id].in_memory)
-            continue;
-        Type type = accessed_type(quad);
-        if (type && type_size(type) == quad->size)
-            writer->variables[id].pointee = type;
-    }
+    find_pointees(&plan);
+    if (function->in_ssa)
+        find_originals(writer, function);
 }
 
 /* `first` is the value that it starts with. */

@@ -169,6 +169,7 @@ static const char *global_as(Writer *writer, const char *pointee, const Object *
 
 const char *operand(Writer *writer, const Value *value)
 {
+    value = original_of(writer, value);
     if (is_constant(value))
         return constant(writer, value);
     if (is_global(value))

@@ -29,7 +29,8 @@ typedef struct {
     /* Out of SSA form, a variable that is set twice or outlives its block lies in an `alloca`,
      * which `name` then points at. */
     bool in_memory;
-    Type pointee; /* of a pointer; TYPE_NONE makes an `i8*` */
+    Type pointee;          /* of a pointer; TYPE_NONE makes an `i8*` */
+    const Value *original; /* of a copy in SSA form, for which LLVM has no instruction */
 } Variable;
 
 typedef struct {
@@ -74,6 +75,12 @@ const char *object_symbol(Writer *writer, const Object *object);
 
 /* The label of the block after its first `checks` checks. */
 const char *block_label(Writer *writer, const Block *block, int checks);
+
+static inline const Value *original_of(const Writer *writer, const Value *value)
+{
+    const Value *original = is_variable(value) ? writer->variables[value->id].original : NULL;
+    return original ? original : value;
+}
 
 /* These may print the load or the cast that they need. `typed` puts the type in front. */
 const char *operand(Writer *writer, const Value *value);

@@ -1,0 +1,152 @@
+/* The LLVM back end. The tests that need LLVM are skipped without it. */
+#include "tests/unit/cli.h"
+
+#include <stdio.h>
+
+static const char sample[] = "program p;\n"
+                             "var total : integer; data : array [4] of real;\n"
+                             "function exit(rax : integer) : integer;\n"
+                             "begin total := total + rax; result := total div rax end;\n"
+                             "begin\n"
+                             "  data[readInteger()] := sin(1) * 2 + 1;\n"
+                             "  writeInteger(exit(3) + exit(1))\n"
+                             "end.";
+
+static bool lacks_llvm(void)
+{
+    write_test_file("empty.pcl", "program empty; begin end.");
+    bool lacks = strstr(shell("pclc --backend=llvm -f empty.pcl").err, "cannot load LLVM") != NULL;
+    if (lacks)
+        puts("skipped a test of --backend=llvm: LLVM is not installed");
+    return lacks;
+}
+
+static const char *ir_of(const char *options, const char *source)
+{
+    write_test_file("p.pcl", source);
+    return shell_output("PCLC_LLVM=/nowhere pclc --emit=llvm %s p.pcl", options);
+}
+
+TEST(the_text_needs_no_llvm_and_keeps_the_users_names)
+{
+    const char *ir = ir_of("", sample);
+    assert_contains(ir, "@var.total = internal global i64 zeroinitializer");
+    assert_contains(ir, "define internal i64 @pcl.exit(i64 %rax)");
+    assert_contains(ir, "%result = alloca i64");
+    assert_contains(ir, "getelementptr inbounds double, double* ");
+}
+
+TEST(the_text_states_true_facts_and_no_false_ones)
+{
+    const char *ir = ir_of("-O2", sample);
+    assert_contains(ir, "@pcl_fail_bounds(i64, i64, i64) cold noreturn");
+    assert_contains(ir, "!{!\"real\"");
+    const char *false_facts[] = {" nsw ", " nuw ", "mustprogress", "fmuladd", " fast ", " ptr "};
+    for (int i = 0; i < COUNT_OF(false_facts); i++)
+        assert_lacks(ir, false_facts[i]);
+}
+
+TEST(an_address_that_may_stray_is_not_inbounds)
+{
+    assert_lacks(ir_of("-x imm", "; pclc-imm 1\n; global g: 16 bytes\n; procedure p()\n"
+                                 "1: unit, p, -, -\n"
+                                 "2: array, @g, -5, $1\n"
+                                 "3: array, $1, 6, $2\n"
+                                 "4: :=, 1, -, [$2]\n"
+                                 "5: endu, p, -, -\n"),
+                 "inbounds");
+}
+
+TEST(without_llvm_the_back_end_says_what_to_install)
+{
+    write_test_file("p.pcl", sample);
+    const char *libraries[] = {"/nowhere", "libm.so.6"};
+    for (int i = 0; i < COUNT_OF(libraries); i++) {
+        Outcome run = shell("PCLC_LLVM=%s pclc --backend=llvm p.pcl", libraries[i]);
+        ck_assert_int_eq(run.status, 2);
+        assert_contains(run.err, "apt install libllvm");
+        ck_assert_str_eq(shell_output("ls"), "p.pcl\n");
+    }
+}
+
+TEST(the_courses_three_files_are_written)
+{
+    if (lacks_llvm())
+        return;
+    write_test_file("p.pcl", sample);
+    ck_assert_str_eq(shell_output("pclc --backend=llvm -O2 p.pcl && echo 3 | ./a.out"), "5");
+    assert_contains(shell_output("cat p.asm"), ".intel_syntax");
+    assert_contains(shell_output("cat p.imm"), "; pclc-imm 1");
+    assert_contains(shell("echo 4 | ./a.out").err, "p.pcl:6:7: runtime error: index 4");
+}
+
+TEST(the_user_may_choose_llvms_passes)
+{
+    if (lacks_llvm())
+        return;
+    write_test_file("p.pcl", sample);
+    const char *command = "pclc --backend=llvm -O2 --passes= -f p.pcl";
+    assert_lacks(shell_output("%s", command), "pcl.exit");
+    assert_contains(shell_output("%s '--llvm-passes=default<O0>'", command), "pcl.exit");
+    assert_contains(shell_output("%s --llvm-passes=", command), "pcl.exit");
+    Outcome wrong = shell("%s --llvm-passes=no-such-pass", command);
+    ck_assert_int_eq(wrong.status, 2);
+    assert_contains(wrong.err, "no-such-pass");
+}
+
+TEST(an_endless_loop_stays_endless)
+{
+    if (lacks_llvm())
+        return;
+    write_test_file("p.pcl", "program p; var i : integer;\n"
+                             "begin while i <> 1 do i := i + 2; writeInteger(i) end.");
+    shell_output("pclc --backend=llvm -O3 --passes= p.pcl");
+    ck_assert_int_eq(shell("timeout 0.3 ./a.out").status, 124);
+}
+
+/* Operators that only passes make, and two edges between the same blocks. */
+static const char rare_quads[] =
+    "; pclc-imm 1\n; global g: 16 bytes\n"
+    "; procedure show(n: integer)\n"
+    "1: unit, show, -, -\n"
+    "2: par, n, V, -\n3: call, -, -, writeInteger\n"
+    "4: par, ';', V, -\n5: call, -, -, writeChar\n"
+    "6: endu, show, -, -\n"
+    "; procedure p()\n"
+    "10: unit, p, -, -\n"
+    "11: par, n, RET, -\n12: call, -, -, readInteger\n"
+    "13: mulhi, n, 4611686018427387904, $1\n14: par, $1, V, -\n15: call, -, -, show\n"
+    "16: umulhi, n, 4, $2\n17: par, $2, V, -\n18: call, -, -, show\n"
+    "19: shl, 1, n, $3\n20: shr, $3, 119, $4\n21: par, $4, V, -\n22: call, -, -, show\n"
+    "23: :=.char.4, n, -, [@g]\n24: :=.char.2, [@g], -, $5\n"
+    "25: par, $5, V, -\n26: call, -, -, show\n"
+    "27: trunc, +nan, -, $6\n28: par, $6, V, -\n29: call, -, -, show\n"
+    "30: +, n, 9, $7\n"
+    "31: case, 0, -, 35\n32: case, 1, -, 35\n33: switch, $7, -, 34\n"
+    "34: :=, 99, -, $7\n"
+    "35: set<, n, 0, $8\n36: with, $8, -, -\n37: select, $7, 5, $9\n"
+    "38: par, $9, V, -\n39: call, -, -, show\n"
+    "40: endu, p, -, -\n";
+
+TEST(rare_quadruples_mean_the_same_as_in_the_interpreter)
+{
+    const char *expected = "-2;3;2;65528;-9223372036854775808;1;";
+    write_test_file("p.imm", rare_quads);
+    ck_assert_str_eq(shell_output("echo -8 | pclc run --interpret p.imm"), expected);
+    if (lacks_llvm())
+        return;
+    ck_assert_str_eq(shell_output("echo -8 | pclc run --backend=llvm p.imm"), expected);
+    ck_assert_str_eq(shell_output("echo -8 | pclc run --backend=llvm -O2 --passes=rename p.imm"),
+                     expected);
+}
+
+TEST(a_failed_assertion_names_its_pass)
+{
+    if (lacks_llvm())
+        return;
+    write_test_file("p.imm", "; pclc-imm 1\n; procedure p()\n1: unit, p, -, -\n"
+                             "2: check-bounds.bce, 2, 2, -\n3: endu, p, -, -\n");
+    Outcome run = shell("pclc run --backend=llvm p.imm");
+    ck_assert_int_eq(run.status, 4);
+    assert_contains(run.err, "pass 'bce'");
+}
