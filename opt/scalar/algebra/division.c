@@ -5,8 +5,6 @@
  * small, which adding x's sign bit mends. */
 #include "opt/scalar/algebra/division.h"
 
-typedef unsigned __int128 Wide;
-
 typedef struct {
     Site *site;
     int64_t divisor; /* at least 2 */
@@ -104,15 +102,15 @@ static Value *emit_remainder(const Division *division)
                    emit_with(division, OP_MUL, emit_quotient(division), divisor));
 }
 
-bool expand_division(Site *site, int64_t least, int64_t most)
+bool expand_division(Site *site, Range dividend)
 {
     if (!is_constant(site->y))
         return false;
     int64_t written = site->y->constant.integer;
     if (written == INT64_MIN || magnitude(written) < 2)
         return false;
-    Division division = {site, (int64_t)magnitude(written), least < 0,
-                         MAX(magnitude(least), magnitude(most))};
+    Division division = {site, (int64_t)magnitude(written), dividend.least < 0,
+                         MAX(magnitude(dividend.least), magnitude(dividend.most))};
     bool is_remainder = site->quad->op == OP_MOD;
     if (division.largest < (uint64_t)division.divisor)
         return becomes(site, is_remainder ? site->x : integer(site, 0),

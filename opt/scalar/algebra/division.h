@@ -4,8 +4,8 @@
 
 #include "opt/scalar/algebra/rules.h"
 
-/* Rewrites a `div` or a `mod` if its divisor is a constant. The dividend is known to lie between
- * `least` and `most`; the narrower that is, the shorter the code. */
-bool expand_division(Site *site, int64_t least, int64_t most);
+/* Rewrites a `div` or a `mod` if its divisor is a constant. The narrower the dividend's range, the
+ * shorter the code. */
+bool expand_division(Site *site, Range dividend);
 
 #endif

@@ -181,7 +181,7 @@ static const Function *expanded_division(Opcode op, int64_t divisor, int64_t lea
                            .level = LEVEL_2,
                            .journal = &(Journal){0}};
     Site site = site_at(&context, result->def);
-    if (!expand_division(&site, least, most))
+    if (!expand_division(&site, (Range){least, most}))
         ck_abort_msg("the division by %" PRId64 " stays", divisor);
     return function;
 }
