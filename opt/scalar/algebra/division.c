@@ -5,6 +5,8 @@
  * small, which adding x's sign bit mends. */
 #include "opt/scalar/algebra/division.h"
 
+typedef unsigned __int128 UnsignedWide;
+
 typedef struct {
     Site *site;
     int64_t divisor; /* at least 2 */
@@ -13,7 +15,7 @@ typedef struct {
 } Division;
 
 typedef struct {
-    Wide multiplier;
+    UnsignedWide multiplier;
     int shift;
 } Reciprocal;
 
@@ -22,8 +24,8 @@ typedef struct {
 static Reciprocal find_reciprocal(const Division *division, int shift)
 {
     for (;; shift++) {
-        Wide power = (Wide)1 << shift;
-        Wide multiplier = power / division->divisor + 1;
+        UnsignedWide power = (UnsignedWide)1 << shift;
+        UnsignedWide multiplier = power / division->divisor + 1;
         if ((multiplier * division->divisor - power) * division->largest < power)
             return (Reciprocal){multiplier, shift};
     }
