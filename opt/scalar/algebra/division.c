@@ -5,8 +5,6 @@
  * small, which adding x's sign bit mends. */
 #include "opt/scalar/algebra/division.h"
 
-typedef unsigned __int128 UnsignedWide;
-
 typedef struct {
     Site *site;
     int64_t divisor; /* at least 2 */
@@ -15,7 +13,7 @@ typedef struct {
 } Division;
 
 typedef struct {
-    UnsignedWide multiplier;
+    Int128 multiplier;
     int shift;
 } Reciprocal;
 
@@ -24,8 +22,8 @@ typedef struct {
 static Reciprocal find_reciprocal(const Division *division, int shift)
 {
     for (;; shift++) {
-        UnsignedWide power = (UnsignedWide)1 << shift;
-        UnsignedWide multiplier = power / division->divisor + 1;
+        Int128 power = (Int128)1 << shift;
+        Int128 multiplier = power / division->divisor + 1;
         if ((multiplier * division->divisor - power) * division->largest < power)
             return (Reciprocal){multiplier, shift};
     }
