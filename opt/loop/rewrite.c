@@ -1,0 +1,75 @@
+/* The walk that the passes which reshape loops have in common. */
+#include "opt/loop/rewrite.h"
+
+#include "opt/edit/loop_form.h"
+#include "support/bitset.h"
+
+/* A function may grow by this much in one pass, plus a share of its size, so that one with
+ * thousands of loops does not multiply. */
+enum {
+    BASE_GROWTH = 2000,
+    GROWTH_SHARE = 8
+};
+
+static bool rewrite_round(LoopWork *work, LoopRewrite *rewrite)
+{
+    Arena *arena = work->context->arena;
+    const LoopForest *forest = loops_normalize(work->context->function, arena);
+    Bitset stale = bitset_new(arena, forest->all.count);
+    bool changed = false;
+    for (int i = 0; i < forest->shallow.count; i++) {
+        const Loop *loop = forest->shallow.items[i];
+        if (bitset_has(stale, loop->id))
+            continue;
+        work->loop = loop;
+        work->inductions = (Inductions){.arena = arena, .loop = loop};
+        if (!rewrite(work))
+            continue;
+        changed = true;
+        for (; loop && !bitset_has(stale, loop->id); loop = loop->parent)
+            bitset_add(stale, loop->id);
+    }
+    return changed;
+}
+
+void rewrite_loops(PassContext *context, LoopRewrite *rewrite, int max_rounds)
+{
+    Function *function = context->function;
+    LoopWork work = {.context = context,
+                     .growth_left = BASE_GROWTH + function->value_count / GROWTH_SHARE};
+    for (int round = 0; round < max_rounds && rewrite_round(&work, rewrite); round++)
+        remove_unreachable_blocks(function, context->arena);
+}
+
+bool afford_growth(LoopWork *work, int growth)
+{
+    if (growth > work->growth_left || (growth > 0 && loop_is_cold(work->loop)))
+        return false;
+    work->growth_left -= growth;
+    return true;
+}
+
+const Aliases *work_aliases(LoopWork *work)
+{
+    const PassContext *context = work->context;
+    if (!work->aliases)
+        work->aliases = aliases_find(context->modref, context->function, context->arena);
+    return work->aliases;
+}
+
+bool loop_is_cold(const Loop *loop)
+{
+    for (int level = 0; loop && level <= MAX_LOOP_HEIGHT; level++, loop = loop->parent)
+        if (loop->header->is_cold)
+            return true;
+    return false;
+}
+
+bool loop_has(const Loop *loop, unsigned flags)
+{
+    for (int i = 0; i < loop->block_count; i++)
+        for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
+            if (op_is(quad->op, flags) && (!op_is(quad->op, OP_CHECKS) || quad_is_open_check(quad)))
+                return true;
+    return false;
+}

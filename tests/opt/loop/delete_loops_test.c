@@ -1,0 +1,37 @@
+/* Tests of delete-loops. */
+#include "tests/opt/loop/fixture.h"
+
+static const LoopCase deleted_cases[] = {
+    {"while i < 100 do begin s := s - 1; i := i + 1 end", OP_BRANCH, 0},
+    {"while i < n do begin s := s + i * d; i := i + 1 end", OP_BRANCH, 0},
+    {"while i <> n do begin s := s + d; i := i + 1 end", OP_BRANCH, 0},
+    {"while i > n do begin s := s + d; i := i - 1 end", OP_BRANCH, 0},
+    {"while i < n do begin j := 0; while j < 7 do begin s := s + 2; j := j + 1 end; i := i + 1 end",
+     OP_BRANCH, 0},
+};
+
+TEST_ROWS(a_loop_that_only_counts_goes, COUNT_OF(deleted_cases))
+{
+    assert_loop_case("--passes=delete-loops", deleted_cases[row]);
+}
+
+static const LoopCase kept_cases[] = {
+    {"while i <= n do begin s := s + 1; i := i + 1 end", OP_BRANCH, 1},
+    {"while i < n do begin s := s + 1; i := i + 2 end", OP_BRANCH, 1},
+    {"while i <> 7 do begin s := s + 1; i := i + 2 end", OP_BRANCH, 1},
+    {"while i < n do begin s := s * 3 + 1; i := i + 1 end", OP_BRANCH, 1},
+    {"while i < n do begin j := a[i]; i := i + 1 end", OP_BRANCH, 1},
+    {"while i < n do begin total := i; i := i + 1 end", OP_BRANCH, 1},
+    {"while i < n do begin x := x + 0.1; i := i + 1 end; writeReal(x)", OP_BRANCH, 1},
+};
+
+TEST_ROWS(a_loop_that_does_more_or_may_not_end_stays, COUNT_OF(kept_cases))
+{
+    assert_loop_case("--passes=delete-loops", kept_cases[row]);
+}
+
+TEST(a_constant_count_gives_a_constant)
+{
+    const char *text = in_procedure("while i < 100 do begin s := s + i; i := i + 1 end");
+    assert_contains(optimize("delete-loops,const-prop", text), "par, 4950, V");
+}

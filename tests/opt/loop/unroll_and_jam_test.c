@@ -1,0 +1,51 @@
+/* Tests of unroll-and-jam. */
+#include "tests/opt/loop/fixture.h"
+
+static const LoopCase jammed_cases[] = {
+    {"while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n then "
+     "goto one; h[i] := s; i := i + 1 end",
+     OP_MUL, 5},
+    {"while i < n do begin s := h[i]; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n "
+     "then goto one; h[i] := s; i := i + 1 end",
+     OP_MUL, 5},
+    {"while i < n do begin s := h[i]; j := 0; one: g[j] := g[j] + s * m[i][j]; j := j + 1; if j < "
+     "n then goto one; s := 0; i := i + 1 end",
+     OP_MUL, 5},
+};
+
+TEST_ROWS(independent_iterations_are_jammed, COUNT_OF(jammed_cases))
+{
+    assert_loop_case("-fno-checks --passes=copy-prop,dce,unroll-and-jam", jammed_cases[row]);
+}
+
+static const LoopCase kept_cases[] = {
+    {"while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n then "
+     "goto one; g[i] := s; i := i + 1 end",
+     OP_MUL, 1},
+    {"while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * a[j]; j := j + 1; if j < n then "
+     "goto one; b[i] := s; i := i + 1 end",
+     OP_MUL, 1},
+    {"while i < n do begin s := h[i]; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n "
+     "then goto one; h[i + 1] := s; i := i + 1 end",
+     OP_MUL, 1},
+    {"while i < n do begin s := h[i]; j := 0; one: g[j] := g[j + 1] * s; j := j + 1; if j < n then "
+     "goto one; s := 0; i := i + 1 end",
+     OP_MUL, 1},
+    {"while i < n do begin d := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n then "
+     "goto one; h[i] := s; i := i + 1 end",
+     OP_MUL, 1},
+    {"while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < i then "
+     "goto one; h[i] := s; i := i + 1 end",
+     OP_MUL, 1},
+};
+
+TEST_ROWS(dependent_iterations_are_not, COUNT_OF(kept_cases))
+{
+    assert_loop_case("-fno-checks --passes=copy-prop,dce,unroll-and-jam", kept_cases[row]);
+}
+
+TEST(checks_keep_their_order)
+{
+    LoopCase checked = {jammed_cases[0].statements, OP_MUL, 1};
+    assert_loop_case("--passes=copy-prop,dce,unroll-and-jam", checked);
+}
