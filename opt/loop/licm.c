@@ -8,6 +8,8 @@
  * if it is *certain*: the first iteration gets to it before any exit, call, inner cycle or check
  * that stays. Stores do not matter, for memory is never seen again after a fault. A load that
  * cannot fault need not be certain. */
+#include "opt/loop/licm.h"
+
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
 
@@ -140,6 +142,11 @@ static bool hoist_from_loop(LoopWork *work)
         motion.may_have_stopped |= may_stop_iteration(loop, block);
     }
     return false;
+}
+
+void licm_hoist(PassContext *context, const Aliases *aliases, const Loop *loop)
+{
+    hoist_from_loop(&(LoopWork){.context = context, .loop = loop, .aliases = aliases});
 }
 
 void pass_licm(PassContext *context)

@@ -12,7 +12,7 @@ typedef struct {
     const Loop *loop;
     Inductions inductions;
     int growth_left;  /* quadruples that the pass may still add to the function */
-    Aliases *aliases; /* see work_aliases */
+    const Aliases *aliases; /* see work_aliases */
 } LoopWork;
 
 /* Returns whether it changed the loop's blocks or edges. */
