@@ -131,7 +131,7 @@ static Journey emit_journey(Builder *builder, const ExitTest *test)
     Program *program = builder_program(builder);
     Journey journey = {.first = emit_linear(builder, &test->counter.first)};
     journey.limit = emit_linear(builder, &test->limit);
-    journey.bound = emit_offset(builder, journey.limit, slack(test));
+    journey.bound = emit_moved(builder, journey.limit, slack(test));
     journey.span = is_upward(test) ? emit_folded(builder, OP_SUB, journey.bound, journey.first)
                                    : emit_folded(builder, OP_SUB, journey.first, journey.bound);
     int shift = __builtin_ctzll((uint64_t)stride(test));

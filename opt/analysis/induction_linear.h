@@ -49,7 +49,7 @@ int64_t linear_unit(const Linear *form);
 Value *emit_linear(Builder *builder, const Linear *form);
 
 /* An integer or an address, moved by a constant or by `times` steps. */
-Value *emit_offset(Builder *builder, Value *value, int64_t offset);
+Value *emit_moved(Builder *builder, Value *value, int64_t offset);
 Value *emit_advanced(Builder *builder, Value *value, const Linear *step, Value *times);
 
 /* A sum, difference, product, quotient or shift of integers, with no quadruple where constants make

@@ -84,7 +84,7 @@ static Value *emit_triangle(Builder *builder, Value *k)
 {
     Value *one = constant_integer(builder_program(builder), 1);
     Value *half = emit_folded(builder, OP_SHIFT_RIGHT_UNSIGNED, k, one);
-    Value *odd = emit_folded(builder, OP_OR, emit_offset(builder, k, -1), one);
+    Value *odd = emit_folded(builder, OP_OR, emit_moved(builder, k, -1), one);
     return emit_folded(builder, OP_MUL, half, odd);
 }
 

@@ -24,7 +24,7 @@ static void merge_twin(LoopWork *work, FamilyVec families, int index)
         if (may_change_at(work->context, work->loop->header->last->pos,
                           "merged two induction variables that move together")) {
             Builder builder = builder_at_start(work->loop->header);
-            quad_replace(twin->phi, emit_offset(&builder, elder->phi->result, distance));
+            quad_replace(twin->phi, emit_moved(&builder, elder->phi->result, distance));
         }
         return;
     }
@@ -60,8 +60,8 @@ static void rewrite_test(LoopWork *work, const ExitTest *test, const Family *pro
     Quad *branch = test->branch;
     Value *current = latest_value(work->loop, proxy, branch->block);
     Builder builder = builder_at_end(loop_preheader(work->loop));
-    Value *steps = emit_offset(&builder, emit_finite_repeat_count(&builder, test),
-                               current == proxy->phi->result ? 0 : 1);
+    Value *steps = emit_moved(&builder, emit_finite_repeat_count(&builder, test),
+                              current == proxy->phi->result ? 0 : 1);
     Value *last =
         emit_advanced(&builder, entry_value(work->loop, proxy->phi), &proxy->form->step, steps);
     branch->type = current->type;
@@ -97,7 +97,7 @@ static Value *emit_recovered(LoopWork *work, Builder *builder, Value *member, co
         if (linear_add(&behind.first, &form.step, -1))
             form = behind;
         else
-            steps = emit_offset(builder, steps, -1);
+            steps = emit_moved(builder, steps, -1);
     }
     return emit_affine_at(builder, &form, steps);
 }

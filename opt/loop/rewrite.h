@@ -11,7 +11,7 @@ typedef struct {
     PassContext *context;
     const Loop *loop;
     Inductions inductions;
-    int growth_left;  /* quadruples that the pass may still add to the function */
+    int growth_left;        /* quadruples that the pass may still add to the function */
     const Aliases *aliases; /* see work_aliases */
 } LoopWork;
 

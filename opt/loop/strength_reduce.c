@@ -31,7 +31,7 @@ typedef struct {
 static Value *emit_step(Builder *builder, Value *value, Value *stride)
 {
     if (is_constant(stride))
-        return emit_offset(builder, value, stride->constant.integer);
+        return emit_moved(builder, value, stride->constant.integer);
     return value->type == TYPE_POINTER ? emit_array(builder, value, stride, 1)
                                        : emit_binary(builder, OP_ADD, value, stride);
 }
@@ -68,7 +68,7 @@ static void reduce(Reduction *reduction, Quad *quad, const char *gain)
         reduction->steppers[reduction->stepper_count++] =
             (Stepper){form, emit_stepper(work->loop, &start, &form->step, quad->pos)};
     Builder builder = builder_before(quad);
-    quad_replace(quad, emit_offset(&builder, reduction->steppers[index].value, offset));
+    quad_replace(quad, emit_moved(&builder, reduction->steppers[index].value, offset));
 }
 
 /* ---- To remove a multiplication ---- */

@@ -52,7 +52,7 @@ static void emit_limit(Strided *strided)
     Builder builder = builder_at_end(strided->chooser);
     Value *limit = emit_linear(&builder, &strided->test.limit);
     int64_t edge = is_upward(strided) ? INT64_MIN : INT64_MAX;
-    strided->limit = emit_offset(&builder, limit, -strided->reach);
+    strided->limit = emit_moved(&builder, limit, -strided->reach);
     strided->guard = (Guard){.arena = strided->work->context->arena};
     guard_require(&strided->guard, group_relation(strided), entry_value(loop, strided->index),
                   strided->limit);
@@ -92,7 +92,7 @@ void strided_advance(Strided *strided, int iteration)
             continue;
         int64_t offset = wrapping_mul(constant_step(form), iteration);
         quad_set_arg(phi, loop_entry_edge(loop)->index,
-                     emit_offset(&builder, (*twin)->result, offset));
+                     emit_moved(&builder, (*twin)->result, offset));
     }
 }
 
