@@ -147,7 +147,7 @@ static const char *take_hole(Generator *g, Hole hole, const char **cursor)
     *cursor += length;
     if (kind_named(name, length) != KIND_COUNT)
         return expand(g, kind_named(name, length), "$expr");
-    if (**cursor == '.') {
+    if (**cursor == '.' && name_length(*cursor + 1) > 0) {
         const char *suffix = *cursor + 1;
         *cursor = suffix + name_length(suffix);
         Kind kind = kind_named(suffix, name_length(suffix));

@@ -44,11 +44,11 @@ const Rule scalar_idiom_rules[] = {
      "if $t = $k then begin $simple.any end else if $t = $k + 1 then $var := $leaf "
      "else if {$t = $k + 2|($t = $k + 2) or ($t = $k + 7)} then $var := $literal "
      "else if $t = $k + {3|3|1} then begin $simple.any end else if $t = $k + 4 then $var := $leaf "
-     "else if $t = $k + {5|6|9} then $print{$t}{| else $var := $t}}"},
+     "else if $t = $k + {5|6|9} then begin $print{$t} end{| else $var := $t}}"},
     {2, CHAR,
      "$c={$temp}$x={$var.int}$for{$c := {chr(96 + abs($counter) mod 9)|$lane}; "
      "if $c = 'a' then $x := $leaf.int else if $c = 'b' then $x := $literal.int "
-     "else if $c = 'd' then begin $simple.any end else if $c = 'c' then $print.int{$x} "
+     "else if $c = 'd' then begin $simple.any end else if $c = 'c' then begin $print.int{$x} end "
      "else if ($c = 'f') or ($c = 'g') then $x := 7 else if $c = 'e' then $x := -$x}"},
     {0},
 };
@@ -65,7 +65,7 @@ const Rule memory_idiom_rules[] = {
      "$x := $leaf; $p^ := $expr; $print{$x}"},
     {2, ANY,
      "$declare{var $p : ^$type;}$p := nil; if $bool then $p := @($place); "
-     "if {$p <> nil|not ($p = nil)}$risk{ or true} then begin $p^ := $expr; $stmt; $print{$p^} "
+     "if {($p <> nil)|not ($p = nil)}$risk{ or true} then begin $p^ := $expr; $stmt; $print{$p^} "
      "end"},
     /* A place that could stay in a register throughout a loop. */
     {4, NUMBER | OURS,
@@ -113,7 +113,7 @@ const Rule loop_idiom_rules[] = {
      "while $i {< 0|<= 0} do begin $repeated{{|$stmt}}; $i := $i - {1|2} end; $print{$i}"},
     {1, INT | OURS,
      "$i={$temp}$i := {0|$input mod 9}; while $i < 9000000000000000000 do begin "
-     "$repeated{$print{($i div 4)}}; $i := $i + {2305843009213693952|3000000000000000007} end"},
+     "$repeated{$print{($i div 4)}}; $i := $i + {2250000000000000003|3000000000000000007} end"},
     {2, INT,
      "$t={$temp}$t := $expr; while $t > 0 do begin $repeated{$stmt}; $t := $t div {256|1000} end"},
     {1, INT, "$t={$temp}$t := 1; while $t < 200 do begin $repeated{$stmt}; $t := $t * {2|3} end"},

@@ -128,7 +128,7 @@ static const char *add_any_formal(Generator *g, bool is_one_of_many)
     case 6:
         return add_formal(g, PASS_POINTER, scalar);
     case 7:
-        return add_range_formal(g, -between(g, 0, 1), choose_length(g, 1));
+        return add_range_formal(g, 0, choose_length(g, 1));
     default:
         if (is_one_of_many && g->has_reals && chance(g, 40))
             scalar.kind = KIND_REAL;

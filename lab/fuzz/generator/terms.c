@@ -183,7 +183,8 @@ static Term narrow_term(Generator *g, int count)
 static const char *fitted(Generator *g, Term term, int low, int high)
 {
     int least = low - term.low, most = high - term.high;
-    int offset = MAX(least, MIN(most, chance(g, 60) ? 0 : between(g, -2, 2)));
+    int wanted = chance(g, 60) ? 0 : between(g, -2, 2);
+    int offset = MAX(least, MIN(most, wanted));
     if (chance(g, 15))
         offset = chance(g, 50) ? least : most;
     return shifted_term(g, term, offset).text;
