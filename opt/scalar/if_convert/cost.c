@@ -9,6 +9,7 @@ enum {
     WORK_IF_DOUBTFUL = 4,
     WORK_IF_ERRATIC = 16,
     MAX_TRACE_DEPTH = 5,
+    MAX_COUNTER_EDGES = 4,
 };
 
 /* ---- Work ---- */
@@ -89,12 +90,25 @@ static bool is_carried(const Loop *loop, const Value *value)
     return loop && defined_by(value, OP_PHI) && value->def->block == loop->header;
 }
 
-/* Each iteration adds a constant to it, or leaves it alone. */
+/* Whether `next` is the counter plus a constant, a fresh start, or a choice among those. */
+static bool steps_counter(const Loop *loop, const Value *counter, Value *next, int depth)
+{
+    const Value *base = offset_of(source_of(next)).base;
+    if (base == counter || is_invariant(loop, base))
+        return true;
+    const Quad *phi = defined_by(base, OP_PHI);
+    if (!phi || is_carried(loop, base) || phi->arg_count > 2 || depth == MAX_TRACE_DEPTH)
+        return false;
+    for (int i = 0; i < phi->arg_count; i++)
+        if (!steps_counter(loop, counter, arg(phi, i), depth + 1))
+            return false;
+    return true;
+}
+
 static bool is_counter(const Loop *loop, const Quad *phi)
 {
     for (int i = 0; i < phi->arg_count; i++)
-        if (loop_contains(loop, predecessor(phi->block, i)) &&
-            offset_of(operand(phi, i)).base != phi->result)
+        if (i == MAX_COUNTER_EDGES || !steps_counter(loop, phi->result, arg(phi, i), 0))
             return false;
     return true;
 }
@@ -195,7 +209,7 @@ static bool keeps_record_in_memory(const IfShape *shape)
                 saves |= operand(quad, 1) == old;
             }
         }
-        if (replaces && !saves)
+        if (replaces && !saves && !is_constant(fresh))
             return true;
     }
     return false;

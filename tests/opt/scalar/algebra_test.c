@@ -39,22 +39,22 @@ static const Case addresses[] = {
 
 TEST_ROWS(integer_identities, COUNT_OF(integers))
 {
-    assert_case("algebra,dce", integers[row]);
+    assert_case("algebra,copy-prop,dce", integers[row]);
 }
 
 TEST_ROWS(identities_of_conditions, COUNT_OF(conditions))
 {
-    assert_case("algebra,dce", conditions[row]);
+    assert_case("algebra,copy-prop,dce", conditions[row]);
 }
 
 TEST_ROWS(only_exact_identities_of_reals, COUNT_OF(reals))
 {
-    assert_case("algebra,dce", reals[row]);
+    assert_case("algebra,copy-prop,dce", reals[row]);
 }
 
 TEST_ROWS(identities_of_addresses, COUNT_OF(addresses))
 {
-    assert_case("algebra,dce", addresses[row]);
+    assert_case("algebra,copy-prop,dce", addresses[row]);
 }
 
 TEST(a_division_stays_where_size_matters)

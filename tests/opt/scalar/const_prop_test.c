@@ -23,10 +23,10 @@ static const Case kept[] = {
 
 TEST_ROWS(constants_are_folded, COUNT_OF(folded))
 {
-    assert_case("const-prop", folded[row]);
+    assert_case("const-prop,copy-prop", folded[row]);
 }
 
 TEST_ROWS(what_varies_or_faults_stays, COUNT_OF(kept))
 {
-    assert_case("const-prop", kept[row]);
+    assert_case("const-prop,copy-prop", kept[row]);
 }

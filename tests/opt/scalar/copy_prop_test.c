@@ -5,7 +5,7 @@ static const Case cases[] = {
     {"i := a; j := i; result := j * b", "*, a, b, $$", 1},
     {"i := a; while b > 0 do begin j := i; i := j; b := b - i end", "-, b, a, b", 1},
     {"i := a; a := a + 1; result := i * a", "*, a, a,", 0},
-    {"if p then i := a else i := b; result := i * c", "*, i, c", 1},
+    {"if p then i := a else i := b; result := i * a", "*, a, a", 0},
 };
 
 TEST_ROWS(copies_give_way_to_their_originals, COUNT_OF(cases))

@@ -7,7 +7,7 @@ static const Case converted[] = {
     {"if a < b then result := a else result := b", "select", 1},
     {IN_LOOP("if t[i] < b then j := j + i else k := k + i"), "select", 2},
     {IN_LOOP("if t[i] < 0 then t[i] := 0"), "select", 1},
-    {IN_LOOP("if (t[i] < b) or (t[i] > c) then j := j + i"), ": or, ", 1},
+    {IN_LOOP("if (t[i] < b) or (t[i] > c) then j := j + i"), "select", 1},
     {IN_LOOP("if t[i] < b then begin u[j] := i; j := j + 1 end"), "@spare", 1},
 };
 
