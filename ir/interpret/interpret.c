@@ -343,9 +343,11 @@ static inline Instruction *do_integers(Machine *machine, Instruction *at,
 }
 
 /* Returns NULL at the end of the program. */
-static inline Instruction *step(Machine *machine, Instruction *at)
+__attribute__((always_inline)) static inline Instruction *step(Machine *machine, Instruction *at,
+                                                               Code code)
 {
-    switch ((Code)at->code) {
+    at->runs++;
+    switch (code) {
     case DO_COPY:
         return give(machine, at, integer_of(machine, &at->x));
     case DO_COPY_POINTER:
@@ -410,12 +412,29 @@ static inline Instruction *step(Machine *machine, Instruction *at)
     return NULL;
 }
 
+/* With a constant code, all that remains of `step` is that one case. */
+__attribute__((always_inline)) static inline Instruction *step_if(Machine *machine, Instruction *at,
+                                                                  Code code)
+{
+    return at->code == code ? step(machine, at, code) : at;
+}
+
+/* The jump through the switch costs more than most instructions do. Plain tests are cheaper, so
+ * they try the commonest codes in their usual order: the end of a statement, then an element. */
 static void run(Machine *machine)
 {
     grow_stack(machine, 0);
     machine->frame = machine->stack;
-    for (Instruction *at = machine->image.start.code.items; at; at = step(machine, at))
-        at->runs++;
+    for (Instruction *at = machine->image.start.code.items; at; at = step(machine, at, at->code)) {
+        at = step_if(machine, at, DO_COPY);
+        at = step_if(machine, at, DO_JUMP);
+        at = step_if(machine, at, DO_BRANCH_INTEGER);
+        while (at->code == DO_CHECK_BOUNDS) {
+            at = step(machine, at, DO_CHECK_BOUNDS);
+            at = step_if(machine, at, DO_ARRAY);
+            at = step_if(machine, at, DO_LOAD_WORD);
+        }
+    }
 }
 
 static void print_counts_of(void *machine)
