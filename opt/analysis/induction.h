@@ -90,6 +90,9 @@ typedef struct {
     Affine counter;  /* as the branch sees it: at the bottom of a loop, usually i + 1 */
     Relation relation;
     Linear limit;
+    /* A branch before the loop has made the same test one step earlier, as invert-loops leaves it.
+     */
+    bool is_guarded;
 } ExitTest;
 
 /* Whether `block` ends in such a test. */
@@ -112,6 +115,9 @@ Value *emit_repeat_count(Builder *builder, const ExitTest *test, Guard *guard);
 /* Whether the test must leave at last, whatever the first value and the limit. `i <= n` need not:
  * n may be the greatest integer. */
 bool exit_test_must_leave(const ExitTest *test);
+
+/* Where the next function's count is just the distance to the limit, gives it as a form. */
+bool linear_repeat_count(const ExitTest *test, Linear *count);
 
 /* Computes the count modulo 2^64, with no conditions. It is right if the test must leave, or if
  * the loop is known to end before the counter has moved by 2^62. */

@@ -11,6 +11,10 @@
 /* Small multiples of a step below this cannot overflow. */
 #define MAX_STEP INT32_MAX
 
+enum {
+    MAX_GUARD_DISTANCE = 16 /* in blocks */
+};
+
 void guard_require(Guard *guard, Relation relation, Value *x, Value *y)
 {
     if (is_constant(x) && is_constant(y) &&
@@ -30,6 +34,42 @@ static bool moves_towards_limit(Relation relation, int64_t step)
     if (step == 0 || step > MAX_STEP || step < -MAX_STEP || relation == REL_EQ)
         return false;
     return relation == REL_NE || (step > 0) == (relation == REL_LT || relation == REL_LE);
+}
+
+/* Whether the edge is taken only if `counter` passes the test. */
+static bool edge_passes_test(Inductions *inductions, const Edge *edge, const ExitTest *test,
+                             const Linear *counter)
+{
+    const Quad *branch = edge->from->last;
+    if (branch->op != OP_BRANCH || branch->type != TYPE_INTEGER)
+        return false;
+    Relation relation =
+        edge == edge->from->succs.items[0] ? branch->relation : relation_negated(branch->relation);
+    int side = relation == test->relation ? 0 : 1;
+    if (side == 1 && relation_swapped(relation) != test->relation)
+        return false;
+    const Affine *x = affine_of(inductions, arg(branch, side));
+    const Affine *y = affine_of(inductions, arg(branch, 1 - side));
+    return x && y && linear_equal(&x->first, counter) && linear_equal(&y->first, &test->limit);
+}
+
+static bool has_guard(Inductions *inductions, const ExitTest *test)
+{
+    const LoopForest *forest = inductions->loop->forest;
+    Linear earlier = test->counter.first;
+    linear_add(&earlier, &test->counter.step, -1);
+    const Block *block = loop_entry_edge(inductions->loop)->from;
+    for (int i = 0; block && i < MAX_GUARD_DISTANCE; i++) {
+        if (block->preds.count != 1)
+            block = block->id < forest->known_blocks
+                        ? immediate_dominator(forest->dominators, block)
+                        : NULL;
+        else if (edge_passes_test(inductions, block->preds.items[0], test, &earlier))
+            return true;
+        else
+            block = predecessor(block, 0);
+    }
+    return false;
 }
 
 bool exit_test_at(Inductions *inductions, Block *block, ExitTest *test)
@@ -58,7 +98,10 @@ bool exit_test_at(Inductions *inductions, Block *block, ExitTest *test)
         .relation = is_swapped ? relation_swapped(relation) : relation,
         .limit = is_swapped ? x->first : y->first,
     };
-    return moves_towards_limit(test->relation, constant_step(&test->counter));
+    if (!moves_towards_limit(test->relation, constant_step(&test->counter)))
+        return false;
+    test->is_guarded = test->relation != REL_NE && has_guard(inductions, test);
+    return true;
 }
 
 bool find_exit_test(Inductions *inductions, ExitTest *test)
@@ -156,7 +199,8 @@ Value *emit_repeat_count(Builder *builder, const ExitTest *test, Guard *guard)
     if (slack(test) != 0)
         guard_require(guard, not_past, journey.limit,
                       constant_integer(program, edge - slack(test)));
-    guard_require(guard, not_past, journey.first, journey.bound);
+    if (!test->is_guarded)
+        guard_require(guard, not_past, journey.first, journey.bound);
     const Value *lower = is_upward(test) ? journey.first : journey.bound;
     if (!is_constant(lower) || lower->constant.integer < 0)
         guard_require(guard, REL_GE, journey.span, zero);
@@ -168,6 +212,16 @@ Value *emit_repeat_count(Builder *builder, const ExitTest *test, Guard *guard)
     return journey.count;
 }
 
+bool linear_repeat_count(const ExitTest *test, Linear *count)
+{
+    if (stride(test) != 1 || (test->relation != REL_NE && !test->is_guarded))
+        return false;
+    int64_t direction = constant_step(&test->counter);
+    *count = (Linear){.constant = direction * slack(test)};
+    return linear_add(count, &test->limit, direction) &&
+           linear_add(count, &test->counter.first, -direction);
+}
+
 Value *emit_finite_repeat_count(Builder *builder, const ExitTest *test)
 {
     Program *program = builder_program(builder);
@@ -176,7 +230,7 @@ Value *emit_finite_repeat_count(Builder *builder, const ExitTest *test)
         return constant_integer(program, count);
 
     Journey journey = emit_journey(builder, test);
-    if (test->relation == REL_NE)
+    if (test->relation == REL_NE || test->is_guarded)
         return journey.count;
     Value *repeats = emit_compare(builder, test->relation, journey.first, journey.limit);
     return emit_select(builder, journey.count, constant_integer(program, 0), repeats);

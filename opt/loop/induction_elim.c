@@ -55,15 +55,23 @@ static Value *latest_value(const Loop *loop, const Family *proxy, const Block *b
     return is_stepped ? next : proxy->phi->result;
 }
 
+/* What an induction variable is when the test leaves. */
+static Value *emit_last_value(LoopWork *work, const ExitTest *test, Value *value)
+{
+    Builder builder = builder_at_end(loop_preheader(work->loop));
+    const Affine *form = affine_of(&work->inductions, value);
+    Linear count;
+    Linear last = form->first;
+    if (linear_repeat_count(test, &count) && linear_add(&last, &count, constant_step(form)))
+        return emit_linear(&builder, &last);
+    return emit_affine_at(&builder, form, emit_finite_repeat_count(&builder, test));
+}
+
 static void rewrite_test(LoopWork *work, const ExitTest *test, const Family *proxy)
 {
     Quad *branch = test->branch;
     Value *current = latest_value(work->loop, proxy, branch->block);
-    Builder builder = builder_at_end(loop_preheader(work->loop));
-    Value *steps = emit_moved(&builder, emit_finite_repeat_count(&builder, test),
-                              current == proxy->phi->result ? 0 : 1);
-    Value *last =
-        emit_advanced(&builder, entry_value(work->loop, proxy->phi), &proxy->form->step, steps);
+    Value *last = emit_last_value(work, test, current);
     branch->type = current->type;
     branch->relation = test->stay == branch->block->succs.items[0] ? REL_NE : REL_EQ;
     quad_set_arg(branch, 0, current);
