@@ -12,7 +12,7 @@
 #define MAX_STEP INT32_MAX
 
 enum {
-    MAX_GUARD_DISTANCE = 16 /* in blocks */
+    MAX_GUARD_DISTANCE = 8 /* in blocks */
 };
 
 void guard_require(Guard *guard, Relation relation, Value *x, Value *y)
@@ -53,21 +53,16 @@ static bool edge_passes_test(Inductions *inductions, const Edge *edge, const Exi
     return x && y && linear_equal(&x->first, counter) && linear_equal(&y->first, &test->limit);
 }
 
+/* Dominators would see further, but go stale when a pass copies an earlier loop. */
 static bool has_guard(Inductions *inductions, const ExitTest *test)
 {
-    const LoopForest *forest = inductions->loop->forest;
     Linear earlier = test->counter.first;
     linear_add(&earlier, &test->counter.step, -1);
     const Block *block = loop_entry_edge(inductions->loop)->from;
-    for (int i = 0; block && i < MAX_GUARD_DISTANCE; i++) {
-        if (block->preds.count != 1)
-            block = block->id < forest->known_blocks
-                        ? immediate_dominator(forest->dominators, block)
-                        : NULL;
-        else if (edge_passes_test(inductions, block->preds.items[0], test, &earlier))
+    for (int i = 0; block->preds.count == 1 && i < MAX_GUARD_DISTANCE; i++) {
+        if (edge_passes_test(inductions, block->preds.items[0], test, &earlier))
             return true;
-        else
-            block = predecessor(block, 0);
+        block = predecessor(block, 0);
     }
     return false;
 }
