@@ -61,7 +61,7 @@ static Status report(Arena *arena, const Request *request, const Results *result
 static Status report_loaded(Arena *arena, const Request *request)
 {
     Results results = {0};
-    if (check_is_not_output(request, request->load) != STATUS_OK ||
+    if (output_check_spares(request->output, request->load) != STATUS_OK ||
         results_load(arena, request->load, &results) != STATUS_OK ||
         choose_baseline(arena, request, &results) != STATUS_OK)
         return STATUS_USAGE;

@@ -4,6 +4,7 @@
 
 #include "lab/bench/suite.h"
 #include "support/file.h"
+#include "support/output.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -58,6 +59,12 @@ static const char *file_beside(Arena *arena, const char *path, const char *exten
     return access(sibling, F_OK) == 0 ? sibling : NULL;
 }
 
+/* Reports a file, if there is one, that the report would replace. */
+static Status check_is_spared(const Experiment *experiment, const char *path)
+{
+    return path ? output_check_spares(experiment->request->output, path) : STATUS_OK;
+}
+
 static Status add_benchmark(Experiment *experiment, const char *name)
 {
     Arena *arena = experiment->arena;
@@ -79,9 +86,9 @@ static Status add_benchmark(Experiment *experiment, const char *name)
                            name);
     }
     VEC_PUSH(arena, &experiment->benchmarks, benchmark);
-    return check_is_not_output(experiment->request, benchmark.source) != STATUS_OK
-               ? STATUS_USAGE
-               : check_is_not_output(experiment->request, benchmark.twin);
+    if (check_is_spared(experiment, benchmark.source) != STATUS_OK)
+        return STATUS_USAGE;
+    return check_is_spared(experiment, benchmark.twin);
 }
 
 static Status plan_benchmarks(Experiment *experiment, const Suite *suite)
@@ -130,7 +137,7 @@ static Status add_size(Experiment *experiment, const Suite *suite, const Benchma
 static Status add_file(Experiment *experiment, const Benchmark *benchmark, const char *path)
 {
     Text input = {0};
-    Status status = check_is_not_output(experiment->request, path);
+    Status status = check_is_spared(experiment, path);
     if (status == STATUS_OK && path && !file_read(path, LARGEST_INPUT, &input))
         status = usage_error("cannot read '%s': %s", path, strerror(errno));
     if (input.length > LARGEST_INPUT)

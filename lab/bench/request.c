@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 enum {
     DEFAULT_RUNS = 5,
@@ -262,14 +261,4 @@ void request_help(Text *out)
                     metric_table[metric].description);
     text_add(out,
              "\nExample:\n  pclc bench quicksort --peer=\"gcc -O2\" --config=-O2 -o sort.html\n");
-}
-
-Status check_is_not_output(const Request *request, const char *path)
-{
-    struct stat input, output;
-    if (path && stat(path, &input) == 0 && S_ISREG(input.st_mode) &&
-        stat(request->output, &output) == 0 && input.st_dev == output.st_dev &&
-        input.st_ino == output.st_ino)
-        return usage_error("the report would replace the input '%s'", path);
-    return STATUS_OK;
 }

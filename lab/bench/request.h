@@ -27,9 +27,6 @@ typedef struct {
 /* Reports what is wrong with the words. */
 Status request_read(Arena *arena, int count, const char *const *args, Request *request);
 
-/* Reports a file, if not NULL, that the report would replace. */
-Status check_is_not_output(const Request *request, const char *path);
-
 void request_help(Text *out);
 
 #endif

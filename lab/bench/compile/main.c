@@ -93,6 +93,8 @@ static int count_lines(const Text *text)
 /* Prints a line of the table, up to the growth, and returns the cost at -O3. */
 static Cost measure_size(Session *session, const Shape *shape, int size)
 {
+    /* gcc takes minutes over a large program of an awkward shape. */
+    bool has_peer = session->peer[0] != '\0' && (size == shape->size || !shape->is_awkward);
     const char *name = arena_printf(&session->arena, "%s-%d", shape->name, size);
     const char *pcl = arena_printf(&session->arena, "%s/%s.pcl", session->folder, name);
     const char *c = arena_printf(&session->arena, "%s/%s.c", session->folder, name);
@@ -106,7 +108,7 @@ static Cost measure_size(Session *session, const Shape *shape, int size)
     static const char *const levels[] = {"-O0", "-O2"};
     for (int i = 0; i < COUNT_OF(levels); i++) {
         Cost ours = cost_of(session, session->pclc, levels[i], pcl), theirs = {NAN, NAN};
-        if (session->peer[0] != '\0')
+        if (has_peer)
             theirs = cost_of(session, session->peer, levels[i], c);
         printf(" |");
         print_cost(ours);

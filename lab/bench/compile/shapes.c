@@ -209,13 +209,13 @@ static void write_call_chain(Writer *writer, int length)
 }
 
 const Shape shapes[] = {
-    {"typical", write_typical, 1000, "lines of small functions"},
-    {"statements", write_statements, 1000, "statements in one block"},
-    {"ifs", write_ifs, 1000, "ifs in one function"},
-    {"loops", write_loops, 100, "loops in one function"},
-    {"live", write_live_variables, 300, "variables live in one loop"},
-    {"nest", write_nest, 30, "loops inside one another"},
-    {"calls", write_call_chain, 1000, "functions in a chain of calls"},
+    {"typical", write_typical, 1000, false, "lines of small functions"},
+    {"statements", write_statements, 1000, true, "statements in one block"},
+    {"ifs", write_ifs, 1000, true, "ifs in one function"},
+    {"loops", write_loops, 100, true, "loops in one function"},
+    {"live", write_live_variables, 300, true, "variables live in one loop"},
+    {"nest", write_nest, 30, true, "loops inside one another"},
+    {"calls", write_call_chain, 1000, true, "functions in a chain of calls"},
     {0},
 };
 

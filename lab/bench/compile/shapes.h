@@ -10,6 +10,7 @@ typedef struct {
     /* Writes the function `work0`, and all that it needs. */
     void (*write)(Writer *writer, int size);
     int size; /* a usual one; ten times as much is large */
+    bool is_awkward;
     const char *unit;
 } Shape;
 
