@@ -1,4 +1,4 @@
-# pclc. `make` builds ./pclc; `make help` lists the other targets.
+# pclc. `make` builds ./pclc; the README lists the other targets.
 #
 # Everything generated goes to $(BUILD). A part with needs of its own adds them in a file named
 # rules.mk in its folder.
@@ -56,6 +56,13 @@ tools:
 	@for tool in $(firstword $(CC)) flex bison pkg-config; do command -v $$tool >/dev/null || \
 		{ echo "make: $$tool is missing; scripts/setup installs it" >&2; exit 1; }; done
 
+demo: $(PCLC)
+	$(abspath $(PCLC)) run -O2 examples/hello.pcl
+	$(abspath $(PCLC)) bench quicksort dijkstra
+
+docs: $(PCLC)
+	scripts/update-docs $(abspath $(PCLC))
+
 clean:
 	rm -rf $(BUILD)
 
@@ -64,6 +71,6 @@ distclean: clean
 
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
 
-.PHONY: all tools clean distclean
+.PHONY: all tools demo docs clean distclean
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-builtin-rules

@@ -60,13 +60,29 @@ static Products plan_products(Compilation *compilation)
     return products;
 }
 
+/* Whether two paths, of files that need not exist, are one name in one folder. */
+static bool is_same_place(const char *a, const char *b)
+{
+    Arena arena = {0};
+    struct stat folders[2];
+    bool is_same = strcmp(path_base(a), path_base(b)) == 0;
+    for (int i = 0; i < 2 && is_same; i++) {
+        const char *path = i == 0 ? a : b;
+        is_same = stat(arena_printf(&arena, "%.*s.", (int)(path_base(path) - path), path),
+                       &folders[i]) == 0;
+    }
+    arena_free(&arena);
+    return is_same && folders[0].st_dev == folders[1].st_dev &&
+           folders[0].st_ino == folders[1].st_ino;
+}
+
 static Status check_paths(const char *input, Products products)
 {
     for (int i = 0; i < products.count; i++) {
         const char *path = products.items[i].path;
         if (output_check_spares(path, input) != STATUS_OK)
             return STATUS_USAGE;
-        if (i > 0 && strcmp(path, products.items[0].path) == 0)
+        if (i > 0 && is_same_place(path, products.items[0].path))
             return usage_error("two outputs would be named '%s'", path);
     }
     return STATUS_OK;

@@ -267,6 +267,22 @@ static void copy_while_free(const Merger *merger, Builder *builder, Group *group
     }
 }
 
+static Block *block_for_copies(Edge *edge)
+{
+    Block *from = edge->from;
+    if (from->last->op == OP_JUMP)
+        return from;
+    Block *middle = edge_split(edge);
+    /* A branch falls through when its condition fails, so that should lead to the next block. */
+    Quad *branch = from->last;
+    if (branch->op == OP_BRANCH && successor(from, 0) == from->next &&
+        relation_can_negate(branch->relation, branch->type)) {
+        branch->relation = relation_negated(branch->relation);
+        branch_swap_edges(from);
+    }
+    return middle;
+}
+
 /* The phis of a block act at once, so their copies need an order, and a swap needs a temporary. */
 static void copy_on_edge(const Merger *merger, Edge *edge)
 {
@@ -284,8 +300,7 @@ static void copy_on_edge(const Merger *merger, Edge *edge)
     if (waiting.count == 0)
         return;
 
-    Builder builder =
-        builder_at_end(edge->from->last->op == OP_JUMP ? edge->from : edge_split(edge));
+    Builder builder = builder_at_end(block_for_copies(edge));
     for (int i = 0; i < waiting.count; i++)
         copy_while_free(merger, &builder, waiting.items[i], NULL, NULL);
     for (int i = 0; i < waiting.count; i++) {

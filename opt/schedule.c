@@ -13,7 +13,7 @@ static const PassId early_passes[] = {
 
     /* Inlining shows the addresses behind `var` parameters and frame records. */
     CLEAN_UP, PASS_PROMOTE, PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE, PASS_NIL_CHECKS,
-    PASS_TAIL_RECURSION,
+    PASS_STORE_ELIM, PASS_TAIL_RECURSION,
     PASS_IPA_PROP, PASS_INLINE,
 
     /* Once a loop is tested at its bottom its body is certain to run, so loads and checks can

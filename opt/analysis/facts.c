@@ -121,14 +121,29 @@ static void collect_on_edge_to_join(Collector *collector, const Edge *edge)
         fact->last = collector->point;
 }
 
+/* The block's one incoming edge, back edges apart, or NULL. */
+static const Edge *only_way_in(const Dominators *dominators, const Block *block)
+{
+    const Edge *way_in = NULL;
+    for (int i = 0; i < block->preds.count; i++) {
+        if (dominates(dominators, block, predecessor(block, i)))
+            continue;
+        if (way_in)
+            return NULL;
+        way_in = block->preds.items[i];
+    }
+    return way_in;
+}
+
 /* Until link_facts, a block's `last` is the point at which it opens. */
 static void collect_in_block(Collector *collector, const Block *block)
 {
     BlockPoints *points = &collector->facts->blocks[block->id];
     collector->link = &points->first_fact;
     points->last = ++collector->point;
-    if (block->preds.count == 1)
-        learn_from_edge(collector, block->preds.items[0]);
+    const Edge *way_in = only_way_in(collector->facts->dominators, block);
+    if (way_in)
+        learn_from_edge(collector, way_in);
     points->start = collector->point;
     for (const Quad *quad = block->first; quad; quad = quad->next) {
         if (!op_is(quad->op, OP_CHECKS | OP_ALLOCATES))

@@ -325,6 +325,19 @@ static bool by_facts(const Attempt *attempt)
     return false;
 }
 
+/* The phis of one block are equally young: in `(low + high) div 2`, either may have the fact. */
+static bool by_facts_on_sibling_phis(Attempt attempt)
+{
+    const Quad *phi = defined_by(attempt.term.value, OP_PHI);
+    for (int i = 0; phi && i < attempt.goal->count; i++) {
+        attempt.term = attempt.goal->terms[i];
+        const Quad *sibling = defined_by(attempt.term.value, OP_PHI);
+        if (sibling && sibling != phi && sibling->block == phi->block && by_facts(&attempt))
+            return true;
+    }
+    return false;
+}
+
 /* An infinite bound would help nothing. */
 static bool by_range(const Attempt *attempt)
 {
@@ -347,7 +360,8 @@ static bool prove(Prover *prover, const Goal *goal, Point point, const Trail *tr
         return false;
     Trail deeper = {.back = trail, .depth = trail->depth + 1};
     Attempt attempt = {prover, goal, youngest_term(prover, goal), point, &deeper};
-    return by_facts(&attempt) || by_definition(&attempt) || by_range(&attempt);
+    return by_facts(&attempt) || by_facts_on_sibling_phis(attempt) || by_definition(&attempt) ||
+           by_range(&attempt);
 }
 
 static bool prove_at_least(const Ranges *ranges, Value *x, Value *y, int gap, Point point)

@@ -187,7 +187,7 @@ static Value *last_iteration(Emitter *emitter, const CheckGroup *group)
             emit_repeat_count(emitter->builder, &emitter->plan->test, &emitter->guard);
         guard_require(&emitter->guard, REL_LE, emitter->repeat_count, number(emitter, MAX_FACTOR));
     }
-    return emit_offset(emitter->builder, emitter->repeat_count, group->skips_last ? -1 : 0);
+    return emit_moved(emitter->builder, emitter->repeat_count, group->skips_last ? -1 : 0);
 }
 
 /* A step such as -n is taken to go downward, and any other variable step upward. */
@@ -227,7 +227,7 @@ static Value *excess(const Emitter *emitter, const Restriction *restriction, Val
                            emit_compare(builder, REL_EQ, end, bound));
     }
     if (relation == inside)
-        bound = emit_offset(builder, bound, outside == REL_LT ? 1 : -1);
+        bound = emit_moved(builder, bound, outside == REL_LT ? 1 : -1);
     else if (relation != REL_EQ && relation != relation_negated(outside))
         return none;
     Value *beyond = outside == REL_LT ? minus(emitter, bound, end) : minus(emitter, end, bound);
@@ -254,8 +254,8 @@ static void guard_bounds(Emitter *emitter, const CheckGroup *group)
     Window window = whole_window(emitter, group);
     for (int i = 0; i < group->restrictions.count; i++)
         window = trimmed(emitter, group, &group->restrictions.items[i], window);
-    Value *low = emit_offset(emitter->builder, window.low, -group->below);
-    Value *width = emit_offset(emitter->builder, window.width, group->below + group->above);
+    Value *low = emit_moved(emitter->builder, window.low, -group->below);
+    Value *width = emit_moved(emitter->builder, window.width, group->below + group->above);
     guard_require(&emitter->guard, REL_GE, low, number(emitter, 0));
     guard_require(&emitter->guard, REL_LT, width,
                   minus(emitter, first_value(emitter, group->length), low));

@@ -1,0 +1,131 @@
+/* The command line: which files a call writes, and how it fails. */
+#include "tests/unit/cli.h"
+#include "tests/unit/quads.h"
+
+#include <signal.h>
+
+static const char hello[] = "program p; begin writeString(\"hi\\n\") end.\n";
+
+/* Every file in the test's folder and in $TMPDIR, in order. */
+static const char *files(void)
+{
+    return shell_output("find . \"$TMPDIR\" -mindepth 1 ! -type d | LC_ALL=C sort | tr '\\n' ' '");
+}
+
+static const struct {
+    const char *command, *files;
+} writes[] = {
+    {"pclc d/p.pcl", "./a.out ./d/p.asm ./d/p.imm ./d/p.pcl "},
+    {"pclc -o x d/p.pcl", "./d/p.asm ./d/p.imm ./d/p.pcl ./x "},
+    {"pclc --emit=exe d/p.pcl", "./a.out ./d/p.pcl "},
+    {"pclc - <d/p.pcl", "./a.out ./d/p.pcl "},
+    {"pclc -S d/p.pcl", "./d/p.pcl ./p.s "},
+    {"pclc -fsyntax-only d/p.pcl", "./d/p.pcl "},
+    {"pclc --emit=imm d/p.pcl -o q.imm && pclc q.imm", "./a.out ./d/p.pcl ./q.asm ./q.imm "},
+    {"pclc -f <d/p.pcl >q.asm && pclc q.asm", "./a.out ./d/p.pcl ./q.asm "},
+    {"pclc run d/p.pcl >/dev/null", "./d/p.pcl "},
+    {"pclc --emit=exe -o /dev/null d/p.pcl", "./d/p.pcl "},
+};
+
+TEST_ROWS(a_call_writes_its_outputs_and_nothing_else, COUNT_OF(writes))
+{
+    shell_output("mkdir d");
+    write_test_file("d/p.pcl", hello);
+    Outcome run = shell("%s", writes[row].command);
+    ck_assert_int_eq(run.status, 0);
+    ck_assert_str_eq(run.out, "");
+    ck_assert_str_eq(run.err, "");
+    ck_assert_str_eq(files(), writes[row].files);
+    if (strstr(writes[row].files, "a.out"))
+        ck_assert_str_eq(shell_output("./a.out"), "hi\n");
+}
+
+static const struct {
+    const char *command;
+    int status;
+    const char *message;
+} failures[] = {
+    {"pclc", 2, "no input file"},
+    {"pclc missing.pcl", 2, "cannot read 'missing.pcl'"},
+    {"pclc .", 2, "cannot read '.'"},
+    {"pclc p.pcl q.pcl", 2, "one input file"},
+    {"pclc --wrong p.pcl", 2, "unknown option '--wrong'"},
+    {"pclc -O7 p.pcl", 2, "unknown option '-O7'"},
+    {"pclc -fno-such p.pcl", 2, "unknown option '-fno-such'"},
+    {"pclc --passes=dce,such p.pcl", 2, "unknown pass 'such'"},
+    {"pclc --emit=obj p.pcl", 2, "--emit takes"},
+    {"pclc --function=such p.pcl", 2, "no subprogram named 'such'"},
+    {"pclc p.pcl -o", 2, "-o needs a value"},
+    {"pclc p.pcl -o nowhere/x", 2, "cannot write 'nowhere/x'"},
+    {"pclc p.pcl -o .", 2, "cannot write '.'"},
+    {"pclc p.pcl -o ./p.pcl", 2, "would replace the input"},
+    {"pclc -x pcl p.imm", 2, "would replace the input"},
+    {"pclc p.pcl -o p.asm", 2, "two outputs"},
+    {"pclc p.pcl -o ./p.asm", 2, "two outputs"},
+    {"pclc -i p.pcl >/dev/full", 2, "cannot write"},
+    {"pclc -i p.asm", 2, "past the stage"},
+    {"PATH=$(dirname \"$(command -v pclc)\") pclc p.pcl", 2, "cannot run 'cc'"},
+    {"TMPDIR=nowhere pclc p.pcl", 2, "temporary folder"},
+    {"pclc run --stats p.pcl", 2, "--stats needs --interpret"},
+    {"pclc explain such", 2, "neither a pass nor"},
+    {"pclc - </dev/null", 1, "error:"},
+    {"head -c 20 p.pcl | pclc -", 1, "error:"},
+    {"head -c 4096 /bin/sh | pclc -", 1, "error:"},
+    {"pclc /dev/zero", 1, "limit of 32 MiB"},
+    {"pclc p.asm", 1, "p.asm:1: Error"},
+};
+
+TEST_ROWS(a_failure_is_one_message_and_spares_earlier_outputs, COUNT_OF(failures))
+{
+    write_test_file("p.pcl", hello);
+    shell_output("for f in a.out p.asm p.imm; do echo old >$f; done");
+    Outcome run = shell("%s", failures[row].command);
+    ck_assert_int_eq(run.status, failures[row].status);
+    assert_contains(run.err, failures[row].message);
+    ck_assert_int_eq(occurrences(run.err, "error:"), 1);
+    ck_assert_str_eq(files(), "./a.out ./p.asm ./p.imm ./p.pcl ");
+    ck_assert_str_eq(shell_output("cat a.out p.asm p.imm"), "old\nold\nold\n");
+}
+
+TEST(an_interrupt_leaves_nothing_behind)
+{
+    write_test_file("p.pcl", hello);
+    write_test_file("cc", "#!/bin/sh\ntouch \"$TMPDIR/scrap\"; kill -TERM $PPID; sleep 60\n");
+    Outcome run = shell("chmod +x cc; PATH=$PWD:$PATH; exec pclc p.pcl");
+    ck_assert_int_eq(run.status, 128 + SIGTERM);
+    ck_assert_str_eq(files(), "./cc ./p.pcl ");
+}
+
+TEST(awkward_file_names_stay_text)
+{
+    const char *name = "it's \"α β\" $(x) %s\\.pcl";
+    write_test_file(name, "program p; var x : integer; begin writeInteger(1 div x) end.");
+    Outcome run = shell("pclc -w -fverbose-asm -- *.pcl && ./a.out");
+    ck_assert_int_eq(run.status, 3);
+    assert_contains(run.err, arena_printf(test_arena(), "%s:1:50: runtime error: ", name));
+    ck_assert_str_eq(shell("pclc run -- *.imm").err, run.err);
+}
+
+TEST(the_same_call_gives_the_same_bytes_also_side_by_side)
+{
+    shell_output("cp \"$ROOT\"/examples/bench/quicksort.pcl p.pcl; "
+                 "pclc -O3 p.pcl -o one & pclc -O3 p.pcl -o two && wait $! && cmp one two");
+}
+
+TEST(the_binary_works_alone_and_its_runtime_links_by_hand)
+{
+    write_test_file("p.pcl", hello);
+    ck_assert_str_eq(shell_output("cp \"$(command -v pclc)\" alone && ./alone -S p.pcl && "
+                                  "./alone --emit=runtime -o rt.o && cc -no-pie p.s rt.o -lm && "
+                                  "./a.out"),
+                     "hi\n");
+}
+
+static const char *const commands[] = {"", "run", "passes", "explain", "bench", "fuzz", "bisect"};
+
+TEST_ROWS(every_command_has_help_and_a_version, COUNT_OF(commands))
+{
+    assert_contains(shell_output("pclc %s --help", commands[row]),
+                    arena_printf(test_arena(), "sage: pclc %s", commands[row]));
+    ck_assert_str_eq(shell_output("pclc %s --version", commands[row]), "pclc " PCLC_VERSION "\n");
+}
