@@ -14,7 +14,7 @@ bool values_contain(ValueVec values, const Value *value)
     return false;
 }
 
-static void add_once(Arena *arena, ValueVec *values, Value *value)
+void values_add_once(Arena *arena, ValueVec *values, Value *value)
 {
     if (!values_contain(*values, value))
         VEC_PUSH(arena, values, value);
@@ -29,11 +29,11 @@ static void classify_use(LoopWork *work, Family *family, const Use *use)
     if (!loop_contains(work->loop, quad->block)) {
         family->is_used_after = true;
     } else if (use_is_address(use)) {
-        add_once(arena, &family->addresses, use->value);
+        values_add_once(arena, &family->addresses, use->value);
         family->is_accessed_always |= runs_every_iteration(work->loop, quad->block) &&
                                       constant_step(affine_of(&work->inductions, use->value)) != 0;
     } else if (quad->result && quad->op != OP_PHI && affine_of(&work->inductions, quad->result)) {
-        add_once(arena, &family->members, quad->result);
+        values_add_once(arena, &family->members, quad->result);
     } else if (quad->op == OP_BRANCH && !family->is_tested &&
                exit_test_at(&work->inductions, quad->block, &family->test)) {
         family->is_tested = true;
@@ -47,7 +47,7 @@ static bool family_find(LoopWork *work, Quad *phi, Family *family)
     *family = (Family){.phi = phi, .form = affine_of(&work->inductions, phi->result)};
     if (!family->form || constant_step(family->form) == 0)
         return false;
-    add_once(work->context->arena, &family->members, phi->result);
+    values_add_once(work->context->arena, &family->members, phi->result);
     for (int i = 0; i < family->members.count; i++) {
         for (const Use *use = family->members.items[i]->uses; use; use = use->next) {
             classify_use(work, family, use);

@@ -28,6 +28,7 @@ FamilyVec families_find(LoopWork *work);
 bool pointer_can_replace(LoopWork *work, const Family *family, int64_t bytes);
 
 bool values_contain(ValueVec values, const Value *value);
+void values_add_once(Arena *arena, ValueVec *values, Value *value);
 
 /* Up or down, by a step that a shift can divide by. */
 static inline bool is_power_of_two(int64_t step)

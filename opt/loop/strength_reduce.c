@@ -5,7 +5,7 @@
  *
  * A value that grows by the same amount in each iteration can be stepped instead of computed. That
  * takes a register and an addition, and x86 computes `a + 8 * i` for nothing, so it is done only in
- * innermost loops, and only where it removes a multiplication or lets induction-elim remove the
+ * innermost loops, and only where it removes arithmetic or lets induction-elim remove the
  * counter.
  *
  * The step comes at the top of the loop. The old value is then never needed beside the new one. */
@@ -13,7 +13,8 @@
 #include "opt/passes.h"
 
 enum {
-    MAX_STEPPERS = 6
+    MAX_STEPPERS = 6,
+    MAX_DERIVED_USES = 64
 };
 
 /* A new induction variable. It also serves every value at a constant distance from it. */
@@ -71,7 +72,25 @@ static void reduce(Reduction *reduction, Quad *quad, const char *gain)
     quad_replace(quad, emit_moved(&builder, reduction->steppers[index].value, offset));
 }
 
-/* ---- To remove a multiplication ---- */
+static void reduce_all(Reduction *reduction, ValueVec values, const char *gain)
+{
+    for (int i = 0; i < values.count; i++)
+        if (values.items[i]->uses)
+            reduce(reduction, values.items[i]->def, gain);
+}
+
+/* Whether there are any values, and one stepper can serve them all. */
+static bool move_together(LoopWork *work, ValueVec values)
+{
+    int64_t distance;
+    for (int i = 1; i < values.count; i++)
+        if (!affine_distance(affine_of(&work->inductions, values.items[i]),
+                             affine_of(&work->inductions, values.items[0]), &distance))
+            return false;
+    return values.count > 0;
+}
+
+/* ---- To remove arithmetic ---- */
 
 static bool is_moving(LoopWork *work, Value *value)
 {
@@ -83,37 +102,90 @@ static bool multiplies_counter(LoopWork *work, const Quad *quad)
 {
     bool is_scaled = quad->op == OP_ARRAY && (quad->size > 8 || !is_power_of_two(quad->size)) &&
                      is_moving(work, arg(quad, 1));
-    return (quad->op == OP_MUL || is_scaled) && quad->result->uses && is_moving(work, quad->result);
+    return (quad->op == OP_MUL || is_scaled) && is_moving(work, quad->result);
 }
 
-/* What is added to a product afterwards can go into the first value for nothing. */
-static Quad *whole_expression(LoopWork *work, Quad *quad)
+/* As in a[row + i]. An addressing mode has no room for the extra operand. */
+static bool shifts_counter(LoopWork *work, const Quad *quad)
 {
-    while (has_one_use(quad->result)) {
-        Quad *user = quad->result->uses->quad;
-        if (user->op == OP_PHI || !user->result || !loop_contains(work->loop, user->block) ||
-            !is_moving(work, user->result))
-            break;
-        quad = user;
-    }
-    return quad;
+    return (quad->op == OP_ADD || quad->op == OP_SUB) && is_variable(arg(quad, 0)) &&
+           is_variable(arg(quad, 1)) && is_moving(work, quad->result);
 }
 
-static void reduce_products(Reduction *reduction)
+/* The result of the use's quadruple, if that is a derived induction variable. */
+static Value *derived_value(LoopWork *work, const Use *use)
+{
+    const Quad *user = use->quad;
+    bool is_derived = user->op != OP_PHI && user->result &&
+                      loop_contains(work->loop, user->block) && is_moving(work, user->result);
+    return is_derived ? user->result : NULL;
+}
+
+/* The values derived from `root` that something else uses. None if there are too many uses. */
+static ValueVec find_ends(LoopWork *work, Value *root)
+{
+    Arena *arena = work->context->arena;
+    ValueVec pending = {0};
+    ValueVec ends = {0};
+    int budget = MAX_DERIVED_USES;
+    VEC_PUSH(arena, &pending, root);
+    while (pending.count > 0) {
+        Value *value = VEC_POP(&pending);
+        for (const Use *use = value->uses; use; use = use->next) {
+            Value *derived = derived_value(work, use);
+            if (--budget < 0)
+                return (ValueVec){0};
+            if (derived)
+                VEC_PUSH(arena, &pending, derived);
+            else
+                values_add_once(arena, &ends, value);
+        }
+    }
+    return ends;
+}
+
+/* What is added to a product afterwards can go into the stepper's first value for nothing, as long
+ * as one stepper serves all the results. */
+static void reduce_product(Reduction *reduction, Value *product)
+{
+    LoopWork *work = reduction->work;
+    ValueVec ends = find_ends(work, product);
+    if (!move_together(work, ends)) {
+        while (has_one_use(product) && derived_value(work, product->uses))
+            product = derived_value(work, product->uses);
+        ends = (ValueVec){.items = &product, .count = 1};
+    }
+    reduce_all(reduction, ends, "instead of multiplying");
+}
+
+static void reduce_sum(Reduction *reduction, Value *sum)
+{
+    ValueVec ends = find_ends(reduction->work, sum);
+    if (move_together(reduction->work, ends) && ends.items[0]->type == TYPE_POINTER)
+        reduce_all(reduction, ends, "instead of adding up its index");
+}
+
+static void reduce_arithmetic(Reduction *reduction)
 {
     LoopWork *work = reduction->work;
     const Loop *loop = work->loop;
-    QuadVec expressions = {0};
+    QuadVec roots = {0};
     for (int i = 0; i < loop->block_count; i++) {
         if (!runs_every_iteration(loop, loop->blocks[i]))
             continue;
         for (Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
-            if (multiplies_counter(work, quad))
-                VEC_PUSH(work->context->arena, &expressions, whole_expression(work, quad));
+            if (multiplies_counter(work, quad) || shifts_counter(work, quad))
+                VEC_PUSH(work->context->arena, &roots, quad);
     }
-    for (int i = 0; i < expressions.count; i++)
-        if (expressions.items[i]->block) /* two products may lie in one expression */
-            reduce(reduction, expressions.items[i], "instead of multiplying");
+    for (int i = 0; i < roots.count; i++) {
+        const Quad *root = roots.items[i];
+        if (!root->block || find_ends(work, root->result).count == 0)
+            continue; /* an earlier stepper has made it needless */
+        if (multiplies_counter(work, root))
+            reduce_product(reduction, root->result);
+        else
+            reduce_sum(reduction, root->result);
+    }
 }
 
 /* ---- To let a counter die ---- */
@@ -121,30 +193,18 @@ static void reduce_products(Reduction *reduction)
 static bool one_pointer_can_replace(LoopWork *work, const Family *family)
 {
     if (family->phi->result->type != TYPE_INTEGER || family->has_other_use ||
-        !family->is_accessed_always)
+        !family->is_accessed_always || !move_together(work, family->addresses))
         return false;
-    const Affine *first = affine_of(&work->inductions, family->addresses.items[0]);
-    int64_t distance;
-    for (int i = 1; i < family->addresses.count; i++)
-        if (!affine_distance(affine_of(&work->inductions, family->addresses.items[i]), first,
-                             &distance))
-            return false;
-    return pointer_can_replace(work, family, constant_step(first));
+    const Affine *address = affine_of(&work->inductions, family->addresses.items[0]);
+    return pointer_can_replace(work, family, constant_step(address));
 }
 
 static void reduce_counters(Reduction *reduction)
 {
     FamilyVec families = families_find(reduction->work);
-    for (int i = 0; i < families.count; i++) {
-        const Family *family = &families.items[i];
-        if (!one_pointer_can_replace(reduction->work, family))
-            continue;
-        for (int j = 0; j < family->addresses.count; j++) {
-            const Value *address = family->addresses.items[j];
-            if (address->uses)
-                reduce(reduction, address->def, "so that the loop needs no counter");
-        }
-    }
+    for (int i = 0; i < families.count; i++)
+        if (one_pointer_can_replace(reduction->work, &families.items[i]))
+            reduce_all(reduction, families.items[i].addresses, "so that the loop needs no counter");
 }
 
 static bool reduce_loop(LoopWork *work)
@@ -152,7 +212,7 @@ static bool reduce_loop(LoopWork *work)
     if (work->loop->height > 0 || loop_is_cold(work->loop))
         return false;
     Reduction reduction = {.work = work};
-    reduce_products(&reduction);
+    reduce_arithmetic(&reduction);
     reduce_counters(&reduction);
     return false;
 }

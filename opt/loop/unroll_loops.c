@@ -20,6 +20,8 @@ static int quad_cost(const Quad *quad)
 {
     switch (quad->op) {
     case OP_PHI:
+        /* Each iteration waits for the real arithmetic of the one before. */
+        return quad->type == TYPE_REAL ? SLOW : 0;
     case OP_COPY:
     case OP_JUMP:
     case OP_ARRAY:
