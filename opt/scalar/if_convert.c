@@ -35,8 +35,7 @@ static void convert(Converter *converter, Block *head)
 {
     PassContext *context = converter->context;
     IfShape shape;
-    if (head->is_cold ||
-        (!find_simple_shape(head, &shape) && !find_shape_with_second_test(head, &shape)))
+    if (head->is_cold || !find_shape(head, &shape))
         return;
     const char *reason =
         reason_to_keep_branch(&shape, innermost_loop(converter->loops, head), context->level);

@@ -76,6 +76,9 @@ static Edge *predict(const Threader *threader, const Edge *edge)
     Edge *taken = edge_taken(test, operands);
     if (taken || test->op != OP_BRANCH)
         return taken;
+    /* An earlier test of what this block sets was about the previous time round. */
+    if (is_set_in(operands[0], edge->to) || is_set_in(operands[1], edge->to))
+        return NULL;
     Orders possible = possible_orders(threader, edge, operands[0], operands[1]);
     if (!(possible & ~orders_of(test->relation)))
         return edge->to->succs.items[0];
@@ -93,6 +96,16 @@ static bool is_cheap_to_copy(const Threader *threader, const Block *block)
             return false;
     }
     return true;
+}
+
+/* In an irreducible graph, folding a branch can make a block the start of a cycle. */
+static bool feeds_itself(const Block *block)
+{
+    for (const Quad *phi = block->first; phi->op == OP_PHI; phi = phi->next)
+        for (int i = 0; i < phi->arg_count; i++)
+            if (is_set_in(arg(phi, i), block))
+                return true;
+    return false;
 }
 
 /* Gives `entries` a copy of their target, which leaves by `exit` without a test. */
@@ -143,6 +156,7 @@ static void thread_through(Threader *threader, Block *block)
             return;
         }
         if (threader->repair_budget < 0 || !is_cheap_to_copy(threader, block) ||
+            feeds_itself(block) ||
             !may_change(context, block->last,
                         "the path from line %d knows the outcome, and skips "
                         "this test",

@@ -9,7 +9,7 @@ enum {
     WORK_IF_DOUBTFUL = 4,
     WORK_IF_ERRATIC = 16,
     MAX_TRACE_DEPTH = 5,
-    MAX_COUNTER_EDGES = 4,
+    MAX_PHI_EDGES = 4,
 };
 
 /* ---- Work ---- */
@@ -74,9 +74,9 @@ static int block_work(const IfShape *shape, const Block *block)
 
 static int shape_work(const IfShape *shape)
 {
-    int work = block_work(shape, shape->arms[0]) + block_work(shape, shape->arms[1]);
-    if (shape->second)
-        work += 2 + block_work(shape, shape->second);
+    int work = block_work(shape, shape->sides[0].arm) + block_work(shape, shape->sides[1].arm);
+    for (int i = 1; i < shape->test_count; i++)
+        work += 2 + block_work(shape, shape->tests[i]);
     for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
         if (side_value(shape, phi, 0) != side_value(shape, phi, 1))
             work += select_work(phi->type);
@@ -108,28 +108,37 @@ static bool steps_counter(const Loop *loop, const Value *counter, Value *next, i
 static bool is_counter(const Loop *loop, const Quad *phi)
 {
     for (int i = 0; i < phi->arg_count; i++)
-        if (i == MAX_COUNTER_EDGES || !steps_counter(loop, phi->result, arg(phi, i), 0))
+        if (i == MAX_PHI_EDGES || !steps_counter(loop, phi->result, arg(phi, i), 0))
             return false;
     return true;
 }
 
-/* Whether the value changes in a way that no simple pattern describes: it comes from memory, from
- * a call, or from a recurrence other than a counter. */
-static bool is_data(const Loop *loop, const Value *value, int depth)
+typedef enum {
+    REGULAR,  /* follows the loop's counters */
+    DOUBTFUL, /* follows some other recurrence */
+    ERRATIC,  /* comes from memory, a call or a hash */
+} Regularity;
+
+static Regularity regularity_of_value(const Loop *loop, const Value *value, int depth)
 {
     const Quad *def = value->def;
     if (!def || (loop && is_invariant(loop, value)))
-        return false;
+        return REGULAR;
     if (is_carried(loop, value))
-        return !is_counter(loop, def);
-    if (def->op == OP_LOAD)
-        return arg(def, 0)->def != NULL; /* not a plain variable */
-    if (!quad_is_expression(def) || depth == MAX_TRACE_DEPTH)
-        return true;
-    for (int i = 0; i < def->arg_count; i++)
-        if (is_data(loop, arg(def, i), depth + 1))
-            return true;
-    return false;
+        return is_counter(loop, def) ? REGULAR : DOUBTFUL;
+    if (def->op == OP_LOAD || def->op == OP_CALL)
+        return def->op == OP_LOAD && !arg(def, 0)->def ? DOUBTFUL : ERRATIC;
+    if (depth == MAX_TRACE_DEPTH)
+        return DOUBTFUL;
+    Regularity worst = REGULAR;
+    for (int i = 0; i < MIN(def->arg_count, MAX_EXPRESSION_OPERANDS); i++) {
+        Regularity part = regularity_of_value(loop, arg(def, i), depth + 1);
+        worst = MAX(worst, part);
+    }
+    bool scrambles = def->op == OP_MOD || def->op == OP_AND;
+    if (worst == REGULAR)
+        return def->op == OP_PHI ? DOUBTFUL : REGULAR;
+    return scrambles ? ERRATIC : worst;
 }
 
 static bool depends_on(const Value *value, const Value *source, int depth)
@@ -143,76 +152,86 @@ static bool depends_on(const Value *value, const Value *source, int depth)
     return false;
 }
 
-static bool test_depends_on(const Quad *test, const Value *source)
-{
-    return depends_on(arg(test, 0), source, 0) || depends_on(arg(test, 1), source, 0);
-}
-
-/* Two arbitrary numbers are seldom equal; two booleans, letters or remainders often are. */
+/* Two arbitrary numbers are seldom equal, and a flag is mostly one way. Two letters or remainders
+ * often are equal. */
 static bool has_few_values(const Value *value)
 {
-    return type_size(value->type) == 1 || defined_by(value, OP_AND) ||
+    return value->type == TYPE_CHAR || defined_by(value, OP_AND) ||
            (defined_by(value, OP_MOD) && is_constant(operand(value->def, 1)));
 }
 
-typedef enum {
-    TEST_REGULAR,
-    TEST_DOUBTFUL,
-    TEST_ERRATIC
-} Regularity;
-
-static Regularity regularity_of(const Loop *loop, const Quad *test)
+static Regularity regularity_of_test(const Loop *loop, const Quad *test)
 {
     Value *x = operand(test, 0), *y = operand(test, 1);
-    bool x_is_data = is_data(loop, x, 0), y_is_data = is_data(loop, y, 0);
-    if (!x_is_data && !y_is_data)
-        return loop ? TEST_REGULAR : TEST_DOUBTFUL;
-    if (test->relation == REL_EQ || test->relation == REL_NE)
-        return has_few_values(x) && x->type != TYPE_BOOLEAN ? TEST_ERRATIC : TEST_DOUBTFUL;
-    return TEST_ERRATIC;
+    Regularity left = regularity_of_value(loop, x, 0), right = regularity_of_value(loop, y, 0);
+    if (left == REGULAR && right == REGULAR)
+        return loop ? REGULAR : DOUBTFUL;
+    if ((test->relation == REL_EQ || test->relation == REL_NE) && !has_few_values(x))
+        return DOUBTFUL;
+    /* Two recurrences that race each other are erratic; one against a limit seldom is. */
+    return left + right >= ERRATIC ? ERRATIC : DOUBTFUL;
 }
 
 /* ---- Records ----
  * `if a[i] > best then best := a[i]` depends on data, yet is true ever more seldom. */
+
+static bool a_test_depends_on(const IfShape *shape, const Value *source)
+{
+    for (int i = 0; i < 2 * shape->test_count; i++)
+        if (depends_on(arg(shape->tests[i / 2]->last, i % 2), source, 0))
+            return true;
+    return false;
+}
+
+/* Whether `value` reaches `phi` unchanged, directly or through one more phi. */
+static bool flows_into(const Value *value, const Quad *phi, int depth)
+{
+    for (int i = 0; i < MIN(phi->arg_count, MAX_PHI_EDGES); i++) {
+        const Quad *inner = depth == 0 ? defined_by(operand(phi, i), OP_PHI) : NULL;
+        if (operand(phi, i) == value || (inner && flows_into(value, inner, depth + 1)))
+            return true;
+    }
+    return phi->result == value;
+}
 
 static bool keeps_record_in_variable(const IfShape *shape, const Loop *loop)
 {
     for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
         for (int side = 0; side < 2; side++) {
             Value *kept = source_of(side_value(shape, phi, side));
-            Value *fresh = side_value(shape, phi, 1 - side);
-            if (is_carried(loop, kept) && !depends_on(fresh, kept, 0) &&
-                (test_depends_on(shape->head->last, kept) ||
-                 test_depends_on(shape_last_test(shape), kept)))
+            if (is_carried(loop, kept) && flows_into(phi->result, kept->def, 0) &&
+                !depends_on(side_value(shape, phi, 1 - side), kept, 0) &&
+                a_test_depends_on(shape, kept))
                 return true;
         }
     }
     return false;
 }
 
-static bool is_load_from(const Value *value, const Value *address)
+/* A store of `value` in an arm, or NULL. */
+static const Quad *store_of(const IfShape *shape, const Value *value)
 {
-    return defined_by(value, OP_LOAD) && operand(value->def, 0) == address;
+    for (int side = 0; side < 2; side++) {
+        const Block *arm = shape->sides[side].arm;
+        for (const Quad *quad = arm ? arm->first : NULL; quad; quad = quad->next)
+            if (quad->op == OP_STORE && operand(quad, 1) == value)
+                return quad;
+    }
+    return NULL;
 }
 
-/* An exchange also stores the new value over the old, but it stores the old one elsewhere. */
-static bool keeps_record_in_memory(const IfShape *shape)
+static bool keeps_record(const IfShape *shape, const Loop *loop)
 {
-    const Quad *test = shape_last_test(shape);
-    const Block *arm = shape->arms[0] ? shape->arms[0] : shape->arms[1];
-    for (int side = 0; arm && side < 2; side++) {
-        Value *old = operand(test, side), *fresh = operand(test, 1 - side);
-        bool replaces = false, saves = false;
-        for (const Quad *quad = arm->first; quad; quad = quad->next) {
-            if (quad->op == OP_STORE) {
-                replaces |= operand(quad, 1) == fresh && is_load_from(old, operand(quad, 0));
-                saves |= operand(quad, 1) == old;
-            }
-        }
-        if (replaces && !saves && !is_constant(fresh))
+    const Quad *test = shape->tests[shape->test_count - 1]->last;
+    if (store_of(shape, operand(test, 0)) && store_of(shape, operand(test, 1)))
+        return false; /* an exchange */
+    for (int side = 0; side < 2; side++) {
+        const Value *old = operand(test, side), *fresh = operand(test, 1 - side);
+        const Quad *store = is_constant(fresh) ? NULL : store_of(shape, fresh);
+        if (store && defined_by(old, OP_LOAD) && operand(old->def, 0) == operand(store, 0))
             return true;
     }
-    return false;
+    return keeps_record_in_variable(shape, loop);
 }
 
 const char *reason_to_keep_branch(const IfShape *shape, const Loop *loop, Level level)
@@ -222,16 +241,16 @@ const char *reason_to_keep_branch(const IfShape *shape, const Loop *loop, Level 
         return "an arm holds something that must not run without its condition, or is slow";
     if (level == LEVEL_S)
         return work <= WORK_FOR_SIZE ? NULL : "selects would be longer";
-    Regularity regularity = regularity_of(loop, shape->head->last);
-    if (shape->second) {
-        Regularity second = regularity_of(loop, shape->second->last);
-        regularity = MIN(regularity, second);
+    Regularity regularity = ERRATIC;
+    for (int i = 0; i < shape->test_count; i++) {
+        Regularity own = regularity_of_test(loop, shape->tests[i]->last);
+        regularity = MIN(regularity, own);
     }
-    if (regularity == TEST_REGULAR)
+    if (regularity == REGULAR)
         return "it follows the loop's counters, so the processor will predict it";
-    if (keeps_record_in_variable(shape, loop) || keeps_record_in_memory(shape))
+    if (keeps_record(shape, loop))
         return "a new maximum or minimum is rare, so the processor will predict it";
-    bool may_grow = regularity == TEST_ERRATIC && level >= LEVEL_2;
+    bool may_grow = regularity == ERRATIC && level >= LEVEL_2;
     if (work > (may_grow ? WORK_IF_ERRATIC : WORK_IF_DOUBTFUL))
         return "running both arms would cost more than the mispredictions";
     return NULL;

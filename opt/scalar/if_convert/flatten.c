@@ -5,7 +5,7 @@
 #include "ir/cfg.h"
 #include "opt/scalar/match.h"
 
-/* The condition that `value` equals `truth`. */
+/* The condition that `value` equals `truth`. Without a value, it always holds. */
 typedef struct {
     Value *value;
     bool truth;
@@ -28,6 +28,8 @@ typedef struct {
 typedef struct {
     Builder builder; /* before the head's test */
     Object **spare_cells;
+    const IfShape *shape;
+    Condition reached[MAX_TESTS], holds[MAX_TESTS]; /* for each test made so far */
 } Flattening;
 
 static Condition opposite(Condition condition)
@@ -56,6 +58,8 @@ static Condition condition_of(Flattening *flattening, const Quad *test)
 static Condition both(Flattening *flattening, Condition a, Condition b)
 {
     Builder *builder = &flattening->builder;
+    if (!a.value)
+        return b;
     if (a.truth == b.truth)
         return (Condition){emit_binary(builder, a.truth ? OP_AND : OP_OR, a.value, b.value),
                            a.truth};
@@ -127,47 +131,69 @@ static void make_plan(const IfShape *shape, const Block *block, bool *has_writte
     }
 }
 
-/* Makes the tests, and returns when side 0 is taken. */
-static Condition flatten_tests(Flattening *flattening, const IfShape *shape, const Plan *second)
+static Condition when_taken(Flattening *flattening, const Edge *edge)
 {
-    Condition first = condition_of(flattening, shape->head->last);
-    if (!shape->second)
-        return first;
-    Condition goes_on = successor(shape->head, 0) == shape->second ? first : opposite(first);
-    carry_out(flattening, goes_on, second);
-    Condition last = condition_of(flattening, shape->second->last);
-    if (shape->shared_side == 1)
-        return both(flattening, goes_on, last);
-    return opposite(both(flattening, goes_on, opposite(last)));
+    int test = test_index(flattening->shape, edge->from);
+    Condition holds = flattening->holds[test];
+    return both(flattening, flattening->reached[test],
+                edge == edge->from->succs.items[0] ? holds : opposite(holds));
+}
+
+static Condition when_any_taken(Flattening *flattening, Edge *const *edges, int count)
+{
+    Condition none = {0};
+    for (int i = 0; i < count; i++)
+        none = both(flattening, none, opposite(when_taken(flattening, edges[i])));
+    return opposite(none);
+}
+
+/* Makes the tests, and returns when side 0 is taken. */
+static Condition flatten_tests(Flattening *flattening, const Plan *plans)
+{
+    const IfShape *shape = flattening->shape;
+    for (int i = 0; i < shape->test_count; i++) {
+        const Block *test = shape->tests[i];
+        if (i > 0) {
+            flattening->reached[i] =
+                when_any_taken(flattening, test->preds.items, test->preds.count);
+            carry_out(flattening, flattening->reached[i], &plans[i]);
+        }
+        flattening->holds[i] = condition_of(flattening, test->last);
+    }
+    int simpler = shape->sides[1].entry_count < shape->sides[0].entry_count;
+    const Side *side = &shape->sides[simpler];
+    Condition taken = when_any_taken(flattening, side->entries, side->entry_count);
+    return simpler == 0 ? taken : opposite(taken);
 }
 
 static void remove_branches(const IfShape *shape)
 {
-    Edge *fresh = edge_add(shape->head, shape_join(shape));
-    edge_copy_phi_args(fresh, shape->arrivals[0]);
+    Edge *fresh = edge_add(shape_head(shape), shape_join(shape));
+    edge_copy_phi_args(fresh, shape->sides[0].arrival);
     edge_make_only(fresh);
-    if (shape->second)
-        block_remove(shape->second);
+    for (int i = 1; i < shape->test_count; i++)
+        block_remove(shape->tests[i]);
     for (int side = 0; side < 2; side++)
-        if (shape->arms[side])
-            block_remove(shape->arms[side]);
+        if (shape->sides[side].arm)
+            block_remove(shape->sides[side].arm);
 }
 
 void flatten_shape(const IfShape *shape, Object **spare_cells)
 {
-    Plan second, arms[2];
+    Plan tests[MAX_TESTS], arms[2];
     bool has_written = false;
-    make_plan(shape, shape->second, &has_written, &second);
-    make_plan(shape, shape->arms[0], &has_written, &arms[0]);
-    make_plan(shape, shape->arms[1], &has_written, &arms[1]);
+    for (int i = 1; i < shape->test_count; i++)
+        make_plan(shape, shape->tests[i], &has_written, &tests[i]);
+    for (int side = 0; side < 2; side++)
+        make_plan(shape, shape->sides[side].arm, &has_written, &arms[side]);
 
-    Flattening flattening = {builder_before(shape->head->last), spare_cells};
-    Condition condition = flatten_tests(&flattening, shape, &second);
+    Flattening flattening = {builder_before(shape_head(shape)->last), spare_cells, .shape = shape};
+    Condition condition = flatten_tests(&flattening, tests);
     carry_out(&flattening, condition, &arms[0]);
     carry_out(&flattening, opposite(condition), &arms[1]);
     for (Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
         quad_set_arg(
-            phi, shape->arrivals[0]->index,
+            phi, shape->sides[0].arrival->index,
             choose(&flattening, condition, side_value(shape, phi, 0), side_value(shape, phi, 1)));
     remove_branches(shape);
 }

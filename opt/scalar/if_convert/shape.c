@@ -18,56 +18,94 @@ static bool is_short(const Block *block)
     return true;
 }
 
-/* The edge by which a side would reach the join, if its first block is an arm. Else NULL. */
-static Edge *edge_after_arm(const IfShape *shape, int side)
+int test_index(const IfShape *shape, const Block *block)
 {
-    const Block *block = successor(shape_last_test(shape)->block, side);
-    int entries = shape->second && side == shape->shared_side ? 2 : 1;
-    bool is_arm = block->preds.count == entries && block->last->op == OP_JUMP &&
-                  block != shape->head && is_short(block);
-    return is_arm ? block->succs.items[0] : NULL;
+    for (int i = 0; i < shape->test_count; i++)
+        if (shape->tests[i] == block)
+            return i;
+    return -1;
 }
 
-/* Tries each side with and without an arm, until the two meet. */
-static bool find_arms(IfShape *shape)
+/* Edges belong to one side if nothing after them can tell them apart. */
+static bool add_to_a_side(IfShape *shape, Edge *edge)
 {
-    EdgeVec sides = shape_last_test(shape)->block->succs;
-    Edge *ways[2][2] = {{sides.items[0], edge_after_arm(shape, 0)},
-                        {sides.items[1], edge_after_arm(shape, 1)}};
-    for (int choice = 0; choice < 4; choice++) {
-        Edge *first = ways[0][choice % 2], *second = ways[1][choice / 2];
-        if (first && second && first->to == second->to) {
-            shape->arrivals[0] = first;
-            shape->arrivals[1] = second;
-            shape->arms[0] = choice % 2 ? first->from : NULL;
-            shape->arms[1] = choice / 2 ? second->from : NULL;
+    for (int i = 0; i < 2; i++) {
+        Side *side = &shape->sides[i];
+        if (side->entry_count == 0 ||
+            (side->entries[0]->to == edge->to && edges_agree(side->entries[0], edge))) {
+            side->entries[side->entry_count++] = edge;
             return true;
         }
     }
     return false;
 }
 
-bool find_simple_shape(Block *head, IfShape *shape)
+static bool find_sides(IfShape *shape)
 {
-    *shape = (IfShape){.head = head};
-    return head->last->op == OP_BRANCH && find_arms(shape);
+    shape->sides[0] = shape->sides[1] = (Side){0};
+    for (int i = 0; i < 2 * shape->test_count; i++) {
+        Edge *edge = shape->tests[i / 2]->succs.items[i % 2];
+        if (test_index(shape, edge->to) <= 0 && !add_to_a_side(shape, edge))
+            return false;
+    }
+    return shape->sides[1].entry_count > 0;
 }
 
-bool find_shape_with_second_test(Block *head, IfShape *shape)
+/* The edge by which a side would reach the join, if its first block is an arm. Else NULL. */
+static Edge *edge_after_arm(const Side *side)
 {
-    for (int way = 0; head->last->op == OP_BRANCH && way < 2; way++) {
-        Block *second = successor(head, way);
-        const Edge *shortcut = head->succs.items[1 - way];
-        if (second->preds.count != 1 || second->last->op != OP_BRANCH || !is_short(second))
-            continue;
-        for (int side = 0; side < 2; side++) {
-            const Edge *shared = second->succs.items[side];
-            *shape = (IfShape){.head = head, .second = second, .shared_side = side};
-            if (shared->to == shortcut->to && edges_agree(shared, shortcut) && find_arms(shape))
-                return true;
+    const Block *block = side->entries[0]->to;
+    bool is_arm =
+        block->preds.count == side->entry_count && block->last->op == OP_JUMP && is_short(block);
+    return is_arm ? block->succs.items[0] : NULL;
+}
+
+/* Tries each side with and without an arm, until the two meet. */
+static bool find_arms(Side *left, Side *right)
+{
+    for (int choice = 0; choice < 4; choice++) {
+        left->arrival = choice % 2 ? edge_after_arm(left) : left->entries[0];
+        right->arrival = choice / 2 ? edge_after_arm(right) : right->entries[0];
+        if (left->arrival && right->arrival && left->arrival->to == right->arrival->to) {
+            left->arm = choice % 2 ? left->arrival->from : NULL;
+            right->arm = choice / 2 ? right->arrival->from : NULL;
+            return true;
         }
     }
     return false;
+}
+
+static bool is_further_test(const IfShape *shape, const Block *block)
+{
+    if (block->last->op != OP_BRANCH || test_index(shape, block) >= 0)
+        return false;
+    for (int i = 0; i < block->preds.count; i++)
+        if (test_index(shape, predecessor(block, i)) < 0)
+            return false;
+    return is_short(block);
+}
+
+static bool add_test(IfShape *shape)
+{
+    for (int i = 0; i < 2 * shape->test_count && shape->test_count < MAX_TESTS; i++) {
+        Block *block = successor(shape->tests[i / 2], i % 2);
+        if (is_further_test(shape, block)) {
+            shape->tests[shape->test_count++] = block;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool find_shape(Block *head, IfShape *shape)
+{
+    if (head->last->op != OP_BRANCH)
+        return false;
+    *shape = (IfShape){.tests = {head}, .test_count = 1};
+    while (!find_sides(shape) || !find_arms(&shape->sides[0], &shape->sides[1]))
+        if (!add_test(shape))
+            return false;
+    return true;
 }
 
 /* The quadruple that has always just run before this one, or NULL. */
@@ -81,7 +119,7 @@ static const Quad *step_back(const Quad *quad)
 const Quad *earlier_access(const IfShape *shape, const Quad *access, bool *is_current)
 {
     *is_current = true;
-    const Quad *quad = shape->head->last;
+    const Quad *quad = shape_head(shape)->last;
     for (int i = 0; quad && i < MAX_LOOK_BACK; i++, quad = step_back(quad)) {
         if (quad->op == OP_CALL || quad->op == OP_DISPOSE) /* the cell may be gone */
             return NULL;
@@ -98,7 +136,7 @@ bool length_is_positive(const IfShape *shape, const Quad *check)
     const Value *length = operand(check, 1);
     if (is_constant(length))
         return length->constant.integer > 0;
-    const Quad *quad = shape->head->last;
+    const Quad *quad = shape_head(shape)->last;
     for (int i = 0; quad && i < MAX_LOOK_BACK; i++, quad = step_back(quad))
         if (quad->op == OP_CHECK_BOUNDS && operand(quad, 1) == length)
             return true;

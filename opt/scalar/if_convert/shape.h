@@ -3,10 +3,10 @@
  *
  *        head            head            head
  *        /  \            |   \           |   \
- *     arm    arm         |   arm         |   second       `if a and b`, `if a or b`
- *        \  /            |   /           |   /   \
- *        join            join            arm      arm     either arm may be missing
- *                                           \     /
+ *     arm    arm         |   arm         |   test       `and` and `or` make further tests,
+ *        \  /            |   /           |   /  \       which all lead to the same two sides
+ *        join            join            arm     arm
+ *                                           \    /
  *                                            join
  */
 #ifndef OPT_SCALAR_IF_CONVERT_SHAPE_H
@@ -15,35 +15,43 @@
 #include "ir/ir.h"
 
 enum {
-    MAX_ARM_QUADS = 24
+    MAX_ARM_QUADS = 24,
+    MAX_TESTS = 4
 };
 
-/* Side 0 is where the last test holds, and side 1 where it does not. */
 typedef struct {
-    Block *head;
-    Block *second;     /* the block of a second test, or NULL */
-    int shared_side;   /* with a second test: the side that the head can also reach directly */
-    Block *arms[2];    /* NULL where the test leads straight to the join */
-    Edge *arrivals[2]; /* at the join, which may have other predecessors too */
+    Edge *entries[MAX_TESTS + 1]; /* from the tests */
+    int entry_count;
+    Block *arm;    /* NULL if the entries lead straight to the join */
+    Edge *arrival; /* at the join, which may have other predecessors too */
+} Side;
+
+typedef struct {
+    Block *tests[MAX_TESTS]; /* the head first, and each after those that lead to it */
+    int test_count;
+    Side sides[2];
 } IfShape;
 
-bool find_simple_shape(Block *head, IfShape *shape);
-bool find_shape_with_second_test(Block *head, IfShape *shape);
+/* The smallest shape that begins with the branch of `head`. */
+bool find_shape(Block *head, IfShape *shape);
+
+static inline Block *shape_head(const IfShape *shape)
+{
+    return shape->tests[0];
+}
 
 static inline Block *shape_join(const IfShape *shape)
 {
-    return shape->arrivals[0]->to;
+    return shape->sides[0].arrival->to;
 }
 
-static inline Quad *shape_last_test(const IfShape *shape)
-{
-    return (shape->second ? shape->second : shape->head)->last;
-}
+/* Its place among the tests, or -1. */
+int test_index(const IfShape *shape, const Block *block);
 
 /* What a phi of the join gets from one side. */
 static inline Value *side_value(const IfShape *shape, const Quad *phi, int side)
 {
-    return arg(phi, shape->arrivals[side]->index);
+    return arg(phi, shape->sides[side].arrival->index);
 }
 
 typedef enum {

@@ -32,3 +32,12 @@ TEST(nothing_is_copied_where_size_matters)
     assert_case_with("-O2 --passes=thread-jumps", (Case){statements, "writeInteger", 2});
     assert_case_with("-Os --passes=thread-jumps", (Case){statements, "writeInteger", 1});
 }
+
+/* Once the first branch is folded, the block at `two` starts the cycle. */
+TEST(a_test_says_nothing_about_the_next_time_round)
+{
+    assert_case("thread-jumps",
+                (Case){"if 1 <> 0 then goto two; one: writeChar(ch); two: i := i + 1;"
+                       "if (i < 8) and p then goto one",
+                       ", 8, ", 1});
+}
