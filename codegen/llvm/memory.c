@@ -11,9 +11,9 @@
 static const char *bounds_promise(const Writer *writer, const Quad *quad)
 {
     const Value *base = original_of(writer, arg(quad, 0));
-    bool is_param = is_variable(base) && !base->def && quad->block->function->in_ssa;
-    bool is_inside = base->kind == VALUE_ADDRESS || defined_by(base, OP_NEW) ||
-                     defined_by(base, OP_LOAD) || is_param;
+    bool is_inside = base->kind == VALUE_ADDRESS;
+    if (is_variable(base) && quad->block->function->in_ssa)
+        is_inside = !base->def || defined_by(base, OP_NEW) || defined_by(base, OP_LOAD);
     return is_inside && accessed_type(quad) ? " inbounds" : "";
 }
 

@@ -10,6 +10,10 @@
 
 #include <inttypes.h>
 
+enum {
+    LARGE_FRAME = 64 << 10
+};
+
 /* ---- Control flow ---- */
 
 static const char *target(Writer *writer, const Block *block, int index)
@@ -96,6 +100,17 @@ static int *count_checks(Writer *writer, const Function *function)
     return counts;
 }
 
+/* Inlined, a large frame would take its stack even in runs that never make the call. */
+static const char *attributes_of(const Function *function)
+{
+    if (function == function->program->main)
+        return "norecurse #0";
+    int64_t size = 0;
+    for (int i = 0; i < function->slots.count && size <= LARGE_FRAME; i++)
+        size += function->slots.items[i]->size;
+    return size > LARGE_FRAME ? "noinline #0" : "#0";
+}
+
 static void print_header(Writer *writer, const Function *function)
 {
     if (function == function->program->main)
@@ -110,7 +125,7 @@ static void print_header(Writer *writer, const Function *function)
                     param.by_reference ? " nonnull" : "", variable->name,
                     variable->in_memory ? "-in" : "");
     }
-    text_printf(writer->out, ") %s#0 {\n", function == function->program->main ? "norecurse " : "");
+    text_printf(writer->out, ") %s {\n", attributes_of(function));
 }
 
 static void print_function(Writer *writer, Function *function)

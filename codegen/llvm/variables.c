@@ -8,6 +8,10 @@
 
 #include <inttypes.h>
 
+enum {
+    MAX_USES_SEEN = 64 /* for each definition, of which a variable may have many */
+};
+
 /* In the order of printing. A variable may be an LLVM value if it is set once, and then read only
  * further down the same block; a parameter, if it is never set. */
 typedef struct {
@@ -65,7 +69,10 @@ static void note_definition(Plan *plan, const Quad *quad)
 Type accessed_type(const Quad *quad)
 {
     Type type = TYPE_NONE;
+    int count = 0;
     for (const Use *use = quad->result->uses; use; use = use->next) {
+        if (++count > MAX_USES_SEEN)
+            return TYPE_NONE;
         const Quad *user = use->quad;
         bool is_access = (user->op == OP_LOAD || user->op == OP_STORE) && use == &user->args[0];
         if (!is_access || user->size != type_size(user->type) || (type && type != user->type))

@@ -43,7 +43,7 @@ typedef enum {
     DO_CALL,
     DO_LIBRARY,
     DO_BEGIN_SLOT,
-    DO_END_SLOT,
+    DO_END_SLOTS, /* `size` of them, whose pointers start at x */
     DO_RETURN,
     DO_STOP,
 } Code;

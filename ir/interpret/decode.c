@@ -200,11 +200,10 @@ static void decode_call(Decoder *decoder, const Quad *quad)
 
 static void decode_return(Decoder *decoder, const Quad *quad)
 {
-    ObjectVec slots = decoder->function->slots;
-    for (int i = 0; i < slots.count; i++) {
-        Operand slot = decoder->addresses[slots.items[i]->id];
-        add(decoder, (Instruction){.code = DO_END_SLOT, .x = slot, .quad = quad});
-    }
+    Operand first = {.reg = decoder->registers.count};
+    int count = decoder->function->slots.count;
+    if (count > 0)
+        add(decoder, (Instruction){.code = DO_END_SLOTS, .x = first, .size = count, .quad = quad});
     add_for_quad(decoder, DO_RETURN, quad);
 }
 

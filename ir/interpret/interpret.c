@@ -175,9 +175,11 @@ static Instruction *do_begin_slot(Machine *machine, Instruction *at)
     return give_pointer(machine, at, memory_begin(&machine->memory, at->slot));
 }
 
-static Instruction *do_end_slot(Machine *machine, Instruction *at)
+static Instruction *do_end_slots(Machine *machine, Instruction *at)
 {
-    memory_end(&machine->memory, pointer_of(machine, &at->x).region, at->quad);
+    const Scalar *slot = machine->frame + at->x.reg;
+    for (int64_t i = 0; i < at->size; i++, slot += registers_in(TYPE_POINTER))
+        memory_end(&machine->memory, pointer_in(slot).region, at->quad);
     return at + 1;
 }
 
@@ -402,8 +404,8 @@ __attribute__((always_inline)) static inline Instruction *step(Machine *machine,
         return do_library(machine, at);
     case DO_BEGIN_SLOT:
         return do_begin_slot(machine, at);
-    case DO_END_SLOT:
-        return do_end_slot(machine, at);
+    case DO_END_SLOTS:
+        return do_end_slots(machine, at);
     case DO_RETURN:
         return do_return(machine, at);
     case DO_STOP:
