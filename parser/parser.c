@@ -3,8 +3,6 @@
 #include "parser/grammar.h"
 #include "parser/recover.h"
 
-#include <stdlib.h>
-
 SyntaxTree *parse_program(Arena *arena, Diagnostics *diagnostics)
 {
     SyntaxTree *tree = NEW(arena, SyntaxTree);
@@ -18,9 +16,7 @@ SyntaxTree *parse_program(Arena *arena, Diagnostics *diagnostics)
         return is_parsed && !scanner.unclear_line && !scanner.gave_up ? tree : NULL;
 
     diagnostics_free(diagnostics); /* the scanner is about to say it all again */
-    Token *repaired = recover_tokens(arena, &tree->names, diagnostics);
+    const Token *repaired = recover_tokens(arena, &tree->names, diagnostics);
     parser = (Parser){.tree = tree, .diagnostics = diagnostics, .tokens = repaired};
-    is_parsed = repaired && parse_tokens(&parser);
-    free(repaired);
-    return is_parsed ? tree : NULL;
+    return repaired && parse_tokens(&parser) ? tree : NULL;
 }

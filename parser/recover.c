@@ -1,18 +1,229 @@
-/* Finding the first syntax error. */
+/* The loop of error recovery: run the grammar to an error, choose a repair, report, go on. */
 #include "parser/recover.h"
 
-#include "parser/grammar.h"
+#include "parser/repair.h"
 
-Token *recover_tokens(Arena *arena, NameTable *names, Diagnostics *diagnostics)
+#include <limits.h>
+#include <stdlib.h>
+
+enum {
+    HORIZON = 3000,     /* a repair that parses so many further tokens is as good as any */
+    LEAST_PROGRESS = 4, /* and one that parses fewer than these is none */
+};
+
+/* ---- The tokens ---- */
+
+static void reserve_entries(Recovery *recovery, int extra)
 {
-    Scanner scanner;
-    scanner_open(&scanner, arena, names, diagnostics);
-    const ParseState *state = grammar_start(arena);
-    while (state)
-        state = grammar_step(arena, state, scanner_next(&scanner)->kind);
-    if (diagnostics->error_count == 0)
-        diagnose(diagnostics, ERROR_SYNTAX, scanner.token.span, "unexpected '%s'",
-                 token_spelling(scanner.token.kind));
-    scanner_close(&scanner);
-    return NULL;
+    if (recovery->count + extra <= recovery->capacity)
+        return;
+    recovery->capacity = recovery->count + recovery->count / 2 + extra + 256;
+    recovery->entries =
+        require_memory(realloc(recovery->entries, sizeof(Entry) * recovery->capacity));
+}
+
+const Token *token_at(Recovery *recovery, int index)
+{
+    Scanner *scanner = &recovery->scanner;
+    while (recovery->count <= index) {
+        int previous_line = scanner->token.span.begin.line;
+        const Token *token = scanner_next(scanner);
+        reserve_entries(recovery, 1);
+        recovery->entries[recovery->count++] =
+            (Entry){.token = *token, .is_unclear = scanner->unclear_line >= previous_line};
+    }
+    return &recovery->entries[index].token;
+}
+
+bool starts_line(Recovery *recovery, int index)
+{
+    return index == 0 ||
+           token_span(recovery, index - 1).end.line < token_span(recovery, index).begin.line;
+}
+
+const char *quote_token(Recovery *recovery, int index)
+{
+    const Token *token = token_at(recovery, index);
+    if (token->kind == TOKEN_END_OF_FILE || token->length > 40)
+        return token_spelling(token->kind);
+    bool has_quotes = token->kind == TOKEN_CHAR_LITERAL || token->kind == TOKEN_STRING_LITERAL;
+    return arena_printf(&recovery->arena, has_quotes ? "%.*s" : "'%.*s'", token->length,
+                        token->text);
+}
+
+Span gap_before(Recovery *recovery, int index)
+{
+    return span_at(index > 0 ? token_span(recovery, index - 1).end : token_span(recovery, 0).begin,
+                   0);
+}
+
+/* ---- Trying repairs ---- */
+
+static int inserted_count(const Repair *repair)
+{
+    int count = 0;
+    while (count < COUNT_OF(repair->inserted) && repair->inserted[count])
+        count++;
+    return count;
+}
+
+bool would_accept(Recovery *recovery, int index, TokenKind kind)
+{
+    return grammar_step(&recovery->trials, recovery->entries[index].before, kind) != NULL;
+}
+
+static int find_reach(Recovery *recovery, const Repair *repair)
+{
+    arena_reset(&recovery->trials);
+    const ParseState *state = recovery->entries[repair->at].before;
+    for (int i = 0; state && i < inserted_count(repair); i++)
+        state = grammar_step(&recovery->trials, state, repair->inserted[i]);
+    if (!state)
+        return 0;
+    for (int i = repair->at + repair->removed; i < recovery->error + HORIZON; i++) {
+        TokenKind kind = kind_at(recovery, i);
+        state = grammar_step(&recovery->trials, state, kind);
+        if (kind == TOKEN_END_OF_FILE && (state || recovery->scanner.gave_up))
+            break;
+        if (!state)
+            return i;
+    }
+    return INT_MAX;
+}
+
+void propose_repair(Recovery *recovery, Repair repair)
+{
+    if (recovery->best.reach == INT_MAX || repair.at < recovery->settled)
+        return;
+    if (repair.removed > 0 &&
+        kind_at(recovery, repair.at + repair.removed - 1) == TOKEN_END_OF_FILE)
+        return;
+    repair.reach = find_reach(recovery, &repair);
+    int end = MAX(recovery->error, repair.at + repair.removed);
+    if (repair.reach >= end + (repair.is_certain ? 1 : LEAST_PROGRESS) &&
+        repair.reach > recovery->best.reach)
+        recovery->best = repair;
+}
+
+void impose_repair(Recovery *recovery, Repair repair)
+{
+    if (recovery->best.reach == INT_MAX)
+        return;
+    recovery->best = repair;
+    recovery->best.reach = INT_MAX;
+}
+
+static void apply_repair(Recovery *recovery, const Repair *repair)
+{
+    int count = inserted_count(repair), rest = repair->at + repair->removed;
+    token_at(recovery, rest);
+    reserve_entries(recovery, count);
+    Entry *entries = recovery->entries, first = entries[repair->at];
+    memmove(&entries[repair->at + count], &entries[rest], sizeof(Entry) * (recovery->count - rest));
+    recovery->count += count - repair->removed;
+    for (int i = 0; i < count; i++) {
+        const char *text = token_spelling(repair->inserted[i]);
+        entries[repair->at + i] = first;
+        entries[repair->at + i].token = (Token){.kind = repair->inserted[i],
+                                                .length = (int)strlen(text),
+                                                .text = text,
+                                                .span = first.token.span,
+                                                .value.integer = repair->inserted[i] == TOKEN_TRUE};
+    }
+    entries[repair->at].before = first.before;
+    recovery->settled = repair->at + count;
+}
+
+/* ---- The loop ---- */
+
+/* Runs the grammar from a token whose state is known. Returns false at the end of the file. */
+static bool find_error(Recovery *recovery, int start)
+{
+    const ParseState *state = recovery->entries[start].before;
+    for (int i = start;; i++) {
+        TokenKind kind = kind_at(recovery, i);
+        recovery->entries[i].before = state;
+        recovery->error = i;
+        state = grammar_step(&recovery->arena, state, kind);
+        if (kind == TOKEN_END_OF_FILE)
+            return !state && !recovery->scanner.gave_up;
+        if (!state)
+            return true;
+        if (state->height > HIGHEST_PARSE_STACK) {
+            recovery->has_guessed = true;
+            return false;
+        }
+    }
+}
+
+static bool moves_block_bounds(Recovery *recovery, const Repair *repair)
+{
+    TokenKind removed = repair->removed > 0 ? kind_at(recovery, repair->at) : TOKEN_END_OF_FILE;
+    return repair->inserted[0] == TOKEN_BEGIN || repair->inserted[0] == TOKEN_END ||
+           removed == TOKEN_BEGIN || removed == TOKEN_END;
+}
+
+/* Whether the error is more likely an echo of an earlier one than a mistake of its own. */
+static bool is_echo(Recovery *recovery, const Repair *repair)
+{
+    int line = token_span(recovery, recovery->error).begin.line;
+    for (int i = recovery->error; i < recovery->count; i++) {
+        if (recovery->entries[i].is_unclear)
+            return true;
+        if (token_span(recovery, i).begin.line != line || kind_at(recovery, i) == TOKEN_END_OF_FILE)
+            break;
+    }
+    if (!recovery->has_guessed || repair->is_certain)
+        return false;
+    return line == recovery->last_error_line ||
+           (!repair->code && (repair->is_last || moves_block_bounds(recovery, repair)));
+}
+
+/* Returns the token at which to go on, or -1. */
+static int repair_error(Recovery *recovery)
+{
+    recovery->best = (Repair){0};
+    propose_habit_repairs(recovery);
+    propose_block_repairs(recovery);
+    if (recovery->best.reach == 0)
+        impose_misplacement(recovery);
+    propose_token_repairs(recovery);
+    if (recovery->best.reach == 0)
+        impose_skipping(recovery);
+
+    Repair repair = recovery->best;
+    bool is_silent = is_echo(recovery, &repair);
+    if (!is_silent && repair.report)
+        repair.report(recovery, &repair);
+    recovery->last_error_line = token_span(recovery, recovery->error).begin.line;
+    recovery->has_guessed |= !repair.is_certain;
+    if (repair.is_last || (is_silent && moves_block_bounds(recovery, &repair)))
+        return -1;
+    apply_repair(recovery, &repair);
+    return repair.at;
+}
+
+const Token *recover_tokens(Arena *arena, NameTable *names, Diagnostics *diagnostics)
+{
+    Recovery recovery = {.diagnostics = diagnostics};
+    scanner_open(&recovery.scanner, arena, names, diagnostics);
+    token_at(&recovery, 0);
+    recovery.entries[0].before = grammar_start(&recovery.arena);
+    /* Silent repairs do not fill the diagnostics, so they need a bound of their own. */
+    int start = 0, repairs_left = 100;
+    while (start >= 0 && find_error(&recovery, start))
+        start = repairs_left-- > 0 ? repair_error(&recovery) : -1;
+
+    Token *tokens = NULL;
+    const Scanner *scanner = &recovery.scanner;
+    if (start >= 0 && !recovery.has_guessed && !scanner->unclear_line && !scanner->gave_up) {
+        tokens = NEW_ARRAY(arena, Token, recovery.count);
+        for (int i = 0; i < recovery.count; i++)
+            tokens[i] = recovery.entries[i].token;
+    }
+    scanner_close(&recovery.scanner);
+    free(recovery.entries);
+    arena_free(&recovery.arena);
+    arena_free(&recovery.trials);
+    return tokens;
 }

@@ -5,7 +5,7 @@
 #include "lexer/scanner.h"
 
 /* Reports the lexical and syntax errors of the diagnostics' source. If it is plain what was meant
- * at each, returns the tokens of that program, for the caller to free; otherwise NULL. */
-Token *recover_tokens(Arena *arena, NameTable *names, Diagnostics *diagnostics);
+ * at each, returns the tokens of that program, in `arena`; otherwise NULL. */
+const Token *recover_tokens(Arena *arena, NameTable *names, Diagnostics *diagnostics);
 
 #endif

@@ -14,11 +14,21 @@ static bool report_assigned_function(Checker *checker, const Expr *place)
     return true;
 }
 
+static void record_assignment(const Checker *checker, const Expr *place)
+{
+    Symbol *variable = place->kind == EXPR_NAME ? place->symbol : NULL;
+    if (variable) {
+        variable->is_assigned = true;
+        variable->is_set_from_inside |= variable->owner != checker->routine;
+    }
+}
+
 static void check_assignment(Checker *checker, Stmt *stmt)
 {
     Expr *place = stmt->place;
     const DataType *type =
         report_assigned_function(checker, place) ? &unknown_type : check_expr(checker, place);
+    record_assignment(checker, place);
     if (is_assignable(check_expr(checker, stmt->value), type)) {
         if (!is_unknown(type))
             warn_of_string_write(checker, place);
@@ -90,6 +100,8 @@ static void check_new_or_dispose(Checker *checker, Stmt *stmt)
     if (stmt->value)
         check_expr_of_type(checker, stmt->value, &integer_type, "the number of elements");
     const DataType *type = check_expr(checker, stmt->place);
+    if (is_new)
+        record_assignment(checker, stmt->place);
     if (is_unknown(type) ||
         (type->kind == KIND_POINTER && is_open_pointer(type) == stmt->has_brackets))
         return;

@@ -23,8 +23,10 @@ struct Symbol {
 
     const DataType *type; /* of a variable */
     bool is_parameter, by_reference;
-    bool is_captured;  /* a nested subprogram uses it */
-    bool is_addressed; /* it is the operand of `@`, or a `var` argument */
+    bool is_captured;        /* a nested subprogram uses it */
+    bool is_assigned;        /* it is the whole place of a `:=` or a `new` */
+    bool is_set_from_inside; /* and that in a nested subprogram */
+    bool is_addressed;       /* it is the operand of `@`, or a `var` argument */
 
     Routine *routine; /* of a routine */
 

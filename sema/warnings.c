@@ -1,4 +1,4 @@
-/* Warnings about names that are never used. */
+/* The search for warnings, and those about names that are never used. */
 #include "sema/warnings.h"
 
 static void warn_if_unused(const Symbol *symbol, Diagnostics *diagnostics)
@@ -20,9 +20,19 @@ static void warn_if_unused(const Symbol *symbol, Diagnostics *diagnostics)
 
 void find_warnings(const SyntaxTree *tree, Diagnostics *diagnostics)
 {
+    Arena arena = {0}, scratch = {0};
+    int *label_points = NEW_ARRAY(&arena, int, tree->symbol_count);
+    bool *is_settled = NEW_ARRAY(&arena, bool, tree->symbol_count);
     for (int i = 0; i < tree->routines.count; i++) {
         const Routine *routine = tree->routines.items[i];
+        if (routine->is_library)
+            continue;
         for (int j = 0; j < routine->scope.count; j++)
             warn_if_unused(routine->scope.items[j], diagnostics);
+        warn_of_flow(routine, label_points, &scratch, diagnostics);
+        warn_of_unset_variables(routine, is_settled, diagnostics);
+        arena_reset(&scratch);
     }
+    arena_free(&scratch);
+    arena_free(&arena);
 }

@@ -7,4 +7,12 @@
 
 void find_warnings(const SyntaxTree *tree, Diagnostics *diagnostics);
 
+/* Unreachable statements, and paths on which a function sets no result. `label_points` is a zeroed
+ * number for each symbol. */
+void warn_of_flow(const Routine *routine, int *label_points, Arena *scratch,
+                  Diagnostics *diagnostics);
+
+/* Variables that are read before they are set. `is_settled` is a zeroed flag for each symbol. */
+void warn_of_unset_variables(const Routine *routine, bool *is_settled, Diagnostics *diagnostics);
+
 #endif
