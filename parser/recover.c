@@ -91,6 +91,16 @@ static int find_reach(Recovery *recovery, const Repair *repair)
     return INT_MAX;
 }
 
+/* The next line may well have a mistake of its own, so reaching it is enough. */
+static bool gets_far_enough(Recovery *recovery, const Repair *repair)
+{
+    int end = MAX(recovery->error, repair->at + repair->removed);
+    if (repair->reach >= end + (repair->is_certain ? 1 : LEAST_PROGRESS))
+        return true;
+    return repair->reach > end + 1 &&
+           token_span(recovery, repair->reach).begin.line > token_span(recovery, end).begin.line;
+}
+
 void propose_repair(Recovery *recovery, Repair repair)
 {
     if (recovery->best.reach == INT_MAX || repair.at < recovery->settled)
@@ -99,9 +109,7 @@ void propose_repair(Recovery *recovery, Repair repair)
         kind_at(recovery, repair.at + repair.removed - 1) == TOKEN_END_OF_FILE)
         return;
     repair.reach = find_reach(recovery, &repair);
-    int end = MAX(recovery->error, repair.at + repair.removed);
-    if (repair.reach >= end + (repair.is_certain ? 1 : LEAST_PROGRESS) &&
-        repair.reach > recovery->best.reach)
+    if (repair.reach > recovery->best.reach && gets_far_enough(recovery, &repair))
         recovery->best = repair;
 }
 
@@ -183,13 +191,17 @@ static bool is_echo(Recovery *recovery, const Repair *repair)
 static int repair_error(Recovery *recovery)
 {
     recovery->best = (Repair){0};
+    if (recovery->entries[recovery->error].is_unclear)
+        propose_skipping(recovery);
     propose_habit_repairs(recovery);
     propose_block_repairs(recovery);
     if (recovery->best.reach == 0)
         impose_misplacement(recovery);
     propose_token_repairs(recovery);
     if (recovery->best.reach == 0)
-        impose_skipping(recovery);
+        propose_skipping(recovery);
+    if (recovery->best.reach == 0)
+        impose_giving_up(recovery);
 
     Repair repair = recovery->best;
     bool is_silent = is_echo(recovery, &repair);

@@ -82,8 +82,9 @@ void propose_token_repairs(Recovery *recovery); /* repair_tokens.c */
 /* For a token that is in the wrong place altogether, unless a repair so far has explained it. */
 void impose_misplacement(Recovery *recovery);
 
-/* The last resort: gives up the statement or declaration, or else the rest of the file. */
-void impose_skipping(Recovery *recovery);
+/* The last resorts: giving up the statement or declaration, and the rest of the file. */
+void propose_skipping(Recovery *recovery);
+void impose_giving_up(Recovery *recovery);
 
 /* The token as a message quotes it. */
 const char *quote_token(Recovery *recovery, int index);

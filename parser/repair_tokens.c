@@ -51,9 +51,8 @@ static void report_insertion(Recovery *recovery, const Repair *repair)
              kind == TOKEN_SEMICOLON                    ? ERROR_MISSING_SEMICOLON
              : kind == TOKEN_BEGIN || kind == TOKEN_END ? ERROR_UNBALANCED_BLOCK
                                                         : ERROR_SYNTAX,
-             gap, "expected %s before %s%s", describe_expected(recovery, repair->at, kind),
-             quote_token(recovery, repair->at),
-             kind == TOKEN_SEMICOLON ? "; it is missing here" : "");
+             gap, "expected %s before %s", describe_expected(recovery, repair->at, kind),
+             quote_token(recovery, repair->at));
     if (is_exact(kind))
         diagnostic_edit(recovery->diagnostics, gap,
                         token_is_keyword(kind)
@@ -144,10 +143,11 @@ static void propose_at(Recovery *recovery, int at)
                                 .inserted = {candidates[i]},
                                 .report = report_insertion,
                                 .is_certain = is_plain_omission(recovery, at, candidates[i])});
-    propose_repair(recovery, (Repair){.at = at, .removed = 1, .report = report_removal});
+
     propose_repair(
         recovery,
         (Repair){.at = at, .removed = 2, .inserted = {next, here}, .report = report_swap});
+    propose_repair(recovery, (Repair){.at = at, .removed = 1, .report = report_removal});
     for (int i = 0; i < COUNT_OF(candidates); i++) {
         /* A keyword that is declared as a name will be used as one, again and again. */
         bool is_declared = candidates[i] == TOKEN_NAME && token_is_keyword(here) &&
@@ -175,7 +175,7 @@ static int find_item_start(Recovery *recovery)
     return start;
 }
 
-void impose_skipping(Recovery *recovery)
+void propose_skipping(Recovery *recovery)
 {
     Repair skip = {.at = find_item_start(recovery), .report = report_unexpected};
     for (int end = recovery->error; end < recovery->error + LONGEST_SKIP; end++) {
@@ -184,11 +184,15 @@ void impose_skipping(Recovery *recovery)
         skip.removed = end - skip.at;
         skip.inserted[0] = kind == TOKEN_THEN ? TOKEN_IF : kind == TOKEN_DO ? TOKEN_WHILE : 0;
         skip.inserted[1] = TOKEN_TRUE;
-        if (is_bound || skip.inserted[0] || kind == TOKEN_ELSE || previous == TOKEN_SEMICOLON)
+        if (is_bound || skip.inserted[0] || kind == TOKEN_ELSE || kind == TOKEN_SEMICOLON ||
+            previous == TOKEN_SEMICOLON || starts_line(recovery, end))
             propose_repair(recovery, skip);
         if (is_bound || recovery->best.reach > 0)
             break;
     }
-    if (recovery->best.reach == 0)
-        impose_repair(recovery, (Repair){.report = report_unexpected, .is_last = true});
+}
+
+void impose_giving_up(Recovery *recovery)
+{
+    impose_repair(recovery, (Repair){.report = report_unexpected, .is_last = true});
 }

@@ -241,7 +241,7 @@ bool check_program(SyntaxTree *tree, Diagnostics *diagnostics)
     checker.routine = routine_new(&checker, tree->main->name);
     checker.routine->definition = tree->main;
     check_body(&checker, tree->main);
-    if (diagnostics->error_count == 0)
+    if (!diagnostics->has_true_error)
         find_warnings(tree, diagnostics);
     return diagnostics->error_count == 0;
 }

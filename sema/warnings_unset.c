@@ -2,7 +2,7 @@
  *
  * It is given only where that is sure: nothing above the read assigns to the variable, and nothing
  * below can run first. A later assignment can run first if the read is under a condition inside a
- * loop, or anywhere after a label.
+ * loop, after a `goto` in a loop, or anywhere after a label.
  *
  *     while i < n do begin             sum is surely unset on the first round;
  *         sum := sum + i;              last may well be set by the time it is read
@@ -15,7 +15,7 @@ typedef struct {
     const Routine *routine;
     Diagnostics *diagnostics;
     bool *is_settled; /* by symbol id: it is set further up, or has had its warning */
-    bool has_passed_label;
+    bool may_have_jumped;
 } UnsetSearch;
 
 /* Where a piece of code stands. */
@@ -38,7 +38,7 @@ static void read_variable(UnsetSearch *search, const Expr *expr, Timing timing)
         return;
     if (variable->is_assigned &&
         (variable->owner != search->routine || variable->is_set_from_inside ||
-         timing == ON_ANY_ROUND || search->has_passed_label))
+         timing == ON_ANY_ROUND || search->may_have_jumped))
         return;
     search->is_settled[variable->id] = true;
     diagnose(search->diagnostics, WARNING_UNINITIALIZED, expr->span,
@@ -111,14 +111,17 @@ static void search_stmt(UnsetSearch *search, const Stmt *stmt, Timing timing)
         search_stmt(search, stmt->otherwise, under_condition(timing));
         break;
     case STMT_WHILE: /* an inner loop may not run on the outer one's first round */
-        search_expr(search, stmt->value, timing);
+        search_expr(search, stmt->value, MAX(timing, ON_FIRST_ROUND));
         search_stmt(search, stmt->body, timing == OUTSIDE_LOOPS ? ON_FIRST_ROUND : ON_ANY_ROUND);
         break;
     case STMT_LABELED:
-        search->has_passed_label = true;
+        search->may_have_jumped = true;
         search_stmt(search, stmt->body, timing);
         break;
-    default:
+    case STMT_GOTO:
+        search->may_have_jumped |= timing != OUTSIDE_LOOPS;
+        break;
+    case STMT_RETURN:
         break;
     }
 }

@@ -33,6 +33,7 @@ void diagnose(Diagnostics *diagnostics, DiagnosticCode code, Span span, const ch
     bool is_full = is_error ? diagnostics_are_full(diagnostics)
                             : diagnostics->list.count - diagnostics->error_count >= MOST_WARNINGS;
     diagnostics->error_count += is_error;
+    diagnostics->has_true_error |= !is_warning;
     if (is_full)
         return;
 

@@ -37,6 +37,7 @@ typedef struct {
     Source source;
     DiagnosticSettings settings;
     int error_count;
+    bool has_true_error; /* one that is not a warning under -Werror */
     Arena arena;
     VEC(Diagnostic) list;
     bool last_was_dropped;

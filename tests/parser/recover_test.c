@@ -1,0 +1,150 @@
+/* Syntax errors: one message for each mistake, and none for its echoes. */
+#include "lexer/scanner.h"
+#include "tests/unit/cli.h"
+#include "tests/unit/front.h"
+#include "tests/unit/quads.h"
+
+#include <glob.h>
+
+static const Mistake mistakes[] = {
+    {"i = 1", "6:3", ERROR_ASSIGNMENT_SIGN, "write ':='", true},
+    {"if i := 1 then g()", "6:6", ERROR_ASSIGNMENT_SIGN, "write '='", true},
+    {"i : = 1", "6:3", ERROR_ASSIGNMENT_SIGN, "without a space", true},
+    {"if b then g();\nelse g()", "6:14", ERROR_SEMICOLON_BEFORE_ELSE, "remove it", true},
+    {"if b then g(); g() else g()", "6:20", ERROR_UNBALANCED_BLOCK, "has no 'if'", false},
+    {"i := 1\nj := 2", "6:7", ERROR_MISSING_SEMICOLON, "expected ';'", true},
+    {"while b do begin g() end\ng()", "6:25", ERROR_MISSING_SEMICOLON, "expected ';'", true},
+    {"program p; var x : integer\nbegin end.", "1:27", ERROR_MISSING_SEMICOLON, "expected ';'",
+     true},
+    {"for i := 1 to 5 do begin g(); g() end", "6:1", ERROR_FOREIGN_CONSTRUCT, "no 'for'", false},
+    {"for (i := 0; i < 5; i := i + 1) g()", "6:1", ERROR_FOREIGN_CONSTRUCT, "no 'for'", false},
+    {"repeat\ng();\ni := 1\nuntil i > 0;\ng()", "6:1", ERROR_FOREIGN_CONSTRUCT, "no 'repeat",
+     false},
+    {"repeat g(); until b", "6:1", ERROR_FOREIGN_CONSTRUCT, "no 'repeat", false},
+    {"program p;\nconst n = 5;\nm = 6;\nvar x : integer; begin x := n end.", "2:1",
+     ERROR_FOREIGN_CONSTRUCT, "no 'const'", false},
+    {"program p; var x : integer;\nconst n = 5;\nbegin x := n end.", "2:1", ERROR_FOREIGN_CONSTRUCT,
+     "no 'const'", false},
+    {"case i of 1: g(); 2: g() end", "6:1", ERROR_FOREIGN_CONSTRUCT, "no 'case'", false},
+    {"while b do break", "6:12", ERROR_FOREIGN_CONSTRUCT, "'goto'", false},
+    {"program p; type t = integer; begin end.", "1:12", ERROR_FOREIGN_CONSTRUCT, "no 'type'",
+     false},
+    {"program p; var s : string; begin end.", "1:20", ERROR_FOREIGN_CONSTRUCT, "of char", false},
+    {"program p; var x : integer = 5; begin end.", "1:28", ERROR_FOREIGN_CONSTRUCT,
+     "no initial value", false},
+    {"var k : integer; k := 1", "6:1", ERROR_FOREIGN_CONSTRUCT, "before the 'begin'", false},
+    {"return i + 1", "6:1", ERROR_FOREIGN_CONSTRUCT, "result :=", false},
+    {"program p; var a : array [1..n] of real; begin end.", "1:27", ERROR_ARRAY_SYNTAX,
+     "not a range", false},
+    {"program p; var a : array [n] of real; begin end.", "1:27", ERROR_ARRAY_SYNTAX,
+     "integer literal", false},
+    {"program p; var a : array [2, 3] of real; begin end.", "1:27", ERROR_ARRAY_SYNTAX, "one size",
+     false},
+    {"m[i, j] := 1", "6:4", ERROR_ARRAY_SYNTAX, "a[i][j]", true},
+    {"g; g()", "6:2", ERROR_MISSING_PARENTHESES, "write 'g()'", true},
+    {"program p; procedure q; begin end; begin end.", "1:23", ERROR_MISSING_PARENTHESES,
+     "write 'q()'", true},
+    {"if i < j and j < 3 or i = 2 then g()", "6:16", ERROR_CHAINED_COMPARISON, "needs parentheses",
+     true},
+    {"b := 1 < i < 3", "6:12", ERROR_CHAINED_COMPARISON, "do not chain", false},
+    {"While b do g()", "6:1", ERROR_MISSPELT_KEYWORD, "write 'while'", true},
+    {"if b tehn g()", "6:6", ERROR_MISSPELT_KEYWORD, "did you mean 'then'", true},
+    {"program p; var x : int; begin end.", "1:20", ERROR_MISSPELT_KEYWORD, "'integer'", true},
+    {"program p;\nbegin\n  while true do begin\n    return;\n  return\nend.", "4:12",
+     ERROR_UNBALANCED_BLOCK, "'begin' of line 3", true},
+    {"program p;\nbegin\n  while true do\n    return;\n    return\n  end;\n  return\nend.", "3:16",
+     ERROR_UNBALANCED_BLOCK, "'end' of line 6", true},
+    {"program p;\nprocedure q();\nbegin\n  return;\nbegin\nend.", "4:10", ERROR_UNBALANCED_BLOCK,
+     "'begin' of line 3", true},
+    {"i := (1 + 2; g()", "6:12", ERROR_SYNTAX, "expected ')'", true},
+    {"if b g()", "6:5", ERROR_SYNTAX, "expected 'then'", true},
+    {"while b then g()", "6:9", ERROR_SYNTAX, "expected 'do', not 'then'", true},
+    {"i := 1 +; g()", "6:9", ERROR_SYNTAX, "expected an expression", false},
+    {"i := 1); g()", "6:7", ERROR_SYNTAX, "remove it", true},
+    {"i := ] ] ] ]; g()", "6:6", ERROR_SYNTAX, "expected an expression, not ']'", false},
+    {"program p; var label : integer; begin label := 1; label := 2 end.", "1:16", ERROR_SYNTAX,
+     "is a keyword", false},
+    {"program p; begin end", "1:21", ERROR_SYNTAX, "expected '.'", true},
+    {"program p; begin end. x", "1:23", ERROR_SYNTAX, "final '.'", false},
+    {"begin end. (* program *)", "1:1", ERROR_SYNTAX, "'program NAME;'", false},
+    {"(* no program *)", "1:1", ERROR_SYNTAX, "holds no program", false},
+    {"f(1) := 2", "6:5", ERROR_NOT_A_PLACE, "a variable is needed", false},
+    {"p := @5", "6:8", ERROR_NOT_A_PLACE, "a variable is needed", false},
+};
+
+TEST_ROWS(a_syntax_mistake_gets_one_error, COUNT_OF(mistakes))
+{
+    assert_diagnosed(&mistakes[row], "-w");
+}
+
+TEST(separate_syntax_errors_are_all_reported)
+{
+    const char *errors = diagnostics_of(
+        "", with_statements(
+                "i := (1 + 2;\nif b g();\nj := * ] 3;\nwhile i < do begin g() end;\nj = 2"));
+    ck_assert_int_eq(occurrences(errors, "error:"), 5);
+    for (int line = 6; line <= 10; line++)
+        assert_contains(errors, arena_printf(test_arena(), "p.pcl:%d:", line));
+}
+
+TEST(after_plain_mistakes_the_types_are_checked_too)
+{
+    const char *errors = diagnostics_of("", with_statements("i := true\nb := i != j;\nj = 'a'"));
+    ck_assert_int_eq(occurrences(errors, "error:"), 5);
+    ck_assert_int_eq(occurrences(errors, "[E403]"), 2);
+}
+
+/* ---- Random slips in the examples ---- */
+
+typedef VEC(SourceLine) Pieces;
+
+/* Each token as the piece of `program` that it is. */
+static Pieces split_into_tokens(const char *program)
+{
+    Diagnostics diagnostics = {.source = {"p.pcl", program, strlen(program)}};
+    SourceLines lines = source_lines(&diagnostics.source, test_arena());
+    Scanner scanner;
+    scanner_open(&scanner, test_arena(), &(NameTable){0}, &diagnostics);
+    Pieces pieces = {0};
+    for (const Token *token; (token = scanner_next(&scanner))->kind != TOKEN_END_OF_FILE;) {
+        SourceLine piece = {find_position(lines, token->span.begin), token->length};
+        VEC_PUSH(test_arena(), &pieces, piece);
+    }
+    scanner_close(&scanner);
+    return pieces;
+}
+
+/* The program without one token, or with that and the next exchanged. */
+static const char *mutate(const char *program, const SourceLine *token, bool swaps)
+{
+    const char *after = token->bytes + token->length;
+    int before = (int)(token->bytes - program);
+    if (!swaps)
+        return arena_printf(test_arena(), "%.*s %s", before, program, after);
+    const SourceLine *next = token + 1;
+    return arena_printf(test_arena(), "%.*s %.*s %.*s %.*s %s", before, program, (int)next->length,
+                        next->bytes, (int)(next->bytes - after), after, (int)token->length,
+                        token->bytes, next->bytes + next->length);
+}
+
+TEST(nine_in_ten_slips_of_one_token_get_exactly_one_error)
+{
+    glob_t examples;
+    ck_assert_int_eq(glob("examples/*.pcl", 0, NULL, &examples), 0);
+    uint64_t random = 1;
+    int rejected = 0, with_one_error = 0;
+    for (size_t file = 0; file < examples.gl_pathc; file++) {
+        const char *program = read_whole_file(examples.gl_pathv[file]);
+        Pieces tokens = split_into_tokens(program);
+        for (int i = 0; i < 60; i++) {
+            random = hash_mix(random, i + 1);
+            const char *mutant = mutate(program, &tokens.items[random % (tokens.count - 1)], i % 2);
+            int errors = occurrences(diagnostics_of("-w", mutant), ": error: ");
+            rejected += errors > 0;
+            with_one_error += errors == 1;
+        }
+    }
+    globfree(&examples);
+    ck_assert_int_ge(rejected, 300);
+    ck_assert_int_ge(100 * with_one_error, 90 * rejected);
+}

@@ -1,0 +1,96 @@
+/* The warnings: where they are given, where they must not be, and their options. */
+#include "tests/unit/cli.h"
+#include "tests/unit/front.h"
+
+#include <glob.h>
+
+static const Mistake by_default[] = {
+    {"program p; function f(b : boolean) : real; begin if b then result := 1 end; begin end.",
+     "1:72", WARNING_RESULT_UNSET, "without setting 'result'", false},
+    {"program p; function f(b : boolean) : real; begin if b then return; result := 1 end; begin "
+     "end.",
+     "1:60", WARNING_RESULT_UNSET, "-Wresult-unset", false},
+    {"program p; function f() : real; label l; begin goto l; result := 1; l: end; begin end.",
+     "1:72", WARNING_RESULT_UNSET, "every path", false},
+    {"program p; var s : integer; begin while true do s := s + s end.", "1:54",
+     WARNING_UNINITIALIZED, "read before it is set", false},
+    {"program p; var s : ^real; begin s^ := 1; new s end.", "1:33", WARNING_UNINITIALIZED,
+     "1:16: note", false},
+    {"program p; var s : real; procedure q(); begin writeReal(s) end; begin q() end.", "1:57",
+     WARNING_UNINITIALIZED, "'s'", false},
+    {"a[5] := 1", "6:3", WARNING_ARRAY_BOUNDS, "indices 0 to 4", false},
+    {"i := q^[1 - 2]", "6:9", WARNING_ARRAY_BOUNDS, "index -1", false},
+    {"i := i mod 0", "6:8", WARNING_DIVISION_BY_ZERO, "division by zero", false},
+    {"r := r / (2 - 2)", "6:8", WARNING_DIVISION_BY_ZERO, "infinity", false},
+    {"\"abc\"[1] := 'x'", "6:1", WARNING_STRING_WRITE, "string literal", false},
+    {"readString(3, \"abc\")", "6:15", WARNING_STRING_WRITE, "array [4] of char", false},
+};
+
+TEST_ROWS(a_doubtful_program_gets_one_warning, COUNT_OF(by_default))
+{
+    assert_diagnosed(&by_default[row], "");
+}
+
+static const Mistake under_all[] = {
+    {"program p; var x : real; begin end.", "1:16", WARNING_UNUSED_VARIABLE, "never used", false},
+    {"program p; label l; begin l: end.", "1:18", WARNING_UNUSED_LABEL, "no 'goto'", false},
+    {"program p; procedure q(n : real); begin q(1) end; begin end.", "1:22",
+     WARNING_UNUSED_SUBPROGRAM, "never called", false},
+    {"program p; begin return; writeChar('a'); writeChar('b') end.", "1:26", WARNING_UNREACHABLE,
+     "never run", false},
+    {"program p; begin while true do ; return end.", "1:34", WARNING_UNREACHABLE, "never run",
+     false},
+};
+
+TEST_ROWS(some_warnings_need_wall, COUNT_OF(under_all))
+{
+    assert_diagnosed(&under_all[row], "-Wall");
+    ck_assert_str_eq(diagnostics_of("", under_all[row].text), "");
+}
+
+static const char *const blameless[] = {
+    "function f(b : boolean) : real; begin if b then result := 1 else result := 2 end; begin",
+    "function f(b : boolean) : real; begin while true do if b then begin result := 1; return end "
+    "end; begin",
+    "procedure s(var r : real); begin r := 1 end; function f() : real; begin s(result) end; begin",
+    "function f() : ^real; begin new result end; begin",
+    "var x : real; procedure s(); begin x := 1 end; begin s(); writeReal(x)",
+    "var x : real; procedure s(); begin writeReal(x) end; begin x := 1; s()",
+    "var x : real; p : ^real; begin p := @x; p^ := 1; writeReal(x)",
+    "var x : real; begin while true do begin if readBoolean() then writeReal(x); x := 1 end",
+    "var x : real; begin while readBoolean() or (x > 0) do x := 1",
+    "var x : real; label a, b; begin goto b; a: writeReal(x); return; b: x := 1; goto a",
+    "var x : real; label a; begin while true do begin if readBoolean() then goto a; writeReal(x); "
+    "a: x := 1 end",
+    "var a : array [2] of real; begin writeReal(a[0] / 0.0 + a[2 - 1])",
+};
+
+TEST_ROWS(no_false_alarm, COUNT_OF(blameless))
+{
+    const char *program = arena_printf(test_arena(), "program p; %s end.", blameless[row]);
+    ck_assert_str_eq(diagnostics_of("", program), "");
+}
+
+TEST(the_examples_have_no_warnings)
+{
+    glob_t examples;
+    ck_assert_int_eq(glob("examples/{,bench/}*.pcl", GLOB_BRACE, NULL, &examples), 0);
+    for (size_t i = 0; i < examples.gl_pathc; i++) {
+        const char *warnings = diagnostics_of("-Wall", read_whole_file(examples.gl_pathv[i]));
+        ck_assert_msg(!*warnings, "%s:\n%s", examples.gl_pathv[i], warnings);
+    }
+    globfree(&examples);
+}
+
+TEST(options_choose_among_the_warnings)
+{
+    const char *program = "program p; var x : real; begin writeInteger(1 div 0) end.";
+    ck_assert_str_eq(diagnostics_of("-Wall -w", program), "");
+    ck_assert_str_eq(diagnostics_of("-Wno-div-by-zero", program), "");
+    assert_contains(diagnostics_of("-Wno-div-by-zero -Wdiv-by-zero", program), "warning: division");
+    assert_contains(diagnostics_of("-Wunused-variable", program), "[W706, -Wunused-variable]");
+    assert_lacks(diagnostics_of("-Wno-unused-variable -Wall", program), "W706");
+    assert_contains(diagnostics_of("-Werror -Wall", program), "error: division");
+    assert_contains(diagnostics_of("-Werror -Wall", program), "error: the variable");
+    ck_assert(!warning_option_take(&(WarningSettings){0}, "-Wnonsense"));
+}
