@@ -248,7 +248,7 @@ bool quad_may_access(const Aliases *aliases, const Quad *quad, const Location *l
                      AccessKind kind)
 {
     if (quad->op == OP_CALL) {
-        Footprint footprint = call_footprint(aliases->modref, aliases->pointers, quad, kind);
+        Footprint footprint = quad_footprint(aliases->modref, aliases->pointers, quad, kind);
         return footprint_may_hold(&footprint, location);
     }
     Location accessed;
@@ -342,7 +342,7 @@ static void add_quad(LoopMemory *memory, const Aliases *aliases, const Quad *qua
     Accesses *accesses = &memory->accesses[kind];
     Location location;
     if (quad->op == OP_CALL) {
-        add_footprint(accesses, call_footprint(aliases->modref, aliases->pointers, quad, kind));
+        add_footprint(accesses, quad_footprint(aliases->modref, aliases->pointers, quad, kind));
     } else if (find_access(aliases, quad, kind, &location)) {
         if (!location_is_invariant(memory->loop, &location))
             location.size = UNKNOWN_SIZE;

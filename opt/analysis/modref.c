@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Effect effects[ACCESS_KINDS];
     bool may_dispose;
+    bool uses_runtime; /* for input, output or the heap */
 } Summary;
 
 typedef struct {
@@ -51,6 +52,11 @@ Value *accessed_address(const Quad *quad, AccessKind kind)
     if (quad->op == OP_CALL || !op_is(quad->op, kind == ACCESS_READ ? OP_READS : OP_WRITES))
         return NULL;
     return arg(quad, quad->op == OP_MOVE && kind == ACCESS_READ ? 1 : 0);
+}
+
+static unsigned accessed_types(const Quad *access)
+{
+    return type_set(access->op == OP_DISPOSE ? TYPE_NONE : access->type);
 }
 
 static Effect effect_of(const ModRef *modref, const Function *callee, AccessKind kind)
@@ -130,16 +136,21 @@ static void scan_quad(const Scan *scan, const Quad *quad)
     for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++) {
         Value *address = accessed_address(quad, kind);
         if (address) {
-            Type type = quad->op == OP_DISPOSE ? TYPE_NONE : quad->type;
-            add_to_summary(scan, address, type_set(type), kind);
+            add_to_summary(scan, address, accessed_types(quad), kind);
             add_to_program(scan, address, kind);
         } else if (quad->op == OP_CALL) {
             scan_call(scan, quad, kind);
         }
     }
-    if (quad->op == OP_DISPOSE ||
-        (is_program_call(quad) && function_may_dispose(scan->modref, quad->callee)))
-        scan->summary->may_dispose = true;
+    Summary *summary = scan->summary;
+    if (is_program_call(quad)) {
+        const Summary *callee = scan->modref->summaries[quad->callee->id];
+        summary->may_dispose |= callee->may_dispose;
+        summary->uses_runtime |= callee->uses_runtime;
+    } else {
+        summary->may_dispose |= quad->op == OP_DISPOSE;
+        summary->uses_runtime |= quad->op == OP_DISPOSE || op_is(quad->op, OP_CALLS | OP_ALLOCATES);
+    }
     if (scan->function == scan->function->program->main)
         return;
     for (int i = 0; i < quad->arg_count; i++)
@@ -190,15 +201,26 @@ const PointsTo *modref_points_to(const ModRef *modref)
     return modref->points_to;
 }
 
-Footprint call_footprint(const ModRef *modref, const Pointers *pointers, const Quad *call,
+Footprint quad_footprint(const ModRef *modref, const Pointers *pointers, const Quad *quad,
                          AccessKind kind)
 {
-    Effect effect = effect_of(modref, call->callee, kind);
+    Value *address = accessed_address(quad, kind);
+    if (address)
+        return (Footprint){access_target(pointers, address).regions, accessed_types(quad)};
+    if (quad->op != OP_CALL)
+        return (Footprint){0};
+    Effect effect = effect_of(modref, quad->callee, kind);
     for (uint64_t params = effect.params; params; params &= params - 1) {
-        Target target = access_target(pointers, lowest_argument(call, params));
+        Target target = access_target(pointers, lowest_argument(quad, params));
         regions_add(&effect.footprint.regions, &target.regions);
     }
     return effect.footprint;
+}
+
+bool function_only_computes(const ModRef *modref, const Function *function)
+{
+    const Summary *summary = modref->summaries[function->id];
+    return !summary->uses_runtime && !summary->effects[ACCESS_WRITE].footprint.types;
 }
 
 bool function_may_dispose(const ModRef *modref, const Function *function)

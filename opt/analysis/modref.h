@@ -26,9 +26,13 @@ ModRef *modref_compute(Program *program, Arena *arena);
 
 const PointsTo *modref_points_to(const ModRef *modref);
 
-/* What a call, of the library too, may read or write. `pointers` are the caller's. */
-Footprint call_footprint(const ModRef *modref, const Pointers *pointers, const Quad *call,
+/* What a quadruple may read or write, with all that it calls. `pointers` are its function's. */
+Footprint quad_footprint(const ModRef *modref, const Pointers *pointers, const Quad *quad,
                          AccessKind kind);
+
+/* Whether all that a call of the function does, if it comes back, is to give a result: it has no
+ * input or output, makes no object, and writes nothing but its own frame. */
+bool function_only_computes(const ModRef *modref, const Function *function);
 
 /* Whether a call of the function may dispose of something. */
 bool function_may_dispose(const ModRef *modref, const Function *function);

@@ -5,7 +5,8 @@
  *
  * pclc sees the whole program, so what all the calls of a function agree on holds inside it: a
  * constant, an address, an array's length. What all its returns agree on holds after each call.
- * The other files of this pass do the same for globals, and then trim the parameter lists. */
+ * The other files of this pass do the same for globals, remove calls that repeat an earlier one,
+ * and trim the parameter lists. */
 #include "opt/calls/ipa_prop.h"
 
 #include "ir/arithmetic.h"
@@ -118,6 +119,7 @@ static void propagate_result(PassContext *context, const Function *function, Qua
 void pass_ipa_prop(PassContext *context)
 {
     remove_unused_functions(context);
+    remove_repeated_calls(context);
     const CallGraph *graph = call_graph_find(context->program, context->arena);
     FunctionVec order = graph->callees_first;
     propagate_globals_set_once(context);

@@ -19,7 +19,9 @@ static inline const char *param_name(const Value *param)
     return param->name ? param->name : "$";
 }
 
-/* These two ask the mod-ref analysis, so they come before any other change. */
+/* These three ask the mod-ref analysis, so they come before any other change, and in this order:
+ * the last two move reads from one function to another. */
+void remove_repeated_calls(PassContext *context);
 void propagate_globals_set_once(PassContext *context);
 void unwrap_read_only_references(PassContext *context, const CallGraph *graph);
 

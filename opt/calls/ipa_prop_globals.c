@@ -59,13 +59,10 @@ static int word_index(const Quad *access, const Location *location)
 
 static void note_read(const Aliases *aliases, const Quad *quad, Regions *read)
 {
-    Value *address = accessed_address(quad, ACCESS_READ);
-    Regions regions = {0};
-    if (address)
-        regions = access_target(aliases->pointers, address).regions;
-    else if (quad->op == OP_CALL)
-        regions = call_footprint(aliases->modref, aliases->pointers, quad, ACCESS_READ).regions;
-    regions_add(read, &regions);
+    if (!op_is(quad->op, OP_READS | OP_CALLS))
+        return;
+    Footprint footprint = quad_footprint(aliases->modref, aliases->pointers, quad, ACCESS_READ);
+    regions_add(read, &footprint.regions);
 }
 
 /* For each index in `order`, what the blocks from there on read. */
@@ -151,7 +148,7 @@ static void survey_function(Survey *survey, const Function *function, Arena *scr
             if (quad->op != OP_CALL || !quad->callee->library)
                 continue;
             Footprint written =
-                call_footprint(aliases->modref, aliases->pointers, quad, ACCESS_WRITE);
+                quad_footprint(aliases->modref, aliases->pointers, quad, ACCESS_WRITE);
             regions_add(&survey->written_unseen, &written.regions);
         }
 }

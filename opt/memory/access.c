@@ -4,6 +4,9 @@
 #include "ir/arithmetic.h"
 
 enum {
+    LONG_WALK = 120,
+    SHORT_WALK = 24,
+    HUGE_FUNCTION = 20000, /* values */
     MAX_QUADS_BEFORE = 100 /* that is_sure_to_run looks at */
 };
 
@@ -15,16 +18,11 @@ static bool is_access(const Quad *quad)
 Access access_of(const Aliases *aliases, Quad *quad)
 {
     Access access = {.quad = quad};
-    if (quad->op == OP_CALL) {
-        for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++)
-            access.rough[kind] = call_footprint(aliases->modref, aliases->pointers, quad, kind);
-    } else if (quad->op != OP_NEW) {
+    if (quad->op != OP_CALL && quad->op != OP_NEW)
         access.location = location_of(aliases, quad);
-    }
-    if (quad->op == OP_MOVE) {
-        Target source = access_target(aliases->pointers, arg(quad, 1));
-        access.rough[ACCESS_READ] = (Footprint){source.regions, type_set(quad->type)};
-    }
+    if (quad->op == OP_CALL || quad->op == OP_MOVE)
+        for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++)
+            access.rough[kind] = quad_footprint(aliases->modref, aliases->pointers, quad, kind);
     return access;
 }
 
@@ -61,7 +59,8 @@ bool access_is_exactly(const Access *access, const Location *location)
 AccessTable access_table_new(const Aliases *aliases)
 {
     int count = aliases->function->block_count;
-    return (AccessTable){aliases, count, NEW_ARRAY(aliases->arena, Accesses, count)};
+    int max_steps = aliases->function->value_count < HUGE_FUNCTION ? LONG_WALK : SHORT_WALK;
+    return (AccessTable){aliases, count, NEW_ARRAY(aliases->arena, Accesses, count), max_steps};
 }
 
 Accesses table_accesses(AccessTable *table, const Block *block)

@@ -10,7 +10,7 @@
 typedef struct {
     Quad *quad;
     Location location;             /* as location_of gives it; not for a call or a `new` */
-    Footprint rough[ACCESS_KINDS]; /* what a call touches, and what a move reads */
+    Footprint rough[ACCESS_KINDS]; /* of a call or a move */
 } Access;
 
 typedef struct {
@@ -39,6 +39,7 @@ typedef struct {
     const Aliases *aliases;
     int known_blocks;
     Accesses *by_block;
+    int max_steps; /* accesses and blocks that one walk may pass; fewer in a huge function */
 } AccessTable;
 
 AccessTable access_table_new(const Aliases *aliases);

@@ -4,10 +4,6 @@
 
 #include "opt/scalar/match.h"
 
-enum {
-    MAX_STEPS = 120 /* accesses and blocks passed, for one question */
-};
-
 typedef enum {
     FOUND,
     PASSED, /* nothing here touches the location */
@@ -143,7 +139,7 @@ static bool search_from_merge(Available *available)
             return false;
         available->gap = edges->items[i];
         available->stops.count = stops_before;
-        available->steps_left = MAX_STEPS;
+        available->steps_left = available->table.max_steps;
     }
     return true;
 }
@@ -152,7 +148,7 @@ bool find_available(Available *available, Block *block, int index)
 {
     Stop stop = {block, .location = table_accesses(&available->table, block).items[index].location};
     available->stops.count = 0;
-    available->steps_left = MAX_STEPS;
+    available->steps_left = available->table.max_steps;
     available->gap = NULL;
     Outcome outcome = scan(available, &stop, index);
     while (outcome == PASSED && stop.block->preds.count == 1)

@@ -28,7 +28,7 @@ typedef struct {
 void cell_add_use(Cell *cell, Quad *quad, Role role, Arena *arena);
 
 /* Makes the cell an SSA variable, and returns the number of blocks that this had to visit. */
-int cell_promote(const Cell *cell, Arena *arena);
+int cell_promote(const Cell *cell);
 
 /* The type of the value that a load gives or a store takes. */
 static inline Type accessed_type(const Quad *access)

@@ -22,9 +22,10 @@ static Value *value_set(const Cell *cell, CellUse use)
     }
 }
 
-int cell_promote(const Cell *cell, Arena *arena)
+int cell_promote(const Cell *cell)
 {
-    SsaRepair repair = {.arena = arena, .name = cell->name, .type = cell->type};
+    Arena scratch = {0};
+    SsaRepair repair = {.arena = &scratch, .name = cell->name, .type = cell->type};
     for (int i = 0; i < cell->uses.count; i++) {
         Value *value = value_set(cell, cell->uses.items[i]);
         if (value)
@@ -47,5 +48,6 @@ int cell_promote(const Cell *cell, Arena *arena)
         else if (use.role == ROLE_STORE)
             quad_remove(use.quad);
     }
+    arena_free(&scratch);
     return repair.blocks_visited;
 }

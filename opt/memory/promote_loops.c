@@ -11,6 +11,7 @@
 
 enum {
     MAX_CANDIDATES = 48, /* in one loop */
+    MAX_EFFORT = 10000,  /* its candidates times its blocks */
     MAX_LOOK_BACK = 100, /* quadruples before a loop that may show an address to be valid */
     ALWAYS = 2,          /* the weight of a block that every iteration runs */
     SOMETIMES = 1,
@@ -59,7 +60,8 @@ static void consider(Promotion *promotion, const Access *access)
             return;
         }
     }
-    if (promotion->candidates.count == MAX_CANDIDATES)
+    if (promotion->candidates.count >=
+        MIN(MAX_CANDIDATES, MAX_EFFORT / promotion->loop->block_count))
         return;
     Candidate candidate = {access, .is_stored = quad->op == OP_STORE};
     candidate.is_sure_to_run = quad->block == promotion->loop->header && is_sure_to_run(quad);
@@ -206,7 +208,7 @@ static void promote_candidate(const Promotion *promotion, const Candidate *candi
     }
     for (int i = 0; candidate->is_stored && i < promotion->exits.count; i++)
         add_write_back(&rewrite, builder_at_start(promotion->exits.items[i]));
-    cell_promote(&rewrite.cell, rewrite.arena);
+    cell_promote(&rewrite.cell);
 }
 
 static void promote_in_loop(Promotion *promotion)

@@ -10,10 +10,10 @@
 
 enum {
     MAX_CELLS = 32, /* of one variable */
-    /* Placing phis may visit this many blocks for each of the function's, and as many again as a
-     * small function could ever need. */
-    VISITS_PER_BLOCK = 64,
-    FREE_VISITS = 100000
+    /* Placing phis may visit this many blocks for each of the function's, beyond a number
+     * that is ample for a function written by hand. */
+    VISITS_PER_BLOCK = 8,
+    FREE_VISITS = 50000
 };
 
 typedef struct {
@@ -213,7 +213,7 @@ static bool promote_part(Survey *survey, Part *part)
     bool held_address = false;
     for (int i = 0; i < part->cells.count; i++) {
         held_address |= holds_an_address(survey, &part->cells.items[i].cell);
-        survey->visits_left -= cell_promote(&part->cells.items[i].cell, context->arena);
+        survey->visits_left -= cell_promote(&part->cells.items[i].cell);
     }
     return held_address;
 }

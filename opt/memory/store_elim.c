@@ -9,10 +9,6 @@
 #include "opt/passes.h"
 #include "opt/scalar/match.h"
 
-enum {
-    MAX_STEPS = 120 /* accesses and blocks passed, after one store */
-};
-
 typedef struct {
     PassContext *context;
     Available available;
@@ -85,7 +81,7 @@ static bool is_dead(StoreElim *elim, const Block *block, int index)
 {
     const Access *store = &table_accesses(&elim->available.table, block).items[index];
     Location location = store->location;
-    elim->steps_left = MAX_STEPS;
+    elim->steps_left = elim->available.table.max_steps;
     elim->pending.count = 0;
     Fate fate = fate_in_block(elim, block, index + 1, &location);
     if (fate != FATE_OPEN)

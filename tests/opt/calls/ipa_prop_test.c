@@ -96,6 +96,31 @@ TEST_ROWS(an_array_made_once_is_not_nil_and_keeps_its_length, COUNT_OF(heap_rows
     ck_assert_int_eq(lengths, heap_rows[row].bounds_by_length);
 }
 
+static const struct {
+    int calls;
+    const char *body, *between;
+} repeat_rows[] = {
+    {1, "result := 100 div x", "if readBoolean() then a[0] := 1"},
+    {1, "result := a[x]", "b[0] := 1"},
+    {2, "result := a[x]", "a[0] := 1"},
+    {2, "result := a[x]", "if readBoolean() then a[0] := 1"},
+    {2, "result := x", "i := readInteger()"},
+    {2, "result := x + readInteger()", ""},
+    {2, "a[x] := a[x] + 1; result := a[x]", ""},
+};
+
+TEST_ROWS(a_repeated_call_goes_if_it_only_computes, COUNT_OF(repeat_rows))
+{
+    const Program *program = program_after(
+        "ipa-prop",
+        arena_printf(test_arena(),
+                     ARRAYS "i : integer; function f(x : integer) : integer; begin %s end;",
+                     repeat_rows[row].body),
+        arena_printf(test_arena(), "i := readInteger(); writeInteger(f(i)); %s; writeInteger(f(i))",
+                     repeat_rows[row].between));
+    ck_assert_int_eq(census(program->main, OP_CALL), repeat_rows[row].calls);
+}
+
 TEST(what_nothing_reaches_is_removed)
 {
     const Program *program =
