@@ -5,8 +5,8 @@
  *
  * pclc sees the whole program, so what all the calls of a function agree on holds inside it: a
  * constant, an address, an array's length. What all its returns agree on holds after each call.
- * The other files of this pass do the same for globals, remove calls that repeat an earlier one,
- * and trim the parameter lists. */
+ * The other files of this pass do the same for globals and ranges, remove calls that repeat an
+ * earlier one, and trim the parameter lists. */
 #include "opt/calls/ipa_prop.h"
 
 #include "ir/arithmetic.h"
@@ -132,5 +132,6 @@ void pass_ipa_prop(PassContext *context)
     for (int i = 0; i < order.count; i++)
         propagate_result(context, order.items[i], call_node(graph, order.items[i])->call_sites);
     drop_unused_params_and_results(context, graph);
+    propagate_ranges(context, graph);
     remove_unused_globals(context);
 }

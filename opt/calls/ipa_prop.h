@@ -26,5 +26,6 @@ void propagate_globals_set_once(PassContext *context);
 void unwrap_read_only_references(PassContext *context, const CallGraph *graph);
 
 void drop_unused_params_and_results(PassContext *context, const CallGraph *graph);
+void propagate_ranges(PassContext *context, const CallGraph *graph);
 
 #endif

@@ -121,6 +121,38 @@ TEST_ROWS(a_repeated_call_goes_if_it_only_computes, COUNT_OF(repeat_rows))
     ck_assert_int_eq(census(program->main, OP_CALL), repeat_rows[row].calls);
 }
 
+static const struct {
+    Range range;
+    const char *body;
+} range_rows[] = {
+    {{2, 5}, ""},
+    {{2, 9}, "if x < 9 then f(x + 1)"},
+    {{0, 5}, "if x > 0 then f(x - 1)"},
+    /* Nothing keeps x + 1 from wrapping around. */
+    {{INT64_MIN, INT64_MAX}, "if x <> 9 then f(x + 1)"},
+    {{INT64_MIN, INT64_MAX}, "g()"},
+};
+
+TEST_ROWS(a_parameter_lies_within_what_all_calls_pass, COUNT_OF(range_rows))
+{
+    const char *locals = arena_printf(test_arena(),
+                                      "forward procedure g();"
+                                      "procedure f(x : integer); begin writeInteger(x); %s end;"
+                                      "procedure g(); begin f(readInteger()) end;",
+                                      range_rows[row].body);
+    Range range = f_after(locals, "f(2); f(5)")->params.items[0].range;
+    ck_assert_int_eq(range.least, range_rows[row].range.least);
+    ck_assert_int_eq(range.most, range_rows[row].range.most);
+}
+
+TEST(a_result_lies_within_what_is_returned)
+{
+    const Function *f = f_after("function f() : integer; begin result := ord(readChar()) + 1 end;",
+                                "writeInteger(f())");
+    ck_assert_int_eq(f->result_range.least, 1);
+    ck_assert_int_eq(f->result_range.most, 256);
+}
+
 TEST(what_nothing_reaches_is_removed)
 {
     const Program *program =
