@@ -3,6 +3,11 @@
 #include "opt/analysis/ranges.h"
 #include "opt/scalar/algebra/division.h"
 
+/* How far apart, in quadruples, a `div` and a `mod` may be to share their work. */
+enum {
+    MAX_DIVISION_DISTANCE = 16
+};
+
 typedef struct {
     Quad *test;
     bool truth;
@@ -42,11 +47,46 @@ static bool simplify_small_remainder(LateRules *rules, Site *site)
     return finish(site, emit_select(&site->builder, x, integer(site, 0), is_small));
 }
 
+static Quad *find_quotient_nearby(const Site *site)
+{
+    Quad *quad = site->quad;
+    for (int i = 0; i < MAX_DIVISION_DISTANCE && quad->prev; i++)
+        quad = quad->prev;
+    for (int i = 0; quad && i < 2 * MAX_DIVISION_DISTANCE; i++, quad = quad->next)
+        if (quad->op == OP_DIV && operand(quad, 0) == site->x && operand(quad, 1) == site->y)
+            return quad;
+    return NULL;
+}
+
+static bool precedes(const Quad *quad, const Quad *other)
+{
+    for (int i = 0; quad && i < MAX_DIVISION_DISTANCE; i++)
+        if ((quad = quad->next) == other)
+            return true;
+    return false;
+}
+
+/* The check that guards the `mod` guards the `div` too, so that may move up to it. */
+static bool share_division(Site *site)
+{
+    Quad *quotient = find_quotient_nearby(site);
+    if (!quotient || !may_apply(site, "x mod y = x - (x div y) * y, so one division serves both"))
+        return false;
+    if (!precedes(quotient, site->quad)) {
+        quad_set_arg(quotient, 0, site->x);
+        quad_set_arg(quotient, 1, site->y);
+        quad_insert(quotient, site->quad->block, site->quad);
+    }
+    Value *multiple = emit_binary(&site->builder, OP_MUL, quotient->result, site->y);
+    return finish(site, emit_binary(&site->builder, OP_SUB, site->x, multiple));
+}
+
 static bool simplify_division(LateRules *rules, Site *site)
 {
     if (is_constant(site->y))
         return expand_division(site, range_here(rules, site, site->x));
-    return site->quad->op == OP_MOD && simplify_small_remainder(rules, site);
+    return site->quad->op == OP_MOD &&
+           (simplify_small_remainder(rules, site) || share_division(site));
 }
 
 static bool drop_sign_from_mask(LateRules *rules, Site *site)

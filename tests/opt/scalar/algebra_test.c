@@ -14,6 +14,19 @@ static const Case integers[] = {
     {"result := a * 2 div 2", "*, a, 2", 1},
 };
 
+static const Case with_ranges[] = {
+    {"if a >= 0 then result := a mod 8", "and, a, 7, ", 1},
+    {"if a >= 0 then result := a div 8", "sar, a, 3, ", 1},
+    {"result := ord(ch) div 10", "mulhi", 0},
+    {"result := ord(ch) mod 300", "mod", 0},
+    {"if (a >= 0) and (a < b) then result := (a + 1) mod b", "mod", 0},
+    {"if a < b then result := (a + 1) mod b", "mod", 1},
+    {"writeInteger(a mod b); result := a div b", "mod", 0},
+    {"writeInteger(a div b); result := a mod c", "mod", 1},
+    {"if ord(ch) > 255 then writeInteger(1)", "writeInteger", 0},
+    {"if abs(a) < 0 then writeInteger(1)", "writeInteger", 1},
+};
+
 static const Case conditions[] = {
     {"p := not (a < b); if p then result := 1", ">=, a, b", 1},
     {"p := a < b; if p = true then result := 1", "ifb", 0},
@@ -55,6 +68,11 @@ TEST_ROWS(only_exact_identities_of_reals, COUNT_OF(reals))
 TEST_ROWS(identities_of_addresses, COUNT_OF(addresses))
 {
     assert_case("algebra,copy-prop,dce", addresses[row]);
+}
+
+TEST_ROWS(ranges_allow_shorter_forms, COUNT_OF(with_ranges))
+{
+    assert_case_with("-O2 --passes=algebra,copy-prop,dce", with_ranges[row]);
 }
 
 TEST(a_division_stays_where_size_matters)
