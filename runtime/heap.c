@@ -17,7 +17,9 @@ enum {
     CACHE_LINE = 64,
     FIRST_CHUNK = 256 << 10,
     LARGEST_CHUNK = 16 << 20,
-    MIN_HUGE = 32 << 20
+    MIN_HUGE = 32 << 20,
+    LARGE_PAGE = 2 << 20,
+    VAST = 256 << 20
 };
 
 typedef struct FreeObject {
@@ -35,6 +37,15 @@ static size_t words_in(size_t size)
     return (size + WORD - 1) / WORD;
 }
 
+/* A large page takes one fault where small ones take 512. A vast object is likely to be used only
+ * here and there, and then they would waste much memory. */
+void pcl_prefer_large_pages(char *start, size_t size)
+{
+    size_t skipped = -(uintptr_t)start % LARGE_PAGE;
+    if (size >= skipped + LARGE_PAGE && size <= VAST)
+        madvise(start + skipped, (size - skipped) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
+}
+
 /* Returns NULL if there are none. */
 static void *new_pages(size_t size)
 {
@@ -50,7 +61,6 @@ static void *cut_fresh(size_t size)
     return object;
 }
 
-/* A chunk is filled from end to end, so large pages waste nothing and spare most page faults. */
 __attribute__((noinline)) static void *new_in_next_chunk(size_t size, PclPos pos)
 {
     if (heap.chunk_size < LARGEST_CHUNK)
@@ -59,7 +69,7 @@ __attribute__((noinline)) static void *new_in_next_chunk(size_t size, PclPos pos
     if (!heap.fresh)
         pcl_fail(pos, "out of memory");
     heap.fresh_size = heap.chunk_size;
-    madvise(heap.fresh, heap.chunk_size, MADV_HUGEPAGE);
+    pcl_prefer_large_pages(heap.fresh, heap.chunk_size);
     return cut_fresh(size);
 }
 
@@ -100,6 +110,7 @@ __attribute__((noinline)) static void *new_large(int64_t count, int64_t element_
     if (!object)
         pcl_fail(pos, "out of memory for %lld elements of %lld bytes", (long long)count,
                  (long long)element_size);
+    pcl_prefer_large_pages(object, size);
     return object;
 }
 

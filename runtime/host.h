@@ -5,6 +5,8 @@
 
 #include "runtime/runtime.h"
 
+#include <stddef.h>
+
 typedef struct {
     const char *source_name;
     void (*after_failure)(void *data); /* if set, runs between a failure's message and the exit */
@@ -22,6 +24,9 @@ int pcl_try_flush(void);
 
 /* The same from the handler of a signal that may have come at any moment. */
 void pcl_flush_from_signal(void);
+
+/* A hint to the system about memory that the program will use. */
+void pcl_prefer_large_pages(char *start, size_t size);
 
 /* Reports a run-time error and exits with 3. Position 0 is "nowhere". */
 _Noreturn void pcl_fail(PclPos pos, const char *format, ...)

@@ -11,6 +11,9 @@ enum {
     HANDLER_STACK_SIZE = 64 << 10
 };
 
+/* The linker puts the variables that start as zero between these two; see end(3). */
+extern char edata, end;
+
 /* The inaccessible region just below the stack. */
 static char *guard;
 
@@ -59,6 +62,7 @@ int main(void)
 {
     pcl_start((PclHost){.source_name = pcl_source_name});
     catch_signals();
+    pcl_prefer_large_pages(&edata, (uintptr_t)&end - (uintptr_t)&edata);
 
     ucontext_t start, program;
     getcontext(&program);
