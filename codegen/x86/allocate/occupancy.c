@@ -1,0 +1,132 @@
+/* Who holds each physical register at each position.
+ *
+ * Each register has a bit for each position, so asking whether it is free takes one step for 32
+ * instructions. To find the holder, another bit marks where its segment starts. */
+#include "codegen/x86/allocate/allocator.h"
+
+typedef struct Tenancy {
+    LiveRange *range;
+    int to;
+    struct Tenancy *next; /* that starts at the same position, in another register */
+} Tenancy;
+
+/* For 64 positions. */
+typedef struct {
+    uint64_t taken[FIRST_VIRTUAL], reserved[FIRST_VIRTUAL], starts[FIRST_VIRTUAL];
+} Page;
+
+struct Occupancy {
+    Arena *arena;
+    Page *pages;
+    Tenancy **tenancies; /* by the position where they start */
+};
+
+Occupancy *occupancy_new(Arena *arena, int position_count)
+{
+    Occupancy *occupancy = NEW(arena, Occupancy);
+    *occupancy = (Occupancy){arena, NEW_ARRAY(arena, Page, position_count / 64 + 1),
+                             NEW_ARRAY(arena, Tenancy *, position_count)};
+    return occupancy;
+}
+
+static uint64_t bit_of(int position)
+{
+    return UINT64_C(1) << (position & 63);
+}
+
+/* The bits of the segment on a page that it touches. */
+static uint64_t bits_on_page(Segment segment, int page)
+{
+    uint64_t bits = UINT64_MAX;
+    if (page == segment.from >> 6)
+        bits &= ~(bit_of(segment.from) - 1);
+    if (page == segment.to >> 6)
+        bits &= bit_of(segment.to) - 1;
+    return bits;
+}
+
+void reserve_register(Occupancy *occupancy, int reg, Segment segment)
+{
+    for (int page = segment.from >> 6; page << 6 < segment.to; page++) {
+        uint64_t bits = bits_on_page(segment, page);
+        occupancy->pages[page].taken[reg] |= bits;
+        occupancy->pages[page].reserved[reg] |= bits;
+    }
+}
+
+/* The first position of the segment at which `reg` is taken, or -1. */
+static inline int first_taken(const Occupancy *occupancy, int reg, Segment segment)
+{
+    for (int page = segment.from >> 6; page << 6 < segment.to; page++) {
+        uint64_t bits = occupancy->pages[page].taken[reg] & bits_on_page(segment, page);
+        if (bits)
+            return page * 64 + __builtin_ctzll(bits);
+    }
+    return -1;
+}
+
+bool is_free_during(const Occupancy *occupancy, int reg, Segment segment)
+{
+    return first_taken(occupancy, reg, segment) < 0;
+}
+
+bool is_free_for(const Occupancy *occupancy, int reg, const LiveRange *range)
+{
+    for (int i = 0; i < range->segments.count; i++)
+        if (first_taken(occupancy, reg, range->segments.items[i]) >= 0)
+            return false;
+    return true;
+}
+
+static void flip_segment(Occupancy *occupancy, int reg, Segment segment)
+{
+    for (int page = segment.from >> 6; page << 6 < segment.to; page++)
+        occupancy->pages[page].taken[reg] ^= bits_on_page(segment, page);
+    occupancy->pages[segment.from >> 6].starts[reg] ^= bit_of(segment.from);
+}
+
+void give_register(Occupancy *occupancy, LiveRange *range, int reg)
+{
+    range->reg = reg;
+    range->web->last_register = reg;
+    Tenancy *tenancies = NEW_ARRAY(occupancy->arena, Tenancy, range->segments.count);
+    for (int i = 0; i < range->segments.count; i++) {
+        Segment segment = range->segments.items[i];
+        flip_segment(occupancy, reg, segment);
+        tenancies[i] = (Tenancy){range, segment.to, occupancy->tenancies[segment.from]};
+        occupancy->tenancies[segment.from] = &tenancies[i];
+    }
+}
+
+static Tenancy **link_to_tenancy(const Occupancy *occupancy, int reg, int start)
+{
+    Tenancy **link = &occupancy->tenancies[start];
+    while ((*link)->range->reg != reg)
+        link = &(*link)->next;
+    return link;
+}
+
+void take_register_back(Occupancy *occupancy, LiveRange *range)
+{
+    for (int i = 0; i < range->segments.count; i++) {
+        Segment segment = range->segments.items[i];
+        flip_segment(occupancy, range->reg, segment);
+        Tenancy **link = link_to_tenancy(occupancy, range->reg, segment.from);
+        *link = (*link)->next;
+    }
+    range->reg = NO_REGISTER;
+}
+
+Holder first_holder(const Occupancy *occupancy, int reg, Segment segment)
+{
+    int position = first_taken(occupancy, reg, segment);
+    if (position < 0 || occupancy->pages[position >> 6].reserved[reg] & bit_of(position))
+        return (Holder){position, position + 1, NULL};
+    int page = position >> 6;
+    uint64_t starts = occupancy->pages[page].starts[reg] & (2 * bit_of(position) - 1);
+    while (!starts)
+        starts = occupancy->pages[--page].starts[reg];
+    int start = page * 64 + 63 - __builtin_clzll(starts);
+    const Tenancy *tenancy = *link_to_tenancy(occupancy, reg, start);
+    return (Holder){start, tenancy->to, tenancy->range};
+}

@@ -1,0 +1,260 @@
+/* From the allocator's forms to instructions that the machine has.
+ *
+ *     sub rax, rdi, rsi    =>    mov rax, rdi;  sub rax, rsi
+ *     check rdi, rsi       =>    cmp rdi, rsi;  jae .L1
+ *
+ * What a failed check does, and other seldom taken paths, go behind the function's blocks. */
+#include "codegen/x86/phases.h"
+
+#include "runtime/runtime.h"
+
+/* ---- Copies ---- */
+
+/* Writing 32 bits clears the upper half, and takes a shorter instruction. */
+static void choose_integer_move(Instr *move)
+{
+    Operand *from = &move->operands[1];
+    if (!is_register(move->operands[0]) || move->size != 8)
+        return;
+    if (has_symbol(*from, SYMBOL_CONSTANT)) {
+        int64_t bits = from->symbol->bits;
+        *from = fits_immediate(bits) ? immediate((int32_t)bits) : *from;
+        from->kind = OPERAND_IMMEDIATE;
+        move->size = bits >= 0 && bits <= UINT32_MAX ? 4 : 8;
+    } else if (from->kind == OPERAND_IMMEDIATE && from->value >= 0) {
+        move->size = 4;
+    }
+}
+
+/* `movsd` between registers would keep half of the target, and so wait for it. */
+static void choose_sse_move(Instr *move)
+{
+    Operand to = move->operands[0], from = move->operands[1];
+    if (is_register(to) && is_register(from)) {
+        move->op = X_MOVAPS;
+    } else if (has_symbol(from, SYMBOL_CONSTANT) && from.symbol->bits == 0) {
+        move->op = X_XORPS;
+        move->operands[1] = move->operands[2] = to;
+    }
+}
+
+static void finish_copy(MachineBlock *block, Instr *copy)
+{
+    if (is_whole_copy(copy) && same_operand(copy->operands[0], copy->operands[1]))
+        instr_remove(block, copy);
+    else if (copy->op == X_MOV)
+        choose_integer_move(copy);
+    else
+        choose_sse_move(copy);
+}
+
+static void copy_to_register(const Cursor *at, Operand to, Operand from)
+{
+    finish_copy(at->block, put_copy(at, register_kind(at->function, to.reg), to, from));
+}
+
+static void simplify_address(const Cursor *at, Instr *lea)
+{
+    Operand *address = &lea->operands[1];
+    if (address->index)
+        return;
+    if (!address->reg && address->value >= 0)
+        address->kind = OPERAND_IMMEDIATE;
+    else if (address->reg && address->value == 0 && !has_symbol(*address, SYMBOL_DATA))
+        *address = in_register(address->reg);
+    else
+        return;
+    lea->op = X_MOV;
+    finish_copy(at->block, lea);
+}
+
+static void expand_swap(const Cursor *at, Instr *swap)
+{
+    Operand a = swap->operands[0], b = swap->operands[1];
+    if (is_sse(a.reg)) {
+        put3(at, X_XORPS, a, a, b);
+        put3(at, X_XORPS, b, b, a);
+        put3(at, X_XORPS, a, a, b);
+        instr_remove(at->block, swap);
+    } else {
+        swap->op = X_XCHG;
+    }
+}
+
+/* ---- Arithmetic ---- */
+
+/* A sum whose target is neither of its operands needs no copy. */
+static bool become_lea(Instr *instr)
+{
+    Operand a = instr->operands[1], b = instr->operands[2];
+    if (!is_register(a))
+        return false;
+    if (instr->op == X_ADD && (is_register(b) || is_number(b)))
+        instr->operands[1] = at_sum(a.reg, b.reg, 1, b.value);
+    else if (instr->op == X_SUB && is_number(b) && b.value != INT32_MIN)
+        instr->operands[1] = at_sum(a.reg, NO_REGISTER, 0, -b.value);
+    else if (instr->op == X_SHL && is_number(b) && b.value == 1)
+        instr->operands[1] = at_sum(a.reg, a.reg, 1, 0);
+    else
+        return false;
+    instr->op = X_LEA;
+    instr->operands[2] = (Operand){0};
+    return true;
+}
+
+static void expand_two_address(const Cursor *at, Instr *instr)
+{
+    Operand to = instr->operands[0], a = instr->operands[1], b = instr->operands[2];
+    if (same_operand(to, a))
+        return;
+    if (instr_is(instr, COMMUTES) &&
+        (is_register(to) ? mentions_register(b, to.reg) : same_operand(to, b))) {
+        instr->operands[1] = b;
+        instr->operands[2] = a;
+        instr->condition = condition_negated(instr->condition);
+    } else if (become_lea(instr)) {
+        return;
+    }
+    if (is_register(to))
+        copy_to_register(at, to, instr->operands[1]);
+    instr->operands[1] = to;
+}
+
+static Cursor rare_path(const Cursor *at, Symbol *label)
+{
+    Cursor rare = {at->function, at->function->rare_paths, NULL, at->quad};
+    put1(&rare, X_LABEL, to_label(label));
+    return rare;
+}
+
+/* `idiv` traps on the least integer div -1, so -1 takes a path of its own. */
+static void expand_division(const Cursor *at, Instr *division)
+{
+    Operand rax = in_register(RAX), rdx = in_register(RDX), divisor = division->operands[0];
+    const Value *known = arg(division->quad, 1);
+    division->op = X_IDIV;
+    if (!is_constant(known) || is_integer(known, -1)) {
+        Symbol *by_minus_one = local_label_new(at->function), *done = local_label_new(at->function);
+        put2(at, X_CMP, divisor, immediate(-1));
+        put_jump_if(at, CC_E, by_minus_one);
+        Cursor rare = rare_path(at, by_minus_one);
+        put2(&rare, X_NEG, rax, rax);
+        copy_to_register(&rare, rdx, immediate(0));
+        put1(&rare, X_JMP, to_label(done));
+        Cursor after = {at->function, at->block, division->next, at->quad};
+        put1(&after, X_LABEL, to_label(done));
+    }
+    put0(at, X_CQO)->writes = REGISTER_BIT(RDX);
+}
+
+/* ---- Checks ---- */
+
+/* rdi, rsi := first, second. Either may mention both registers. */
+static void pass_two(const Cursor *at, Operand first, Operand second)
+{
+    if (mentions_register(second, RDI)) {
+        if (mentions_register(first, RSI)) {
+            Operand spare = in_register(mentions_register(second, RAX) ? RCX : RAX);
+            copy_to_register(at, spare, first);
+            first = spare;
+        }
+        copy_to_register(at, in_register(RSI), second);
+        copy_to_register(at, in_register(RDI), first);
+    } else {
+        copy_to_register(at, in_register(RDI), first);
+        copy_to_register(at, in_register(RSI), second);
+    }
+}
+
+/* Returns the register for the last argument, which is the position. */
+static int pass_failed_operands(const Cursor *at, const Instr *check)
+{
+    const Quad *quad = check->quad;
+    if (quad->proved_by) {
+        Symbol *pass = pass_name_symbol(at->function->module, quad->proved_by);
+        copy_to_register(at, in_register(RDI), (Operand){pass, .kind = OPERAND_IMMEDIATE});
+        return RSI;
+    }
+    switch (quad->op) {
+    case OP_CHECK_BOUNDS: {
+        int index = check->condition == CC_BE;
+        pass_two(at, check->operands[index], check->operands[1 - index]);
+        return RDX;
+    }
+    case OP_CHECK_SIZE:
+    case OP_CHECK_CHAR:
+        copy_to_register(at, in_register(RDI), check->operands[0]);
+        return RSI;
+    case OP_CHECK_INTEGER:
+        copy_to_register(at, in_register(XMM0), check->operands[0]);
+        return RDI;
+    default:
+        return RDI;
+    }
+}
+
+static void expand_check(const Cursor *at, Instr *check)
+{
+    Module *module = at->function->module;
+    Symbol *failure = local_label_new(at->function);
+    Cursor rare = rare_path(at, failure);
+    int last_argument = pass_failed_operands(&rare, check);
+    PclPos pos = pcl_pos(check->quad->pos.line, check->quad->pos.column);
+    copy_to_register(&rare, in_register(last_argument), number_operand(module, (int64_t)pos));
+    put1(&rare, X_CALL, to_label(failure_symbol(module, check->quad)));
+
+    check->op = check->op == X_CHECK ? X_CMP : X_UCOMISD;
+    Cursor after = {at->function, at->block, check->next, at->quad};
+    put_jump_if(&after, check->condition, failure);
+}
+
+/* ---- The walk ---- */
+
+static void expand_instruction(const Cursor *at, Instr *instr)
+{
+    Operand to = instr->operands[0];
+    Cursor after = {at->function, at->block, instr->next, at->quad};
+    switch (instr->op) {
+    case X_LEA:
+        simplify_address(at, instr);
+        break;
+    case X_SET:
+        put2(&after, X_MOVZX, to, to)->size = 1;
+        break;
+    /* These two keep half of their target, so they would wait for whatever wrote it last. */
+    case X_CVTSI2SD:
+        put3(at, X_XORPS, to, to, to);
+        break;
+    case X_SQRTSD:
+        copy_to_register(at, to, instr->operands[1]);
+        instr->operands[1] = to;
+        break;
+    case X_SWAP:
+        expand_swap(at, instr);
+        break;
+    case X_DIVIDE:
+        expand_division(at, instr);
+        break;
+    case X_CHECK:
+    case X_CHECK_REAL:
+        expand_check(at, instr);
+        break;
+    default:
+        if (instr_is(instr, COPIES))
+            finish_copy(at->block, instr);
+        else if (instr_is(instr, TWO_ADDRESS))
+            expand_two_address(at, instr);
+    }
+}
+
+void x86_expand(MachineFunction *function)
+{
+    for (int i = 0; i < function->blocks.count; i++) {
+        MachineBlock *block = function->blocks.items[i];
+        for (Instr *instr = block->first, *next; instr; instr = next) {
+            next = instr->next;
+            Cursor at = cursor_before(function, block, instr);
+            expand_instruction(&at, instr);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+/* The phases that take one function from quadruples to text, in their order. */
+#ifndef CODEGEN_X86_PHASES_H
+#define CODEGEN_X86_PHASES_H
+
+#include "codegen/x86/machine.h"
+
+/* Instructions on virtual registers, in blocks with estimated frequencies. */
+MachineFunction *x86_select(Module *module, Function *source, Arena *arena);
+
+/* Replaces virtual registers by physical ones and by slots. */
+void x86_allocate(MachineFunction *function);
+
+/* Gives slots their places, adds the code that makes and frees the frame, and records in the
+ * function's symbol what its callers need to know. */
+void x86_build_frame(MachineFunction *function);
+
+/* Writes out pseudo-instructions and two-address forms, and drops copies that do nothing. */
+void x86_expand(MachineFunction *function);
+
+/* Orders the blocks, and joins them by jumps. */
+void x86_lay_out(MachineFunction *function);
+void x86_peephole(MachineFunction *function);
+void x86_print_function(Text *out, const MachineFunction *function);
+
+/* One instruction as `op<tab>a, b`, at any stage. */
+void x86_print_instr(Text *out, const Instr *instr);
+
+typedef enum {
+    STAGE_SELECTED,
+    STAGE_ALLOCATED,
+    STAGE_FINAL
+} MachineStage;
+
+/* What is wrong with the function's instructions, or NULL. */
+const char *x86_find_fault(const MachineFunction *function, MachineStage stage);
+
+/* "`problem`: `instr`", in the function's arena. */
+const char *x86_describe_fault(const MachineFunction *function, const char *problem,
+                               const Instr *instr);
+
+#endif

@@ -1,0 +1,251 @@
+/* The machine IR as assembly for GNU as: `label:<tab>op<tab>a, b`, in Intel syntax. */
+#include "codegen/x86/phases.h"
+
+#include "ir/print.h"
+
+enum {
+    MAX_SOURCE_COMMENT = 200 /* bytes of one line */
+};
+
+/* ---- Operands ---- */
+
+static void print_register(Text *out, int reg, int size)
+{
+    if (is_virtual(reg)) {
+        text_add_char(out, 'v');
+        text_add_integer(out, reg - FIRST_VIRTUAL);
+    } else {
+        text_add(out, register_name(reg, size));
+    }
+}
+
+static void print_symbol(Text *out, Symbol *symbol)
+{
+    static const char *const prefixes[] = {
+        [SYMBOL_CONSTANT] = ".LC", [SYMBOL_LABEL] = ".L", [SYMBOL_SLOT] = "slot"};
+    symbol->is_printed = true;
+    if (symbol->kind == SYMBOL_DATA || symbol->kind == SYMBOL_ROUTINE) {
+        text_add(out, symbol->name);
+    } else {
+        text_add(out, prefixes[symbol->kind]);
+        text_add_integer(out, symbol->number);
+    }
+}
+
+static void print_offset(Text *out, int64_t offset)
+{
+    if (offset == 0)
+        return;
+    text_add_bytes(out, offset > 0 ? " + " : " - ", 3);
+    text_add_integer(out, offset > 0 ? offset : -offset);
+}
+
+static void print_address(Text *out, Operand memory)
+{
+    /* Once a slot has its base register, its offset is part of the operand's. */
+    bool names_symbol = memory.symbol && !(memory.symbol->kind == SYMBOL_SLOT && memory.reg);
+    text_add_char(out, '[');
+    if (!memory.reg && !memory.index)
+        text_add(out, "rip + ");
+    if (names_symbol)
+        print_symbol(out, memory.symbol);
+    if (memory.reg) {
+        if (names_symbol)
+            text_add(out, " + ");
+        print_register(out, memory.reg, 8);
+    }
+    if (memory.index) {
+        if (names_symbol || memory.reg)
+            text_add(out, " + ");
+        print_register(out, memory.index, 8);
+        if (memory.scale > 1)
+            text_add_bytes(out, (char[]){'*', (char)('0' + memory.scale)}, 2);
+    }
+    print_offset(out, memory.value);
+    text_add_char(out, ']');
+}
+
+static void print_immediate(Text *out, Operand operand)
+{
+    if (!operand.symbol) {
+        text_add_integer(out, operand.value);
+    } else if (operand.symbol->kind == SYMBOL_CONSTANT) {
+        text_add_integer(out, operand.symbol->bits);
+    } else {
+        text_add(out, "offset ");
+        print_symbol(out, operand.symbol);
+        print_offset(out, operand.value);
+    }
+}
+
+static void print_operand(Text *out, const Instr *instr, int index)
+{
+    static const int sizes[] = {
+        [WIDTH_8] = 1, [WIDTH_32] = 4, [WIDTH_64] = 8, [WIDTH_REAL] = 8, [WIDTH_VECTOR] = 16};
+    static const char *const pointers[] = {
+        [0] = "",           [1] = "byte ptr ",  [2] = "word ptr ",
+        [4] = "dword ptr ", [8] = "qword ptr ", [16] = "xmmword ptr "};
+    Operand operand = instr->operands[index];
+    Width width = instr_table[instr->op].operands[index].width;
+    int size = width == WIDTH_OWN ? instr->size : sizes[width];
+    if (operand.kind == OPERAND_REGISTER) {
+        print_register(out, operand.reg, size);
+    } else if (operand.kind == OPERAND_MEMORY) {
+        text_add(out, pointers[size]);
+        print_address(out, operand);
+    } else if (operand.kind == OPERAND_IMMEDIATE) {
+        print_immediate(out, operand);
+    } else {
+        print_symbol(out, operand.symbol);
+    }
+}
+
+void x86_print_instr(Text *out, const Instr *instr)
+{
+    text_add(out, instr_table[instr->op].mnemonic);
+    if (instr_is(instr, CONDITIONAL))
+        text_add(out, condition_suffix(instr->condition));
+    for (int i = 0; i < MAX_OPERANDS && instr->operands[i].kind; i++) {
+        if (i == 1 && instr_is(instr, TWO_ADDRESS) &&
+            same_operand(instr->operands[0], instr->operands[1]))
+            continue;
+        if (i == 0)
+            text_add_char(out, '\t');
+        else
+            text_add_bytes(out, ", ", 2);
+        print_operand(out, instr, i);
+    }
+}
+
+/* ---- Comments, for -fverbose-asm ---- */
+
+typedef struct {
+    Text *out;
+    const Module *module;
+    Symbol *label;    /* waits for the line of the next instruction */
+    const Quad *quad; /* the last one shown */
+    int line;         /* likewise */
+} Printer;
+
+/* No byte of a user's text may end the comment. */
+static void print_comment_text(Text *out, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        text_add_char(out, (unsigned char)text[i] < ' ' || text[i] == '\x7f' ? ' ' : text[i]);
+}
+
+static void print_source_line(Printer *printer, int line)
+{
+    if (line == printer->line || line < 1 || line >= printer->module->source_lines.count)
+        return;
+    printer->line = line;
+    const char *start = printer->module->source_lines.items[line - 1];
+    const char *end = printer->module->source_lines.items[line];
+    while (start < end && (unsigned char)*start <= ' ')
+        start++;
+    end = end - start > MAX_SOURCE_COMMENT ? start + MAX_SOURCE_COMMENT : end;
+    while (start < end && (unsigned char)end[-1] <= ' ')
+        end--;
+    text_printf(printer->out, "\t# line %d: ", line);
+    print_comment_text(printer->out, start, (size_t)(end - start));
+    text_add_char(printer->out, '\n');
+}
+
+static void print_origin(Printer *printer, const Quad *quad)
+{
+    if (!quad || quad == printer->quad)
+        return;
+    printer->quad = quad;
+    print_source_line(printer, quad->pos.line);
+    Text text = {0};
+    dump_quad(&text, quad);
+    text_add(printer->out, "\t#   ");
+    print_comment_text(printer->out, text_string(&text), text.length);
+    text_add_char(printer->out, '\n');
+    text_free(&text);
+}
+
+static void print_slot_names(Text *out, const Instr *instr)
+{
+    const Symbol *shown = NULL;
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        const Symbol *slot = instr->operands[i].symbol;
+        if (slot && slot != shown && slot->kind == SYMBOL_SLOT && slot->name) {
+            text_add(out, "\t# ");
+            print_comment_text(out, slot->name, strlen(slot->name));
+            shown = slot;
+        }
+    }
+}
+
+/* ---- Functions ---- */
+
+static bool print_waiting_label(Printer *printer)
+{
+    if (!printer->label)
+        return false;
+    print_symbol(printer->out, printer->label);
+    text_add_char(printer->out, ':');
+    printer->label = NULL;
+    return true;
+}
+
+static void start_label(Printer *printer, Symbol *label)
+{
+    if (print_waiting_label(printer))
+        text_add_char(printer->out, '\n');
+    printer->label = label;
+}
+
+static void print_block(Printer *printer, const MachineBlock *block)
+{
+    Text *out = printer->out;
+    bool is_verbose = printer->module->options->verbose_asm;
+    if (block->is_aligned) {
+        start_label(printer, NULL);
+        text_add(out, "\t.p2align\t5\n");
+    }
+    if (block->label)
+        start_label(printer, block->label);
+    for (const Instr *instr = block->first; instr; instr = instr->next) {
+        if (instr->op == X_LABEL) {
+            start_label(printer, instr->operands[0].symbol);
+            continue;
+        }
+        if (is_verbose)
+            print_origin(printer, instr->quad);
+        print_waiting_label(printer);
+        text_add_char(out, '\t');
+        x86_print_instr(out, instr);
+        if (is_verbose)
+            print_slot_names(out, instr);
+        text_add_char(out, '\n');
+    }
+}
+
+static void print_jump_table(Text *out, const JumpTable *table)
+{
+    text_add(out, "\t.section\t.rodata\n\t.balign\t8\n");
+    print_symbol(out, table->label);
+    text_add(out, table->targets.count > 0 ? ":" : ":\n");
+    for (int i = 0; i < table->targets.count; i++) {
+        text_add(out, "\t.quad\t");
+        print_symbol(out, table->targets.items[i]);
+        text_add_char(out, '\n');
+    }
+    text_add(out, "\t.text\n");
+}
+
+void x86_print_function(Text *out, const MachineFunction *function)
+{
+    Symbol *symbol = routine_symbol(function->module, function->source);
+    text_add(out, function->is_aligned ? "\n\t.p2align\t4\n" : "\n");
+    text_printf(out, "\t.type\t%s, @function\n", symbol->name);
+    Printer printer = {.out = out, .module = function->module, .label = symbol};
+    for (int i = 0; i < function->blocks.count; i++)
+        print_block(&printer, function->blocks.items[i]);
+    print_block(&printer, function->rare_paths);
+    text_printf(out, "\t.size\t%s, . - %s\n", symbol->name, symbol->name);
+    for (int i = 0; i < function->jump_tables.count; i++)
+        print_jump_table(out, &function->jump_tables.items[i]);
+}

@@ -1,0 +1,73 @@
+/* How often each block runs, guessed from the shape of the code.
+ *
+ * A loop is taken to run eight times. Under guess-branch-probability other branches lean too: two
+ * numbers are seldom equal, a pointer is seldom nil, and a loop seldom prints. The allocator weighs
+ * its choices by the result, and layout.c keeps the likely path straight. */
+#include "codegen/x86/select/selector.h"
+
+static const float LOOP_RUNS = 8;
+static const float LEAST_SHARE = 1e-3F; /* of the runs of the loop around a block */
+static const float MOST_RUNS = 1e15F;
+
+static bool calls_library(const MachineBlock *block)
+{
+    for (const Quad *quad = block->source ? block->source->first : NULL; quad; quad = quad->next)
+        if (quad->op == OP_CALL && quad->callee->library)
+            return true;
+    return false;
+}
+
+/* The odds for the first edge, judging by what is compared. */
+static float comparison_odds(const Quad *branch)
+{
+    if (branch->type == TYPE_BOOLEAN)
+        return 1;
+    if (branch->relation == REL_EQ || branch->relation == REL_NE)
+        return branch->relation == REL_EQ ? 0.5F : 2;
+    if (is_integer(arg(branch, 1), 0))
+        return branch->relation == REL_LT || branch->relation == REL_LE ? 0.5F : 2;
+    return 1;
+}
+
+static float share_of_edge(const MachineFunction *function, const MachineBlock *from, int edge)
+{
+    if (from->succs.count != 2 || from->source->last->op != OP_BRANCH)
+        return 1.0F / from->succs.count;
+    const MachineBlock *taken = from->succs.items[edge], *other = from->succs.items[1 - edge];
+    if (from->loop && loop_holds(from->loop, taken) != loop_holds(from->loop, other))
+        return loop_holds(from->loop, taken) ? 1 - 1 / LOOP_RUNS : 1 / LOOP_RUNS;
+    if (!function->module->options->guess_branch_probability)
+        return 0.5F;
+    float odds = comparison_odds(from->source->last);
+    if (edge == 1)
+        odds = 1 / odds;
+    if (calls_library(taken) != calls_library(other))
+        odds *= calls_library(taken) ? 0.25F : 4;
+    return odds / (1 + odds);
+}
+
+/* Turns the sum that has flowed into the block into its frequency. Loops with several exits give
+ * out more than they took in, so the sum is bounded by the loop around the block. */
+static void settle_frequency(MachineBlock *block)
+{
+    bool is_header = block->loop && block->loop->header == block;
+    const MachineLoop *around = is_header ? block->loop->parent : block->loop;
+    float most = around ? around->header->frequency : 1;
+    block->frequency = MAX(MIN(block->frequency, most), most * LEAST_SHARE);
+    if (is_header)
+        block->frequency = MIN(block->frequency * LOOP_RUNS, MOST_RUNS);
+}
+
+void estimate_frequencies(MachineFunction *function)
+{
+    function->blocks.items[0]->frequency = 1;
+    for (int i = 0; i < function->blocks.count; i++) {
+        MachineBlock *block = function->blocks.items[i];
+        settle_frequency(block);
+        for (int edge = 0; edge < block->succs.count; edge++) {
+            MachineBlock *next = block->succs.items[edge];
+            if (next->index > block->index)
+                next->frequency += block->frequency * share_of_edge(function, block, edge);
+        }
+    }
+}

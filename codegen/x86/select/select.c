@@ -1,0 +1,258 @@
+/* Instruction selection: the walk over a function, phis, and variables that start as zero. */
+#include "codegen/x86/parallel_move.h"
+#include "codegen/x86/phases.h"
+#include "codegen/x86/select/selector.h"
+
+/* ---- Phis ---- */
+
+/* A phi's operand may be set in a block that is visited before the edge, so it is asked for now. */
+static void reserve_phi_registers(Selector *selector)
+{
+    for (const Block *block = selector->source->entry; block; block = block->next) {
+        for (const Quad *phi = block->first; phi->op == OP_PHI; phi = phi->next) {
+            variable_register(selector, phi->result);
+            for (int i = 0; i < phi->arg_count; i++) {
+                if (is_variable(arg(phi, i))) {
+                    variable_register(selector, arg(phi, i));
+                    selector->values[arg(phi, i)->id].feeds_phi = true;
+                }
+            }
+        }
+    }
+}
+
+static void put_move(Selector *selector, Move move)
+{
+    RegisterKind kind = register_kind(selector->machine, move.to);
+    Operand to = in_register(move.to), from = in_register(move.from);
+    if (!move.is_swap) {
+        put_copy(&selector->at, kind, to, from);
+        return;
+    }
+    Operand saved = fresh_register(selector, kind);
+    put_copy(&selector->at, kind, saved, to);
+    put_copy(&selector->at, kind, to, from);
+    put_copy(&selector->at, kind, from, saved);
+}
+
+static void copy_phi_operands(Selector *selector, MoveSequencer *sequencer, const Edge *edge)
+{
+    MoveVec moves = {0};
+    for (const Quad *phi = edge->to->first; phi->op == OP_PHI; phi = phi->next) {
+        if (is_variable(arg(phi, edge->index))) {
+            Move move = {.to = variable_register(selector, phi->result),
+                         .from = variable_register(selector, arg(phi, edge->index))};
+            VEC_PUSH(selector->arena, &moves, move);
+        }
+    }
+    moves = sequence_moves(sequencer, moves);
+    for (int i = 0; i < moves.count; i++)
+        put_move(selector, moves.items[i]);
+    for (const Quad *phi = edge->to->first; phi->op == OP_PHI; phi = phi->next)
+        if (!is_variable(arg(phi, edge->index)))
+            copy_value(selector, value_register(selector, phi->result), arg(phi, edge->index));
+}
+
+/* ---- Quadruples ---- */
+
+/* Returns the first quadruple that it has dealt with. */
+static const Quad *select_operator(Selector *selector, const Quad *quad, Operand result)
+{
+    switch (quad->op) {
+    case OP_COPY:
+    case OP_ORD:
+        copy_value(selector, result, arg(quad, 0));
+        break;
+    case OP_COMPARE:
+        select_compare(selector, quad, result);
+        break;
+    case OP_SELECT:
+        return select_choice(selector, quad, result);
+    case OP_ARRAY:
+    case OP_FIELD:
+        select_address(selector, quad, result);
+        break;
+    case OP_LOAD:
+        select_load(selector, quad, result);
+        break;
+    case OP_STORE:
+        select_store(selector, quad);
+        break;
+    case OP_CLEAR:
+    case OP_MOVE:
+        select_clear_or_move(selector, quad);
+        break;
+    case OP_SIN:
+    case OP_COS:
+    case OP_TAN:
+    case OP_ARCTAN:
+    case OP_EXP:
+    case OP_LN:
+    case OP_NEW:
+    case OP_DISPOSE:
+    case OP_CALL:
+        select_call(selector, quad, result);
+        break;
+    case OP_BRANCH:
+        select_branch(selector, quad);
+        break;
+    case OP_SWITCH:
+        put1(&selector->at, X_SWITCH, value_register(selector, arg(quad, 0)));
+        break;
+    case OP_RETURN:
+        select_return(selector, quad);
+        break;
+    default:
+        if (op_is(quad->op, OP_CHECKS))
+            select_check(selector, quad);
+        else
+            select_arithmetic(selector, quad, result);
+    }
+    return quad;
+}
+
+/* Every use has taken the quadruple in. One without uses stays: removing it is the job of `dce`. */
+static bool is_absorbed(const Selector *selector, const Quad *quad)
+{
+    return selector->source->in_ssa && quad->result && quad->result->uses &&
+           !selector->values[quad->result->id].reg && !quad_has_effect(quad);
+}
+
+static bool reads_own_result(const Quad *quad)
+{
+    for (int i = 0; i < quad->arg_count; i++)
+        if (arg(quad, i) == quad->result)
+            return true;
+    return false;
+}
+
+static const Quad *select_quad(Selector *selector, const Quad *quad)
+{
+    if (is_absorbed(selector, quad)) {
+        if (quad->op == OP_ARRAY)
+            select_address(selector, quad, (Operand){0});
+        return quad;
+    }
+    if (!quad->result)
+        return select_operator(selector, quad, (Operand){0});
+    Operand result = in_register(variable_register(selector, quad->result));
+    if (!reads_own_result(quad))
+        return select_operator(selector, quad, result);
+    /* In x := y - x, the old x must outlast the first write to the result. */
+    RegisterKind kind = kind_of_type(quad->result->type);
+    Operand temporary = fresh_register(selector, kind);
+    select_operator(selector, quad, temporary);
+    put_copy(&selector->at, kind, result, temporary);
+    return quad;
+}
+
+static bool may_write_memory(const Quad *quad)
+{
+    return op_is(quad->op, OP_WRITES | OP_CALLS | OP_ALLOCATES);
+}
+
+static void count_writes(Selector *selector, const Block *block, const Quad *last)
+{
+    selector->writes_before = 0;
+    for (const Quad *quad = block->first; quad != last->next; quad = quad->next) {
+        if (quad->op == OP_LOAD)
+            selector->values[quad->result->id].writes_before = selector->writes_before;
+        selector->writes_before += may_write_memory(quad);
+    }
+}
+
+static void select_block(Selector *selector, MoveSequencer *sequencer, MachineBlock *block)
+{
+    const Block *source = block->source;
+    selector->at = (Cursor){selector->machine, block, NULL, source ? source->last : NULL};
+    if (block->edge) {
+        copy_phi_operands(selector, sequencer, block->edge);
+        put0(&selector->at, X_GOTO);
+    }
+    if (!source)
+        return;
+    const Quad *quad = selector->sibling_calls[source->id];
+    quad = quad ? quad : source->last;
+    count_writes(selector, source, quad);
+    for (quad = block->edge ? quad->prev : quad; quad && quad->op != OP_PHI; quad = quad->prev) {
+        selector->at.before = block->first;
+        selector->at.quad = quad;
+        selector->writes_before -= may_write_memory(quad);
+        quad = select_quad(selector, quad);
+    }
+}
+
+/* ---- The entry ---- */
+
+/* Outside SSA form a variable may be read before it is set. Each one is zeroed unless a quadruple
+ * that sets it dominates all its uses. */
+static void zero_unset_variables(Selector *selector)
+{
+    const Function *function = selector->source;
+    const Dominators *dominators = selector->loops->dominators;
+    const Block **set_in = NEW_ARRAY(selector->arena, const Block *, function->value_count);
+    for (int i = 0; i < function->params.count; i++)
+        set_in[function->params.items[i].value->id] = function->entry;
+    for (int i = 0; i < dominators->preorder.count; i++) {
+        const Block *block = dominators->preorder.items[i];
+        for (const Quad *quad = block->first; quad; quad = quad->next) {
+            for (int j = 0; j < quad->arg_count; j++) {
+                const Value *read = arg(quad, j);
+                if (!is_variable(read) ||
+                    (set_in[read->id] && dominates(dominators, set_in[read->id], block)))
+                    continue;
+                copy_value(selector, value_register(selector, read),
+                           constant_zero(function->program, read->type));
+                set_in[read->id] = function->entry;
+            }
+            const Block **set = quad->result ? &set_in[quad->result->id] : NULL;
+            if (set && !(*set && dominates(dominators, *set, block)))
+                *set = block;
+        }
+    }
+}
+
+static void select_entry(Selector *selector)
+{
+    MachineBlock *entry = selector->machine->blocks.items[0];
+    selector->at = (Cursor){selector->machine, entry, entry->first, NULL};
+    select_parameters(selector);
+    if (!selector->source->in_ssa)
+        zero_unset_variables(selector);
+}
+
+static void load_loop_constants(Selector *selector)
+{
+    for (int i = 0; i < selector->loop_constants.count; i++) {
+        LoopConstant use = selector->loop_constants.items[i];
+        const VirtualRegister *info = virtual_info(selector->machine, use.reg);
+        Cursor at = cursor_before(selector->machine, use.preheader, use.preheader->last);
+        put_copy(&at, info->kind, in_register(use.reg), at_symbol(info->constant));
+    }
+}
+
+MachineFunction *x86_select(Module *module, Function *source, Arena *arena)
+{
+    MachineFunction *machine = NEW(arena, MachineFunction);
+    *machine = (MachineFunction){arena, module, source, .rare_paths = NEW(arena, MachineBlock)};
+    Selector selector = {
+        .arena = arena,
+        .module = module,
+        .machine = machine,
+        .source = source,
+        .loops = loops_find(source, arena),
+        .blocks = NEW_ARRAY(arena, MachineBlock *, source->block_count),
+        .sibling_calls = NEW_ARRAY(arena, Quad *, source->block_count),
+        .values = NEW_ARRAY(arena, ValueInfo, source->value_count),
+    };
+    find_sibling_calls(&selector);
+    make_machine_blocks(&selector);
+    estimate_frequencies(machine);
+    reserve_phi_registers(&selector);
+    MoveSequencer sequencer = move_sequencer_new(arena, FIRST_VIRTUAL + machine->virtuals.count);
+    for (int i = machine->blocks.count - 1; i >= 0; i--)
+        select_block(&selector, &sequencer, machine->blocks.items[i]);
+    select_entry(&selector);
+    load_loop_constants(&selector);
+    return machine;
+}
