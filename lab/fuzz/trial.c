@@ -15,7 +15,8 @@
 #include <unistd.h>
 
 enum {
-    OUTPUT_LIMIT = 256 << 20,
+    MOST_OUTPUT = 256 << 20,
+    SPARE_OUTPUT = 64 << 10,
     SLEEP_ALLOWANCE = 120 /* seconds by the wall clock, for a child that hangs without working */
 };
 
@@ -115,7 +116,10 @@ static int prepare_child(void *data)
 static bool run_stage(Trial *trial, Stage stage, Command command)
 {
     command.timeout = SLEEP_ALLOWANCE + 4 * trial->specimen->time_limit;
-    command.output_limit = OUTPUT_LIMIT;
+    if (!command.output_limit)
+        command.output_limit = stage == STAGE_RUN
+                                   ? 2 * trial->specimen->expected.out.length + SPARE_OUTPUT
+                                   : MOST_OUTPUT;
     command.input_path = stage == STAGE_RUN ? trial->specimen->input_path : NULL;
     command.in_child = command.argv ? prepare_child : compile_in_child;
     command.data = trial;
@@ -214,7 +218,7 @@ void trials_run(const char *folder, Trial *trials, int count)
 Reference specimen_interpret(Specimen *specimen)
 {
     Trial trial = {specimen, .config = {"-O0", .interprets = true}};
-    run_stage(&trial, STAGE_RUN, (Command){0});
+    run_stage(&trial, STAGE_RUN, (Command){.output_limit = MOST_OUTPUT});
     const ProcessResult *result = &specimen->expected;
     specimen->expected = trial.result;
     const char *message = text_string(&result->err);

@@ -96,7 +96,8 @@ void describe_ending(const ProcessResult *result, Text *out)
     else if (result->end == PROCESS_NOT_STARTED)
         text_printf(out, "does not start: %s\n", strerror(result->code));
     else
-        text_add(out, result->end == PROCESS_FLOODED ? "prints without end\n" : "is interrupted\n");
+        text_add(out,
+                 result->end == PROCESS_FLOODED ? "prints far too much\n" : "is interrupted\n");
     add_message(out, text_string(&result->err));
 }
 

@@ -104,7 +104,8 @@ static Loop choose_bounds(Generator *g, int percent_triangular)
     int end = choose_length(g, 1);
     for (int attempt = 0; attempt < 3 && end > trips; attempt++)
         end = choose_length(g, 1);
-    end = end > trips ? between(g, 1, MIN(trips, 9)) : end - RANDOM_ITEM(&g->random, margins);
+    end = end > trips ? g->lengths.items[SHORT_LENGTH] : end - RANDOM_ITEM(&g->random, margins);
+    end = MIN(end, trips + 1);
 
     Loop loop = {.step = chance(g, 75) ? 1 : -1};
     loop.first = exact_term(g, RANDOM_ITEM(&g->random, firsts));

@@ -23,6 +23,7 @@
 enum {
     PORTABLE_LIMIT = 30000,
     MAX_LENGTH = 600, /* of an array */
+    SHORT_LENGTH = 1, /* among the generator's lengths, the index of one below 10 */
 };
 
 typedef enum {
@@ -95,7 +96,8 @@ typedef struct {
     uint64_t taste; /* makes each program favour some rules */
     bool is_portable, has_reals;
     bool is_risky; /* what is written now may fault */
-    int fuel;      /* statements still to be written */
+    bool wants_new_arrays;
+    int fuel; /* statements still to be written */
     int expression_depth, statement_depth;
     int name_count;
     Scope *scope, *main;

@@ -56,6 +56,15 @@ static const char *fill_precaution(Generator *g, Hole hole)
     return g->is_risky && chance(g, 50) ? "" : expand_in(g, hole, hole.argument);
 }
 
+static const char *fill_apart(Generator *g, Hole hole)
+{
+    bool wanted_new_arrays = g->wants_new_arrays;
+    g->wants_new_arrays = chance(g, 60);
+    const char *text = expand_in(g, hole, hole.argument);
+    g->wants_new_arrays = wanted_new_arrays;
+    return text;
+}
+
 static const char *fill_small(Generator *g, Hole hole)
 {
     (void)hole;
@@ -78,6 +87,8 @@ static const HoleMeaning meanings[] = {
     {"declare", .fill = fill_declare},       /* puts its argument among the declarations */
     {"risk", .fill = fill_risk},             /* its argument, only where a fault is wanted */
     {"precaution", .fill = fill_precaution}, /* its argument, except there */
+
+    {"apart", .fill = fill_apart}, /* its argument, often on arrays of its own */
 
     /* Values. */
     {"expr", .fill = fill_expression},

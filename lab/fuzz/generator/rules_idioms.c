@@ -39,13 +39,13 @@ const Rule scalar_idiom_rules[] = {
     {1, NUMBER, "$x={$var}if $x {<|<=|>} 0 then $x := -$x"},
     {2, INT | OURS, "$d={$operand}if $d {<>|>} 0 then $place := $leaf {div|mod} $d"},
     /* Chains of tests on one value. */
-    {3, INT,
+    {7, INT,
      "$t={$temp}$k={{0|0|1|(-3)|100}}$for{$t := {$counter|abs($leaf) mod 8} + $k - {0|1}; "
      "if $t = $k then begin $simple.any end else if $t = $k + 1 then $var := $leaf "
      "else if {$t = $k + 2|($t = $k + 2) or ($t = $k + 7)} then $var := $literal "
      "else if $t = $k + {3|3|1} then begin $simple.any end else if $t = $k + 4 then $var := $leaf "
      "else if $t = $k + {5|6|9} then begin $print{$t} end{| else $var := $t}}"},
-    {2, CHAR,
+    {12, CHAR,
      "$c={$temp}$x={$var.int}$for{$c := {chr(96 + abs($counter) mod 9)|$lane}; "
      "if $c = 'a' then $x := $leaf.int else if $c = 'b' then $x := $literal.int "
      "else if $c = 'd' then begin $simple.any end else if $c = 'c' then begin $print.int{$x} end "
@@ -121,8 +121,7 @@ const Rule loop_idiom_rules[] = {
     {3, ANY, "$for{$for{$cell{10} := {$cell{10}|$cell{01}|$expr}}}"},
     {3, ANY, "$for{$for{$flat{10} := {$flat{10}|$flat{01}|$flat{1}|$expr}}}"},
     {3, NUMBER | OURS, "$sweep{$sweep{$cell{10} := $cell{10} + $cell{10} {+|-} $cell{10}}}"},
-    {3, NUMBER | OURS,
-     "$sweep{$x={$lane}$sweep{$y={$lane}$y := $y + {$x|$leaf} * {$cell{10}|$flat{10}}}}"},
+
     {2, NUMBER | OURS | SCANS,
      "$few{$sweep{$sweep{$x={{$cell{20}|$flat{20}}}$x := $x + $cell{21} * "
      "{$cell{10}|$flat{10}}}}}"},

@@ -47,6 +47,7 @@ const Rule lane_work_rules[] = {
 
 const Rule vector_idiom_rules[] = {
     {12, ANY, "$sweep{$lane_work{||; $lane_work|; $lane_work.any}}"},
+    {6, ANY, "$apart{$sweep{$lane_work}}"},
     {2, ANY, "$for{$lane_work}"},
     {2, ANY, "$few{$sweep{$lane_work}}"},
     {3, ANY | SCANS,
@@ -82,12 +83,14 @@ const Rule vector_idiom_rules[] = {
     {3, ANY, "$sweep{if $lane = {$literal|$operand} then begin $stmt end}"},
 
     /* Products of matrices and vectors. */
-    {6, NUMBER | OURS,
-     "$s={$temp}$sweep{$s := {0|0|$lane}; $sweep{$s := $s + "
-     "{$cell{10}|$cell{01}|$flat{10}|$flat{01}} * $lane}; $lane := $s}"},
+    {10, NUMBER | OURS | SCANS,
+     "$s={$temp}$apart{$sweep{$s := {0|0|$lane}; $sweep{$s := $s + "
+     "{$cell{10}|$cell{01}|$flat{10}|$flat{01}} * {$lane|$lane|$flat{1}}}; $lane := $s}}"},
     {3, NUMBER | OURS | SCANS,
-     "$s={$temp}$few{$sweep{$s := 0; $sweep{$s := $s + "
-     "{$cell{20} * $cell{01}|$flat{20} * $flat{01}}}; {$cell{10}|$flat{10}} := $s}}"},
-    {2, NUMBER | OURS, "$sweep{$y={$lane}$sweep{$y := $y + $cell{10} * $lane}}"},
+     "$s={$temp}$apart{$few{$sweep{$s := 0; $sweep{$s := $s + "
+     "{$cell{20} * $cell{01}|$flat{20} * $flat{01}}}; {$cell{10}|$flat{10}} := $s}}}"},
+    {3, NUMBER | OURS | SCANS, "$apart{$sweep{$y={$lane}$sweep{$y := $y + $cell{10} * $lane}}}"},
+    {3, NUMBER | OURS | SCANS,
+     "$apart{$sweep{$x={$lane}$sweep{$y={$lane}$y := $y + $x * {$cell{10}|$flat{10}}}}}"},
     {0},
 };

@@ -186,7 +186,9 @@ Variable *choose_variable(Generator *g, Wish wish)
         wish.scope = g->scope;
     int count = 0;
     Variable *variable = find(g, wish, &count);
-    if (!variable || chance(g, (wish.shape.length > 0 ? 30 : 50) / (count * count) + 1))
+    bool is_array = wish.shape.length > 0;
+    if (!variable || (is_array && g->wants_new_arrays && chance(g, 70)) ||
+        chance(g, (is_array ? 30 : 50) / (count * count) + 1))
         variable = declare(g, wish);
     return touch(g, variable, wish);
 }
