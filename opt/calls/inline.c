@@ -8,6 +8,8 @@
  * function with a single call moves into its caller, from the top down, so that a long chain of
  * them is copied once and not once a link.
  *
+ * A small recursive function takes in one copy of itself, which halves the number of its calls.
+ *
  * A nested subprogram needs no care: its link is a parameter like any other. A callee clears its
  * own slots, so the copy does too, each time it runs. */
 #include "opt/analysis/call_graph.h"
@@ -23,6 +25,7 @@ enum {
     HOT_ALLOWANCE = 60,   /* more for one that runs often */
     KNOWN_ALLOWANCE = 8,  /* for each argument that is a constant or a variable's address */
     FRESH_ALLOWANCE = 40, /* for a callee with a `new`: each copy's objects are then told apart */
+    SELF_ALLOWANCE = 50,  /* for all of a function's calls of itself together */
     MAX_COPIED_SIZE = 300,
     MAX_CALLER_SIZE = 3000,
     LEAST_BUDGET = 2000, /* for the growth of the program, which may otherwise double */
@@ -115,23 +118,31 @@ static Inliner inliner_new(PassContext *context)
 
 /* ---- Expanding ---- */
 
-static BlockVec copy_body(Clone *clone, const Quad *call, Block *after)
+static BlockVec blocks_of(const Function *function, Arena *arena)
+{
+    BlockVec blocks = {0};
+    for (Block *block = function->entry; block; block = block->next)
+        VEC_PUSH(arena, &blocks, block);
+    return blocks;
+}
+
+/* Copies the callee's blocks into the caller, where nothing leads to them yet. */
+static BlockVec copy_body(const Quad *call, BlockVec body, Arena *arena)
 {
     const Function *callee = call->callee;
+    Clone clone = {.arena = arena, .function = call->block->function};
     for (int i = 0; i < call->arg_count; i++)
-        clone_replace(clone, callee->params.items[i].value, arg(call, i));
-    for (int i = 0; i < callee->slots.count; i++) {
+        clone_replace(&clone, callee->params.items[i].value, arg(call, i));
+    for (int i = 0, count = callee->slots.count; i < count; i++) {
         const Object *slot = callee->slots.items[i];
-        clone_replace(clone, slot->address,
-                      slot_new(clone->function, slot->name, slot->size)->address);
+        clone_replace(&clone, slot->address,
+                      slot_new(clone.function, slot->name, slot->size)->address);
     }
-    BlockVec blocks = {0};
-    for (Block *block = callee->entry; block; block = block->next)
-        VEC_PUSH(clone->arena, &blocks, block);
-    clone_blocks(clone, blocks.items, blocks.count, after);
-    for (int i = 0; i < blocks.count; i++)
-        blocks.items[i] = cloned_block(clone, blocks.items[i]);
-    return blocks;
+    clone_blocks(&clone, body.items, body.count, call->block);
+    BlockVec copy = {0};
+    for (int i = 0; i < body.count; i++)
+        VEC_PUSH(arena, &copy, cloned_block(&clone, body.items[i]));
+    return copy;
 }
 
 /* Makes the copy's returns jump to the call, which then goes. */
@@ -158,9 +169,9 @@ static void lead_returns_back(BlockVec body, Quad *call)
         quad_replace(phi, arg(phi, 0));
 }
 
-/* Returns the blocks of the copy, which last until `scratch` is emptied. Splitting a block costs
- * as much as what follows the call, so the calls of a block are best taken last first. */
-static BlockVec expand(Inliner *inliner, Quad *call, Arena *scratch)
+/* Splitting a block costs as much as what follows the call, so the calls of a block are best
+ * taken last first. */
+static void put_in_place(Inliner *inliner, Quad *call, BlockVec copy)
 {
     Block *head = call->block;
     Profile *caller = profile_of(inliner, head->function);
@@ -169,12 +180,18 @@ static BlockVec expand(Inliner *inliner, Quad *call, Arena *scratch)
     caller->frame += callee->frame;
     caller->allocates |= callee->allocates;
 
+    block_move_after(block_split_before(call), VEC_LAST(&copy));
+    edge_redirect(head->succs.items[0], copy.items[0]);
+    lead_returns_back(copy, call);
+}
+
+/* Returns the blocks of the copy, which last until `scratch` is emptied. */
+static BlockVec expand(Inliner *inliner, Quad *call, Arena *scratch)
+{
     arena_reset(scratch);
-    block_split_before(call);
-    BlockVec body = copy_body(&(Clone){.arena = scratch, .function = head->function}, call, head);
-    edge_redirect(head->succs.items[0], body.items[0]);
-    lead_returns_back(body, call);
-    return body;
+    BlockVec copy = copy_body(call, blocks_of(call->callee, scratch), scratch);
+    put_in_place(inliner, call, copy);
+    return copy;
 }
 
 /* ---- Deciding ---- */
@@ -195,18 +212,23 @@ static const char *lack_of_room(const Inliner *inliner, const Quad *call)
     return NULL;
 }
 
-static int allowance(const Inliner *inliner, const Quad *call, bool is_hot)
+static int at_level(const Inliner *inliner, int allowed)
 {
     Level level = inliner->context->level;
     if (level == LEVEL_S)
         return 0;
+    return level >= LEVEL_3 ? 2 * allowed : allowed;
+}
+
+static int allowance(const Inliner *inliner, const Quad *call, bool is_hot)
+{
     int allowed = BASE_ALLOWANCE + (is_hot ? HOT_ALLOWANCE : 0);
     if (profile_of(inliner, call->callee)->allocates)
         allowed += FRESH_ALLOWANCE;
     for (int i = 0; i < call->arg_count; i++)
         if (!is_variable(arg(call, i)) && call->callee->params.items[i].value->uses)
             allowed += KNOWN_ALLOWANCE;
-    return MIN(level >= LEVEL_3 ? 2 * allowed : allowed, MAX_COPIED_SIZE);
+    return MIN(at_level(inliner, allowed), MAX_COPIED_SIZE);
 }
 
 static int growth_from(const Inliner *inliner, const Quad *call)
@@ -248,7 +270,7 @@ static void inline_small_callees(Inliner *inliner, Function *caller, Arena *scra
     for (int i = calls.count - 1; i >= 0; i--) {
         Quad *call = calls.items[i];
         const char *reason = obstacle(inliner, call, profile_of(inliner, caller)->call_is_hot[i]);
-        if (reason && !has_one_call(inliner, call->callee))
+        if (reason && !has_one_call(inliner, call->callee) && call->callee != caller)
             note_left_alone(context, call, reason);
         if (reason ||
             !may_change(context, call, "'%s' is inlined: it is small", call->callee->name))
@@ -289,6 +311,34 @@ static void absorb_private_callees(Inliner *inliner, Function *caller, Arena *sc
     }
 }
 
+/* All the copies are made before the first is put in, so that none contains another. */
+static void inline_into_itself(Inliner *inliner, Function *function, Arena *scratch)
+{
+    PassContext *context = inliner->context;
+    QuadVec all = call_node(inliner->graph, function)->call_sites, calls = {0};
+    for (int i = all.count - 1; i >= 0; i--)
+        if (all.items[i]->block && all.items[i]->block->function == function)
+            VEC_PUSH(context->arena, &calls, all.items[i]);
+    const Profile *profile = profile_of(inliner, function);
+    int64_t growth = (int64_t)calls.count * profile->size;
+    if (calls.count == 0)
+        return;
+    if (profile->frame > 0 || growth > MIN(at_level(inliner, SELF_ALLOWANCE), inliner->budget)) {
+        note_left_alone(context, calls.items[0],
+                        "it is recursive, and too large to take itself in");
+        return;
+    }
+    inliner->budget -= growth;
+    BlockVec body = blocks_of(function, scratch);
+    VEC(BlockVec) copies = {0};
+    for (int i = 0; i < calls.count && may_change(context, calls.items[i],
+                                                  "'%s' is inlined into itself", function->name);
+         i++)
+        VEC_PUSH(scratch, &copies, copy_body(calls.items[i], body, scratch));
+    for (int i = 0; i < copies.count; i++)
+        put_in_place(inliner, calls.items[i], copies.items[i]);
+}
+
 static void copy_small_functions(PassContext *context, Arena *scratch)
 {
     Inliner inliner = inliner_new(context);
@@ -297,8 +347,10 @@ static void copy_small_functions(PassContext *context, Arena *scratch)
         find_hot_calls(&inliner, order.items[i], scratch);
         arena_reset(scratch);
     }
-    for (int i = 0; i < order.count; i++)
+    for (int i = 0; i < order.count; i++) {
         inline_small_callees(&inliner, order.items[i], scratch);
+        inline_into_itself(&inliner, order.items[i], scratch);
+    }
 }
 
 static void move_private_functions(PassContext *context, Arena *scratch)

@@ -5,14 +5,17 @@
  * A store or a clear goes if nothing in the program reads its object; if on every path it is
  * overwritten, or its object dies, before it can be read; or if it writes what is already there.
  * A check between two stores does not matter: if it fails, nobody sees memory again. */
+#include "opt/edit/loop_form.h"
 #include "opt/memory/available.h"
+#include "opt/memory/store_elim_clears.h"
 #include "opt/passes.h"
 #include "opt/scalar/match.h"
 
 typedef struct {
     PassContext *context;
     Available available;
-    const Quad **visitor; /* by block id: the store whose walk last came here */
+    const Quad **visitor;     /* by block id: the store whose walk last came here */
+    const LoopForest *forest; /* NULL unless there is a large clear */
     BlockVec pending;
     int steps_left;
 } StoreElim;
@@ -75,6 +78,15 @@ static void visit_successors(StoreElim *elim, const Block *block, const Quad *st
     }
 }
 
+static bool enters_filling_loop(StoreElim *elim, const Quad *store, const Block *block,
+                                const Location *location)
+{
+    const Loop *loop = elim->forest ? innermost_loop(elim->forest, block) : NULL;
+    return store->op == OP_CLEAR && loop && loop->header == block &&
+           !loop_contains(loop, store->block) &&
+           loop_overwrites(&elim->available.table, loop, location);
+}
+
 /* Follows the paths from the access with that index. It gives up on one that comes round to where
  * the address is computed, since the same names then stand for another place. */
 static bool is_dead(StoreElim *elim, const Block *block, int index)
@@ -91,6 +103,8 @@ static bool is_dead(StoreElim *elim, const Block *block, int index)
         const Block *next = VEC_POP(&elim->pending);
         if (location_depends_on(&location, next))
             return false;
+        if (enters_filling_loop(elim, store->quad, next, &location))
+            continue;
         Location left = location;
         fate = fate_in_block(elim, next, 0, &left);
         if (fate == FATE_MAY_BE_READ)
@@ -132,9 +146,15 @@ static const char *reason_to_remove(StoreElim *elim, const Access *access, int i
 
 void pass_store_elim(PassContext *context)
 {
-    const Function *function = context->function;
+    Function *function = context->function;
+    const LoopForest *forest = NULL;
+    if (function->slots.count > 0 && has_large_clear(function)) {
+        forest = loops_normalize(function, context->arena);
+        sink_clears(context, forest->dominators);
+    }
     StoreElim elim = {
         .context = context,
+        .forest = forest,
         .available = available_new(aliases_find(context->modref, function, context->arena)),
         .visitor = NEW_ARRAY(context->arena, const Quad *, function->block_count),
     };

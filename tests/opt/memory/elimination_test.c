@@ -82,6 +82,42 @@ TEST_ROWS(a_clear_goes_only_if_all_of_it_is_overwritten, 2)
     ck_assert_int_eq(census(f, OP_CLEAR), row);
 }
 
+#define FILL(test, statement) "while " test " do begin " statement "; i := i + 1 end;"
+
+static const Row clear_rows[] = {
+    {0, FILL("i < 20", "t[i] := j")},
+    {0, FILL("i < 20", "t[19 - i] := j")},
+    {1, FILL("i < 19", "t[i] := j")},
+    {1, FILL("i < j", "t[i] := j")},
+    {1, FILL("i < 20", "if j > 0 then t[i] := j")},
+    {1, FILL("i < 20", "t[i] := t[j]")},
+    {1, FILL("(i < 20) and (j > i)", "t[i] := j")},
+};
+
+static const Function *with_local_array(const char *statements)
+{
+    const char *locals = arena_printf(test_arena(),
+                                      "procedure f(j : integer); var i : integer;"
+                                      "t : array [20] of integer; begin %s writeInteger(t[j]) end;",
+                                      statements);
+    return test_function(program_after("copy-prop,store-elim", locals, "f(1)"), "f");
+}
+
+TEST_ROWS(a_clear_goes_only_if_a_loop_fills_all_of_it, COUNT_OF(clear_rows))
+{
+    ck_assert_int_eq(census(with_local_array(clear_rows[row].body), OP_CLEAR),
+                     clear_rows[row].left);
+}
+
+TEST_ROWS(a_clear_waits_for_an_early_return_but_stays_out_of_loops, 2)
+{
+    const Function *f = with_local_array(row ? "t[j] := 1; if j < 2 then return;"
+                                             : "if j < 2 then return;" FILL("i < j", "t[i] := j"));
+    ck_assert_int_eq(census(f, OP_CLEAR), 1);
+    ck_assert_int_eq(census_in_loops(f, OP_CLEAR), 0);
+    ck_assert_int_eq(f->entry->first->op == OP_CLEAR, row);
+}
+
 static const struct {
     int loads, stores;
     const char *body;
