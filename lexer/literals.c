@@ -155,7 +155,10 @@ static TokenKind report_unclosed(Scanner *scanner, TokenKind kind)
     bool is_char = kind == TOKEN_CHAR_LITERAL;
     const char *quote = is_char ? "'" : "\"";
     const char *curly = strstr(token->text, is_char ? "’" : "”");
-    if (scanner_mark_unclear(scanner))
+    /* A string that is broken over two lines seems to open again where it was meant to close. */
+    bool is_second_half =
+        scanner->unclear_line == token->span.begin.line - 1 && scanner->unclear_line > 0;
+    if (scanner_mark_unclear(scanner) || is_second_half)
         return stand_in(scanner, kind);
     if (curly)
         report_curly_quote(scanner, span_within(token, curly, 1), quote);

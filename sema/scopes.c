@@ -18,6 +18,16 @@ Symbol *symbol_new(Checker *checker, SymbolKind kind, Name *name, Pos pos)
     return symbol;
 }
 
+static void report_redeclared(Checker *checker, const Symbol *symbol, const Symbol *earlier)
+{
+    if (earlier->kind == SYMBOL_UNDECLARED)
+        return;
+    diagnose(checker->diagnostics, ERROR_REDECLARED, name_span(symbol->name, symbol->pos),
+             "'%s' is already declared in this scope; give one of the two another name",
+             symbol->name->text);
+    note_declaration(checker, earlier);
+}
+
 Symbol *declare_name(Checker *checker, SymbolKind kind, const Identifier *identifier)
 {
     Name *name = identifier->name;
@@ -27,10 +37,7 @@ Symbol *declare_name(Checker *checker, SymbolKind kind, const Identifier *identi
     name->meaning = symbol;
     VEC_PUSH(checker->arena, &checker->routine->scope, symbol);
     if (earlier && earlier->owner == checker->routine) {
-        diagnose(checker->diagnostics, ERROR_REDECLARED, name_span(name, identifier->pos),
-                 "'%s' is already declared in this scope; give one of the two another name",
-                 name->text);
-        note_declaration(checker, earlier);
+        report_redeclared(checker, symbol, earlier);
         /* Nobody knows which of the two its uses mean. */
         name->meaning = symbol_new(checker, SYMBOL_UNDECLARED, name, identifier->pos);
     }
