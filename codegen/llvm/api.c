@@ -27,6 +27,7 @@ static const struct {
     FUNCTION(InitializeX86AsmPrinter),
     FUNCTION(ParseCommandLineOptions),
     FUNCTION(InstallFatalErrorHandler),
+    FUNCTION(ResetFatalErrorHandler),
     FUNCTION(ContextCreate),
     FUNCTION(ContextDispose),
     FUNCTION(CreateMemoryBufferWithMemoryRange),
@@ -73,11 +74,6 @@ static Library open_newest_library(void)
     return library;
 }
 
-static void report_fatal_error(const char *reason)
-{
-    internal_error("LLVM gave up: %s", reason);
-}
-
 /* LLVM lets an option be set only once. */
 static void initialize(const LlvmApi *api)
 {
@@ -87,7 +83,6 @@ static void initialize(const LlvmApi *api)
     api->InitializeX86TargetMC();
     api->InitializeX86AsmPrinter();
     api->ParseCommandLineOptions(COUNT_OF(args), args, "");
-    api->InstallFatalErrorHandler(report_fatal_error);
 }
 
 Status llvm_load(LlvmApi *api)

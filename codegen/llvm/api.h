@@ -31,6 +31,7 @@ typedef struct {
     void (*InitializeX86AsmPrinter)(void);
     void (*ParseCommandLineOptions)(int count, const char *const *args, const char *overview);
     void (*InstallFatalErrorHandler)(void (*handler)(const char *reason));
+    void (*ResetFatalErrorHandler)(void);
 
     LlvmContext *(*ContextCreate)(void);
     void (*ContextDispose)(LlvmContext *); /* and its modules */

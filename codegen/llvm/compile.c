@@ -6,6 +6,25 @@
 #include "codegen/llvm/api.h"
 #include "codegen/llvm/writer.h"
 
+#include <stdlib.h>
+
+static void blame_pclc(const char *reason)
+{
+    internal_error("LLVM gave up: %s", reason);
+}
+
+static void blame_users_passes(const char *reason)
+{
+    _Exit(usage_error("--llvm-passes: %s", reason));
+}
+
+/* LLVM cannot return from such an error, so the handler ends pclc. */
+static void on_fatal_error(const LlvmApi *api, void (*handler)(const char *reason))
+{
+    api->ResetFatalErrorHandler();
+    api->InstallFatalErrorHandler(handler);
+}
+
 static LlvmMachine *create_machine(const LlvmApi *api, int level)
 {
     LlvmTarget *target;
@@ -36,24 +55,63 @@ static void set_layout(const LlvmApi *api, LlvmModule *module, LlvmMachine *mach
     api->DisposeTargetData(layout);
 }
 
-static Status optimize(const LlvmApi *api, LlvmModule *module, LlvmMachine *machine,
-                       const CodegenOptions *options)
+/* Returns LLVM's complaint about the pipeline, or NULL once it has run. */
+static const char *run_passes(const LlvmApi *api, LlvmModule *module, LlvmMachine *machine,
+                              const char *passes, Arena *arena)
 {
-    static const char *const pipelines[] = {"default<O0>", "default<O1>", "default<O2>",
-                                            "default<O3>"};
-    const char *passes =
-        options->llvm_passes ? options->llvm_passes : pipelines[options->llvm_level];
-    if (!*passes)
-        return STATUS_OK;
     LlvmTuning *tuning = api->CreatePassBuilderOptions();
     api->PassBuilderOptionsSetSLPVectorization(tuning, true); /* as clang does */
     LlvmError *error = api->RunPasses(module, passes, machine, tuning);
     api->DisposePassBuilderOptions(tuning);
     if (!error)
-        return STATUS_OK;
+        return NULL;
     char *message = api->GetErrorMessage(error);
-    Status status = usage_error("--llvm-passes=%s: %s", passes, message);
+    const char *complaint = arena_string(arena, message, strlen(message));
     api->DisposeErrorMessage(message);
+    return complaint;
+}
+
+/* From LLVM 18 on, a plain `instcombine` is meant for LLVM's own tests: it gives up if a second
+ * run would change more. Earlier versions refuse the parameter that turns this off. */
+static const char *with_lenient_instcombine(const char *passes, Arena *arena)
+{
+    const char *amended = "";
+    while (*passes) {
+        int length = (int)strcspn(passes, ",()"), step = length + (passes[length] != '\0');
+        bool is_plain = strcmp(arena_string(arena, passes, length), "instcombine") == 0;
+        amended = arena_printf(arena, "%s%.*s%s%.1s", amended, length, passes,
+                               is_plain ? "<no-verify-fixpoint>" : "", passes + length);
+        passes += step;
+    }
+    return amended;
+}
+
+static Status run_users_passes(const LlvmApi *api, LlvmModule *module, LlvmMachine *machine,
+                               const char *passes, Arena *arena)
+{
+    on_fatal_error(api, blame_users_passes);
+    const char *complaint =
+        run_passes(api, module, machine, with_lenient_instcombine(passes, arena), arena);
+    if (complaint)
+        complaint = run_passes(api, module, machine, passes, arena);
+    on_fatal_error(api, blame_pclc);
+    return complaint ? usage_error("--llvm-passes=%s: %s", passes, complaint) : STATUS_OK;
+}
+
+static Status optimize(const LlvmApi *api, LlvmModule *module, LlvmMachine *machine,
+                       const CodegenOptions *options)
+{
+    Arena arena = {0};
+    Status status = STATUS_OK;
+    if (!options->llvm_passes) {
+        const char *passes = arena_printf(&arena, "default<O%d>", options->llvm_level);
+        const char *complaint = run_passes(api, module, machine, passes, &arena);
+        if (complaint)
+            blame_pclc(complaint);
+    } else if (*options->llvm_passes) {
+        status = run_users_passes(api, module, machine, options->llvm_passes, &arena);
+    }
+    arena_free(&arena);
     return status;
 }
 
@@ -74,6 +132,7 @@ Status llvm_emit_assembly(Program *program, const CodegenOptions *options, Text 
     Status status = llvm_load(&api);
     if (status != STATUS_OK)
         return status;
+    on_fatal_error(&api, blame_pclc);
 
     Text ir = {0};
     llvm_emit_ir(program, options, &ir);

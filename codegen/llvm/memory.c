@@ -17,6 +17,13 @@ static const char *bounds_promise(const Writer *writer, const Quad *quad)
     return is_inside && accessed_type(quad) ? " inbounds" : "";
 }
 
+/* The LLVM type of `base` if it is a global array of such elements, else NULL. */
+static const char *array_type(Writer *writer, const Value *base, const char *element)
+{
+    const char *type = base->kind == VALUE_ADDRESS ? writer->object_types[base->object->id] : NULL;
+    return type && strstr(type, spell(writer, " x %s]", element)) ? type : NULL;
+}
+
 void print_address(Writer *writer, const Quad *quad)
 {
     const char *promise = bounds_promise(writer, quad);
@@ -29,6 +36,12 @@ void print_address(Writer *writer, const Quad *quad)
     bool is_scalar = pointee || quad->size == 1;
     const char *element =
         is_scalar ? llvm_cell_type(pointee) : spell(writer, "[%" PRId64 " x i8]", quad->size);
+    const char *array = is_scalar ? array_type(writer, arg(quad, 0), element) : NULL;
+    if (array) {
+        define(writer, quad, "getelementptr%s %s, %s, i64 0, %s", promise, array,
+               pointer_to(writer, array, arg(quad, 0)), typed(writer, arg(quad, 1)));
+        return;
+    }
     const char *base = pointer_to(writer, element, arg(quad, 0));
     define(writer, quad, "getelementptr%s %s, %s, %s%s", promise, element, base,
            typed(writer, arg(quad, 1)), is_scalar ? "" : ", i64 0");

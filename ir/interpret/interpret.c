@@ -447,17 +447,18 @@ static void print_counts_of(void *machine)
 Status interpret(const Program *program, bool print_stats)
 {
     Arena arena = {0};
-    Machine machine = {.memory = memory_create()};
+    Machine *machine = NEW(&arena, Machine);
+    machine->memory = memory_create();
     fflush(NULL);
-    pcl_start((PclHost){program->source_name, print_stats ? print_counts_of : NULL, &machine});
-    machine.image = decode_program(program, &machine.memory, &arena);
-    run(&machine);
+    pcl_start((PclHost){program->source_name, print_stats ? print_counts_of : NULL, machine});
+    machine->image = decode_program(program, &machine->memory, &arena);
+    run(machine);
     pcl_flush();
     if (print_stats)
-        print_counts(&machine.image);
+        print_counts(&machine->image);
 
-    free(machine.stack);
-    memory_free(&machine.memory);
+    free(machine->stack);
+    memory_free(&machine->memory);
     arena_free(&arena);
     return STATUS_OK;
 }

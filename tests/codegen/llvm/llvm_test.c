@@ -33,7 +33,7 @@ TEST(the_text_needs_no_llvm_and_keeps_the_users_names)
     assert_contains(ir, "@var.total = internal global i64 zeroinitializer");
     assert_contains(ir, "define internal i64 @pcl.exit(i64 %rax)");
     assert_contains(ir, "%result = alloca i64");
-    assert_contains(ir, "getelementptr inbounds double, double* ");
+    assert_contains(ir, "getelementptr inbounds [4 x double], [4 x double]* @var.data, i64 0, ");
 }
 
 TEST(the_text_states_true_facts_and_no_false_ones)
@@ -92,6 +92,18 @@ TEST(the_user_may_choose_llvms_passes)
     Outcome wrong = shell("%s --llvm-passes=no-such-pass", command);
     ck_assert_int_eq(wrong.status, 2);
     assert_contains(wrong.err, "no-such-pass");
+}
+
+TEST(a_pipeline_that_llvm_gives_up_on_is_no_bug_of_ours)
+{
+    if (lacks_llvm())
+        return;
+    ck_assert_int_eq(
+        shell("pclc --backend=llvm -f '--llvm-passes=loop(licm)' $ROOT/examples/bench/nbody.pcl")
+            .status,
+        2);
+    shell_output("pclc --backend=llvm -f --llvm-passes=mem2reg,gvn,instcombine "
+                 "$ROOT/examples/bench/nbody.pcl");
 }
 
 TEST(an_endless_loop_stays_endless)
