@@ -15,7 +15,7 @@ enum {
     BOTTOM = HEIGHT - 48,
     COLOURS = 7, /* as many as report.css has; further curves differ in their dashes */
     DASHES = 3,
-    LOGARITHMIC_FROM = 50 /* the ratio of an axis's ends */
+    LOGARITHMIC_FROM = 100 /* the ratio of an axis's ends */
 };
 
 void plot_bar(Text *out, Estimate bar, double longest)

@@ -1,4 +1,4 @@
-/* The report as a LaTeX document. It uses only packages that every installation has, and each table
+/* The report as a LaTeX document. One run of pdflatex sets it, and each table
  * can be copied into another document by itself. */
 #include "lab/bench/report.h"
 
@@ -6,7 +6,8 @@
 #include "lab/report/escape.h"
 
 enum {
-    UPRIGHT_COLUMNS = 8 /* more need the page turned on its side */
+    UPRIGHT_COLUMNS = 8, /* more need the page turned on its side */
+    WAITING_TABLES = 30  /* LaTeX can hold only so many for later pages */
 };
 
 static void add_paragraph(Text *out, const char *string)
@@ -23,38 +24,54 @@ static void add_paragraph(Text *out, const char *string)
     text_free(&escaped);
 }
 
-static void add_fields(Text *out, const StringVec *fields)
+/* A `footnote` of 0 is none. */
+static void add_fields(Text *out, const StringVec *fields, int footnote)
 {
     for (int i = 0; i < fields->count; i++) {
         text_add(out, i > 0 ? " & " : "");
         escape_latex(out, fields->items[i]);
+        if (i == 0 && footnote > 0)
+            text_printf(out, "\\,$^{%d}$", footnote);
     }
-    text_add(out, " \\\\*\n");
+    text_add(out, " \\\\\n");
 }
 
-static void add_line(Text *out, const Line *line)
+/* Remarks become footnotes of their table, and equal ones share a number. */
+static int footnote_for(Arena *arena, StringVec *footnotes, const char *remark)
 {
-    add_fields(out, &line->fields);
-    if (line->remark[0] == '\0')
-        return;
-    text_printf(out, "\\multicolumn{%d}{p{10cm}}{\\quad\\footnotesize\\itshape ",
-                line->fields.count);
-    escape_latex(out, line->remark);
-    text_add(out, "} \\\\*\n");
+    if (remark[0] == '\0')
+        return 0;
+    for (int i = 0; i < footnotes->count; i++)
+        if (strcmp(footnotes->items[i], remark) == 0)
+            return i + 1;
+    VEC_PUSH(arena, footnotes, remark);
+    return footnotes->count;
 }
 
-static void add_table(Text *out, const Table *table)
+static void add_table(Arena *arena, Text *out, const Table *table)
 {
-    text_printf(out, "\\begin{longtable}{l*{%d}{r}}\n\\caption{", table->headings.count - 1);
+    text_add(out, "\\begin{table}[!htp]\n\\centering\\small\n\\caption{");
     escape_latex(out, table->title);
-    text_add(out, "} \\\\*\n\\hline\n");
-    add_fields(out, &table->headings);
-    text_add(out, "\\hline\n\\endhead\n");
-    for (int i = 0; i < table->lines.count; i++)
-        add_line(out, &table->lines.items[i]);
-    text_add(out, "\\hline\n\\end{longtable}\n\n");
-    if (table->note)
+    text_printf(out, "}\n\\smallskip\n\\begin{tabular}{l*{%d}{r}}\n\\hline\n",
+                table->headings.count - 1);
+    add_fields(out, &table->headings, 0);
+    text_add(out, "\\hline\n");
+    StringVec footnotes = {0};
+    for (int i = 0; i < table->lines.count; i++) {
+        const Line *line = &table->lines.items[i];
+        add_fields(out, &line->fields, footnote_for(arena, &footnotes, line->remark));
+    }
+    text_add(out, "\\hline\n\\end{tabular}\n\n\\smallskip\\footnotesize\n");
+    for (int i = 0; i < footnotes.count; i++) {
+        text_printf(out, "%s$^{%d}$\\,", i > 0 ? "\\quad" : "", i + 1);
+        escape_latex(out, footnotes.items[i]);
+        text_add_char(out, '\n');
+    }
+    if (table->note) {
+        text_add_char(out, '\n');
         add_paragraph(out, table->note);
+    }
+    text_add(out, "\\end{table}\n\n");
 }
 
 void report_latex(Arena *arena, const Results *results, Text *out)
@@ -65,7 +82,6 @@ void report_latex(Arena *arena, const Results *results, Text *out)
     text_printf(out,
                 "\\documentclass{article}\n"
                 "\\usepackage[a4paper,margin=15mm,includefoot%s]{geometry}\n"
-                "\\usepackage{longtable}\n"
                 "\\setlength{\\parskip}{3pt}\n"
                 "\\begin{document}\n"
                 "\\raggedright\n"
@@ -78,7 +94,10 @@ void report_latex(Arena *arena, const Results *results, Text *out)
     }
     for (int i = 0; i < tables.notes.count; i++)
         add_paragraph(out, tables.notes.items[i]);
-    for (int i = 0; i < tables.tables.count; i++)
-        add_table(out, &tables.tables.items[i]);
+    for (int i = 0; i < tables.tables.count; i++) {
+        add_table(arena, out, &tables.tables.items[i]);
+        if ((i + 1) % WAITING_TABLES == 0)
+            text_add(out, "\\clearpage\n");
+    }
     text_add(out, "\\end{document}\n");
 }

@@ -59,7 +59,7 @@ TEST(the_same_configuration_twice_is_within_the_noise)
 TEST(the_flags_preset_gives_a_table_of_14_rows_for_each_size)
 {
     shell_output(ONCE "queens --preset=flags --size=4,5,6 -o study.tex");
-    ck_assert_str_eq(shell_output("grep -c 'begin{longtable}' study.tex"), "3\n");
+    ck_assert_str_eq(shell_output("grep -c 'begin{table}' study.tex"), "3\n");
     ck_assert_str_eq(shell_output("grep -c '^-{}O' study.tex"), "42\n");
 }
 
