@@ -133,12 +133,22 @@ static Status add_size(Experiment *experiment, const Suite *suite, const Benchma
     return add_trial(experiment, (Trial){.size = size}, workload, &input);
 }
 
+/* A pipe can be read only once, so a second program gets the copy that was made for the first. */
+static const char *readable_path(const Experiment *experiment, const char *path)
+{
+    for (int i = 0; i < experiment->workloads.count; i++)
+        if (experiment->results->trials.items[i].input == path)
+            return experiment->workloads.items[i].input_path;
+    return path;
+}
+
 /* A null path is an empty input. */
 static Status add_file(Experiment *experiment, const Benchmark *benchmark, const char *path)
 {
     Text input = {0};
     Status status = check_is_spared(experiment, path);
-    if (status == STATUS_OK && path && !file_read(path, LARGEST_INPUT, &input))
+    if (status == STATUS_OK && path &&
+        !file_read(readable_path(experiment, path), LARGEST_INPUT, &input))
         status = usage_error("cannot read '%s': %s", path, strerror(errno));
     if (input.length > LARGEST_INPUT)
         status = usage_error("the input '%s' is larger than 1 GiB", path);

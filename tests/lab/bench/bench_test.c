@@ -93,6 +93,14 @@ TEST(a_program_without_a_twin_has_no_peer_rows)
     assert_lacks(report, "\n  cc ");
 }
 
+TEST(an_input_from_a_pipe_reaches_every_program)
+{
+    write_doubler("p.pcl");
+    write_doubler("q.pcl");
+    const char *report = shell_output("echo 4 | " ONCE "p.pcl q.pcl --input=- --config=-O0");
+    assert_contains(report, "q.pcl, input -");
+}
+
 TEST(the_interpreter_gives_exact_counts)
 {
     write_test_file("p.pcl", "program p; var a : array [9] of integer; i : integer;"
