@@ -79,7 +79,7 @@ static void reduce_all(Reduction *reduction, ValueVec values, const char *gain)
             reduce(reduction, values.items[i]->def, gain);
 }
 
-/* Whether there are any values, and one stepper can serve them all. */
+/* Whether one stepper can serve all the values. */
 static bool move_together(LoopWork *work, ValueVec values)
 {
     int64_t distance;
@@ -87,7 +87,7 @@ static bool move_together(LoopWork *work, ValueVec values)
         if (!affine_distance(affine_of(&work->inductions, values.items[i]),
                              affine_of(&work->inductions, values.items[0]), &distance))
             return false;
-    return values.count > 0;
+    return true;
 }
 
 /* ---- To remove arithmetic ---- */
@@ -161,7 +161,8 @@ static void reduce_product(Reduction *reduction, Value *product)
 static void reduce_sum(Reduction *reduction, Value *sum)
 {
     ValueVec ends = find_ends(reduction->work, sum);
-    if (move_together(reduction->work, ends) && ends.items[0]->type == TYPE_POINTER)
+    if (ends.count > 0 && ends.items[0]->type == TYPE_POINTER &&
+        move_together(reduction->work, ends))
         reduce_all(reduction, ends, "instead of adding up its index");
 }
 

@@ -96,6 +96,18 @@ void strided_advance(Strided *strided, int iteration)
     }
 }
 
+void strided_expect(Strided *strided, Condition condition, bool outcome)
+{
+    Block *block = loop_preheader(strided->work->loop);
+    Block *next = edge_split(loop_entry_edge(strided->work->loop));
+    if (!strided->retreat)
+        strided->retreat = block_new(block->function, strided->chooser);
+    Builder builder = {.block = block, .pos = block->last->pos};
+    block_remove_terminator(block);
+    emit_branch(&builder, condition.relation, condition.x, condition.y,
+                outcome ? next : strided->retreat, outcome ? strided->retreat : next);
+}
+
 /* Returns the block in which the new loop is left, now the original's preheader. */
 static Block *close_cycle(Strided *strided)
 {
@@ -119,14 +131,19 @@ void strided_end(Strided *strided)
     Block *enter = edge_split(strided->chooser->succs.items[0]);
     Block *after = close_cycle(strided);
     branch_on_guard(strided->chooser, &strided->guard, enter, after);
+    if (strided->retreat)
+        emit_jump(&(Builder){.block = strided->retreat, .pos = after->last->pos}, after);
 
-    /* The original now starts either after the new loop or, by a failed condition, instead of it.
+    /* The original starts after the last group, or at one that retreated, or with no group at all.
      */
     Quad **twin = strided->phis.items;
     for (Quad *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next, twin++) {
         Quad *start = phi_new(after, phi->result->name, phi->result->type);
-        for (int i = 0; i < start->arg_count; i++)
-            quad_set_arg(start, i, i == 0 ? entry_value(loop, phi) : arg(*twin, 0));
+        quad_set_arg(start, 0, entry_value(loop, phi));
+        for (int i = 1; i < start->arg_count; i++)
+            quad_set_arg(start, i,
+                         predecessor(after, i) == strided->retreat ? (*twin)->result
+                                                                   : arg(*twin, 0));
         quad_set_arg(phi, loop_entry_edge(loop)->index, start->result);
     }
 }

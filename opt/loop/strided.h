@@ -24,7 +24,8 @@ typedef struct {
     Block *chooser, *header;
     Guard guard;
     Value *limit;
-    QuadVec phis; /* of the new loop, in the order of the original's */
+    QuadVec phis;   /* of the new loop, in the order of the original's */
+    Block *retreat; /* see strided_expect */
 } Strided;
 
 /* Whether the loop is counted, in a way that allows this and leaves room for a few groups. */
@@ -35,6 +36,10 @@ void strided_begin(Strided *strided);
 /* Starts the original's counters at the given iteration of the group, each as one offset from the
  * new loop's phi, so that the steps do not wait for one another. */
 void strided_advance(Strided *strided, int iteration);
+
+/* Unless the condition has this outcome, the original takes over at the start of the group, which
+ * must have had no effect yet. */
+void strided_expect(Strided *strided, Condition condition, bool outcome);
 
 void strided_end(Strided *strided);
 

@@ -9,20 +9,23 @@
  * and so its bits, but the processor can work on all of them at once, and cse and load-elim find
  * what the lanes have in common.
  *
- * The outer body is a *head*, the inner loop and a *tail*, with no `if`, check or call anywhere. */
+ * Only one path through the outer body is jammed: a *head*, the inner loop and a *tail*, with no
+ * check or call. The head may branch off it, as the guards of invert-loops and version-loops do. If
+ * any lane would, nothing has been stored yet, and the original nest takes over. */
 #include "opt/loop/strided.h"
 #include "opt/passes.h"
 
 enum {
     LANES = 4,
-    MAX_NEST_SIZE = 48,
+    MAX_PATH_SIZE = 100,
     MAX_INNER_SIZE = 20
 };
 
 typedef enum {
     PART_HEAD,
     PART_INNER,
-    PART_TAIL
+    PART_TAIL,
+    PART_COUNT
 } Part;
 
 typedef struct {
@@ -30,34 +33,102 @@ typedef struct {
     const Loop *outer, *inner;
     Inductions inner_inductions;
     ExitTest inner_test;
+    EdgeVec path[PART_COUNT]; /* the edges into each part's blocks, in order */
+    int size;                 /* of the path, in quadruples */
+    QuadVec accesses;         /* its loads and stores */
     Strided strided;
     Clone lanes[LANES];
 } Nest;
 
+/* For a block on the path. */
 static Part part_of(const Nest *nest, const Block *block)
 {
-    const int *place = nest->outer->forest->place;
     if (loop_contains(nest->inner, block))
         return PART_INNER;
-    return place[block->id] < place[nest->inner->header->id] ? PART_HEAD : PART_TAIL;
+    return dominates(nest->outer->forest->dominators, block, nest->inner->header) ? PART_HEAD
+                                                                                  : PART_TAIL;
 }
 
 /* ---- The shape of the nest ---- */
 
-/* One inner loop, and no branches but the two exit tests. Sets nest->inner. */
-static bool is_straight(Nest *nest)
+static const Loop *only_hot_inner_loop(const Loop *outer)
 {
-    const Loop *outer = nest->outer;
-    int branches = 0;
-    for (int i = 0; i < outer->block_count; i++) {
+    const Loop *inner = NULL;
+    for (int i = 1; i < outer->block_count; i++) {
         const Loop *owner = innermost_loop(outer->forest, outer->blocks[i]);
-        branches += outer->blocks[i]->last->op != OP_JUMP;
-        if (owner != outer && nest->inner && owner != nest->inner)
-            return false;
-        if (owner != outer)
-            nest->inner = owner;
+        if (owner->header != outer->blocks[i] || owner->header->is_cold)
+            continue;
+        if (inner)
+            return NULL;
+        inner = owner;
     }
-    return branches == 2;
+    return inner;
+}
+
+/* The way on from a block of the path, or NULL if there is no single one. */
+static Edge *next_edge(const Nest *nest, const Block *block)
+{
+    if (block->last == nest->strided.test.branch)
+        return nest->strided.test.stay;
+    if (block->last == nest->inner_test.branch)
+        return nest->inner_test.exit;
+    if (block->last->op == OP_JUMP)
+        return block->succs.items[0];
+    if (block->last->op != OP_BRANCH || part_of(nest, block) != PART_HEAD)
+        return NULL;
+    for (int i = 0; i < block->succs.count; i++) {
+        const Block *next = successor(block, i);
+        if (next->preds.count == 1 && loop_contains(nest->outer, next) &&
+            part_of(nest, next) == PART_HEAD)
+            return block->succs.items[i];
+    }
+    return NULL;
+}
+
+static bool leaves_path(const Nest *nest, const Block *block)
+{
+    return block->last->op == OP_BRANCH && block->last != nest->strided.test.branch &&
+           part_of(nest, block) == PART_HEAD;
+}
+
+static bool take_quads(Nest *nest, const Block *block)
+{
+    for (Quad *quad = block_body(block); quad != block->last; quad = quad->next) {
+        if (quad->op == OP_LOAD || quad->op == OP_STORE)
+            VEC_PUSH(nest->work->context->arena, &nest->accesses, quad);
+        else if (!quad_is_expression(quad) && !(op_is(quad->op, OP_CHECKS) && quad->proved_by))
+            return false;
+        nest->size++;
+    }
+    return true;
+}
+
+static bool has_stored(const Nest *nest)
+{
+    for (int i = 0; i < nest->accesses.count; i++)
+        if (nest->accesses.items[i]->op == OP_STORE)
+            return true;
+    return false;
+}
+
+/* Follows one iteration of the outer loop. A store before a branch off the path would be repeated,
+ * and so would a store of an earlier lane's head. */
+static bool find_path(Nest *nest)
+{
+    Edge *back = loop_back_edge(nest->outer);
+    Edge *edge = back;
+    bool may_leave = false;
+    do {
+        const Block *block = edge->to;
+        Part part = part_of(nest, block);
+        VEC_PUSH(nest->work->context->arena, &nest->path[part], edge);
+        may_leave |= leaves_path(nest, block);
+        if (!take_quads(nest, block) || ++nest->size > MAX_PATH_SIZE ||
+            (part == PART_HEAD && may_leave && has_stored(nest)))
+            return false;
+        edge = next_edge(nest, block);
+    } while (edge && edge != back && loop_contains(nest->outer, edge->to));
+    return edge == back && nest->path[PART_INNER].count > 0;
 }
 
 static bool is_same_in_all_lanes(Nest *nest, Value *value)
@@ -86,42 +157,37 @@ static bool inner_count_is_shared(Nest *nest)
 {
     nest->inner_inductions = (Inductions){.arena = nest->work->context->arena, .loop = nest->inner};
     ExitTest *test = &nest->inner_test;
-    return find_exit_test(&nest->inner_inductions, test) &&
-           part_of(nest, test->exit->to) == PART_TAIL && is_shared(nest, arg(test->branch, 0)) &&
+    return find_exit_test(&nest->inner_inductions, test) && is_shared(nest, arg(test->branch, 0)) &&
            is_shared(nest, arg(test->branch, 1));
 }
 
-static bool has_constant_step(Nest *nest, const Quad *phi)
+/* What one outer iteration hands to the next is known only after its tail, counters apart. */
+static bool reads_earlier_tail(Nest *nest, const Quad *quad)
 {
-    const Affine *form = affine_of(&nest->work->inductions, phi->result);
-    return form && constant_step(form) != 0;
+    for (int i = 0; i < quad->arg_count; i++) {
+        const Quad *phi = defined_by(arg(quad, i), OP_PHI);
+        if (!phi || phi->block != nest->outer->header)
+            continue;
+        const Affine *form = affine_of(&nest->work->inductions, phi->result);
+        if (!form || constant_step(form) == 0)
+            return true;
+    }
+    return false;
 }
 
-/* What one outer iteration hands to the next is known only after its tail, counters apart. */
-static bool heads_are_independent(Nest *nest)
+static bool part_is_independent(Nest *nest, Part part)
 {
-    for (const Quad *phi = nest->outer->header->first; phi->op == OP_PHI; phi = phi->next) {
-        if (has_constant_step(nest, phi))
-            continue;
-        for (const Use *use = phi->result->uses; use; use = use->next)
-            if (loop_contains(nest->outer, use_block(use)) &&
-                part_of(nest, use_block(use)) != PART_TAIL)
+    for (int i = 0; i < nest->path[part].count; i++) {
+        const Block *block = nest->path[part].items[i]->to;
+        const Quad *quad = block == nest->outer->header ? block_body(block) : block->first;
+        for (; quad; quad = quad->next)
+            if (reads_earlier_tail(nest, quad))
                 return false;
     }
     return true;
 }
 
 /* ---- Dependences ---- */
-
-static QuadVec find_accesses(const Nest *nest)
-{
-    QuadVec accesses = {0};
-    for (int i = 0; i < nest->outer->block_count; i++)
-        for (Quad *quad = nest->outer->blocks[i]->first; quad; quad = quad->next)
-            if (op_is(quad->op, OP_READS | OP_WRITES))
-                VEC_PUSH(nest->work->context->arena, &accesses, quad);
-    return accesses;
-}
 
 /* Both reach the same element in each iteration of the loop, and another one in the next. */
 static bool walk_together(Inductions *inductions, const Quad *a, const Quad *b)
@@ -151,11 +217,9 @@ static bool keeps_order(Nest *nest, const Quad *store, const Quad *other)
            walk_together(&nest->inner_inductions, store, other);
 }
 
-static bool dependences_allow(Nest *nest, QuadVec accesses)
+static bool dependences_allow(Nest *nest)
 {
-    for (int i = 0; i < accesses.count; i++)
-        if (accesses.items[i]->op != OP_LOAD && accesses.items[i]->op != OP_STORE)
-            return false;
+    QuadVec accesses = nest->accesses;
     for (int i = 0; i < accesses.count; i++) {
         const Quad *store = accesses.items[i];
         for (int j = 0; store->op == OP_STORE && j < accesses.count; j++) {
@@ -170,8 +234,9 @@ static bool dependences_allow(Nest *nest, QuadVec accesses)
 }
 
 /* Real sums side by side hide each other's latency, and a shared access is made once. */
-static bool pays_off(Nest *nest, QuadVec accesses)
+static bool pays_off(Nest *nest)
 {
+    QuadVec accesses = nest->accesses;
     for (const Quad *phi = nest->inner->header->first; phi->op == OP_PHI; phi = phi->next)
         if (phi->result->type == TYPE_REAL)
             return true;
@@ -184,23 +249,32 @@ static bool pays_off(Nest *nest, QuadVec accesses)
 
 /* ---- Jamming ---- */
 
-/* Copies a block that has one way in, or the body of a header, to stand before `before`. */
-static void copy_block(const Nest *nest, Clone *lane, const Block *block, Quad *before)
+/* Copies the block that `edge` leads to, but for its terminator and a header's phis. */
+static void copy_block(const Nest *nest, Clone *lane, const Edge *edge, Block *into)
 {
+    const Block *block = edge->to;
     bool is_header = block == nest->outer->header || block == nest->inner->header;
     for (const Quad *quad = block->first; quad != block->last; quad = quad->next) {
         if (quad->op != OP_PHI)
-            clone_quad(lane, quad, before);
+            clone_quad(lane, quad, into->last);
         else if (!is_header)
-            clone_replace(lane, quad->result, cloned_value(lane, arg(quad, 0)));
+            clone_replace(lane, quad->result, cloned_value(lane, arg(quad, edge->index)));
     }
 }
 
-static void copy_part(const Nest *nest, Clone *lane, Part part, Block *into)
+static void copy_part(Nest *nest, Clone *lane, Part part)
 {
-    for (int i = 0; i < nest->outer->block_count; i++)
-        if (part_of(nest, nest->outer->blocks[i]) == part)
-            copy_block(nest, lane, nest->outer->blocks[i], into->last);
+    for (int i = 0; i < nest->path[part].count; i++) {
+        const Edge *edge = nest->path[part].items[i];
+        copy_block(nest, lane, edge, loop_preheader(nest->outer));
+        if (!leaves_path(nest, edge->to))
+            continue;
+        const Quad *branch = edge->to->last;
+        Condition condition = {branch->relation, cloned_value(lane, arg(branch, 0)),
+                               cloned_value(lane, arg(branch, 1))};
+        strided_expect(&nest->strided, condition,
+                       next_edge(nest, edge->to) == edge->to->succs.items[0]);
+    }
 }
 
 /* The lane starts from what the original loop would start from now. */
@@ -249,20 +323,19 @@ static void jam(Nest *nest)
         nest->lanes[i] = (Clone){.arena = context->arena, .function = context->function};
         strided_advance(&nest->strided, i);
         read_outer_phis(nest, &nest->lanes[i]);
-        copy_part(nest, &nest->lanes[i], PART_HEAD, loop_preheader(outer));
+        copy_part(nest, &nest->lanes[i], PART_HEAD);
     }
 
     Block *body = edge_split(loop_entry_edge(outer));
-    Block *tail = edge_split(loop_entry_edge(outer));
     copy_inner_phis(nest, body);
     for (int i = 0; i < LANES; i++)
-        copy_part(nest, &nest->lanes[i], PART_INNER, body);
-    close_inner_loop(nest, body, tail);
+        copy_part(nest, &nest->lanes[i], PART_INNER);
+    close_inner_loop(nest, body, edge_split(loop_entry_edge(outer)));
 
     for (Clone *lane = nest->lanes; lane < nest->lanes + LANES; lane++) {
         strided_advance(&nest->strided, (int)(lane - nest->lanes));
         read_outer_phis(nest, lane);
-        copy_part(nest, lane, PART_TAIL, tail);
+        copy_part(nest, lane, PART_TAIL);
         loop_start_after(outer, lane);
     }
     strided_end(&nest->strided);
@@ -281,16 +354,15 @@ static bool tests_last(const Nest *nest)
 static bool jam_nest(LoopWork *work)
 {
     const Loop *outer = work->loop;
-    Nest nest = {.work = work, .outer = outer};
-    if (outer->height != 1 || loop_size(outer) > MAX_NEST_SIZE || !is_straight(&nest) ||
-        loop_size(nest.inner) > MAX_INNER_SIZE ||
-        loop_has(outer, OP_CHECKS | OP_CALLS | OP_ALLOCATES) ||
-        !strided_plan(&nest.strided, work, LANES) || !inner_count_is_shared(&nest) ||
-        !tests_last(&nest) || !heads_are_independent(&nest))
+    if (outer->height != 1 || outer->has_irregular_cycle)
         return false;
-    QuadVec accesses = find_accesses(&nest);
-    if (!pays_off(&nest, accesses) || !dependences_allow(&nest, accesses) ||
-        !afford_growth(work, LANES * loop_size(outer)) ||
+    Nest nest = {.work = work, .outer = outer, .inner = only_hot_inner_loop(outer)};
+    if (!nest.inner || loop_size(nest.inner) > MAX_INNER_SIZE ||
+        !strided_plan(&nest.strided, work, LANES) || !inner_count_is_shared(&nest) ||
+        !tests_last(&nest) || !find_path(&nest) || !part_is_independent(&nest, PART_HEAD) ||
+        !part_is_independent(&nest, PART_INNER))
+        return false;
+    if (!pays_off(&nest) || !dependences_allow(&nest) || !afford_growth(work, LANES * nest.size) ||
         !may_change(work->context, nest.strided.test.branch,
                     "ran %d iterations of this loop side by side in one inner loop", LANES))
         return false;

@@ -30,13 +30,6 @@ static int quad_cost(const Quad *quad)
     case OP_DIV:
     case OP_MOD:
     case OP_DIVIDE:
-    case OP_SQRT:
-    case OP_SIN:
-    case OP_COS:
-    case OP_TAN:
-    case OP_ARCTAN:
-    case OP_EXP:
-    case OP_LN:
     case OP_CLEAR:
     case OP_MOVE:
     case OP_NEW:
@@ -45,6 +38,8 @@ static int quad_cost(const Quad *quad)
     case OP_SWITCH:
         return SLOW;
     default:
+        if (quad->op >= OP_SQRT && quad->op <= OP_LN)
+            return SLOW;
         return !op_is(quad->op, OP_CHECKS) || quad_is_open_check(quad);
     }
 }
