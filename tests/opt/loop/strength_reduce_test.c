@@ -20,3 +20,11 @@ TEST(no_pointer_is_added_beside_a_counter_that_must_stay)
     const char *text = in_procedure("while i < n do begin s := s + a[i]; i := i + 1 end");
     assert_lacks(remarks_of("strength-reduce", text), "stepped");
 }
+
+TEST(one_pointer_serves_neighbouring_elements)
+{
+    LoopCase stencil = {
+        "while i < n do begin j := i * n + d; s := s + a[j - 1] + a[j + 1]; i := i + 1 end", OP_PHI,
+        3};
+    assert_loop_case("-fno-checks --passes=strength-reduce,dce", stencil);
+}

@@ -49,3 +49,21 @@ TEST(checks_keep_their_order)
     LoopCase checked = {jammed_cases[0].statements, OP_MUL, 1};
     assert_loop_case("--passes=copy-prop,dce,unroll-and-jam", checked);
 }
+
+static const char *guarded_nest(const char *head)
+{
+    return in_procedure(
+        arena_printf(test_arena(),
+                     "while i < n do begin %s; j := 0;"
+                     "  while j < d do begin s := s + a[i * d + j] * g[j]; j := j + 1 end;"
+                     "  h[i] := s; i := i + 1 end",
+                     head));
+}
+
+TEST(a_nest_is_jammed_behind_the_guards_that_replace_its_checks)
+{
+    const char *passes = "copy-prop,dce,invert-loops,licm,version-loops,copy-prop,unroll-and-jam";
+    assert_contains(remarks_of(passes, guarded_nest("s := 0")), "side by side");
+    /* If a later lane's guard failed, the store would be made again. */
+    assert_lacks(remarks_of(passes, guarded_nest("s := 0; h[i] := h[i] + 1")), "side by side");
+}
