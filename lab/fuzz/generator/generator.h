@@ -236,7 +236,7 @@ const char *text_between(Generator *g, int low, int high);
 const char *steady_index(Generator *g, int length);
 
 Filler fill_term, fill_edge, fill_element, fill_index, fill_lane, fill_cell, fill_flat_cell,
-    fill_counter, fill_guarded;
+    fill_counter, fill_guarded, fill_never;
 
 /* ---- Loops and jumps: control.c ---- */
 
@@ -258,7 +258,7 @@ Filler fill_call, fill_procedure_call, fill_self_call;
 extern const Rule literal_rules[], leaf_rules[], operator_rules[], divisor_rules[], place_rules[],
     relation_rules[], print_rules[], input_rules[];
 extern const Rule simple_rules[], compound_rules[], language_rules[], reading_rules[],
-    fault_rules[];
+    hazard_rules[], fault_rules[];
 extern const Rule scalar_idiom_rules[], memory_idiom_rules[], loop_idiom_rules[],
     call_idiom_rules[];
 extern const Rule lane_value_rules[], lane_test_rules[], lane_work_rules[], vector_idiom_rules[];

@@ -28,6 +28,11 @@ const Rule compound_rules[] = {
     {2, ANY, "$escapable{$for{$stmt; if $bool then $leave; $stmt}}"},
     {1, ANY, "$for{$escapable{$stmt; if $bool then $leave; $stmt}}"},
     {3, ANY, "$guarded{$lane := $expr{|; $stmt}}"},
+    {3, ANY | OURS, "$for{if $never then begin $hazard end{|; $stmt}}"},
+    {1, ANY | OURS, "if $never then begin $hazard end{| else $var := $leaf}"},
+    {1, ANY | OURS, "$escapable{$for{{|$stmt; }if not $never then $leave; $hazard}}"},
+    {1, ANY | OURS,
+     "$i={$temp.int}$i := 0; while $i < {n div 1000|-m} do begin $hazard; $i := $i + 1 end"},
     {2, ANY | LOOPS, "$tangle"},
     {1, NUMBER | OURS | LOOPS, "$crowd"},
     {7, ANY, "$procedure_call"},
@@ -90,7 +95,22 @@ const Rule reading_rules[] = {
     {0},
 };
 
+/* Each of these faults if it is run, and would be worth moving out of a loop or a branch. They use
+ * the main block's sizes: n is from 1 to a few hundred, and m from 1 to 9. */
+const Rule hazard_rules[] = {
+    {3, ANY, "$a={$array}$var := $a[{n * 1000000000|n + 100000|-n}]"},
+    {1, ANY, "$a={$array}$a[{n * 1000000000|-n}] := $leaf"},
+    {3, ANY, "$declare{var $p : ^$type;}{|if n < 0 then new $p; }{$var := $p^|$p^ := $leaf}"},
+    {3, ANY, "$as.int{$var := {$input|$leaf} {div|mod} {(n div 1000)|(m div 10)|0}}"},
+    {1, ANY, "$var.char := chr({n + 255|-n|256})"},
+    {1, ANY, "$var.int := {trunc|round}($as.real{n * 1.0e19})"},
+    {0},
+};
+
 const Rule fault_rules[] = {
+    {6, ANY, "$for{{$print{$leaf}|$stmt|$procedure_call|if $bool then $leave}; $hazard}"},
+    {2, ANY, "$for{$lane := $lane; $hazard}"},
+    {1, ANY, "if $bool then begin $stmt; $hazard end else begin $hazard end"},
     {3, ANY, "$for{$stmt; $lane := $lane}"},
     {3, ANY, "$a={$array}$n={$size}$print{$a[{$n|-1|$input.int|$n + $number|-$number}]}"},
     {3, ANY,

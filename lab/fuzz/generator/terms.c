@@ -244,6 +244,13 @@ const char *fill_edge(Generator *g, Hole hole)
                   term.text, bound);
 }
 
+const char *fill_never(Generator *g, Hole hole)
+{
+    Term term = chance(g, 50) ? simple_term(g) : g->main->sizes.items[between(g, 0, 2)];
+    return expand(g, hole.kind, "$t={%s}({$t > %d|$t < %d|$t = %d})", term.text, term.high,
+                  term.low, term.high + 1);
+}
+
 const char *fill_element(Generator *g, Hole hole)
 {
     return element_at(g, hole.kind, narrow_term(g, MAX_LENGTH));
