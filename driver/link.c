@@ -39,15 +39,17 @@ static Status judge(const ProcessResult *cc, const char *user_file)
     return usage_error("'cc' could not assemble and link the program");
 }
 
-/* A line marker makes the assembler's messages name the user's file and not our copy of it. */
+/* Without `.file` the linker records the name of a temporary object, which differs each time. The
+ * line marker makes the assembler's messages name the user's file and not our copy of it. */
 static bool write_assembly(const char *path, const Text *assembly, const char *user_file)
 {
-    if (!user_file)
-        return file_write(path, assembly->bytes, assembly->length);
     Text marked = {0};
-    text_add(&marked, "# 1 ");
-    print_quoted(&marked, user_file, strlen(user_file));
-    text_add_char(&marked, '\n');
+    text_add(&marked, ".file \"program\"\n");
+    if (user_file) {
+        text_add(&marked, "# 1 ");
+        print_quoted(&marked, user_file, strlen(user_file));
+        text_add_char(&marked, '\n');
+    }
     text_add_bytes(&marked, text_string(assembly), assembly->length);
     bool written = file_write(path, marked.bytes, marked.length);
     text_free(&marked);

@@ -24,25 +24,33 @@ static const PassId early_passes[] = {
 
     /* The passes that copy loops. Those that need a loop without checks follow version-loops. */
     PASS_DELETE_LOOPS, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS, CLEAN_UP,
-    PASS_VERSION_LOOPS, PASS_PROMOTE, PASS_LICM, PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE,
-    PASS_THREAD_JUMPS, PASS_JUMP_TABLES, PASS_UNIFY_CODE, PASS_IF_CONVERT, CLEAN_UP,
-    PASS_UNROLL_AND_JAM, PASS_UNROLL_LOOPS,
+    PASS_VERSION_LOOPS, PASS_PROMOTE, PASS_LICM, PASS_UNSWITCH_LOOPS, PASS_LOAD_ELIM, CLEAN_UP,
+    PASS_GCSE, PASS_THREAD_JUMPS, PASS_JUMP_TABLES, PASS_SIMPLIFY_CFG, PASS_UNIFY_CODE,
+    PASS_IF_CONVERT, CLEAN_UP, PASS_UNROLL_AND_JAM, PASS_UNROLL_LOOPS,
 };
 
-/* These hide counters, quotients and elements from the analyses, so they come last. */
+/* These hide counters, quotients and elements from the analyses, so they come late. */
 static const PassId late_passes[] = {
     CLEAN_UP, PASS_LOAD_ELIM, PASS_STORE_ELIM, PASS_WIDEN_ACCESS, PASS_GCSE, PASS_BALANCE,
-    PASS_STRENGTH_REDUCE, PASS_INDUCTION_ELIM, PASS_LICM, PASS_COPY_PROP, PASS_DCE,
-    PASS_SIMPLIFY_CFG,
+    PASS_STRENGTH_REDUCE, PASS_INDUCTION_ELIM,
+};
+
+static const PassId last_passes[] = {
+    PASS_COPY_PROP, PASS_ALGEBRA, PASS_CSE, PASS_LICM, PASS_DCE, PASS_SIMPLIFY_CFG,
 };
 /* clang-format on */
+
+static void add_steps(Arena *arena, StepVec *steps, const PassId *passes, int count, bool is_late)
+{
+    for (int i = 0; i < count; i++)
+        VEC_PUSH(arena, steps, ((Step){passes[i], is_late}));
+}
 
 StepVec schedule_steps(Arena *arena)
 {
     StepVec steps = {0};
-    for (int i = 0; i < COUNT_OF(early_passes); i++)
-        VEC_PUSH(arena, &steps, ((Step){early_passes[i], false}));
-    for (int i = 0; i < COUNT_OF(late_passes); i++)
-        VEC_PUSH(arena, &steps, ((Step){late_passes[i], true}));
+    add_steps(arena, &steps, early_passes, COUNT_OF(early_passes), false);
+    add_steps(arena, &steps, late_passes, COUNT_OF(late_passes), true);
+    add_steps(arena, &steps, last_passes, COUNT_OF(last_passes), false);
     return steps;
 }
