@@ -156,12 +156,13 @@ static void propagate(Propagation *propagation)
     }
 }
 
-static bool check_always_holds(const Quad *check, Value *const *states)
+static bool check_always_holds(const Propagation *propagation, const Quad *check)
 {
-    if (check->op == OP_CHECK_NIL && states[0]->kind == VALUE_ADDRESS)
+    const Value *x = state_of(propagation, arg(check, 0));
+    const Value *y = state_of(propagation, arg(check, check->arg_count - 1));
+    if (check->op == OP_CHECK_NIL && x->kind == VALUE_ADDRESS)
         return true;
-    return all_constant(states, check->arg_count) &&
-           check_holds(check->op, states[0]->constant, states[check->arg_count - 1]->constant);
+    return is_constant(x) && is_constant(y) && check_holds(check->op, x->constant, y->constant);
 }
 
 static void rewrite_quad(const Propagation *propagation, Quad *quad)
@@ -173,7 +174,7 @@ static void rewrite_quad(const Propagation *propagation, Quad *quad)
         if (!is_variable(state) && may_change(context, quad, "the result is always the same"))
             quad_replace(quad, state);
     } else if (quad_is_open_check(quad)) {
-        if (operand_states(propagation, quad, states) && check_always_holds(quad, states))
+        if (check_always_holds(propagation, quad))
             remove_check(context, quad, "it holds for these constants");
     } else if (is_decision(quad) && operand_states(propagation, quad, states)) {
         Edge *only = edge_taken(quad, states);

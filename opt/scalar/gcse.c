@@ -24,7 +24,6 @@ typedef struct {
 typedef struct {
     const Quad *providers[MAX_JOINED_PATHS];
     int lacking_count;
-    Edge *lacking;
 } Arrivals;
 
 static const Block *known_source(const Gcse *gcse, const Edge *edge)
@@ -82,10 +81,7 @@ static Arrivals find_arrivals(const Gcse *gcse, const Quad *quad)
         Expression there = expression_along(edges.items[i], quad, room);
         arrivals.providers[i] =
             expressions_find(&gcse->table, there, known_source(gcse, edges.items[i]));
-        if (!arrivals.providers[i]) {
-            arrivals.lacking = edges.items[i];
-            arrivals.lacking_count++;
-        }
+        arrivals.lacking_count += !arrivals.providers[i];
     }
     return arrivals;
 }
@@ -111,16 +107,16 @@ static const Quad *merge_arrivals(Gcse *gcse, Quad *quad)
         return quad;
     }
     if (!may_change(context, quad, "%s path to here has computed this already",
-                    arrivals.lacking ? "all but one" : "every"))
+                    arrivals.lacking_count ? "all but one" : "every"))
         return quad;
-    if (arrivals.lacking) {
-        int index = arrivals.lacking->index;
-        arrivals.providers[index] = compute_on_edge(arrivals.lacking, quad);
-    }
     Quad *phi = phi_new(quad->block, NULL, quad->result->type);
     phi->pos = quad->pos;
-    for (int i = 0; i < phi->arg_count; i++)
-        quad_set_arg(phi, i, arrivals.providers[i]->result);
+    for (int i = 0; i < phi->arg_count; i++) {
+        const Quad *provider = arrivals.providers[i];
+        if (!provider)
+            provider = compute_on_edge(quad->block->preds.items[i], quad);
+        quad_set_arg(phi, i, provider->result);
+    }
     quad_replace(quad, phi->result);
     return phi;
 }

@@ -69,7 +69,7 @@ static void follow_chain(IfChain *chain, Block *block)
 {
     Arena *arena = chain->context->arena;
     Map seen = {0};
-    int64_t key;
+    int64_t key = 0;
     while (tested_value(block, &key) == chain->subject && !map_get(&seen, key) &&
            (chain->tests.count == 0 || is_next_test(block))) {
         map_put(arena, &seen, key, block);

@@ -127,6 +127,8 @@ static bool may_merge_operand(const Row *row, int index)
 /* One operand may differ: its phi costs no more than what is saved. */
 static bool row_can_sink(const Row *row)
 {
+    if (!row->quads[0])
+        return false;
     for (int i = 0; i < row->join->preds.count; i++)
         if (!row->quads[i] || !quad_same_operator(row->quads[i], row->quads[0]) ||
             !can_sink(row->quads[i]))

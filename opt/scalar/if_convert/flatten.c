@@ -116,7 +116,6 @@ static void carry_out(Flattening *flattening, Condition condition, const Plan *p
 static void make_plan(const IfShape *shape, const Block *block, bool *has_written, Plan *plan)
 {
     bool follows_write = *has_written;
-    plan->count = 0;
     for (Quad *quad = block ? block->first : NULL; quad && quad->next; quad = quad->next) {
         Step step = {.quad = quad, .guard = guard_needed(shape, quad)};
         if (step.guard == GUARD_OLD_VALUE && !follows_write) {
@@ -180,7 +179,7 @@ static void remove_branches(const IfShape *shape)
 
 void flatten_shape(const IfShape *shape, Object **spare_cells)
 {
-    Plan tests[MAX_TESTS], arms[2];
+    Plan tests[MAX_TESTS] = {0}, arms[2] = {0};
     bool has_written = false;
     for (int i = 1; i < shape->test_count; i++)
         make_plan(shape, shape->tests[i], &has_written, &tests[i]);
