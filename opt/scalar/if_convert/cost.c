@@ -36,17 +36,10 @@ static int own_work(const Quad *quad)
     case OP_MOD: /* by a constant */
         return 5;
     case OP_DIVIDE:
-    case OP_SQRT:
     case OP_ROUND:
-    case OP_SIN:
-    case OP_COS:
-    case OP_TAN:
-    case OP_ARCTAN:
-    case OP_EXP:
-    case OP_LN:
         return TOO_MUCH_WORK;
     default:
-        return 1;
+        return quad->op >= OP_SQRT && quad->op <= OP_LN ? TOO_MUCH_WORK : 1;
     }
 }
 
@@ -119,13 +112,22 @@ typedef enum {
     ERRATIC,  /* comes from memory, a call or a hash */
 } Regularity;
 
+/* load-elim passes an element on to the next iteration through a phi. */
+static Regularity regularity_of_recurrence(const Loop *loop, const Quad *phi)
+{
+    for (int i = 0; i < MIN(phi->arg_count, MAX_PHI_EDGES); i++)
+        if (defined_by(operand(phi, i), OP_LOAD) && !is_invariant(loop, operand(phi, i)))
+            return ERRATIC;
+    return is_counter(loop, phi) ? REGULAR : DOUBTFUL;
+}
+
 static Regularity regularity_of_value(const Loop *loop, const Value *value, int depth)
 {
     const Quad *def = value->def;
     if (!def || (loop && is_invariant(loop, value)))
         return REGULAR;
     if (is_carried(loop, value))
-        return is_counter(loop, def) ? REGULAR : DOUBTFUL;
+        return regularity_of_recurrence(loop, def);
     if (def->op == OP_LOAD || def->op == OP_CALL)
         return def->op == OP_LOAD && !arg(def, 0)->def ? DOUBTFUL : ERRATIC;
     if (depth == MAX_TRACE_DEPTH)
@@ -194,6 +196,16 @@ static bool flows_into(const Value *value, const Quad *phi, int depth)
     return phi->result == value;
 }
 
+/* With nothing but a comparison and a select of integers, an iteration waits only two cycles for
+ * the one before. That is no slower than the branch in a long loop, and much faster in a short one.
+ */
+static bool is_bare_extreme(const IfShape *shape, const Value *kept)
+{
+    const Quad *test = shape_head(shape)->last;
+    return test->type == TYPE_INTEGER && (operand(test, 0) == kept || operand(test, 1) == kept) &&
+           shape_work(shape) == 1;
+}
+
 static bool keeps_record_in_variable(const IfShape *shape, const Loop *loop)
 {
     for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
@@ -202,7 +214,7 @@ static bool keeps_record_in_variable(const IfShape *shape, const Loop *loop)
             if (is_carried(loop, kept) && flows_into(phi->result, kept->def, 0) &&
                 !depends_on(side_value(shape, phi, 1 - side), kept, 0) &&
                 a_test_depends_on(shape, kept))
-                return true;
+                return !is_bare_extreme(shape, kept);
         }
     }
     return false;

@@ -94,7 +94,7 @@ static void guard_step(Flattening *flattening, Condition condition, const Step *
             old = emit(&flattening->builder, load)->result;
         }
         guard_operand(flattening, condition, quad, 1, old);
-    } else if (quad->op == OP_CHECK_BOUNDS) {
+    } else if (step->guard == GUARD_OPERANDS && quad->op == OP_CHECK_BOUNDS) {
         guard_operand(flattening, condition, quad, 0, constant_integer(program, 0));
         if (!step->keeps_length)
             guard_operand(flattening, condition, quad, 1, constant_integer(program, 1));

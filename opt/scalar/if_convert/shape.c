@@ -136,6 +136,10 @@ bool length_is_positive(const IfShape *shape, const Quad *check)
     const Value *length = operand(check, 1);
     if (is_constant(length))
         return length->constant.integer > 0;
+    const Function *function = check->block->function;
+    for (int i = 0; !length->def && i < function->params.count; i++)
+        if (function->params.items[i].value == length && function->params.items[i].range.least > 0)
+            return true;
     const Quad *quad = shape_head(shape)->last;
     for (int i = 0; quad && i < MAX_LOOK_BACK; i++, quad = step_back(quad))
         if (quad->op == OP_CHECK_BOUNDS && operand(quad, 1) == length)
@@ -151,6 +155,19 @@ static bool cell_exists(const IfShape *shape, const Quad *access)
            earlier_access(shape, access, &is_current);
 }
 
+/* The arm of side 0 runs first. If it was the one taken, it has passed this very check. */
+static bool repeats_other_arm(const IfShape *shape, const Quad *check)
+{
+    const Block *first = shape->sides[0].arm;
+    if (!first || check->block != shape->sides[1].arm)
+        return false;
+    for (const Quad *quad = first->first; quad; quad = quad->next)
+        if (quad->op == OP_CHECK_BOUNDS && operand(quad, 0) == operand(check, 0) &&
+            operand(quad, 1) == operand(check, 1))
+            return true;
+    return false;
+}
+
 GuardKind guard_needed(const IfShape *shape, const Quad *quad)
 {
     switch (quad->op) {
@@ -164,7 +181,7 @@ GuardKind guard_needed(const IfShape *shape, const Quad *quad)
     case OP_STORE:
         return cell_exists(shape, quad) ? GUARD_OLD_VALUE : GUARD_OPERANDS;
     case OP_CHECK_BOUNDS:
-        return GUARD_OPERANDS;
+        return repeats_other_arm(shape, quad) ? GUARD_NONE : GUARD_OPERANDS;
     default:
         return quad_is_pure(quad) ? GUARD_NONE : GUARD_IMPOSSIBLE;
     }

@@ -4,6 +4,7 @@
 #define IN_LOOP(statement) "while i < a do begin " statement "; i := i + 1 end; result := j + k"
 
 static const Case converted[] = {
+    {IN_LOOP("if t[i] > j then j := t[i]"), "select", 1},
     {"if a < b then result := a else result := b", "select", 1},
     {IN_LOOP("if t[i] < b then j := j + i else k := k + i"), "select", 2},
     {IN_LOOP("if t[i] < 0 then t[i] := 0"), "select", 1},
