@@ -1,5 +1,4 @@
-/* The order of blocks, the jumps between them, and the passes guess-branch-probability and
- * align-loops.
+/* The order of blocks, the jumps between them, and the pass guess-branch-probability.
  *
  *     L1: cmp; jge L2;  body;  jmp L1;  L2:    =>    jmp L1;  L3: body;  L1: cmp; jl L3
  *
@@ -13,12 +12,11 @@ enum {
 };
 
 static const float SELDOM = 0.25F; /* of the runs of the block where it joins the likely path */
-static const float LEAST_RUNS_TO_ALIGN = 1;
 
 typedef struct {
     int waiting; /* for so many edges from earlier blocks that are not placed yet */
     float waiting_runs;
-    bool is_reached, is_placed, is_put_off;
+    bool is_reached, is_placed;
     MachineBlock *prev, *next; /* in the new order */
 } Placement;
 
@@ -42,7 +40,7 @@ static MachineBlock *past_empty_blocks(MachineBlock *block)
     return block;
 }
 
-/* How often each edge is taken must be known before the blocks on edges go. */
+/* Also puts the likelier edge of each branch first, while the blocks on edges still tell. */
 static void skip_empty_blocks(Layout *layout)
 {
     MachineFunction *function = layout->function;
@@ -308,22 +306,22 @@ static void put_jumps(MachineFunction *function, MachineBlock *block, const Mach
         put_table_jump(&at, last->operands[0]);
 }
 
-/* ---- Alignment ---- */
+/* ---- The result ---- */
 
-static void align_if_loop_top(const Layout *layout, MachineBlock *block)
+static bool runs_on(const MachineBlock *block)
 {
-    const MachineFunction *function = layout->function;
-    const MachineBlock *prev = placement(layout, block)->prev;
-    const MachineLoop *loop = block->loop;
-    if (!loop || !loop->is_innermost || prev->loop == loop ||
-        block->frequency < MAX(LEAST_RUNS_TO_ALIGN, loop->header->frequency / 2))
-        return;
-    const Block *header = loop->header->source;
-    block->is_aligned =
-        !header->is_cold &&
-        machine_may_change(function->module,
-                           machine_subject("align-loops", function->source, header->last),
-                           "the loop starts where the processor starts a fetch");
+    return !block->last || (block->last->op != X_JMP && !instr_is(block->last, ENDS_BLOCK));
+}
+
+/* A block that returns may have been copied to all the places that led to it. */
+static void drop_unreached_blocks(MachineFunction *function)
+{
+    MachineBlock **blocks = function->blocks.items;
+    int kept = 1;
+    for (int i = 1; i < function->blocks.count; i++)
+        if (blocks[i]->label || runs_on(blocks[kept - 1]))
+            blocks[kept++] = blocks[i];
+    function->blocks.count = kept;
 }
 
 void x86_lay_out(MachineFunction *function)
@@ -335,9 +333,6 @@ void x86_lay_out(MachineFunction *function)
     for (function->blocks.count = 0; block; block = placement(&layout, block)->next) {
         function->blocks.items[function->blocks.count++] = block;
         put_jumps(function, block, placement(&layout, block)->next);
-        if (function->module->options->align_loops)
-            align_if_loop_top(&layout, block);
     }
-    for (int i = 0; i < function->blocks.count; i++)
-        function->blocks.items[i]->index = i;
+    drop_unreached_blocks(function);
 }

@@ -36,6 +36,11 @@ struct Instr {
     Instr *prev, *next;
 };
 
+/* Code starts at a multiple of 2^power bytes, if that takes at most so much padding. */
+typedef struct {
+    int power, most_padding;
+} Alignment;
+
 typedef struct MachineBlock MachineBlock;
 typedef VEC(MachineBlock *) MachineBlockVec;
 
@@ -49,14 +54,14 @@ typedef struct MachineLoop {
 
 /* Until layout no edge is critical: of its two ends, one has no other edge on that side. */
 struct MachineBlock {
-    int index;     /* in the function's `blocks` */
+    int index;     /* in the function's `blocks`, until layout */
     Block *source; /* NULL if it was put on an edge */
     Edge *edge;    /* the only edge out of it, if it has just one */
     Instr *first, *last;
     MachineBlockVec preds, succs;
     MachineLoop *loop; /* the innermost */
     float frequency;   /* the estimated runs for each call */
-    bool is_aligned;
+    Alignment alignment;
     Symbol *label; /* NULL while nothing jumps to it */
 };
 
@@ -81,7 +86,6 @@ typedef struct {
     VEC(VirtualRegister) virtuals; /* from FIRST_VIRTUAL on */
     SymbolVec slots;
     VEC(JumpTable) jump_tables;
-    bool is_aligned;
 } MachineFunction;
 
 /* ---- Operands ---- */

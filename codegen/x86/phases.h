@@ -20,6 +20,7 @@ void x86_expand(MachineFunction *function);
 /* Orders the blocks, and joins them by jumps. */
 void x86_lay_out(MachineFunction *function);
 void x86_peephole(MachineFunction *function);
+void x86_align(MachineFunction *function);
 void x86_print_function(Text *out, const MachineFunction *function);
 
 /* One instruction as `op<tab>a, b`, at any stage. */

@@ -201,10 +201,9 @@ static void print_block(Printer *printer, const MachineBlock *block)
 {
     Text *out = printer->out;
     bool is_verbose = printer->module->options->verbose_asm;
-    if (block->is_aligned) {
-        start_label(printer, NULL);
-        text_add(out, "\t.p2align\t5\n");
-    }
+    if (block->alignment.power)
+        text_printf(out, "\t.p2align\t%d,,%d\n", block->alignment.power,
+                    block->alignment.most_padding);
     if (block->label)
         start_label(printer, block->label);
     for (const Instr *instr = block->first; instr; instr = instr->next) {
@@ -239,8 +238,7 @@ static void print_jump_table(Text *out, const JumpTable *table)
 void x86_print_function(Text *out, const MachineFunction *function)
 {
     Symbol *symbol = routine_symbol(function->module, function->source);
-    text_add(out, function->is_aligned ? "\n\t.p2align\t4\n" : "\n");
-    text_printf(out, "\t.type\t%s, @function\n", symbol->name);
+    text_printf(out, "\n\t.type\t%s, @function\n", symbol->name);
     Printer printer = {.out = out, .module = function->module, .label = symbol};
     for (int i = 0; i < function->blocks.count; i++)
         print_block(&printer, function->blocks.items[i]);

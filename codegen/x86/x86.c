@@ -1,4 +1,4 @@
-/* The x86-64 back end: the order of the work, and the passes toplevel-reorder and align-functions.
+/* The x86-64 back end: the order of the work, and the pass toplevel-reorder.
  *
  * Callees are compiled before their callers, which then know what registers a call leaves alone.
  * toplevel-reorder prints them in that order too, each near its first caller, and leaves out those
@@ -43,10 +43,7 @@ static void compile_function(Module *module, Function *source, Arena *scratch, T
     if (module->options->peephole)
         x86_peephole(function);
     verify(function, "layout", STAGE_FINAL);
-    function->is_aligned =
-        module->options->align_functions &&
-        machine_may_change(module, machine_subject("align-functions", source, NULL),
-                           "%s starts at a multiple of 16 bytes", source->name);
+    x86_align(function);
     x86_print_function(out, function);
 }
 

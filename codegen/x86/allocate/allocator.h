@@ -5,7 +5,7 @@
  * that finds no register is split into smaller ones, between two instructions, and at last goes to
  * memory. Moves then join the ranges of each web.
  *
- *     liveness.c  ->  coalesce.c  ->  assign.c (split.c, spill.c)  ->  resolve.c  ->  check.c
+ *     liveness.c  ->  coalesce.c  ->  assign.c (split.c, spill.c)  ->  transfers.c  ->  resolve.c
  */
 #ifndef CODEGEN_X86_ALLOCATE_ALLOCATOR_H
 #define CODEGEN_X86_ALLOCATE_ALLOCATOR_H
@@ -84,6 +84,11 @@ typedef struct {
     struct BlockEnds *ends; /* scratch space of split.c */
 } Allocator;
 
+static inline bool holds_constant(const Web *web)
+{
+    return web->home && web->home->kind == SYMBOL_CONSTANT;
+}
+
 static inline bool ref_writes(const Ref *ref)
 {
     return ref->position & 1;
@@ -150,6 +155,24 @@ void choose_registers(Allocator *allocator);
 LiveRange *live_range_new(Allocator *allocator, Web *web);
 RegisterSet registers_for(const Allocator *allocator, const Web *web);
 
+/* ---- preferences.c ---- */
+
+typedef struct {
+    RegisterSet wanted;
+    float gain[FIRST_VIRTUAL]; /* of those wanted: the moves that it would spare */
+} Preferences;
+
+static inline float gain_from(const Preferences *preferences, int reg)
+{
+    return preferences->wanted & REGISTER_BIT(reg) ? preferences->gain[reg] : 0;
+}
+
+void find_preferences(const Allocator *allocator, const LiveRange *range, Preferences *preferences);
+
+/* Adds just the registers that its web has before and after the range. */
+void prefer_neighbours(const Allocator *allocator, const LiveRange *range,
+                       Preferences *preferences);
+
 /* The register that would spare the ref's instruction a copy, or NO_REGISTER. */
 int preferred_register(const Allocator *allocator, const Ref *ref);
 
@@ -165,7 +188,28 @@ Operand home_of(Allocator *allocator, Web *web);
 /* Makes the instruction a copy of nothing, which expand.c removes. */
 void make_void(Instr *instr);
 
-/* ---- resolve.c ---- */
+/* ---- transfers.c, resolve.c ---- */
+
+/* Before one instruction, the transfers of these three kinds happen one kind after the other. */
+typedef enum {
+    ON_EDGE_IN,
+    INSIDE_BLOCK,
+    ON_EDGE_OUT,
+    MOMENT_COUNT
+} Moment;
+
+/* A web passes from one of its ranges into another. NO_REGISTER stands for its home. */
+typedef struct {
+    int time; /* the instruction's number * MOMENT_COUNT + the moment */
+    int to, from;
+    Web *web;
+    float frequency;
+} Transfer;
+
+typedef VEC(Transfer) TransferVec;
+
+TransferVec find_transfers(Allocator *allocator);
+void store_after(Allocator *allocator, const LiveRange *range, const Ref *ref);
 
 /* Puts the chosen registers into the instructions, and adds moves, loads and stores. */
 void resolve_ranges(Allocator *allocator);

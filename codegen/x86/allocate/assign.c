@@ -11,9 +11,7 @@
 enum {
     MAX_SETBACKS = 16,
     MAX_VICTIMS = 12,
-    MAX_REFS_ASKED = 16,    /* for their preferences */
-    MAX_SEGMENTS_ASKED = 4, /* for their neighbours */
-    LENGTH_BIAS = 50,       /* keeps a short cold range from outweighing a long hot one */
+    LENGTH_BIAS = 50, /* keeps a short cold range from outweighing a long hot one */
 };
 
 typedef enum {
@@ -54,7 +52,7 @@ static void weigh(const Allocator *allocator, LiveRange *range)
     float runs = 0;
     for (int i = 0; i < range->refs.count; i++)
         runs += block_at(allocator, range->refs.items[i]->position)->frequency;
-    if (range->web->home && range->web->home->kind == SYMBOL_CONSTANT)
+    if (holds_constant(range->web))
         runs /= 2;
     range->weight =
         range->state == RANGE_TEMPORARY ? INFINITY : runs / (length_of(range) + LENGTH_BIAS);
@@ -139,7 +137,7 @@ static void enqueue_new_ranges(Assigner *assigner)
     }
 }
 
-/* ---- Preferences ---- */
+/* ---- One range ---- */
 
 RegisterSet registers_for(const Allocator *allocator, const Web *web)
 {
@@ -149,89 +147,29 @@ RegisterSet registers_for(const Allocator *allocator, const Web *web)
                                                             : GENERAL_REGISTERS;
 }
 
-int preferred_register(const Allocator *allocator, const Ref *ref)
+/* The free one that it likes best, if it likes that more than `best`. */
+static int find_better_register(const Allocator *allocator, const LiveRange *range,
+                                const Preferences *preferences, int best)
 {
-    const Instr *instr = ref->instr;
-    if (!instr_is(instr, COPIES | TWO_ADDRESS) || !is_register(instr->operands[ref->operand]) ||
-        (ref->operand == 2 && !instr_is(instr, COMMUTES)))
-        return NO_REGISTER;
-    Operand other = instr->operands[ref->operand == 0 ? 1 : 0];
-    if (!is_register(other))
-        return NO_REGISTER;
-    return is_virtual(other.reg) ? web_of(allocator, other.reg)->last_register : other.reg;
-}
-
-/* The register that holds the web at a position, or NO_REGISTER. */
-static int register_at(const Allocator *allocator, const Web *web, int position)
-{
-    if (position < 0 || position >= 2 * allocator->instr_count)
-        return NO_REGISTER;
-    for (RegisterSet left = registers_for(allocator, web); left;) {
+    for (RegisterSet left = registers_for(allocator, range->web) & preferences->wanted; left;) {
         int reg = take_register(&left);
-        Holder holder = first_holder(allocator->occupancy, reg, (Segment){position, position + 1});
-        if (holder.range && holder.range->web == web && holder.range->state != RANGE_TEMPORARY)
-            return reg;
+        if (preferences->gain[reg] > gain_from(preferences, best) &&
+            is_free_for(allocator->occupancy, reg, range))
+            best = reg;
     }
-    return NO_REGISTER;
+    return best;
 }
-
-typedef struct {
-    RegisterSet wanted;
-    float gain[FIRST_VIRTUAL]; /* of those wanted */
-} Preferences;
-
-static void prefer(Preferences *preferences, int reg, float gain)
-{
-    if (!reg)
-        return;
-    bool is_known = preferences->wanted & REGISTER_BIT(reg);
-    preferences->gain[reg] = is_known ? preferences->gain[reg] + gain : gain;
-    preferences->wanted |= REGISTER_BIT(reg);
-}
-
-static void prefer_neighbour(const Allocator *allocator, Preferences *preferences, const Web *web,
-                             int position)
-{
-    int reg = register_at(allocator, web, position);
-    if (reg)
-        prefer(preferences, reg, block_at(allocator, position)->frequency);
-}
-
-static void find_preferences(const Allocator *allocator, const LiveRange *range,
-                             Preferences *preferences)
-{
-    preferences->wanted = 0;
-    for (int i = 0; i < MIN(range->refs.count, MAX_REFS_ASKED); i++) {
-        const Ref *ref = range->refs.items[i];
-        prefer(preferences, preferred_register(allocator, ref),
-               block_at(allocator, ref->position)->frequency);
-    }
-    if (!range->web->is_split || range->state == RANGE_TEMPORARY)
-        return;
-    for (int i = 0; i < MIN(range->segments.count, MAX_SEGMENTS_ASKED); i++) {
-        prefer_neighbour(allocator, preferences, range->web, range->segments.items[i].from - 1);
-        prefer_neighbour(allocator, preferences, range->web, range->segments.items[i].to);
-    }
-}
-
-/* ---- One range ---- */
 
 static int find_free_register(const Allocator *allocator, const LiveRange *range)
 {
     Preferences preferences;
     find_preferences(allocator, range, &preferences);
+    int best = find_better_register(allocator, range, &preferences, NO_REGISTER);
     /* Holding an unused value pays only if that spares its neighbours a store and a load. */
-    if (range->refs.count == 0 && !preferences.wanted)
-        return NO_REGISTER;
-    RegisterSet allowed = registers_for(allocator, range->web);
-    int best = NO_REGISTER;
-    for (RegisterSet left = allowed & preferences.wanted; left;) {
-        int reg = take_register(&left);
-        if ((!best || preferences.gain[reg] > preferences.gain[best]) &&
-            is_free_for(allocator->occupancy, reg, range))
-            best = reg;
-    }
-    for (RegisterSet left = allowed & ~preferences.wanted; left && !best;) {
+    if (range->refs.count == 0 && (!preferences.wanted || holds_constant(range->web)))
+        return best;
+    RegisterSet left = registers_for(allocator, range->web) & ~preferences.wanted;
+    while (left && !best) {
         int reg = take_register(&left);
         if (is_free_for(allocator->occupancy, reg, range))
             best = reg;
@@ -332,6 +270,23 @@ static void place_queued(Assigner *assigner, Turn last_turn)
         place_range(assigner, dequeue(assigner));
 }
 
+/* A piece may have chosen before its neighbours did. */
+static void reconsider_pieces(Allocator *allocator)
+{
+    for (int i = 0; i < allocator->ranges.count; i++) {
+        LiveRange *range = allocator->ranges.items[i];
+        if (!range->reg || !range->web->is_split)
+            continue;
+        Preferences preferences;
+        find_preferences(allocator, range, &preferences);
+        int reg = find_better_register(allocator, range, &preferences, range->reg);
+        if (reg != range->reg) {
+            take_register_back(allocator->occupancy, range);
+            give_register(allocator->occupancy, range, reg);
+        }
+    }
+}
+
 static bool stays_in_one_block(const Allocator *allocator, const LiveRange *range)
 {
     return block_at(allocator, range->segments.items[0].from) ==
@@ -366,4 +321,5 @@ void choose_registers(Allocator *allocator)
         place_queued(&assigner, TURN_ORDINARY);
     }
     place_queued(&assigner, TURN_UNUSED);
+    reconsider_pieces(allocator);
 }

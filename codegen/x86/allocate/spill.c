@@ -69,7 +69,7 @@ static void spill_refs(Allocator *allocator, Web *web, Ref **refs, int count)
 {
     Operand home = home_of(allocator, web);
     Instr *instr = refs[0]->instr;
-    if (has_symbol(home, SYMBOL_CONSTANT) && ref_writes(refs[0])) {
+    if (holds_constant(web) && ref_writes(refs[0])) {
         make_void(instr);
     } else if (can_use_memory(refs, count)) {
         for (int i = 0; i < count; i++)

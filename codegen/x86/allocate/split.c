@@ -4,6 +4,8 @@
  * those and the edges of blocks. The parts are then dealt out among new ranges. */
 #include "codegen/x86/allocate/allocator.h"
 
+static const float COPY_COST = 0.4F; /* beside an access to memory */
+
 typedef struct {
     Segment span;
     MachineBlock *block;
@@ -227,7 +229,7 @@ static float gain_of_kept_parts(const Splitter *splitter, int reg)
         for (int j = 0; j < part->ref_count; j++) {
             const Ref *ref = splitter->range->refs.items[part->first_ref + j];
             bool spares_copy = preferred_register(splitter->allocator, ref) == reg;
-            gain += part->block->frequency * (spares_copy ? 1.25F : 1);
+            gain += part->block->frequency * (1 + spares_copy * COPY_COST);
         }
     }
     return gain;
@@ -238,12 +240,15 @@ bool split_around_conflicts(Allocator *allocator, LiveRange *range)
 {
     Splitter splitter = cut_into_parts(allocator, range);
     find_block_ends(&splitter);
+    Preferences neighbours = {0};
+    prefer_neighbours(allocator, range, &neighbours);
     int best = NO_REGISTER;
     float best_gain = 0;
     for (RegisterSet left = registers_for(allocator, range->web); left;) {
         int reg = take_register(&left);
         choose_kept_parts(&splitter, reg);
         float gain = gain_of_kept_parts(&splitter, reg);
+        gain += gain > 0 ? COPY_COST * gain_from(&neighbours, reg) : 0;
         if (gain > best_gain) {
             best = reg;
             best_gain = gain;

@@ -44,6 +44,12 @@ static bool is_lea_factor(uint64_t factor)
     return factor == 3 || factor == 5 || factor == 9;
 }
 
+static bool is_power_of_two(uint64_t number)
+{
+    return __builtin_popcountll(number) == 1;
+}
+
+/* `imul` takes three cycles, so two steps of one cycle each are faster. */
 void multiply_by_constant(Selector *selector, Operand result, Operand factor, int64_t constant)
 {
     const Cursor *at = &selector->at;
@@ -59,6 +65,13 @@ void multiply_by_constant(Selector *selector, Operand result, Operand factor, in
         Operand part = fresh_register(selector, KIND_INTEGER);
         put2(at, X_LEA, part, at_sum(factor.reg, factor.reg, (int)odd - 1, 0));
         put3(at, X_SHL, result, part, immediate(shift));
+    } else if (constant > 0 && shift == 0 &&
+               (is_power_of_two(odd - 1) || is_power_of_two(odd + 1)) &&
+               !selector->module->options->prefer_size) {
+        bool is_below = is_power_of_two(odd + 1);
+        Operand part = fresh_register(selector, KIND_INTEGER);
+        put3(at, X_SHL, part, factor, immediate(__builtin_ctzll(is_below ? odd + 1 : odd - 1)));
+        put3(at, is_below ? X_SUB : X_ADD, result, part, factor);
     } else if (fits_immediate(constant)) {
         put3(at, X_IMUL_BY, result, factor, immediate((int32_t)constant));
     } else {

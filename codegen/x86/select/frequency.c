@@ -1,11 +1,12 @@
 /* How often each block runs, guessed from the shape of the code.
  *
  * A loop is taken to run eight times. Under guess-branch-probability other branches lean too: two
- * numbers are seldom equal, a pointer is seldom nil, and a loop seldom prints. The allocator weighs
- * its choices by the result, and layout.c keeps the likely path straight. */
+ * numbers are seldom equal, a pointer is seldom nil, a loop is seldom skipped and seldom prints.
+ * The allocator weighs its choices by the result, and layout.c keeps the likely path straight. */
 #include "codegen/x86/select/selector.h"
 
 static const float LOOP_RUNS = 8;
+static const float GUARD_ODDS = 5;      /* that a loop is entered rather than skipped */
 static const float LEAST_SHARE = 1e-3F; /* of the runs of the loop around a block */
 static const float MOST_RUNS = 1e15F;
 
@@ -15,6 +16,12 @@ static bool calls_library(const MachineBlock *block)
         if (quad->op == OP_CALL && quad->callee->library)
             return true;
     return false;
+}
+
+static bool enters_loop(const MachineBlock *block)
+{
+    const MachineLoop *loop = block->succs.count == 1 ? block->succs.items[0]->loop : NULL;
+    return loop && loop->preheader == block;
 }
 
 /* The odds for the first edge, judging by what is compared. */
@@ -43,6 +50,8 @@ static float share_of_edge(const MachineFunction *function, const MachineBlock *
         odds = 1 / odds;
     if (calls_library(taken) != calls_library(other))
         odds *= calls_library(taken) ? 0.25F : 4;
+    if (enters_loop(taken) != enters_loop(other))
+        odds = enters_loop(taken) ? GUARD_ODDS : 1 / GUARD_ODDS;
     return odds / (1 + odds);
 }
 

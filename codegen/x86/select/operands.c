@@ -26,11 +26,11 @@ Operand fresh_register(Selector *selector, RegisterKind kind)
     return in_register(virtual_new(selector->machine, kind));
 }
 
-/* A value that feeds a phi needs its register anyway. Absorbing `i + 1` would then keep the old
- * `i` alive beside the new one, which costs a copy. */
+/* The next value of a loop's variable needs its register anyway. Absorbing `i + 1` would keep the
+ * old `i` alive beside the new one, which costs a copy. */
 static Quad *definition(const Selector *selector, const Value *value)
 {
-    if (!selector->source->in_ssa || !value->def || selector->values[value->id].feeds_phi)
+    if (!selector->source->in_ssa || !value->def || selector->values[value->id].is_next_of_phi)
         return NULL;
     return value->def;
 }

@@ -14,7 +14,9 @@ static void reserve_phi_registers(Selector *selector)
             for (int i = 0; i < phi->arg_count; i++) {
                 if (is_variable(arg(phi, i))) {
                     variable_register(selector, arg(phi, i));
-                    selector->values[arg(phi, i)->id].feeds_phi = true;
+                    const Quad *def = arg(phi, i)->def;
+                    if (def && def->arg_count > 0 && arg(def, 0) == phi->result)
+                        selector->values[arg(phi, i)->id].is_next_of_phi = true;
                 }
             }
         }
