@@ -2,6 +2,10 @@
  * that are not text at all. */
 #include "lexer/actions.h"
 
+enum {
+    MOST_UNCLEAR_TOKENS = 1000 /* most get no error, so the limit on errors does not stop them */
+};
+
 TokenKind scanner_give_up(Scanner *scanner)
 {
     scanner->gave_up = true;
@@ -10,6 +14,8 @@ TokenKind scanner_give_up(Scanner *scanner)
 
 bool scanner_mark_unclear(Scanner *scanner)
 {
+    if (++scanner->unclear_count > MOST_UNCLEAR_TOKENS)
+        scanner_give_up(scanner);
     int earlier = scanner->unclear_line;
     scanner->unclear_line = scanner->token.span.begin.line;
     return scanner->unclear_line == earlier;

@@ -21,8 +21,9 @@ typedef struct {
     Pos inner_opener, outer_opener;
 
     void *flex;
-    Pos pos;      /* of the next character */
-    Pos opener;   /* of the comment being skipped */
+    Pos pos;    /* of the next character */
+    Pos opener; /* of the comment being skipped */
+    int unclear_count;
     Map reported; /* names with foreign letters, each of which is one mistake */
 } Scanner;
 

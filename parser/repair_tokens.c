@@ -105,6 +105,8 @@ static const char *list_expected(Recovery *recovery)
         return "a declaration or 'begin'";
     if (would_accept(recovery, index, TOKEN_NOT))
         return "an expression";
+    if (would_accept(recovery, index, TOKEN_INTEGER))
+        return "a type";
     const char *list = NULL;
     for (int i = 0, found = 0; i < COUNT_OF(candidates) && found < 3; i++) {
         if (!would_accept(recovery, index, candidates[i]))
@@ -112,7 +114,7 @@ static const char *list_expected(Recovery *recovery)
         const char *one = describe_expected(recovery, index, candidates[i]);
         list = found++ > 0 ? arena_printf(&recovery->arena, "%s or %s", list, one) : one;
     }
-    return list ? list : "something else";
+    return list ? list : "'^'"; /* all that can follow a value where a place is needed */
 }
 
 static void report_unexpected(Recovery *recovery, const Repair *repair __attribute__((unused)))
