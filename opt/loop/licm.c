@@ -7,7 +7,11 @@
  * A check, a division or a load may fault, and the loop might never have reached it. It moves only
  * if it is *certain*: the first iteration gets to it before any exit, call, inner cycle or check
  * that stays. Stores do not matter, for memory is never seen again after a fault. A load that
- * cannot fault need not be certain. */
+ * cannot fault need not be certain.
+ *
+ * In `c[j] := a[k]`, the check of k follows that of the counter j. From -O2 on it can *overtake*
+ * it: the check of j's first value is repeated before the loop, so the first error stays the same.
+ */
 #include "opt/loop/licm.h"
 
 #include "opt/loop/rewrite.h"
@@ -16,14 +20,23 @@
 enum {
     /* Code under this many `if`s is taken to run too seldom to be worth a register. */
     RARE_NESTING = 2,
-    MAX_ADDRESS_DEPTH = 4
+    MAX_ADDRESS_DEPTH = 4,
+    MAX_OVERTAKEN = 4
 };
+
+typedef enum {
+    STAYS,
+    MAY_MOVE,
+    MAY_MOVE_IF_CERTAIN
+} Verdict;
 
 typedef struct {
     LoopWork *work;
     const Loop *loop;
     LoopMemory *memory; /* found when the first load asks */
     bool may_have_stopped;
+    const Quad *overtaken[MAX_OVERTAKEN]; /* checks passed so far, and not yet repeated */
+    int overtaken_count;
 } Motion;
 
 /* A constant offset from an address, which an instruction adds for nothing. */
@@ -59,26 +72,26 @@ static bool is_only_accessed(const Value *address)
     return true;
 }
 
-static bool can_hoist_load(Motion *motion, const Quad *load, bool is_certain)
+static Verdict judge_load(Motion *motion, const Quad *load)
 {
     const Aliases *aliases = work_aliases(motion->work);
     Location place = location_of(aliases, load);
-    if (!is_certain && !is_safe_to_load(aliases, &place))
-        return false;
     if (!motion->memory)
         motion->memory = loop_memory_find(aliases, motion->loop);
-    return !loop_may_access(motion->memory, &place, ACCESS_WRITE);
+    if (loop_may_access(motion->memory, &place, ACCESS_WRITE))
+        return STAYS;
+    return is_safe_to_load(aliases, &place) ? MAY_MOVE : MAY_MOVE_IF_CERTAIN;
 }
 
-static bool should_hoist(Motion *motion, const Quad *quad, bool is_certain)
+static Verdict judge(Motion *motion, const Quad *quad)
 {
     if (!operands_are_available(motion->loop, quad))
-        return false;
+        return STAYS;
     if (quad_is_pure(quad))
-        return !is_displacement(quad) || !is_only_accessed(quad->result);
+        return is_displacement(quad) && is_only_accessed(quad->result) ? STAYS : MAY_MOVE;
     if (quad->op == OP_LOAD)
-        return can_hoist_load(motion, quad, is_certain);
-    return is_certain && (quad_is_expression(quad) || op_is(quad->op, OP_CHECKS));
+        return judge_load(motion, quad);
+    return quad_is_expression(quad) || op_is(quad->op, OP_CHECKS) ? MAY_MOVE_IF_CERTAIN : STAYS;
 }
 
 static void hoist(const Loop *loop, Quad *quad)
@@ -90,19 +103,67 @@ static void hoist(const Loop *loop, Quad *quad)
     quad_insert(quad, preheader, preheader->last);
 }
 
-static void hoist_from_block(Motion *motion, Block *block, bool is_rare)
+/* ---- Overtaking checks ---- */
+
+static bool can_be_overtaken(Motion *motion, const Quad *check)
 {
-    const Loop *loop = motion->loop;
-    bool always_runs = runs_every_iteration(loop, block);
+    LoopWork *work = motion->work;
+    if (work->context->level < LEVEL_2 || motion->overtaken_count == MAX_OVERTAKEN ||
+        loop_is_cold(motion->loop))
+        return false;
+    for (int i = 0; i < check->arg_count; i++)
+        if (!affine_of(&work->inductions, arg(check, i)))
+            return false;
+    return true;
+}
+
+static void repeat_first_checks(Motion *motion)
+{
+    Builder builder = builder_at_end(loop_preheader(motion->loop));
+    for (int i = 0; i < motion->overtaken_count; i++) {
+        const Quad *check = motion->overtaken[i];
+        Value *first[2] = {NULL, NULL};
+        builder.pos = check->pos;
+        for (int j = 0; j < check->arg_count; j++)
+            first[j] =
+                emit_linear(&builder, &affine_of(&motion->work->inductions, arg(check, j))->first);
+        emit_check(&builder, check->op, first[0], first[1]);
+    }
+    motion->overtaken_count = 0;
+}
+
+/* ---- The walk ---- */
+
+static void consider_quad(Motion *motion, Quad *quad, bool is_certain)
+{
+    Verdict verdict = judge(motion, quad);
+    if ((verdict == MAY_MOVE || (verdict == MAY_MOVE_IF_CERTAIN && is_certain)) &&
+        may_change(motion->work->context, quad, "moved out of the loop, which cannot change it")) {
+        if (verdict == MAY_MOVE_IF_CERTAIN)
+            repeat_first_checks(motion);
+        hoist(motion->loop, quad);
+    } else if (quad_is_open_check(quad) && is_certain && can_be_overtaken(motion, quad)) {
+        motion->overtaken[motion->overtaken_count++] = quad;
+    } else if (quad_is_open_check(quad) || quad->op == OP_CALL) {
+        motion->may_have_stopped = true;
+    }
+}
+
+static void hoist_from_block(Motion *motion, Block *block)
+{
+    bool always_runs = runs_every_iteration(motion->loop, block);
     for (Quad *quad = block_body(block), *next; quad != block->last; quad = next) {
         next = quad->next;
-        if (!is_rare && should_hoist(motion, quad, always_runs && !motion->may_have_stopped) &&
-            may_change(motion->work->context, quad,
-                       "moved out of the loop, which cannot change it"))
-            hoist(loop, quad);
-        else if (quad_is_open_check(quad) || quad->op == OP_CALL)
-            motion->may_have_stopped = true;
+        consider_quad(motion, quad, always_runs && !motion->may_have_stopped);
     }
+}
+
+static bool has_check_or_call(const Block *block)
+{
+    for (const Quad *quad = block->first; quad; quad = quad->next)
+        if (quad_is_open_check(quad) || quad->op == OP_CALL)
+            return true;
+    return false;
 }
 
 /* An edge that leaves the loop, or goes back in its order, may keep later blocks from running. */
@@ -137,8 +198,10 @@ static bool hoist_from_loop(LoopWork *work)
     for (int i = 0; i < loop->block_count; i++) {
         Block *block = loop->blocks[i];
         nesting[i] = nesting_of(loop, block, nesting);
-        if (innermost_loop(loop->forest, block) == loop)
-            hoist_from_block(&motion, block, nesting[i] >= RARE_NESTING);
+        if (innermost_loop(loop->forest, block) == loop && nesting[i] < RARE_NESTING)
+            hoist_from_block(&motion, block);
+        else
+            motion.may_have_stopped |= has_check_or_call(block);
         motion.may_have_stopped |= may_stop_iteration(loop, block);
     }
     return false;
@@ -146,7 +209,9 @@ static bool hoist_from_loop(LoopWork *work)
 
 void licm_hoist(PassContext *context, const Aliases *aliases, const Loop *loop)
 {
-    hoist_from_loop(&(LoopWork){.context = context, .loop = loop, .aliases = aliases});
+    LoopWork work = {.context = context, .loop = loop, .aliases = aliases};
+    work.inductions = (Inductions){.arena = context->arena, .loop = loop};
+    hoist_from_loop(&work);
 }
 
 void pass_licm(PassContext *context)

@@ -10,8 +10,9 @@
  * what the lanes have in common.
  *
  * Only one path through the outer body is jammed: a *head*, the inner loop and a *tail*, with no
- * check or call. The head may branch off it, as the guards of invert-loops and version-loops do. If
- * any lane would, nothing has been stored yet, and the original nest takes over. */
+ * call. Only the head may hold checks, or branch off the path as the guards of invert-loops and
+ * version-loops do. If a lane would fail or leave there, nothing has been stored yet, and the
+ * original nest takes over. */
 #include "opt/loop/strided.h"
 #include "opt/passes.h"
 
@@ -36,6 +37,7 @@ typedef struct {
     EdgeVec path[PART_COUNT]; /* the edges into each part's blocks, in order */
     int size;                 /* of the path, in quadruples */
     QuadVec accesses;         /* its loads and stores */
+    bool may_leave;           /* the head can branch off it */
     Strided strided;
     Clone lanes[LANES];
 } Nest;
@@ -91,11 +93,21 @@ static bool leaves_path(const Nest *nest, const Block *block)
            part_of(nest, block) == PART_HEAD;
 }
 
+/* A check in the head becomes a branch off the path. The original nest then reports the error. */
+static bool becomes_branch(const Nest *nest, const Quad *quad)
+{
+    return (quad->op == OP_CHECK_NIL || quad->op == OP_CHECK_BOUNDS) && quad_is_open_check(quad) &&
+           part_of(nest, quad->block) == PART_HEAD;
+}
+
 static bool take_quads(Nest *nest, const Block *block)
 {
+    nest->may_leave |= leaves_path(nest, block);
     for (Quad *quad = block_body(block); quad != block->last; quad = quad->next) {
         if (quad->op == OP_LOAD || quad->op == OP_STORE)
             VEC_PUSH(nest->work->context->arena, &nest->accesses, quad);
+        else if (becomes_branch(nest, quad))
+            nest->may_leave = true;
         else if (!quad_is_expression(quad) && !(op_is(quad->op, OP_CHECKS) && quad->proved_by))
             return false;
         nest->size++;
@@ -117,14 +129,12 @@ static bool find_path(Nest *nest)
 {
     Edge *back = loop_back_edge(nest->outer);
     Edge *edge = back;
-    bool may_leave = false;
     do {
         const Block *block = edge->to;
         Part part = part_of(nest, block);
         VEC_PUSH(nest->work->context->arena, &nest->path[part], edge);
-        may_leave |= leaves_path(nest, block);
         if (!take_quads(nest, block) || ++nest->size > MAX_PATH_SIZE ||
-            (part == PART_HEAD && may_leave && has_stored(nest)))
+            (part == PART_HEAD && nest->may_leave && has_stored(nest)))
             return false;
         edge = next_edge(nest, block);
     } while (edge && edge != back && loop_contains(nest->outer, edge->to));
@@ -249,14 +259,27 @@ static bool pays_off(Nest *nest)
 
 /* ---- Jamming ---- */
 
+static void expect_check(Nest *nest, const Clone *lane, const Quad *check)
+{
+    Value *x = cloned_value(lane, arg(check, 0));
+    Value *zero = constant_zero(nest->work->context->program, x->type);
+    bool is_index = check->op == OP_CHECK_BOUNDS;
+    strided_expect(&nest->strided, (Condition){is_index ? REL_GE : REL_NE, x, zero}, true);
+    if (is_index)
+        strided_expect(&nest->strided, (Condition){REL_LT, x, cloned_value(lane, arg(check, 1))},
+                       true);
+}
+
 /* Copies the block that `edge` leads to, but for its terminator and a header's phis. */
-static void copy_block(const Nest *nest, Clone *lane, const Edge *edge, Block *into)
+static void copy_block(Nest *nest, Clone *lane, const Edge *edge)
 {
     const Block *block = edge->to;
     bool is_header = block == nest->outer->header || block == nest->inner->header;
     for (const Quad *quad = block->first; quad != block->last; quad = quad->next) {
-        if (quad->op != OP_PHI)
-            clone_quad(lane, quad, into->last);
+        if (becomes_branch(nest, quad))
+            expect_check(nest, lane, quad);
+        else if (quad->op != OP_PHI)
+            clone_quad(lane, quad, loop_preheader(nest->outer)->last);
         else if (!is_header)
             clone_replace(lane, quad->result, cloned_value(lane, arg(quad, edge->index)));
     }
@@ -266,7 +289,7 @@ static void copy_part(Nest *nest, Clone *lane, Part part)
 {
     for (int i = 0; i < nest->path[part].count; i++) {
         const Edge *edge = nest->path[part].items[i];
-        copy_block(nest, lane, edge, loop_preheader(nest->outer));
+        copy_block(nest, lane, edge);
         if (!leaves_path(nest, edge->to))
             continue;
         const Quad *branch = edge->to->last;

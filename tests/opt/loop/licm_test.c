@@ -37,3 +37,12 @@ TEST_ROWS(what_may_fault_or_change_stays, COUNT_OF(kept_cases))
 {
     assert_loop_case("--passes=invert-loops,licm", kept_cases[row]);
 }
+
+TEST(a_check_overtakes_that_of_a_counter_but_no_other)
+{
+    const char *options = "-O2 --passes=invert-loops,licm";
+    assert_loop_case(
+        options, (LoopCase){"while i < n do begin s := a[i] + n div d; i := i + 1 end", OP_DIV, 0});
+    assert_loop_case(
+        options, (LoopCase){"while i < n do begin s := a[s] + n div d; i := i + 1 end", OP_DIV, 1});
+}

@@ -44,7 +44,7 @@ TEST_ROWS(dependent_iterations_are_not, COUNT_OF(kept_cases))
     assert_loop_case("-fno-checks --passes=copy-prop,dce,unroll-and-jam", kept_cases[row]);
 }
 
-TEST(checks_keep_their_order)
+TEST(checks_in_the_inner_loop_keep_their_order)
 {
     LoopCase checked = {jammed_cases[0].statements, OP_MUL, 1};
     assert_loop_case("--passes=copy-prop,dce,unroll-and-jam", checked);
