@@ -12,10 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Finding lives may take this many steps for each quadruple. After that values stay apart, which
- * costs copies but keeps the time linear. */
+/* Finding and merging lives may take so many steps for each quadruple, and so many more. After that
+ * values stay apart, which costs copies but keeps the time linear. */
 enum {
-    STEPS_PER_QUAD = 200
+    STEPS_PER_QUAD = 30,
+    SPARE_STEPS = 200000
 };
 
 /* A stretch of time, ends included. A quadruple reads at one moment and sets at the next. */
@@ -57,7 +58,7 @@ static void number_quads(Merger *merger)
         }
         merger->periods[block->id].to = time - 1;
     }
-    merger->steps_left = (int64_t)time * STEPS_PER_QUAD / 2;
+    merger->steps_left = (int64_t)time * STEPS_PER_QUAD / 2 + SPARE_STEPS;
 }
 
 static Period time_of(const Merger *merger, const Quad *quad)
@@ -151,16 +152,18 @@ static bool lives_overlap(const Life *large, const Life *small)
     return false;
 }
 
-/* From the end, so that a life that comes later costs only its own periods. */
-static void add_life(Arena *arena, Life *large, const Life *small)
+/* From the end, so that a life that comes later costs only its own periods. Returns the cost. */
+static int add_life(Arena *arena, Life *large, const Life *small)
 {
     int old = large->count - 1;
     for (int i = 0; i < small->count; i++)
         VEC_PUSH(arena, large, small->items[i]);
-    for (int added = small->count - 1, place = large->count - 1; added >= 0; place--) {
+    int place = large->count - 1;
+    for (int added = small->count - 1; added >= 0; place--) {
         bool takes_old = old >= 0 && large->items[old].from > small->items[added].from;
         large->items[place] = takes_old ? large->items[old--] : small->items[added--];
     }
+    return large->count - place;
 }
 
 /* ---- Groups ---- */
@@ -200,7 +203,7 @@ static bool try_merge(Merger *merger, Value *a, Value *b)
     merger->steps_left -= small->life.count;
     if (merger->steps_left < 0 || lives_overlap(&large->life, &small->life))
         return false;
-    add_life(merger->arena, &large->life, &small->life);
+    merger->steps_left -= add_life(merger->arena, &large->life, &small->life);
     large->variable = better_variable(first->variable, second->variable);
     small->merged_into = large;
     return true;
