@@ -65,9 +65,11 @@ TEST(the_flags_preset_gives_a_table_of_14_rows_for_each_size)
 
 TEST(an_ablation_skips_the_passes_that_change_nothing)
 {
-    write_doubler("p.pcl");
-    const char *report = shell_output(ONCE "p.pcl --size=1 --preset=ablation --format=markdown");
-    assert_contains(report, "| -O3 -fno-regalloc |");
+    write_test_file("p.pcl", "program p; function f() : integer; begin result := readInteger() end;"
+                             "begin writeInteger(f() + f()) end.");
+    write_test_file("p.input", "1 2");
+    const char *report = shell_output(ONCE "p.pcl --preset=ablation --format=markdown");
+    assert_contains(report, "| -O3 -fno-inline |");
     const char *skipped = strstr(report, "Skipped, since the code is identical to that of -O3");
     ck_assert_ptr_nonnull(skipped);
     assert_contains(skipped, " -fno-licm,");
