@@ -152,17 +152,25 @@ static bool unwrap_item(Shrinker *shrinker, const char *item)
     return false;
 }
 
+/* The first name that the line declares, or NULL. */
+static const char *declared_name(Shrinker *shrinker, const char *line)
+{
+    static const char *const keywords[] = {"var", "label", "procedure", "function"};
+    for (int i = 0; i < COUNT_OF(keywords); i++) {
+        if (line_starts_with(line, keywords[i])) {
+            const char *name = line + indent_of(line) + strlen(keywords[i]) + 1;
+            return copy_of(shrinker, name, name + token_length(name));
+        }
+    }
+    return NULL;
+}
+
 /* Deletes a declaration with every statement that mentions its name. */
 static bool delete_name(Shrinker *shrinker, const char *declaration)
 {
-    static const char *const keywords[] = {"var", "label", "procedure", "function"};
-    const char *name = NULL;
-    for (int i = 0; i < COUNT_OF(keywords); i++)
-        if (line_starts_with(declaration, keywords[i]))
-            name = declaration + indent_of(declaration) + strlen(keywords[i]) + 1;
+    const char *name = declared_name(shrinker, declaration);
     if (!name)
         return false;
-    name = copy_of(shrinker, name, name + token_length(name));
     Text rest = {0};
     for (const char *line = shrinker->source; *line;) {
         const char *text = copy_of(shrinker, line, next_line(line));
@@ -225,6 +233,52 @@ static bool simplify_operand(Shrinker *shrinker, const char *start)
         at = inner_end > at ? inner_end : at + token_length(at);
     }
     return false;
+}
+
+/* ---- Edits of parameters ---- */
+
+/* The `,`, `;` or `)` that ends the parameter or argument at `text`. */
+static const char *end_of_piece(const char *text)
+{
+    while (*text && !strchr(",;)", *text))
+        text = after_brackets(text);
+    return text;
+}
+
+/* Copies the list that opens at `list`, up to its `)`, without the piece of that index. */
+static const char *copy_list_without(Text *out, const char *list, int index)
+{
+    text_add_char(out, '(');
+    for (int i = 0; *list && *list != ')'; i++) {
+        const char *end = end_of_piece(list + 1);
+        const char *start = i == (index == 0) ? list + 1 + indent_of(list + 1) : list;
+        if (i != index)
+            text_add_bytes(out, start, (size_t)(end - start));
+        list = end;
+    }
+    return list;
+}
+
+/* Deletes a parameter from its header and from every call. */
+static bool delete_parameter(Shrinker *shrinker, const char *header)
+{
+    if (!line_starts_with(header, "procedure") && !line_starts_with(header, "function"))
+        return false;
+    const char *name = declared_name(shrinker, header), *piece = strchr(header, '(');
+    bool is_kept = false;
+    for (int index = 0; *piece != ')' && !is_kept; index++, piece = end_of_piece(piece + 1)) {
+        Text rest = {0};
+        for (const char *at = shrinker->source; *at;) {
+            bool is_use = starts_with_token(at, name) && at[strlen(name)] == '(';
+            text_add_bytes(&rest, at, token_length(at));
+            at += token_length(at);
+            if (is_use)
+                at = copy_list_without(&rest, at, index);
+        }
+        is_kept = try_source(shrinker, text_string(&rest));
+        text_free(&rest);
+    }
+    return is_kept;
 }
 
 /* ---- The search ---- */
@@ -290,6 +344,7 @@ const char *shrink_program(Arena *arena, const char *source, bool is_portable, S
     bool has_changed = true;
     while (has_changed) {
         has_changed = shrink_items(&shrinker);
+        has_changed |= edit_everywhere(&shrinker, delete_parameter, next_line);
         has_changed |= edit_everywhere(&shrinker, simplify_operand, next_token);
     }
     arena_free(&shrinker.scratch);

@@ -58,6 +58,7 @@ const Rule memory_idiom_rules[] = {
     {4, ANY, "$x={$place}$x := $expr; {$place := $leaf|$stmt|$procedure_call}; $print{$x}"},
     {4, ANY, "$x={$place}$x := $leaf; {|$place := $place|$stmt|$procedure_call}; $x := $expr"},
     {3, ANY, "$x={$place}$var := $x; {$place := $leaf|$stmt|$procedure_call}; $place := $x"},
+    {3, ANY, "$x={$place}$t={$temp}$t := $x; {$x := $expr|$place := $leaf|$stmt}; $place := $t"},
     {2, ANY, "$x={$place}if $bool then $x := $expr else $place := $leaf; $print{$x}"},
     {3, ANY, "$a={$array}$i={$index}$j={$index}$a[$i] := $leaf; $a[$j] := $leaf; $print{$a[$i]}"},
     {3, ANY,
@@ -78,11 +79,14 @@ const Rule memory_idiom_rules[] = {
      "{|; $a[$k + 5] := $literal; $a[$k + 4] := $literal; $a[$k + 6] := $literal; "
      "$a[$k + 7] := $literal}"},
     {8, BOOL | CHAR,
-     "$a={$array{5}}$b={$array{5}}$k={{0|1}}$a[$k] := $b[0]; $a[$k + 1] := $b[1]"
-     "{|; $a[$k + 2] := $b[2]; $a[$k + 3] := $b[3]}"},
+     "$a={$array{5}}$b={{$a|$array{5}}}$k={{0|1}}$a[$k] := $b[0]; {||$b[{0|1}] := $expr; |$stmt; }"
+     "$a[$k + 1] := $b[1]{|; $a[$k + 2] := $b[2]; $a[$k + 3] := $b[3]}"},
+    {6, BOOL | CHAR,
+     "$a={$array{2}}$b={$array{2}}$s={$temp}$t={$temp}$s := $b[0]; $t := $b[1]; "
+     "{|$b[{0|1}] := $expr; |$stmt; }$a[0] := $s; $a[1] := $t; $print{$a[0]}; $print{$a[1]}"},
     {6, CHAR | OURS,
-     "$a={$array{4}}$place.int := ord($a[0]) + 256 * ord($a[1])"
-     "{| + 65536 * ord($a[2]) + 16777216 * ord($a[3])}"},
+     "$a={$array{4}}$t={$temp.int}$t := ord($a[0]); {|$a[{0|1}] := $expr; |$stmt; }"
+     "$place.int := $t + 256 * ord($a[1]){| + 65536 * ord($a[2]) + 16777216 * ord($a[3])}"},
     {0},
 };
 

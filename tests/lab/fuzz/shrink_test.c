@@ -35,6 +35,14 @@ TEST(statements_blocks_declarations_and_operands_go)
                      "program p;\n  var x : integer;\nbegin\n  x := 77;\nend.\n");
 }
 
+TEST(a_parameter_goes_with_its_arguments)
+{
+    const char *source = "program p; var x : integer; procedure f(var a : integer; b : integer; "
+                         "var c : integer); begin end; begin f(x, 77, x) end.";
+    ck_assert_str_eq(shrunk(source, false, "77"), "program p;\n  procedure f(b : integer);\n"
+                                                  "  begin\n  end;\nbegin\n  f(77);\nend.\n");
+}
+
 TEST(a_portable_program_keeps_the_first_values_of_its_variables)
 {
     const char *source =
