@@ -30,3 +30,10 @@ TEST(a_long_condition_is_not_copied)
                                     "      a[i + 5] + a[i + 6] + a[i + 7] < n do i := i + 1");
     assert_lacks(remarks_of("invert-loops", text), "bottom");
 }
+
+TEST(small_code_copies_only_a_test_that_folds_away)
+{
+    const char *options = "-Os --passes=invert-loops,simplify-cfg";
+    assert_loop_case(options, (LoopCase){"while i < 9 do i := i + d", OP_JUMP, 0});
+    assert_loop_case(options, (LoopCase){"while i < n do i := i + d", OP_JUMP, 1});
+}

@@ -46,3 +46,11 @@ TEST(a_check_overtakes_that_of_a_counter_but_no_other)
     assert_loop_case(
         options, (LoopCase){"while i < n do begin s := a[s] + n div d; i := i + 1 end", OP_DIV, 1});
 }
+
+TEST(the_pivot_of_quicksort_has_its_address_computed_once)
+{
+    const char *partition = "while i < j + n do begin"
+                            "  while a[i] < a[(d + n) div 2] do i := i + 1;"
+                            "  a[i] := j; j := j - 1 end";
+    assert_loop_case("--passes=copy-prop,invert-loops,licm", (LoopCase){partition, OP_DIV, 0});
+}
