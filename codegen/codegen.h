@@ -4,6 +4,7 @@
 #define CODEGEN_CODEGEN_H
 
 #include "ir/journal.h"
+#include "ir/march.h"
 #include "support/text.h"
 
 typedef struct {
@@ -12,7 +13,9 @@ typedef struct {
     bool sibling_calls, leaf, peephole, guess_branch_probability;
     bool align_functions, align_loops, toplevel_reorder, zero_initialized_in_bss;
 
+    March march;
     bool prefer_size;
+    bool debug_info;    /* -g */
     bool verify;        /* check the instructions and the register allocation */
     bool verbose_asm;   /* source lines and quadruples as comments */
     const char *source; /* for those comments; NULL if the input was not PCL */

@@ -122,6 +122,23 @@ static Status set_backend(Setting setting)
     return status;
 }
 
+static March native_march(void)
+{
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        return MARCH_V4;
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? MARCH_V3
+                                                                            : MARCH_X86_64;
+}
+
+static Status set_march(Setting setting)
+{
+    int index = 0;
+    Status status = choose(setting, "native|x86-64|x86-64-v3|x86-64-v4", &index);
+    setting.options->opt.march = index == 0 ? native_march() : (March)index;
+    return status;
+}
+
 static Status set_color(Setting setting)
 {
     int index = 0;
@@ -205,6 +222,7 @@ static const ValueOption value_options[] = {
     {"-x", set_language},
     {"--emit", set_emit},
     {"--backend", set_backend},
+    {"-march", set_march},
     {"--color", set_color},
     {"-fdiagnostics-color", set_color},
     {"--diagnostics", set_diagnostics},
@@ -270,6 +288,8 @@ static bool take_flag(Options *options, const char *word)
         options->remarks = true;
     else if (strcmp(word, "-ftime-report") == 0)
         options->time_report = true;
+    else if (is_one_of(word, "-g", "-g0"))
+        options->debug_info = !word[2];
     else if (strcmp(word, "-fverbose-asm") == 0)
         options->verbose_asm = true;
     else

@@ -45,7 +45,7 @@ typedef struct {
     bool no_checks;
     Backend backend;
     const char *llvm_passes;
-    bool verbose_asm;
+    bool verbose_asm, debug_info;
 
     bool remarks, time_report;
     bool is_limited; /* --max-changes */

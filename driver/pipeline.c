@@ -240,6 +240,8 @@ static CodegenOptions codegen_options(Compilation *compilation)
         .align_loops = pass_is_on(opt, PASS_ALIGN_LOOPS),
         .toplevel_reorder = pass_is_on(opt, PASS_TOPLEVEL_REORDER),
         .zero_initialized_in_bss = pass_is_on(opt, PASS_ZERO_INITIALIZED_IN_BSS),
+        .march = opt->march,
+        .debug_info = options->debug_info,
         .prefer_size = opt->level == LEVEL_S,
         .verify = opt->verifies,
         .verbose_asm = options->verbose_asm,

@@ -124,6 +124,7 @@ static bool run_pass(Manager *manager, Step step, Function *function)
         .arena = &manager->scratch,
         .modref = manager->modref,
         .level = manager->options->level,
+        .march = manager->options->march,
         .is_late = step.is_late,
         .keeps_assertions = manager->options->keeps_assertions,
         .journal = manager->journal,

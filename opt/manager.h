@@ -22,6 +22,7 @@ typedef struct {
 /* A zeroed one is -O0. */
 typedef struct {
     Level level;
+    March march;
     PassSwitch switches[PASS_COUNT];
     bool has_list; /* --passes: `list` takes the place of the schedule */
     PassList list;

@@ -9,6 +9,7 @@
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/journal.h"
+#include "ir/march.h"
 
 typedef enum {
     LEVEL_0,
@@ -31,7 +32,8 @@ typedef struct {
     Arena *arena;       /* scratch memory, emptied after the pass */
     /* What each function reads and writes, as of the last pass over the whole program. */
     const ModRef *modref;
-    Level level;  /* LEVEL_S: prefer small code. LEVEL_FAST: reals may be reassociated */
+    Level level; /* LEVEL_S: prefer small code. LEVEL_FAST: reals may be reassociated */
+    March march;
     bool is_late; /* the analyses have had their turn, so clear code may become fast code */
     bool keeps_assertions;
     Journal *journal;

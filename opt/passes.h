@@ -38,6 +38,9 @@ void pass_unswitch_loops(PassContext *context);
 void pass_unroll_loops(PassContext *context);
 void pass_unroll_and_jam(PassContext *context);
 
+/* opt/vector/ */
+void pass_vectorize(PassContext *context);
+
 /* opt/checks/ */
 void pass_nil_checks(PassContext *context);
 void pass_bce(PassContext *context);
