@@ -34,9 +34,16 @@ static bool may_pass(const Quad *a, const Quad *b)
 
 /* ---- Before the test ---- */
 
+/* Above the test, `n := n - 1` would need a second register while the arms still read the old n. */
+static bool is_step_of_variable(const Quad *quad)
+{
+    return quad->result && offset_of(quad->result).amount != 0 && has_one_use(quad->result) &&
+           quad->result->uses->quad->op == OP_PHI;
+}
+
 static bool can_rise(const Quad *quad)
 {
-    if (!can_be_shared(quad))
+    if (!can_be_shared(quad) || is_step_of_variable(quad))
         return false;
     for (int i = 0; i < quad->arg_count; i++)
         if (is_set_in(operand(quad, i), quad->block))
