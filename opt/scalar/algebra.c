@@ -58,9 +58,11 @@ static bool simplify_expression(Site *site)
 
 static bool simplify(PassContext *context, Quad *quad)
 {
-    if (quad->op == OP_COPY || quad->op == OP_PHI)
+    if (quad->op == OP_COPY || (quad->op == OP_PHI && quad->type != TYPE_POINTER))
         return false;
     Site site = site_at(context, quad);
+    if (quad->op == OP_PHI)
+        return simplify_address_phi(&site);
     if (quad->op == OP_BRANCH)
         return simplify_comparison(&site);
     if (quad->op == OP_CHECK_NIL && quad_is_open_check(quad) && site.x->kind == VALUE_ADDRESS)

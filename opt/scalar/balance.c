@@ -4,10 +4,10 @@
  *
  * The work is the same, but the processor can do the two inner sums at once. A term that comes from
  * the previous iteration's result goes in last, so that iterations never wait longer for each
- * other. Reals move only under -Ofast. */
+ * other; extremes.c does the same for minima and maxima. Reals move only under -Ofast. */
 #include "opt/passes.h"
 #include "opt/scalar/chains.h"
-#include "opt/scalar/recurrences.h"
+#include "opt/scalar/extremes.h"
 
 /* The operations between the root and its deepest term. */
 static int present_height(const Chain *chain)
@@ -76,9 +76,12 @@ static void balance(PassContext *context, const Recurrences *recurrences, const 
 void pass_balance(PassContext *context)
 {
     ChainVec chains = chains_find(context);
-    if (chains.count == 0)
+    QuadVec extremes = nested_extremes_find(context);
+    if (chains.count == 0 && extremes.count == 0)
         return;
     Recurrences recurrences = recurrences_find(context->function, context->arena);
+    for (int i = 0; i < extremes.count; i++)
+        take_carried_operand_last(context, &recurrences, extremes.items[i]);
     for (int i = 0; i < chains.count; i++)
         balance(context, &recurrences, &chains.items[i]);
 }

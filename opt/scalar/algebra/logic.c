@@ -69,7 +69,8 @@ static bool select_of_neighbours(Site *site, Value *condition)
     Value *base = y;
     int64_t step = 0;
     if (is_constant(x) && is_constant(y)) {
-        step = wrapping_sub(x->constant.integer, y->constant.integer);
+        base = is_integer(x, 0) ? x : y;
+        step = wrapping_sub((base == x ? y : x)->constant.integer, base->constant.integer);
     } else if (from_x.base == y) {
         step = from_x.amount;
     } else if (from_y.base == x) {

@@ -57,6 +57,7 @@ bool simplify_logic(Site *site);
 bool simplify_select(Site *site);
 bool simplify_comparison(Site *site); /* or a branch */
 bool simplify_address(Site *site);
+bool simplify_address_phi(Site *site);
 
 /* Rules for the end of the schedule: what value ranges allow, and division by constants. Returns
  * whether anything changed. */
