@@ -139,9 +139,9 @@ static BlockVec copy_body(const Quad *call, BlockVec body, Arena *arena)
                       slot_new(clone.function, slot->name, slot->size)->address);
     }
     clone_blocks(&clone, body.items, body.count, call->block);
-    BlockVec copy = {0};
+    BlockVec copy = {NEW_ARRAY(arena, Block *, body.count), body.count, body.count};
     for (int i = 0; i < body.count; i++)
-        VEC_PUSH(arena, &copy, cloned_block(&clone, body.items[i]));
+        copy.items[i] = cloned_block(&clone, body.items[i]);
     return copy;
 }
 

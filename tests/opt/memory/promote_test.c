@@ -81,3 +81,13 @@ TEST(a_global_that_nothing_writes_is_zero)
     ck_assert_int_eq(
         census(test_function(program_after("promote", locals, "set(g); f()"), "f"), OP_LOAD), 1);
 }
+
+TEST(a_string_that_nothing_writes_is_constant)
+{
+    const char *after = optimize("promote", "program t; begin writeChar(\"abc\"[1]) end.");
+    assert_contains(after, ":=, 'b'");
+    assert_lacks(optimize("promote", "program t; procedure set(var s : array of char);"
+                                     "begin s[1] := 'x'; writeChar(s[1]) end;"
+                                     "begin set(\"abc\") end."),
+                 ":=, 'b'");
+}
