@@ -47,6 +47,8 @@ typedef struct Trail {
 typedef struct {
     const Ranges *ranges;
     int steps_left;
+    const Quad *at; /* where the question is asked */
+    Point start;
 } Prover;
 
 static bool prove(Prover *prover, const Goal *goal, Point point, const Trail *trail);
@@ -112,10 +114,19 @@ static bool implies(const Goal *known, const Goal *goal)
     return known->count == goal->count && known->constant <= goal->constant;
 }
 
+/* A bounds check vouches for its length even before it runs, so `n + 1` there has not wrapped. */
+static Range known_range(const Prover *prover, Value *value, Point point)
+{
+    Range range = range_at_point(prover->ranges, value, point);
+    bool is_length = point == prover->start && prover->at->op == OP_CHECK_BOUNDS &&
+                     value == copied_value(arg(prover->at, 1));
+    return is_length ? range_intersection(range, (Range){0, MAX_LENGTH}) : range;
+}
+
 /* The least that the term can add to the sum. */
 static Int128 least_of(const Prover *prover, GoalTerm term, Point point)
 {
-    Range range = range_at_point(prover->ranges, term.value, point);
+    Range range = known_range(prover, term.value, point);
     return (Int128)term.factor * (term.factor > 0 ? range.least : range.most);
 }
 
@@ -167,7 +178,7 @@ static bool go_on(const Attempt *attempt, Goal next)
 
 static Range range_here(const Attempt *attempt, Value *value)
 {
-    return range_at_point(attempt->prover->ranges, value, attempt->point);
+    return known_range(attempt->prover, value, attempt->point);
 }
 
 /* `z := x + y` is exact if x + y cannot wrap, and also if z - y cannot, since that is x again. */
@@ -364,27 +375,28 @@ static bool prove(Prover *prover, const Goal *goal, Point point, const Trail *tr
            by_range(&attempt);
 }
 
-static bool prove_at_least(const Ranges *ranges, Value *x, Value *y, int gap, Point point)
+/* Each call gets the prover's whole budget. */
+static bool prove_at_least(Prover prover, Value *x, Value *y, int gap)
 {
     Goal goal = {.constant = -gap};
     add_term(&goal, 1, x);
     add_term(&goal, -1, y);
-    return prove(&(Prover){ranges, MAX_PROOF_STEPS}, &goal, point, &(Trail){0});
+    return prove(&prover, &goal, prover.start, &(Trail){0});
 }
 
 bool ranges_prove(const Ranges *ranges, Value *x, Relation relation, Value *y, const Quad *at)
 {
-    Point point = point_before(ranges->facts, at);
+    Prover prover = {ranges, MAX_PROOF_STEPS, at, point_before(ranges->facts, at)};
     switch (relation) {
     case REL_EQ:
-        return prove_at_least(ranges, x, y, 0, point) && prove_at_least(ranges, y, x, 0, point);
+        return prove_at_least(prover, x, y, 0) && prove_at_least(prover, y, x, 0);
     case REL_NE:
-        return facts_say_unequal(ranges->facts, copied_value(x), copied_value(y), point) ||
-               prove_at_least(ranges, x, y, 1, point) || prove_at_least(ranges, y, x, 1, point);
+        return facts_say_unequal(ranges->facts, copied_value(x), copied_value(y), prover.start) ||
+               prove_at_least(prover, x, y, 1) || prove_at_least(prover, y, x, 1);
     case REL_GE:
     case REL_GT:
-        return prove_at_least(ranges, x, y, relation == REL_GT, point);
+        return prove_at_least(prover, x, y, relation == REL_GT);
     default:
-        return prove_at_least(ranges, y, x, relation == REL_LT, point);
+        return prove_at_least(prover, y, x, relation == REL_LT);
     }
 }

@@ -61,6 +61,20 @@ TEST(other_checks_on_integers_go_too)
     assert_lacks(after, "check-char");
 }
 
+TEST(a_length_is_known_not_to_have_wrapped)
+{
+    const char *after = optimize("bce", "; procedure f(n: integer, i: integer)\n"
+                                        "1: unit, f, -, -\n"
+                                        "2: <, i, 0, 6\n"
+                                        "3: >, i, n, 6\n"
+                                        "4: +, n, 1, length\n"
+                                        "5: check-bounds, i, length, -\n"
+                                        "6: endu, f, -, -\n"
+                                        "7: unit, p, -, -\n"
+                                        "8: endu, p, -, -\n");
+    assert_lacks(after, "check-bounds");
+}
+
 TEST(a_kept_check_says_why)
 {
     const char *remarks = remarks_of("bce", program_with("if k < n then a^[k] := 1; a^[m] := 1"));
