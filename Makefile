@@ -19,7 +19,7 @@ EMBEDDED := $(wildcard examples/passes/*.pcl)
 
 all: $(PCLC)
 
-include $(sort $(shell find $(FOLDERS) tests -name rules.mk))
+include $(sort $(shell find $(FOLDERS) tests packaging -name rules.mk))
 
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED_SOURCES:.c=.o) $(BUILD)/embedded.o
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
@@ -55,13 +55,15 @@ $(BUILD)/file-list: tools
 tools:
 	@for tool in $(firstword $(CC)) flex bison pkg-config; do command -v $$tool >/dev/null || \
 		{ echo "make: $$tool is missing; scripts/setup installs it" >&2; exit 1; }; done
+	@pkg-config --exists jansson || \
+		{ echo "make: the Jansson library is missing; scripts/setup installs it" >&2; exit 1; }
 
 demo: $(PCLC)
-	$(abspath $(PCLC)) run -O2 examples/hello.pcl
-	$(abspath $(PCLC)) bench quicksort dijkstra
+	'$(abspath $(PCLC))' run -O2 examples/hello.pcl
+	'$(abspath $(PCLC))' bench quicksort dijkstra
 
 docs: $(PCLC)
-	scripts/update-docs $(abspath $(PCLC))
+	scripts/update-docs '$(abspath $(PCLC))'
 
 clean:
 	rm -rf $(BUILD)
