@@ -3,7 +3,7 @@
  *     L1: add rax, [rdi + rcx*8]; ...; jl L1    =>    .p2align 6,,15;  L1: ...
  *
  * The processor fetches from one line of 64 bytes at a time. A loop is moved to the start of a line
- * only if it then takes up fewer lines, since the padding has to be run too. */
+ * only if it would otherwise cross into the next, since the padding has to be run too. */
 #include "codegen/x86/phases.h"
 
 enum {
@@ -31,7 +31,8 @@ static int operand_size(const Instr *instr, Operand operand)
     return 0;
 }
 
-/* In bytes, within one or two. A jump back is short; any other is taken to be long. */
+/* In bytes, and rather too many than too few. A jump back is short; any other is taken to be long.
+ */
 static int estimated_size(const Instr *instr, const MachineBlock *top)
 {
     if (instr->operands[0].kind == OPERAND_LABEL)
@@ -62,12 +63,12 @@ static void align_if_loop_top(const MachineFunction *function, int number)
         block->frequency < loop->header->frequency / 2 || loop->header->source->is_cold)
         return;
     int size = loop_bytes(function->blocks, number);
-    int last_line_bytes = (size - 1) % LINE_SIZE + 1;
+
     Subject subject = machine_subject("align-loops", function->source, loop->header->source->last);
-    if (size <= MAX_ALIGNED_LOOP_SIZE && last_line_bytes > 1 &&
+    if (size <= MAX_ALIGNED_LOOP_SIZE &&
         machine_may_change(function->module, subject,
                            "the loop takes up as few lines of 64 bytes as it can"))
-        block->alignment = (Alignment){LINE_POWER, last_line_bytes - 1};
+        block->alignment = (Alignment){LINE_POWER, MIN(size, LINE_SIZE) - 1};
 }
 
 void x86_align(MachineFunction *function)

@@ -65,12 +65,20 @@ static void print_address(Text *out, Operand memory)
     text_add_char(out, ']');
 }
 
+/* Shows the two halves of a source position, and the pattern in a mask. */
+static void print_hexadecimal(Text *out, uint64_t bits)
+{
+    text_add(out, "0x");
+    for (int shift = (63 - __builtin_clzll(bits | 1)) / 4 * 4; shift >= 0; shift -= 4)
+        text_add_char(out, "0123456789abcdef"[bits >> shift & 15]);
+}
+
 static void print_immediate(Text *out, Operand operand)
 {
     if (!operand.symbol) {
         text_add_integer(out, operand.value);
     } else if (operand.symbol->kind == SYMBOL_CONSTANT) {
-        text_add_integer(out, operand.symbol->bits);
+        print_hexadecimal(out, (uint64_t)operand.symbol->bits);
     } else {
         text_add(out, "offset ");
         print_symbol(out, operand.symbol);

@@ -8,7 +8,7 @@
  * global or slot, the sum still fits in 32 bits. */
 enum {
     MAX_ADDRESS_STEPS = 4,
-    MAX_STEP_OFFSET = 1 << 27
+    MAX_STEP_OFFSET = 1 << 26
 };
 
 int variable_register(Selector *selector, const Value *variable)

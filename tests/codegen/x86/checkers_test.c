@@ -1,0 +1,149 @@
+/* The verifier and the checker of register allocation accept right code, and find planted faults.
+ */
+#include "codegen/x86/allocate/check.h"
+#include "codegen/x86/phases.h"
+#include "tests/unit/quads.h"
+
+/* `sum`, `i` and `n` live across a call that keeps no register, and around a loop. */
+static const char sample[] = "program p;\n"
+                             "function f(n : integer) : integer;\n"
+                             "var i, sum : integer;\n"
+                             "begin\n"
+                             "  i := 0; sum := 0;\n"
+                             "  while i < n do begin\n"
+                             "    if i > 5 then sum := sum - f(i - 1);\n"
+                             "    sum := sum * i; i := i + 1\n"
+                             "  end;\n"
+                             "  result := sum\n"
+                             "end;\n"
+                             "begin writeInteger(f(9)) end.";
+
+static MachineFunction *select_sample(void)
+{
+    Program *program = test_program("--passes=rename,copy-prop", sample);
+    CodegenOptions *options = NEW(test_arena(), CodegenOptions);
+    *options = (CodegenOptions){.regalloc = true, .journal = NEW(test_arena(), Journal)};
+    Module *module = NEW(test_arena(), Module);
+    module_start(module, test_arena(), program, options);
+    return x86_select(module, test_function(program, "f"), test_arena());
+}
+
+/* Points `at` before instruction number `wanted`, if there are so many. */
+static bool seek(MachineFunction *function, int wanted, Cursor *at)
+{
+    for (int i = 0; i < function->blocks.count; i++) {
+        for (Instr *instr = function->blocks.items[i]->first; instr; instr = instr->next) {
+            *at = cursor_before(function, function->blocks.items[i], instr);
+            if (wanted-- == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+static Instr *first_with_op(MachineFunction *function, InstrOp op)
+{
+    Cursor at = {0};
+    int number = 0;
+    while (seek(function, number, &at) && at.before->op != op)
+        number++;
+    ck_assert_int_eq(at.before->op, op);
+    return at.before;
+}
+
+typedef struct {
+    MachineFunction *function;
+    AllocationRecord record;
+} Allocated;
+
+static Allocated allocate_sample(void)
+{
+    Allocated result = {.function = select_sample()};
+    result.record = record_before_allocation(result.function);
+    x86_allocate(result.function);
+    return result;
+}
+
+static const char *fault_in(Allocated allocated)
+{
+    const char *fault = find_allocation_fault(allocated.function, &allocated.record);
+    return fault ? fault : "none";
+}
+
+TEST(a_right_allocation_passes)
+{
+    Allocated allocated = allocate_sample();
+    ck_assert_ptr_null(x86_find_fault(allocated.function, STAGE_ALLOCATED));
+    ck_assert_str_eq(fault_in(allocated), "none");
+}
+
+TEST(every_load_store_and_move_that_the_allocator_added_is_missed)
+{
+    int added = 0;
+    for (int number = 0;; number++) {
+        Allocated allocated = allocate_sample();
+        Cursor at;
+        if (!seek(allocated.function, number, &at))
+            break;
+        if (map_get(&allocated.record.originals, pointer_key(at.before)))
+            continue;
+        instr_remove(at.block, at.before);
+        assert_contains(fault_in(allocated), "may hold the wrong value");
+        added++;
+    }
+    ck_assert_int_ge(added, 6);
+}
+
+TEST_ROWS(a_wrong_register_in_any_operand_is_found, MAX_OPERANDS)
+{
+    Allocated allocated = allocate_sample();
+    first_with_op(allocated.function, X_IMUL)->operands[row] = in_register(R15);
+    assert_contains(fault_in(allocated), "may hold the wrong value");
+}
+
+TEST(a_value_that_a_call_destroys_is_found)
+{
+    Allocated allocated = allocate_sample();
+    Instr *call = first_with_op(allocated.function, X_CALL);
+    Cursor at;
+    for (int number = 0; seek(allocated.function, number, &at); number++) {
+        Operand *operands = at.before->operands;
+        for (int i = 0; i < MAX_OPERANDS; i++)
+            if (has_symbol(operands[i], SYMBOL_SLOT) && operands[i].symbol->number == 0)
+                operands[i] = in_register(R15);
+    }
+    ck_assert(call->writes & REGISTER_BIT(R15));
+    assert_contains(fault_in(allocated), "may hold the wrong value");
+}
+
+static const struct {
+    InstrOp op;
+    int operand;
+    Operand wrong;
+    const char *fault;
+} malformed[] = {
+    {X_IMUL, 2, {.kind = OPERAND_IMMEDIATE}, "wrong kind"},
+    {X_IMUL, 2, {.kind = OPERAND_NONE}, "wrong kind"},
+    {X_IMUL, 1, {.kind = OPERAND_REGISTER, .reg = XMM0}, "wrong class"},
+    {X_CMP, 0, {.kind = OPERAND_MEMORY, .reg = RAX, .index = RSP, .scale = 1}, "malformed"},
+    {X_CMP, 0, {.kind = OPERAND_MEMORY, .reg = RAX, .index = RCX, .scale = 3}, "malformed"},
+    {X_ADD, 0, {.kind = OPERAND_MEMORY, .reg = RAX}, "not changed in place"},
+};
+
+TEST_ROWS(the_verifier_finds_a_malformed_instruction, COUNT_OF(malformed))
+{
+    MachineFunction *function = select_sample();
+    ck_assert_ptr_null(x86_find_fault(function, STAGE_SELECTED));
+    first_with_op(function, malformed[row].op)->operands[malformed[row].operand] =
+        malformed[row].wrong;
+    const char *fault = x86_find_fault(function, STAGE_SELECTED);
+    ck_assert_ptr_nonnull(fault);
+    assert_contains(fault, malformed[row].fault);
+}
+
+TEST(the_verifier_finds_what_an_earlier_stage_should_have_removed)
+{
+    const char *fault = x86_find_fault(select_sample(), STAGE_ALLOCATED);
+    ck_assert_ptr_nonnull(fault);
+    assert_contains(fault, "a virtual register is left: mov\tv");
+}
