@@ -173,12 +173,13 @@ static void print_type(Text *out, const TypeSyntax *type)
 
 static void print_names(Text *out, int depth, const char *word, const Decl *decl)
 {
+    Pos pos = decl->names->pos;
     begin_line(out, depth, word);
     for (const Identifier *name = decl->names; name; name = name->next)
         text_printf(out, " %s%s", name->name->text, name->next ? "," : "");
     if (decl->type)
         print_type(out, decl->type);
-    end_line(out, decl->names->pos);
+    end_line(out, pos);
 }
 
 static void print_subprogram(Text *out, int depth, const Subprogram *subprogram)

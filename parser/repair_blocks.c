@@ -7,26 +7,20 @@ static int column_of(Recovery *recovery, int index)
     return token_span(recovery, index).begin.column;
 }
 
-static void report_missing_end(Recovery *recovery, const Repair *repair)
+/* `related` is the partner that the inserted keyword lacks. */
+static void report_missing_partner(Recovery *recovery, const Repair *repair)
 {
-    Span gap = gap_before(recovery, repair->at);
+    const char *missing = token_spelling(repair->inserted[0]);
+    const char *partner = quote_token(recovery, repair->related);
+    Span gap = gap_before(recovery, repair->at),
+         partner_span = token_span(recovery, repair->related);
     diagnose(recovery->diagnostics, ERROR_UNBALANCED_BLOCK, gap,
-             "expected 'end' before %s, to close the 'begin' of line %d",
-             quote_token(recovery, repair->at), token_span(recovery, repair->related).begin.line);
-    diagnostic_note(recovery->diagnostics, token_span(recovery, repair->related),
-                    "the block begins here");
-    diagnostic_edit(recovery->diagnostics, gap, repair->inserted[1] ? " end;" : " end ");
-}
-
-static void report_missing_begin(Recovery *recovery, const Repair *repair)
-{
-    Span gap = gap_before(recovery, repair->at);
-    diagnose(recovery->diagnostics, ERROR_UNBALANCED_BLOCK, gap,
-             "expected 'begin' before %s, to match the 'end' of line %d",
-             quote_token(recovery, repair->at), token_span(recovery, repair->related).begin.line);
-    diagnostic_note(recovery->diagnostics, token_span(recovery, repair->related),
-                    "this 'end' has no 'begin'");
-    diagnostic_edit(recovery->diagnostics, gap, " begin ");
+             "expected '%s' before %s, to match the %s of line %d", missing,
+             quote_token(recovery, repair->at), partner, partner_span.begin.line);
+    diagnostic_note(recovery->diagnostics, partner_span, "this %s has no '%s'", partner, missing);
+    diagnostic_edit(
+        recovery->diagnostics, gap,
+        arena_printf(&recovery->arena, " %s%s", missing, repair->inserted[1] ? ";" : " "));
 }
 
 typedef struct {
@@ -41,8 +35,10 @@ static void propose_end(Recovery *recovery, OpenBlock block)
     while (at < recovery->error &&
            !(starts_line(recovery, at) && column_of(recovery, at) <= block.indent))
         at++;
-    Repair repair = {
-        .at = at, .inserted = {TOKEN_END}, .report = report_missing_end, .related = block.index};
+    Repair repair = {.at = at,
+                     .inserted = {TOKEN_END},
+                     .report = report_missing_partner,
+                     .related = block.index};
     propose_repair(recovery, repair);
     repair.inserted[1] = TOKEN_SEMICOLON;
     propose_repair(recovery, repair);
@@ -60,7 +56,7 @@ static void propose_begin(Recovery *recovery, int end)
     }
     propose_repair(recovery, (Repair){.at = first,
                                       .inserted = {TOKEN_BEGIN},
-                                      .report = report_missing_begin,
+                                      .report = report_missing_partner,
                                       .related = end});
 }
 

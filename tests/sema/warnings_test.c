@@ -6,24 +6,24 @@
 
 static const Mistake by_default[] = {
     {"program p; function f(b : boolean) : real; begin if b then result := 1 end; begin end.",
-     "1:72", WARNING_RESULT_UNSET, "without setting 'result'", false},
+     "1:72", "without setting 'result'", WARNING_RESULT_UNSET, false},
     {"program p; function f(b : boolean) : real; begin if b then return; result := 1 end; begin "
      "end.",
-     "1:60", WARNING_RESULT_UNSET, "-Wresult-unset", false},
+     "1:60", "-Wresult-unset", WARNING_RESULT_UNSET, false},
     {"program p; function f() : real; label l; begin goto l; result := 1; l: end; begin end.",
-     "1:72", WARNING_RESULT_UNSET, "every path", false},
+     "1:72", "every path", WARNING_RESULT_UNSET, false},
     {"program p; var s : integer; begin while true do s := s + s end.", "1:54",
-     WARNING_UNINITIALIZED, "read before it is set", false},
-    {"program p; var s : ^real; begin s^ := 1; new s end.", "1:33", WARNING_UNINITIALIZED,
-     "1:16: note", false},
+     "read before it is set", WARNING_UNINITIALIZED, false},
+    {"program p; var s : ^real; begin s^ := 1; new s end.", "1:33", "1:16: note",
+     WARNING_UNINITIALIZED, false},
     {"program p; var s : real; procedure q(); begin writeReal(s) end; begin q() end.", "1:57",
-     WARNING_UNINITIALIZED, "'s'", false},
-    {"a[5] := 1", "6:3", WARNING_ARRAY_BOUNDS, "indices 0 to 4", false},
-    {"i := q^[1 - 2]", "6:9", WARNING_ARRAY_BOUNDS, "index -1", false},
-    {"i := i mod 0", "6:8", WARNING_DIVISION_BY_ZERO, "division by zero", false},
-    {"r := r / (2 - 2)", "6:8", WARNING_DIVISION_BY_ZERO, "infinity", false},
-    {"\"abc\"[1] := 'x'", "6:1", WARNING_STRING_WRITE, "string literal", false},
-    {"readString(3, \"abc\")", "6:15", WARNING_STRING_WRITE, "array [4] of char", false},
+     "'s'", WARNING_UNINITIALIZED, false},
+    {"a[5] := 1", "6:3", "indices 0 to 4", WARNING_ARRAY_BOUNDS, false},
+    {"i := q^[1 - 2]", "6:9", "index -1", WARNING_ARRAY_BOUNDS, false},
+    {"i := i mod 0", "6:8", "division by zero", WARNING_DIVISION_BY_ZERO, false},
+    {"r := r / (2 - 2)", "6:8", "infinity", WARNING_DIVISION_BY_ZERO, false},
+    {"\"abc\"[1] := 'x'", "6:1", "string literal", WARNING_STRING_WRITE, false},
+    {"readString(3, \"abc\")", "6:15", "array [4] of char", WARNING_STRING_WRITE, false},
 };
 
 TEST_ROWS(a_doubtful_program_gets_one_warning, COUNT_OF(by_default))
@@ -32,13 +32,13 @@ TEST_ROWS(a_doubtful_program_gets_one_warning, COUNT_OF(by_default))
 }
 
 static const Mistake under_all[] = {
-    {"program p; var x : real; begin end.", "1:16", WARNING_UNUSED_VARIABLE, "never used", false},
-    {"program p; label l; begin l: end.", "1:18", WARNING_UNUSED_LABEL, "no 'goto'", false},
-    {"program p; procedure q(n : real); begin q(1) end; begin end.", "1:22",
-     WARNING_UNUSED_SUBPROGRAM, "never called", false},
-    {"program p; begin return; writeChar('a'); writeChar('b') end.", "1:26", WARNING_UNREACHABLE,
-     "never run", false},
-    {"program p; begin while true do ; return end.", "1:34", WARNING_UNREACHABLE, "never run",
+    {"program p; var x : real; begin end.", "1:16", "never used", WARNING_UNUSED_VARIABLE, false},
+    {"program p; label l; begin l: end.", "1:18", "no 'goto'", WARNING_UNUSED_LABEL, false},
+    {"program p; procedure q(n : real); begin q(1) end; begin end.", "1:22", "never called",
+     WARNING_UNUSED_SUBPROGRAM, false},
+    {"program p; begin return; writeChar('a'); writeChar('b') end.", "1:26", "never run",
+     WARNING_UNREACHABLE, false},
+    {"program p; begin while true do ; return end.", "1:34", "never run", WARNING_UNREACHABLE,
      false},
 };
 
@@ -49,25 +49,27 @@ TEST_ROWS(some_warnings_need_wall, COUNT_OF(under_all))
 }
 
 static const char *const blameless[] = {
-    "function f(b : boolean) : real; begin if b then result := 1 else result := 2 end; begin",
-    "function f(b : boolean) : real; begin while true do if b then begin result := 1; return end "
-    "end; begin",
-    "procedure s(var r : real); begin r := 1 end; function f() : real; begin s(result) end; begin",
+    "function f() : real; begin if b() then result := 1 else result := 2 end; begin",
+    "function f() : real; begin while true do begin result := 1; return end end; begin",
+    "procedure s(var r : real); begin end; function f() : real; begin s(result) end; begin",
     "function f() : ^real; begin new result end; begin",
-    "var x : real; procedure s(); begin x := 1 end; begin s(); writeReal(x)",
-    "var x : real; procedure s(); begin writeReal(x) end; begin x := 1; s()",
-    "var x : real; p : ^real; begin p := @x; p^ := 1; writeReal(x)",
-    "var x : real; begin while true do begin if readBoolean() then writeReal(x); x := 1 end",
-    "var x : real; begin while readBoolean() or (x > 0) do x := 1",
-    "var x : real; label a, b; begin goto b; a: writeReal(x); return; b: x := 1; goto a",
-    "var x : real; label a; begin while true do begin if readBoolean() then goto a; writeReal(x); "
-    "a: x := 1 end",
-    "var a : array [2] of real; begin writeReal(a[0] / 0.0 + a[2 - 1])",
+    "var x : real; procedure s(); begin x := 1 end; begin s(); use(x)",
+    "var x : real; procedure s(); begin use(x) end; begin x := 1; s()",
+    "var x : real; p : ^real; begin p := @x; p^ := 1; use(x)",
+    "var x : real; begin while true do begin if b() then use(x); x := 1 end",
+    "var x : real; begin while b() or (x > 0) do x := 1",
+    "var x : real; label a, b; begin goto b; a: use(x); return; b: x := 1; goto a",
+    "var x : real; label a; begin while b() do begin if b() then goto a; use(x); a: x := 1 end",
+    "var a : array [2] of real; begin use(a[0] / 0.0 + a[2 - 1])",
 };
 
 TEST_ROWS(no_false_alarm, COUNT_OF(blameless))
 {
-    const char *program = arena_printf(test_arena(), "program p; %s end.", blameless[row]);
+    const char *program =
+        arena_printf(test_arena(),
+                     "program p; function b() : boolean; begin result := readBoolean() end;\n"
+                     "procedure use(r : real); begin writeReal(r) end;\n%s end.",
+                     blameless[row]);
     ck_assert_str_eq(diagnostics_of("", program), "");
 }
 

@@ -23,8 +23,8 @@ const char *find_position(SourceLines lines, Pos pos);
 typedef struct {
     const char *text; /* a program, or else statements for with_statements */
     const char *at;   /* "LINE:COLUMN" */
-    DiagnosticCode code;
     const char *part; /* of the message or of a note */
+DiagnosticCode code;
     bool edits_mend;  /* the suggested edits make the program correct */
 } Mistake;
 
