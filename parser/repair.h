@@ -44,6 +44,7 @@ struct Recovery {
     int settled; /* no repair may begin before this token */
     int last_error_line;
     bool has_guessed;
+    bool has_met_constants;
     int open_repeats;
 };
 

@@ -165,6 +165,7 @@ static void impose_until(Recovery *recovery, int at)
 
 static void impose_constants(Recovery *recovery, int at)
 {
+    recovery->has_met_constants = true;
     int end = at + 1;
     while (kind_at(recovery, end) == TOKEN_NAME && kind_at(recovery, end + 1) == TOKEN_EQUAL)
         end = leave_expression(recovery, end, 1) + 1;
@@ -204,6 +205,17 @@ static void propose_for_word(Recovery *recovery, int at)
                        worded(ERROR_FOREIGN_CONSTRUCT,
                               "PCL has no 'break' or 'continue'; write 'goto' and a label",
                               (Repair){.at = at, .removed = 1}));
+    else if (starts_statement && ends_statement(next) && is_word(recovery, at, "writeln"))
+        propose_repair(recovery,
+                       worded(ERROR_FOREIGN_CONSTRUCT,
+                              "PCL has no 'writeln'; write writeString(\"\\n\")",
+                              (Repair){.at = at, .removed = 1, .edit = "writeString(\"\\n\")"}));
+    else if (is_word(recovery, at, "elif") || is_word(recovery, at, "elseif"))
+        propose_repair(recovery, worded(ERROR_FOREIGN_CONSTRUCT, "write 'else if', in two words",
+                                        (Repair){.at = at,
+                                                 .removed = 1,
+                                                 .inserted = {TOKEN_ELSE, TOKEN_IF},
+                                                 .edit = "else if"}));
     else if (would_accept(recovery, at, TOKEN_INTEGER) && is_word(recovery, at, "string"))
         propose_repair(recovery,
                        worded(ERROR_FOREIGN_CONSTRUCT,
@@ -324,7 +336,12 @@ static void propose_for_array_size(Recovery *recovery, int bracket)
         else if (kind_at(recovery, i) == TOKEN_COMMA && !message)
             message = "an array has one size; write 'array [n] of array [m] of t'";
     }
-    if (close > bracket + 1)
+    /* A size that names a constant has had its error at the `const`. */
+    if (close > bracket + 1 && !message && recovery->has_met_constants)
+        impose_repair(recovery, (Repair){.at = bracket + 1,
+                                         .removed = close - bracket - 1,
+                                         .inserted = {TOKEN_INTEGER_LITERAL}});
+    else if (close > bracket + 1)
         propose_repair(recovery, worded(ERROR_ARRAY_SYNTAX,
                                         message ? message
                                                 : "an array's size must be an integer literal; for "
@@ -418,6 +435,15 @@ static void propose_for_statements(Recovery *recovery)
             recovery,
             worded(ERROR_SEMICOLON_BEFORE_ELSE, "a ';' before 'else' ends the 'if'; remove it",
                    (Repair){.at = error - 1, .removed = 1, .edit = "", .is_certain = true}));
+    if (kind == TOKEN_SEMICOLON && previous == TOKEN_FORWARD)
+        impose_stop(recovery, error - 1, ERROR_FOREIGN_CONSTRUCT,
+                    "'forward' stands before the header: 'forward procedure p();'");
+    if ((kind == TOKEN_PLUS || kind == TOKEN_MINUS) && kind_at(recovery, error + 1) == kind)
+        propose_repair(
+            recovery,
+            worded(ERROR_FOREIGN_OPERATOR,
+                   "PCL has no '++' or '--'; write 'n := n + 1' or 'n := n - 1'",
+                   (Repair){.at = error, .removed = 2, .inserted = {TOKEN_ASSIGN, TOKEN_NAME}}));
     if (previous == TOKEN_RETURN && !starts_line(recovery, error))
         propose_repair(
             recovery,

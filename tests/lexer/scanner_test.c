@@ -53,6 +53,7 @@ TEST(a_file_that_is_not_utf8_text_gets_one_message)
 
 static const Mistake mistakes[] = {
     {"r := 5.; g()", "6:6", "write '5.0'", ERROR_NUMBER, true},
+    {"i := 5.", "6:6", "write '5.0'", ERROR_NUMBER, false},
     {"r := .5", "6:6", "write '0.5'", ERROR_NUMBER, true},
     {"r := 1e5", "6:6", "write '1.0e5'", ERROR_NUMBER, true},
     {"i := 9223372036854775808", "6:6", "too large", ERROR_NUMBER, false},

@@ -58,7 +58,7 @@ static const char *const blameless[] = {
     "var x : real; p : ^real; begin p := @x; p^ := 1; use(x)",
     "var x : real; begin while true do begin if b() then use(x); x := 1 end",
     "var x : real; begin while b() or (x > 0) do x := 1",
-    "var x : real; label a, b; begin goto b; a: use(x); return; b: x := 1; goto a",
+    "var x : real; label a, z; begin goto z; a: use(x); return; z: x := 1; goto a",
     "var x : real; label a; begin while b() do begin if b() then goto a; use(x); a: x := 1 end",
     "var a : array [2] of real; begin use(a[0] / 0.0 + a[2 - 1])",
 };
