@@ -30,7 +30,7 @@ Operand fresh_register(Selector *selector, RegisterKind kind)
  * old `i` alive beside the new one, which costs a copy. */
 static Quad *definition(const Selector *selector, const Value *value)
 {
-    if (!selector->source->in_ssa || !value->def || selector->values[value->id].is_next_of_phi)
+    if (!selector->source->in_ssa || !value->def || selector->values[value->id].is_next_value)
         return NULL;
     return value->def;
 }

@@ -5,6 +5,13 @@
 
 /* ---- Phis ---- */
 
+/* a[i], as opposed to a pointer that steps on. */
+static bool is_element(const Value *value)
+{
+    const Quad *array = defined_by(value, OP_ARRAY);
+    return array && is_variable(arg(array, 1)) && !defined_by(arg(array, 0), OP_PHI);
+}
+
 /* A phi's operand may be set in a block that is visited before the edge, so it is asked for now. */
 static void reserve_phi_registers(Selector *selector)
 {
@@ -14,9 +21,7 @@ static void reserve_phi_registers(Selector *selector)
             for (int i = 0; i < phi->arg_count; i++) {
                 if (is_variable(arg(phi, i))) {
                     variable_register(selector, arg(phi, i));
-                    const Quad *def = arg(phi, i)->def;
-                    if (def && def->arg_count > 0 && arg(def, 0) == phi->result)
-                        selector->values[arg(phi, i)->id].is_next_of_phi = true;
+                    selector->values[arg(phi, i)->id].is_next_value = !is_element(arg(phi, i));
                 }
             }
         }

@@ -11,10 +11,10 @@
 #include "opt/analysis/loops.h"
 
 typedef struct {
-    int reg;             /* NO_REGISTER until something asks for it */
-    int scaled_index;    /* of an OP_ARRAY: the register that an address wants its index in */
-    int writes_before;   /* of a load: the writes to memory before it in its block */
-    bool is_next_of_phi; /* as `i + 1` is of a loop's `i` */
+    int reg;            /* NO_REGISTER until something asks for it */
+    int scaled_index;   /* of an OP_ARRAY: the register that an address wants its index in */
+    int writes_before;  /* of a load: the writes to memory before it in its block */
+    bool is_next_value; /* a phi takes it, as a loop's `i` takes `i + 1` */
 } ValueInfo;
 
 typedef struct {
