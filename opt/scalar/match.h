@@ -35,6 +35,13 @@ static inline Value *value_along(const Edge *edge, Value *value)
     return is_merged ? operand(value->def, edge->index) : value;
 }
 
+/* Such a comparison must not move to where an object's life may have ended: PCL forbids it there,
+ * and the interpreter says so. */
+static inline bool compares_pointers(const Quad *quad)
+{
+    return op_is(quad->op, OP_HAS_RELATION) && quad->type == TYPE_POINTER;
+}
+
 /* Whether two edges with one target bring its phis the same values. */
 bool edges_agree(const Edge *a, const Edge *b);
 

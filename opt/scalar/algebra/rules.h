@@ -36,6 +36,9 @@ static inline uint64_t magnitude(int64_t number)
     return number < 0 ? -(uint64_t)number : (uint64_t)number;
 }
 
+/* The comparison that sets `x`, if it can be made again at the site; else NULL. */
+const Quad *repeatable_comparison(const Site *site);
+
 /* Asks leave to apply `law`, which is the remark. A rule that emits quadruples asks first, and
  * ends with `finish`. */
 bool may_apply(const Site *site, const char *law);
