@@ -2,6 +2,7 @@
 #include "ir/cfg.h"
 
 #include "ir/builder.h"
+#include "ir/graph_memo.h"
 
 #include <assert.h>
 
@@ -46,6 +47,7 @@ Block *block_new(Function *function, Block *after)
     Block *block = NEW(function->program->arena, Block);
     block->id = function->block_count++;
     block->function = function;
+    graph_changed(function);
     link_block(block, after ? after : function->last_block);
     return block;
 }
@@ -79,6 +81,7 @@ static void add_phi_arg(Quad *phi)
 
 static void attach(Edge *edge, Block *to)
 {
+    graph_changed(to->function);
     edge->to = to;
     edge->index = to->preds.count;
     VEC_PUSH(arena_of(to), &to->preds, edge);
@@ -89,6 +92,7 @@ static void attach(Edge *edge, Block *to)
 static void detach(const Edge *edge)
 {
     Block *to = edge->to;
+    graph_changed(edge->from->function);
     Edge *last = VEC_POP(&to->preds);
     for (Quad *phi = to->first; is_phi(phi); phi = phi->next) {
         quad_set_arg(phi, edge->index, arg(phi, last->index));
@@ -214,6 +218,7 @@ void edge_make_only(Edge *edge)
 
 void branch_swap_edges(Block *block)
 {
+    graph_changed(block->function);
     Edge *first = block->succs.items[0];
     block->succs.items[0] = block->succs.items[1];
     block->succs.items[1] = first;
@@ -260,6 +265,7 @@ void block_remove(Block *block)
     remove_edges_except(block, NULL);
     while (block->first)
         quad_remove(block->first);
+    graph_changed(block->function);
     unlink_block(block);
     block->function = NULL;
 }
@@ -267,7 +273,7 @@ void block_remove(Block *block)
 /* ---- Walking ---- */
 
 /* Successors are tried last first, so that the order follows the source where it can. */
-BlockVec reverse_postorder(const Function *function, Arena *arena)
+static BlockVec walk_blocks(const Function *function, Arena *arena)
 {
     int size = function->block_count;
     /* The stack grows from the start of one array, and the finished blocks from its end. */
@@ -291,6 +297,14 @@ BlockVec reverse_postorder(const Function *function, Arena *arena)
         }
     }
     return (BlockVec){blocks + finished, size - finished, size - finished};
+}
+
+BlockVec reverse_postorder(const Function *function, Arena *arena)
+{
+    GraphMemo *memo = memo_or(function, &(GraphMemo){.arena = arena});
+    if (memo->reverse_postorder.count == 0)
+        memo->reverse_postorder = walk_blocks(function, memo->arena);
+    return memo->reverse_postorder;
 }
 
 bool remove_unreachable_blocks(Function *function, Arena *scratch)

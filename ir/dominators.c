@@ -7,6 +7,7 @@
 #include "ir/dominators.h"
 
 #include "ir/cfg.h"
+#include "ir/graph_memo.h"
 
 /* Number 0 is no block. */
 typedef struct {
@@ -128,7 +129,7 @@ static void number_tree(Dominators *tree)
     }
 }
 
-Dominators *dominators_find(const Function *function, Arena *arena)
+static Dominators *build_tree(const Function *function, Arena *arena)
 {
     Dominators *tree = NEW(arena, Dominators);
     tree->nodes = NEW_ARRAY(arena, DomNode, function->block_count);
@@ -147,4 +148,12 @@ Dominators *dominators_find(const Function *function, Arena *arena)
         if (!search.number[id])
             tree->nodes[id].first = tree->nodes[id].last = -1;
     return tree;
+}
+
+Dominators *dominators_find(const Function *function, Arena *arena)
+{
+    GraphMemo *memo = memo_or(function, &(GraphMemo){.arena = arena});
+    if (!memo->dominators)
+        memo->dominators = build_tree(function, memo->arena);
+    return memo->dominators;
 }

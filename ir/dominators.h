@@ -13,7 +13,7 @@ typedef struct {
     int first, last; /* the block's subtree, as a range of `preorder`; -1 if it is unreachable */
 } DomNode;
 
-typedef struct {
+typedef struct Dominators {
     DomNode *nodes; /* by block id */
     /* The tree from the top, siblings in reverse postorder. Loop over it to visit each
      * definition before its uses, phis apart. */

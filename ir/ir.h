@@ -17,6 +17,7 @@
 typedef struct Block Block;
 typedef struct Edge Edge;
 typedef struct Function Function;
+typedef struct GraphMemo GraphMemo;
 typedef struct LibraryRoutine LibraryRoutine;
 typedef struct Object Object;
 typedef struct Program Program;
@@ -162,6 +163,7 @@ struct Function {
      * never set; and every block can be reached. Otherwise there are no phis. */
     bool in_ssa;
     int value_count, block_count; /* bounds for ids, which are never reused */
+    GraphMemo *memo;              /* see ir/graph_memo.h; NULL outside the pass manager */
 };
 
 struct Program {

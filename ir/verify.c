@@ -241,7 +241,9 @@ static bool is_set_before(const Verifier *verifier, const Dominators *dominators
 
 static void verify_dominance(Verifier *verifier)
 {
-    const Dominators *dominators = dominators_find(verifier->function, verifier->arena);
+    Function unaided = *verifier->function;
+    unaided.memo = NULL; /* the verifier trusts nothing that is remembered */
+    const Dominators *dominators = dominators_find(&unaided, verifier->arena);
     int number = 0;
     for (const Block *block = verifier->function->entry; block; block = block->next) {
         verifier->quad = NULL;

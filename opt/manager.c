@@ -4,6 +4,7 @@
  * whole stage before the next function starts, while it is still in the processor's cache. */
 #include "opt/manager.h"
 
+#include "ir/graph_memo.h"
 #include "ir/print.h"
 #include "ir/verify.h"
 #include "opt/analysis/modref.h"
@@ -17,7 +18,7 @@ typedef struct {
     Journal *journal;
     Timings *timings;
     Arena scratch;
-    Arena modref_arena;
+    Arena memo_arena, modref_arena;
     const ModRef *modref;
     int64_t modref_changes; /* the journal's count when it was computed */
 } Manager;
@@ -96,11 +97,24 @@ static void print_dump(PassId pass, const Function *function)
     text_free(&dump);
 }
 
+/* Removes the blocks that a pass has cut off, and the analyses of graphs that are no more. */
+static void tidy_graph(Manager *manager, Function *function, bool changed)
+{
+    GraphMemo *memo = function->memo;
+    if (memo && memo->is_tidy)
+        return;
+    graph_changed(function);
+    arena_reset(&manager->memo_arena);
+    if (changed)
+        remove_unreachable_blocks(function, &manager->scratch);
+    if (memo)
+        memo->is_tidy = true;
+}
+
 static void finish_function(Manager *manager, PassId pass, Function *function, bool changed)
 {
     const OptOptions *options = manager->options;
-    if (changed)
-        remove_unreachable_blocks(function, &manager->scratch);
+    tidy_graph(manager, function, changed);
     arena_reset(&manager->scratch);
     timings_charge(manager->timings, pass_table[pass].name);
 
@@ -139,6 +153,8 @@ static void run_stage(Manager *manager, const Step *steps, int count, Function *
     /* A pass that has seen this very state of the function would find nothing new. Blocks count
      * too, because loop form adds them without asking. */
     int64_t state = 1, state_seen[PASS_COUNT][2] = {{0}};
+    GraphMemo memo = {.arena = &manager->memo_arena};
+    function->memo = &memo;
     for (int i = 0; i < count; i++) {
         int64_t *seen = &state_seen[steps[i].pass][steps[i].is_late];
         if (*seen == state && !manager->options->has_list)
@@ -149,6 +165,7 @@ static void run_stage(Manager *manager, const Step *steps, int count, Function *
         state += changed || function->block_count > block_count;
         *seen = state;
     }
+    function->memo = NULL;
 }
 
 static void refresh_modref(Manager *manager)
@@ -193,5 +210,6 @@ void optimize_program(Program *program, const OptOptions *options, Journal *jour
     for (int done = 0; done < steps.count;)
         done += run_next(&manager, steps.items + done, steps.count - done);
     arena_free(&manager.scratch);
+    arena_free(&manager.memo_arena);
     arena_free(&manager.modref_arena);
 }

@@ -6,6 +6,7 @@
 #include "opt/analysis/loops.h"
 
 #include "ir/cfg.h"
+#include "ir/graph_memo.h"
 
 typedef struct {
     LoopForest *forest;
@@ -107,7 +108,7 @@ static void mark_irregular_cycles(LoopForest *forest)
     }
 }
 
-LoopForest *loops_find(const Function *function, Arena *arena)
+static LoopForest *build_forest(const Function *function, Arena *arena)
 {
     LoopForest *forest = NEW(arena, LoopForest);
     forest->dominators = dominators_find(function, arena);
@@ -124,6 +125,14 @@ LoopForest *loops_find(const Function *function, Arena *arena)
     order_blocks(forest, arena);
     mark_irregular_cycles(forest);
     return forest;
+}
+
+LoopForest *loops_find(const Function *function, Arena *arena)
+{
+    GraphMemo *memo = memo_or(function, &(GraphMemo){.arena = arena});
+    if (!memo->loops)
+        memo->loops = build_forest(function, memo->arena);
+    return memo->loops;
 }
 
 EdgeVec loop_exits(const Loop *loop, Arena *arena)

@@ -3,6 +3,7 @@
 
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/graph_memo.h"
 #include "opt/edit/ssa_repair.h"
 
 /* The edges into `block` from inside the loop, or else those from outside. */
@@ -60,12 +61,14 @@ static LoopForest *for_all_loops(void (*step)(const Loop *, Arena *), LoopForest
 
 LoopForest *loops_normalize(Function *function, Arena *arena)
 {
-    LoopForest *forest = loops_find(function, arena), *earlier;
-    do {
+    LoopForest *forest = loops_find(function, arena), *earlier = NULL;
+    GraphMemo *memo = memo_or(function, &(GraphMemo){.arena = arena});
+    while (!memo->is_in_loop_form && forest != earlier) {
         earlier = forest;
         forest = for_all_loops(join_header_edges, forest, function, arena);
         forest = for_all_loops(separate_exits, forest, function, arena);
-    } while (forest != earlier);
+    }
+    memo->is_in_loop_form = true;
     return forest;
 }
 
