@@ -133,18 +133,14 @@ Location location_of(const Aliases *aliases, const Quad *access)
     return location_at(aliases, arg(access, 0), access->type, access->size);
 }
 
-Location location_of_source(const Aliases *aliases, const Quad *move)
-{
-    return location_at(aliases, arg(move, 1), move->type, move->size);
-}
-
 /* Whether the quadruple, which is no call, makes such an access; if so, where. */
 static bool find_access(const Aliases *aliases, const Quad *quad, AccessKind kind, Location *where)
 {
-    if (!accessed_address(quad, kind))
+    Value *address = accessed_address(quad, kind);
+    if (!address)
         return false;
-    bool is_source = quad->op == OP_MOVE && kind == ACCESS_READ;
-    *where = is_source ? location_of_source(aliases, quad) : location_of(aliases, quad);
+    *where = kind == ACCESS_READ ? location_at(aliases, address, quad->type, quad->size)
+                                 : location_of(aliases, quad);
     return true;
 }
 

@@ -52,9 +52,6 @@ Location location_at(const Aliases *aliases, Value *address, Type type, int64_t 
 /* What a load reads, or what a store, clear, move or dispose writes. */
 Location location_of(const Aliases *aliases, const Quad *access);
 
-/* What a move reads. */
-Location location_of_source(const Aliases *aliases, const Quad *move);
-
 /* If the quadruple multiplies an integer by a constant, returns the integer and multiplies `scale`
  * by the constant. Otherwise NULL. */
 Value *scaled_operand(const Quad *quad, int64_t *scale);
