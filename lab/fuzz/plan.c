@@ -96,8 +96,8 @@ static const char *random_pass_list(Planner *planner)
 
 static void add_random_sets(Planner *planner, uint64_t seed)
 {
-    const char *switches = with_extras(planner, random_switches(planner), 60);
-    const char *list = with_extras(planner, random_pass_list(planner), 60);
+    const char *switches = with_extras(planner, random_switches(planner), 40);
+    const char *list = with_extras(planner, random_pass_list(planner), 50);
     add(planner, (Config){switches, .interprets = seed % 2 == 0});
     add(planner, (Config){list, .interprets = seed % 2 == 1});
 }
@@ -113,12 +113,12 @@ static void add_round_trip(Planner *planner)
 static void add_own_choice(Planner *planner, uint64_t seed)
 {
     bool is_thorough = planner->plan->is_thorough;
-    add(planner, (Config){.options = with_extras(planner, "-O3", 25)});
+    add(planner, (Config){.options = with_extras(planner, "-O3", 20)});
     int turn = (int)(seed % COUNT_OF(other_levels));
     for (int i = 0; i < COUNT_OF(other_levels); i++) {
         bool is_repeat = i > 0 && strcmp(other_levels[i], other_levels[0]) == 0;
         if (is_thorough ? !is_repeat : i == turn)
-            add(planner, (Config){.options = with_extras(planner, other_levels[i], 25)});
+            add(planner, (Config){.options = with_extras(planner, other_levels[i], 20)});
     }
     add_random_sets(planner, seed);
     if (is_thorough || seed % 4 == 0)
