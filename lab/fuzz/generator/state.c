@@ -2,95 +2,98 @@
  * printed is a bug that the fuzzer misses. */
 #include "lab/fuzz/generator/generator.h"
 
-/* Element $i of a filled array, from the pseudo-random integer $v, which lies below $r. */
-static const char *const filled_values[KIND_COUNT] = {
-    "$v - $r div 4",
-    "($v - $r div 4) / {2|3|7}",
-    "$v < $r div 8 + 1",
-    "chr($v mod 256)",
-};
-static const char *const portable_filled_values[KIND_COUNT] = {
-    "$v - $r div 4",
-    "($v - $r div 4) / 2",
-    "$v < $r div 8 + 1",
-    "chr($v mod 128)",
+#include "lab/fuzz/layout.h"
+
+/* Steps the pseudo-random seed $s. */
+static const Rule seed_rules[] = {
+    {1, ANY | OURS, "$s * 6364136223846793005 + 1"},
+    {1, ANY | PORTABLE, "abs($s * 75 + 74) mod 65537"},
+    {0},
 };
 
-/* Folds the element $e into the checksum $h. */
-static const char *const checksum_steps[KIND_COUNT] = {
-    "$h := $h * 31 + $e",
-    "if fabs($e) < 1.0e3 then $h := $h * 31 + trunc($e * 1.0e15) "
-    "else if fabs($e) < 1.0e18 then $h := $h * 31 + trunc($e) else $h := $h * 33",
-    "if $e then $h := $h * 31 + 1 else $h := $h * 31",
-    "$h := $h * 31 + ord($e)",
-};
-static const char *const portable_checksum_steps[KIND_COUNT] = {
-    "$h := abs($h * 31 + $e) mod 10007",
-    "$h := abs($h * 31 + trunc($e * 2)) mod 10007",
-    "if $e then $h := abs($h * 31 + 1) mod 10007 else $h := abs($h * 31) mod 10007",
-    "$h := abs($h * 31 + ord($e)) mod 10007",
+/* An element of a filled array, from the pseudo-random integer $v, which lies below $r. */
+static const Rule element_rules[] = {
+    {1, INT, "$v - $r div 4"},
+    {1, REAL | OURS, "($v - $r div 4) / {2|3|7}"},
+    {1, REAL | PORTABLE, "($v - $r div 4) / 2"},
+    {1, BOOL, "$v < $r div {2|8} + 1"},
+    {1, CHAR | OURS, "chr($v mod 256)"},
+    {1, CHAR | PORTABLE, "chr($v mod 128)"},
+    {0},
 };
 
-/* Declares a procedure, named $f in its template, before all other subprograms. */
-static const char *declare_helper(Generator *g, Kind kind, const char *stem, const char *text)
+/* Folds the value $e into the checksum $h. */
+static const Rule checksum_rules[] = {
+    {1, INT | OURS, "$h := $h * 31 + $e"},
+    {1, REAL | OURS,
+     "if fabs($e) < 1.0e3 then $h := $h * 31 + trunc($e * 1.0e15) "
+     "else if fabs($e) < 1.0e18 then $h := $h * 31 + trunc($e) else $h := $h * 33"},
+    {1, BOOL | OURS, "if $e then $h := $h * 31 + 1 else $h := $h * 31"},
+    {1, CHAR | OURS, "$h := $h * 31 + ord($e)"},
+    {1, INT | PORTABLE, "$h := abs($h * 31 + $e) mod 10007"},
+    {1, REAL | PORTABLE, "$h := abs($h * 31 + trunc($e * 2)) mod 10007"},
+    {1, BOOL | PORTABLE, "$h := abs($h * 31) mod 10007; if $e then $h := $h + 1"},
+    {1, CHAR | PORTABLE, "$h := abs($h * 31 + ord($e)) mod 10007"},
+    {0},
+};
+
+static const char *filler_template(Generator *g, Kind kind)
 {
-    const char *name = expand(g, kind, "%s_$type", stem);
-    const char *helper = expand(g, kind, "$f={%s}%s", name, text);
+    const char *next_seed = choose_rule(g, seed_rules, kind);
+    return arena_printf(
+        g->arena,
+        "procedure $f(var $a : array of $type; $n, $s, $r : integer); var $i, $v : integer; "
+        "begin $i := 0; while $i < $n do begin $s := %s; $v := abs($s div 8) mod $r; "
+        "$a[$i] := %s; $i := $i + 1 end end; ",
+        next_seed, choose_rule(g, element_rules, kind));
+}
+
+static const char *printer_template(Generator *g, Kind kind)
+{
+    return arena_printf(
+        g->arena,
+        "procedure $f(var $a : array of $type; $n : integer); var $i, $h : integer; "
+        "begin $e={$a[$i]}$h := 0; $i := 0; while $i < $n do begin %s; $i := $i + 1 end; "
+        "writeInteger($h); writeChar('\\n') end; ",
+        choose_rule(g, checksum_rules, kind));
+}
+
+/* The name of a procedure, $f in its template, that is declared on first use and before all other
+ * subprograms. `names` has one for each kind. */
+static const char *helper(Generator *g, Kind kind, const char **names, const char *stem,
+                          const char *(*make_template)(Generator *g, Kind kind))
+{
+    if (names[kind])
+        return names[kind];
+    names[kind] = expand(g, kind, "%s_$type", stem);
+    const char *text = expand(g, kind, "$f={%s}%s", names[kind], make_template(g, kind));
     if (g->is_portable)
-        text_printf(&g->main->declarations, "(* sets %s *) %s\n", name, helper);
+        text_printf(&g->main->declarations, SETUP_MARK "%s *) %s\n", names[kind], text);
     else
-        text_add(&g->main->declarations, helper);
-    return name;
-}
-
-static const char *filler(Generator *g, Kind kind)
-{
-    if (!g->fillers[kind]) {
-        const char *text = arena_printf(
-            g->arena,
-            "procedure $f(var $a : array of $type; $n, $s, $r : integer); var $i, $v : integer; "
-            "begin $i := 0; while $i < $n do begin $s := %s; $v := abs($s div 8) mod $r; "
-            "$a[$i] := %s; $i := $i + 1 end end; ",
-            g->is_portable ? "abs($s * 75 + 74) mod 65537" : "$s * 6364136223846793005 + 1",
-            (g->is_portable ? portable_filled_values : filled_values)[kind]);
-        g->fillers[kind] = declare_helper(g, kind, "fill", text);
-    }
-    return g->fillers[kind];
-}
-
-static const char *printer(Generator *g, Kind kind)
-{
-    if (!g->printers[kind]) {
-        const char *text = arena_printf(
-            g->arena,
-            "procedure $f(var $a : array of $type; $n : integer); var $i, $h : integer; "
-            "begin $e={$a[$i]}$h := 0; $i := 0; while $i < $n do begin %s; $i := $i + 1 end; "
-            "writeInteger($h); writeChar('\\n') end; ",
-            (g->is_portable ? portable_checksum_steps : checksum_steps)[kind]);
-        g->printers[kind] = declare_helper(g, kind, "show", text);
-    }
-    return g->printers[kind];
+        text_add(&g->main->declarations, text);
+    return names[kind];
 }
 
 /* Calls a helper on the array, or on each row of the matrix. In `more`, $i is the row. */
-static const char *call_on_rows(Generator *g, const Variable *array, const char *helper,
+static const char *call_on_rows(Generator *g, const Variable *array, const char *callee,
                                 const char *more)
 {
     Shape shape = array->shape;
     if (!shape.rows)
-        return expand(g, shape.kind, "$i={0}%s(%s, %d%s)", helper, array->place, shape.length,
+        return expand(g, shape.kind, "$i={0}%s(%s, %d%s)", callee, array->place, shape.length,
                       more);
     return expand(
         g, shape.kind,
         "$i={$temp.int}$i := 0; while $i < %d do begin %s(%s[$i], %d%s); $i := $i + 1 end",
-        shape.rows, helper, array->place, shape.length, more);
+        shape.rows, callee, array->place, shape.length, more);
 }
 
 const char *filling_of(Generator *g, const Variable *array)
 {
     const char *seed_and_range = g->is_portable ? ", $number + $i, {4|100|10000}"
                                                 : ", $number + $i, {4|100|100|1000|$number}";
-    return call_on_rows(g, array, filler(g, array->shape.kind), seed_and_range);
+    return call_on_rows(g, array, helper(g, array->shape.kind, g->fillers, "fill", filler_template),
+                        seed_and_range);
 }
 
 const char *fill_print(Generator *g, Hole hole)
@@ -105,12 +108,13 @@ static const char *report_variable(Generator *g, const Variable *variable, bool 
 {
     Kind kind = variable->shape.kind;
     if (variable->shape.length > 0)
-        return call_on_rows(g, variable, printer(g, kind), "");
+        return call_on_rows(g, variable, helper(g, kind, g->printers, "show", printer_template),
+                            "");
     if (prints)
         return expand(g, kind, "$print{%s}", variable->place);
     const Variable *sum = choose_variable(g, (Wish){.is_written = true, .scope = g->main});
     return expand(g, kind, "$h={%s}$e={%s}%s", sum->place, variable->place,
-                  (g->is_portable ? portable_checksum_steps : checksum_steps)[kind]);
+                  choose_rule(g, checksum_rules, kind));
 }
 
 static bool deserves_report(Generator *g, const Variable *variable, bool is_last)

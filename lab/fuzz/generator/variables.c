@@ -1,6 +1,8 @@
 /* Choosing variables, and declaring new ones with their first values. */
 #include "lab/fuzz/generator/generator.h"
 
+#include "lab/fuzz/layout.h"
+
 #include <stdlib.h>
 
 const char *type_text(Generator *g, Shape shape, bool is_open)
@@ -31,7 +33,7 @@ Variable *add_variable(Generator *g, Variable variable)
 void add_setup(Generator *g, const char *name, const char *statement)
 {
     if (g->is_portable)
-        text_printf(&g->scope->prologue, "(* sets %s *) %s;\n", name, statement);
+        text_printf(&g->scope->prologue, SETUP_MARK "%s *) %s;\n", name, statement);
     else
         text_printf(&g->scope->prologue, "%s; ", statement);
 }
