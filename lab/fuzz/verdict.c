@@ -67,7 +67,7 @@ static void add_escaped(Text *out, const char *bytes, size_t length)
         unsigned char byte = (unsigned char)bytes[i];
         if (byte == '\n')
             text_add(out, "\\n");
-        else if (isprint(byte))
+        else if (isprint(byte) || byte == '\t')
             text_add_char(out, (char)byte);
         else
             text_printf(out, "\\x%02x", byte);

@@ -7,6 +7,7 @@
 
 enum {
     MAX_REPEATS = 1500, /* of any one statement, roughly */
+    LONG_PROGRAM = 120, /* in statements; a few programs must reach the passes' size limits */
     PERCENT_RISKY = 45,
 };
 
@@ -68,7 +69,7 @@ const char *generate_program(Arena *arena, uint64_t seed, bool is_portable)
     g.random.state = random_next(&g.random);
     g.taste = random_next(&g.random);
     g.has_reals = chance(&g, 55);
-    g.fuel = between(&g, 15, 50);
+    g.fuel = chance(&g, 3) ? LONG_PROGRAM : between(&g, 12, 45);
     add_sizes(&g);
     const char *block = finish_scope(&g, write_statements(&g));
     return lay_out(arena,
