@@ -7,16 +7,27 @@
 #include "opt/passes.h"
 #include "opt/scalar/expressions.h"
 
+/* A huge block starts afresh after so many expressions, which keeps the table in the cache. */
+enum {
+    MAX_EXPRESSIONS = 4000
+};
+
 void pass_cse(PassContext *context)
 {
+    Arena arena = {0};
+    ExpressionTable table = {.context = context, .arena = &arena};
     for (Block *block = context->function->entry; block; block = block->next) {
-        ExpressionTable table = {.context = context};
         for (Quad *quad = block->first; quad; quad = quad->next) {
+            if (!quad->prev || table.by_hash.count >= MAX_EXPRESSIONS) {
+                table.by_hash = (Map){0};
+                arena_reset(&arena);
+            }
             if (!can_be_redundant(quad))
                 continue;
-            Expression expression = expression_of(quad, context->arena);
+            Expression expression = expression_of(quad, &arena);
             if (!remove_if_repeated(&table, quad, expression))
                 expressions_add(&table, expression, quad);
         }
     }
+    arena_free(&arena);
 }

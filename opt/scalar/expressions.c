@@ -76,7 +76,7 @@ static uint64_t hash_of(Expression expression)
 
 void expressions_add(ExpressionTable *table, Expression expression, const Quad *provider)
 {
-    Arena *arena = table->context->arena;
+    Arena *arena = table->arena;
     uint64_t hash = hash_of(expression);
     Occurrence *occurrence = NEW(arena, Occurrence);
     *occurrence = (Occurrence){expression, provider, map_get(&table->by_hash, hash)};

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     PassContext *context;
+    Arena *arena;
     const Dominators *dominators; /* NULL if an expression serves only in its own block */
     Map by_hash;
 } ExpressionTable;

@@ -142,7 +142,7 @@ void pass_gcse(PassContext *context)
 {
     const Dominators *dominators = dominators_find(context->function, context->arena);
     Gcse gcse = {
-        .table = {.context = context, .dominators = dominators},
+        .table = {.context = context, .arena = context->arena, .dominators = dominators},
         .known_blocks = context->function->block_count,
     };
     for (int i = 0; i < dominators->preorder.count; i++)
