@@ -3,6 +3,7 @@
 #include "lab/bench/bench.h"
 #include "lab/fuzz/bisect.h"
 #include "lab/fuzz/fuzz.h"
+#include "lab/grade/grade.h"
 #include "support/file.h"
 #include "support/output.h"
 #include "support/process.h"
@@ -25,8 +26,8 @@ static const struct {
     const char *name;
     CommandMain *main;
 } commands[] = {
-    {"run", run_main},     {"passes", passes_main}, {"explain", explain_main},
-    {"bench", bench_main}, {"fuzz", fuzz_main},     {"bisect", bisect_main},
+    {"run", run_main},   {"passes", passes_main}, {"explain", explain_main}, {"bench", bench_main},
+    {"fuzz", fuzz_main}, {"bisect", bisect_main}, {"grade", grade_main},
 };
 
 typedef struct {

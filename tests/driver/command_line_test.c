@@ -121,7 +121,8 @@ TEST(the_binary_works_alone_and_its_runtime_links_by_hand)
                      "hi\n");
 }
 
-static const char *const commands[] = {"", "run", "passes", "explain", "bench", "fuzz", "bisect"};
+static const char *const commands[] = {"",      "run",  "passes", "explain",
+                                       "bench", "fuzz", "bisect", "grade"};
 
 TEST_ROWS(every_command_has_help_and_a_version, COUNT_OF(commands))
 {
