@@ -145,7 +145,8 @@ bool check_holds(Opcode check, Scalar x, Scalar y)
 
 Value *fold_quad(Program *program, const Quad *quad, Value *const *args)
 {
-    if (!quad_is_expression(quad) || quad->op == OP_ARRAY || quad->op == OP_FIELD)
+    if (!quad_is_expression(quad) || quad_needs_vectors(quad) || quad->op == OP_SUPPORTS ||
+        quad->op == OP_ARRAY || quad->op == OP_FIELD)
         return NULL;
     Scalar x = args[0]->constant, y = args[quad->arg_count > 1]->constant;
     if (quad->op == OP_SELECT)

@@ -105,7 +105,9 @@ struct Quad {
     Value *result;
     union {
         /* With OP_HAS_SIZE, in bytes. A load or store wider than its type handles 2, 4 or 8 chars
-         * or booleans as one integer, the first in its lowest byte. */
+         * or booleans as one integer, the first in its lowest byte; or, with VECTOR_BYTES, a
+         * vector.
+         */
         int64_t size;
         int64_t room; /* of a phi: how many operands `args` has room for, if more than it has */
         Function *callee;
@@ -245,6 +247,9 @@ bool quad_is_pure(const Quad *quad);
 
 /* The result depends on the operands alone, but a division may need the check before it. */
 bool quad_is_expression(const Quad *quad);
+
+/* Only a processor with vectors can run it, so it must stay behind its OP_SUPPORTS test. */
+bool quad_needs_vectors(const Quad *quad);
 
 /* It must stay even if its result is unused. */
 static inline bool quad_has_effect(const Quad *quad)

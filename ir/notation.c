@@ -13,7 +13,7 @@ bool is_ifb(const Quad *quad)
 
 static void print_type_and_size(Text *out, const Quad *quad)
 {
-    bool is_scalar_access = quad->op == OP_LOAD || quad->op == OP_STORE;
+    bool is_scalar_access = op_is(quad->op, OP_TRANSFERS);
     bool is_bulk_access = quad->op == OP_CLEAR || quad->op == OP_MOVE;
     bool shows_size = quad->size != (is_scalar_access ? type_size(quad->type) : DEFAULT_SIZE);
     if (is_bulk_access || (is_scalar_access && (shows_size || quad->type == TYPE_LENGTH)))

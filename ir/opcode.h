@@ -17,8 +17,17 @@ typedef enum {
     /* In memory only: the second word of a `^array of t`. It is an integer once loaded, but no
      * integer store can change it. */
     TYPE_LENGTH,
+    /* Vectors, of VECTOR_BYTES bytes. Lane 0 is the one that lies first in memory. A vector is
+     * never a parameter or a result, and never a constant. */
+    TYPE_INTEGERS,
+    TYPE_REALS,
+    TYPE_BYTES, /* chars or booleans; one lane by itself is an integer from 0 to 255 */
     TYPE_COUNT,
 } Type;
+
+enum {
+    VECTOR_BYTES = 32
+};
 
 /* Below, x, y and w are the operands in order, and z is the result. */
 typedef enum {
@@ -62,17 +71,38 @@ typedef enum {
     OP_COMPARE, /* z := x `relation` y */
     OP_SELECT,  /* z := x if w, else y */
 
+    /* The operators above that opcode.c allows on vectors work lane by lane, though a shift has one
+     * count for all. Comparing vectors gives a mask, and selecting takes one: a vector of integers,
+     * or of bytes for bytes, with all the bits of a true lane set and none of a false one. */
+    OP_SPLAT,       /* z := x in every lane; of bytes, its lowest byte */
+    OP_LANE,        /* z := lane y of x, where y is a constant */
+    OP_SET_LANE,    /* z := x with y in lane w, where w is a constant */
+    OP_REVERSE,     /* z := x with its lanes in the opposite order */
+    OP_WIDEN,       /* lane k of z := byte k of the integer x, from 0 to 255 */
+    OP_NARROW,      /* byte k of the integer z := the lowest byte of lane k of x; the rest is 0 */
+    OP_MASK_BITS,   /* bit k of the integer z := lane k of the mask x; the rest is 0 */
+    OP_LOWEST_BIT,  /* z := the number of the lowest bit of x that is set, or 64 */
+    OP_HIGHEST_BIT, /* and of the highest, or -1 */
+    OP_COUNT_BITS,  /* z := how many bits of x are set */
+    /* z := whether this processor runs vectors of x bytes, where x is the constant VECTOR_BYTES.
+     * Without -march, whatever quad_needs_vectors must run only if it does. */
+    OP_SUPPORTS,
+
     /* An address computed from x may stray outside x's object, but is used only inside it. */
     OP_ARRAY,    /* z := x + y * `size` */
     OP_FIELD,    /* z := the address of `field` in the frame record at x */
     OP_DISTANCE, /* z := the bytes from y up to x, two addresses computed from one object */
 
-    OP_LOAD,    /* z := the `size` bytes at x */
-    OP_STORE,   /* the `size` bytes at x := y */
-    OP_CLEAR,   /* zeroes the `size` bytes at x */
-    OP_MOVE,    /* copies `size` bytes from y to x: the same place, or disjoint ones */
-    OP_NEW,     /* z := x > 0 zeroed elements of `size` bytes each, or "out of memory" */
-    OP_DISPOSE, /* frees x, which is y elements of `size` bytes */
+    OP_LOAD,  /* z := the `size` bytes at x */
+    OP_STORE, /* the `size` bytes at x := y */
+    /* These two touch only the lanes of the vector at x in which the mask, their last operand, is
+     * true. The other lanes may lie outside the object, and are loaded as zero. */
+    OP_LOAD_MASKED,
+    OP_STORE_MASKED, /* of y */
+    OP_CLEAR,        /* zeroes the `size` bytes at x */
+    OP_MOVE,         /* copies `size` bytes from y to x: the same place, or disjoint ones */
+    OP_NEW,          /* z := x > 0 zeroed elements of `size` bytes each, or "out of memory" */
+    OP_DISPOSE,      /* frees x, which is y elements of `size` bytes */
 
     /* Each ends the program with a run-time error unless its condition holds. */
     OP_CHECK_BOUNDS,  /* 0 <= x < y, where y is a length: from 0 to 2^47 */
@@ -116,13 +146,16 @@ typedef enum {
     OP_ASSOCIATES = 1 << 8, /* except on reals */
     OP_HAS_RELATION = 1 << 9,
     OP_HAS_SIZE = 1 << 10,
+    OP_TRANSFERS = 1 << 11,   /* a load or a store: one value, between memory and a variable */
+    OP_VECTOR_UNIT = 1 << 12, /* whatever its type, only a processor with vectors has it */
 } OpFlag;
 
 typedef struct {
     const char *spelling;
     /* A letter for each operand's type, and for the result's (0 if none): integer, real, boolean,
-     * char, pointer, or T for the quadruple's own type. `operands` is NULL if their number varies.
-     */
+     * char, pointer, or T for the quadruple's own type. If T is a vector, e is one of its lanes, m
+     * its mask, and R a vector of reals; if not, m is boolean and R real. `operands` is NULL if
+     * their number varies. */
     const char *operands;
     char result;
     unsigned types; /* what T may be, as a set of 1 << Type */
@@ -141,9 +174,34 @@ static inline bool op_is(Opcode op, unsigned flags)
 Type type_of_letter(char letter, Type own);
 const char *type_name(Type type);
 
+static inline bool is_vector(Type type)
+{
+    return type >= TYPE_INTEGERS;
+}
+
 static inline int type_size(Type type)
 {
+    if (is_vector(type))
+        return VECTOR_BYTES;
     return type == TYPE_BOOLEAN || type == TYPE_CHAR ? 1 : 8;
+}
+
+/* The vector that holds integers, reals, chars or booleans. */
+static inline Type vector_of(Type scalar)
+{
+    if (type_size(scalar) == 1)
+        return TYPE_BYTES;
+    return scalar == TYPE_REAL ? TYPE_REALS : TYPE_INTEGERS;
+}
+
+static inline int lane_size(Type vector)
+{
+    return vector == TYPE_BYTES ? 1 : 8;
+}
+
+static inline int lane_count(Type vector)
+{
+    return VECTOR_BYTES / lane_size(vector);
 }
 
 const char *relation_spelling(Relation relation);
@@ -156,7 +214,7 @@ Relation relation_negated(Relation relation);
 
 static inline bool relation_can_negate(Relation relation, Type type)
 {
-    return type != TYPE_REAL || relation == REL_EQ || relation == REL_NE;
+    return (type != TYPE_REAL && type != TYPE_REALS) || relation == REL_EQ || relation == REL_NE;
 }
 
 #endif

@@ -15,9 +15,19 @@ bool quad_is_expression(const Quad *quad)
            !op_is(quad->op, OP_READS | OP_ALLOCATES);
 }
 
+static bool is_vector_access(const Quad *quad)
+{
+    return op_is(quad->op, OP_TRANSFERS) && quad->size == VECTOR_BYTES;
+}
+
+bool quad_needs_vectors(const Quad *quad)
+{
+    return is_vector(quad->type) || op_is(quad->op, OP_VECTOR_UNIT) || is_vector_access(quad);
+}
+
 bool quad_is_pure(const Quad *quad)
 {
-    if (!quad_is_expression(quad))
+    if (!quad_is_expression(quad) || quad_needs_vectors(quad))
         return false;
     /* The only guarded expressions are divisions. */
     return !op_is(quad->op, OP_GUARDED) ||
@@ -40,7 +50,9 @@ bool quad_same_operator(const Quad *a, const Quad *b)
 /* The type of the values that the quadruple handles, which in memory may go by another type. */
 static Type own_value_type(const Quad *quad)
 {
-    bool is_access = quad->op == OP_LOAD || quad->op == OP_STORE;
+    if (is_vector_access(quad))
+        return vector_of(quad->type);
+    bool is_access = op_is(quad->op, OP_TRANSFERS);
     if (is_access && (quad->type == TYPE_LENGTH || quad->size > type_size(quad->type)))
         return TYPE_INTEGER;
     return quad->type;

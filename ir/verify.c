@@ -157,10 +157,27 @@ static void verify_result(Verifier *verifier, const Quad *quad)
 
 static bool has_valid_size(const Quad *quad)
 {
-    if (quad->op != OP_LOAD && quad->op != OP_STORE)
+    if (!op_is(quad->op, OP_TRANSFERS))
         return quad->size > 0;
+    if (quad->size == VECTOR_BYTES)
+        return quad->type != TYPE_POINTER && quad->type != TYPE_LENGTH;
+    if (quad->op != OP_LOAD && quad->op != OP_STORE)
+        return false;
     bool is_wide = quad->size == 2 || quad->size == 4 || quad->size == 8;
     return quad->size == type_size(quad->type) || (is_wide && type_size(quad->type) == 1);
+}
+
+/* What an instruction cannot take from a register. */
+static void verify_constant_operand(Verifier *verifier, const Quad *quad)
+{
+    const Value *last = arg(quad, quad->arg_count - 1);
+    if (quad->op == OP_SUPPORTS)
+        require(verifier, is_integer(last, VECTOR_BYTES), "vectors have %d bytes", VECTOR_BYTES);
+    else
+        require(verifier,
+                is_constant(last) &&
+                    (uint64_t)last->constant.integer < (uint64_t)lane_count(quad->type),
+                "the lane must be a constant from 0 to %d", lane_count(quad->type) - 1);
 }
 
 static void verify_quad(Verifier *verifier, const Quad *quad)
@@ -172,6 +189,9 @@ static void verify_quad(Verifier *verifier, const Quad *quad)
     verify_result(verifier, quad);
     if (op_is(quad->op, OP_HAS_SIZE))
         require(verifier, has_valid_size(quad), "this operator cannot have that size");
+    bool takes_constant = quad->op == OP_LANE || quad->op == OP_SET_LANE || quad->op == OP_SUPPORTS;
+    if (takes_constant && !verifier->flaw.message)
+        verify_constant_operand(verifier, quad);
     if (quad->op == OP_CALL)
         require(verifier, quad->callee != verifier->function->program->main,
                 "the main program cannot be called");

@@ -14,6 +14,8 @@ enum {
 /* The linker puts the variables that start as zero between these two; see end(3). */
 extern char edata, end;
 
+uint8_t pcl_has_vectors;
+
 /* The inaccessible region just below the stack. */
 static char *guard;
 
@@ -61,6 +63,7 @@ static stack_t new_stack(void)
 int main(void)
 {
     pcl_start((PclHost){.source_name = pcl_source_name});
+    pcl_has_vectors = pcl_cpu_allows_vectors() && pcl_cpu_has_vectors();
     catch_signals();
     pcl_prefer_large_pages(&edata, (uintptr_t)&end - (uintptr_t)&edata);
 

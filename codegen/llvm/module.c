@@ -212,7 +212,7 @@ static void print_metadata(Text *out)
     text_printf(out, "\n!%d = !{!\"PCL\"}\n", NODE_ROOT);
     text_printf(out, "!%d = !{i64 0, i64 %" PRId64 "}\n", NODE_LENGTH_RANGE, INT64_C(1) << 57);
     text_printf(out, "!%d = !{i8 0, i8 2}\n", NODE_BOOLEAN_RANGE);
-    for (Type type = TYPE_INTEGER; type < TYPE_COUNT; type++) {
+    for (Type type = TYPE_INTEGER; type <= TYPE_LENGTH; type++) {
         int tag = access_tag(type), node = tag - 1;
         text_printf(out, "!%d = !{!\"%s\", !%d, i64 0}\n", node, type_name(type), NODE_ROOT);
         text_printf(out, "!%d = !{!%d, !%d, i64 0}\n", tag, node, node);

@@ -30,13 +30,25 @@ Value *variable_named(Reader *reader, Word name, Type type)
     return variable;
 }
 
-static Type expect_value_type(Reader *reader)
+static Type scalar_type(Reader *reader, Word word)
 {
-    Word word = next_word(reader);
     Type type = word_to_type(word);
     if (type == TYPE_NONE || type >= TYPE_LENGTH)
         reader_fail(reader, word, "expected integer, real, boolean, char or pointer");
     return type;
+}
+
+static Type expect_value_type(Reader *reader)
+{
+    return scalar_type(reader, next_word(reader));
+}
+
+/* Only a variable may be a vector. */
+static Type expect_variable_type(Reader *reader)
+{
+    Word word = next_word(reader);
+    Type type = word_to_type(word);
+    return type < TYPE_COUNT && is_vector(type) ? type : scalar_type(reader, word);
 }
 
 /* ---- Objects ---- */
@@ -162,7 +174,7 @@ static void read_variables(Reader *reader)
         VEC_PUSH(reader->scratch, &names, expect_name(reader));
     while (take_if(reader, ","));
     expect(reader, ":");
-    Type type = expect_value_type(reader);
+    Type type = expect_variable_type(reader);
     for (int i = 0; i < names.count; i++) {
         if (meaning_of(&reader->unit.variables, names.items[i]))
             reader_fail(reader, names.items[i], "this variable is already declared or used");

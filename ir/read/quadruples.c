@@ -193,7 +193,7 @@ static void read_access(Reader *reader, const QuadLine *line, const Quad *model)
     Quad *quad;
     if (model->op == OP_LOAD) {
         quad = make_quad(reader, model, read_place(reader, line->x), NULL);
-        set_result(reader, quad, line->z, model->size > 1 ? TYPE_NONE : quad_result_type(quad));
+        set_result(reader, quad, line->z, quad_result_type(quad));
     } else {
         Value *value = read_value(reader, line->x);
         quad = make_quad(reader, model, read_place(reader, line->z), value);
@@ -216,6 +216,10 @@ static void read_operation(Reader *reader, const QuadLine *line, const Quad *mod
         quad->type = x->type;
     if (op_is(quad->op, OP_HAS_SIZE) && quad->size == 0)
         quad->size = DEFAULT_SIZE;
+    if (quad->op == OP_WIDEN)
+        quad->type = TYPE_INTEGERS;
+    if (quad->op == OP_SPLAT)
+        quad->type = read_variable(reader, line->z, vector_of(x->type))->type;
     if (!is_empty(line->z))
         set_result(reader, quad, line->z, quad_result_type(quad));
 }
