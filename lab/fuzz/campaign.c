@@ -75,11 +75,12 @@ static void add_program(const Worker *worker, Batch *batch, int index)
     if (interrupt_is_waiting())
         return;
     worker->tally->programs++;
-    if (reference != REFERENCE_SOUND) {
+    bool faults = specimen->expected.code == STATUS_FAULT;
+    if (reference != REFERENCE_SOUND || (faults && plan->is_portable)) {
         report_bad_reference(worker, seed, specimen);
         return;
     }
-    worker->tally->faulting += specimen->expected.code == STATUS_FAULT;
+    worker->tally->faulting += faults;
     ConfigVec configs = plan_configs(&batch->arena, plan, seed, specimen);
     for (int i = 0; i < configs.count; i++)
         VEC_PUSH(&batch->arena, &batch->trials, ((Trial){specimen, .config = configs.items[i]}));

@@ -259,8 +259,11 @@ const char *fill_element(Generator *g, Hole hole)
 const char *fill_index(Generator *g, Hole hole)
 {
     (void)hole;
-    int length = g->latest.length;
-    return chance(g, 50) ? tamed(g, length).text : text_between(g, 0, length - 1);
+    Shape array = g->latest;
+    const char *index =
+        chance(g, 50) ? tamed(g, array.length).text : text_between(g, 0, array.length - 1);
+    g->latest = array; /* the index may have used another */
+    return index;
 }
 
 const char *fill_lane(Generator *g, Hole hole)
