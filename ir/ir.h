@@ -179,6 +179,7 @@ struct Program {
     int function_count, object_count; /* bounds for ids */
     NameTable function_names, object_names;
     Map constants[TYPE_COUNT];
+    const struct DebugInfo *debug; /* what the source said, for debuggers; or NULL */
 };
 
 /* ---- Making things ---- */

@@ -7,9 +7,8 @@
 #include "codegen/x86/phases.h"
 
 enum {
-    FUNCTION_POWER = 4,
-    LINE_POWER = 6,
-    LINE_SIZE = 1 << LINE_POWER,
+
+    LINE_SIZE = 64,
     MAX_ALIGNED_LOOP_SIZE = 3 * LINE_SIZE, /* one more line matters little to a larger one */
 };
 
@@ -68,17 +67,16 @@ static void align_if_loop_top(const MachineFunction *function, int number)
     if (size <= MAX_ALIGNED_LOOP_SIZE &&
         machine_may_change(function->module, subject,
                            "the loop takes up as few lines of 64 bytes as it can"))
-        block->alignment = (Alignment){LINE_POWER, MIN(size, LINE_SIZE) - 1};
+        block->most_padding = MIN(size, LINE_SIZE) - 1;
 }
 
 void x86_align(MachineFunction *function)
 {
     const Module *module = function->module;
-    if (module->options->align_functions &&
+    function->is_aligned =
+        module->options->align_functions &&
         machine_may_change(module, machine_subject("align-functions", function->source, NULL),
-                           "%s starts at a multiple of 16 bytes", function->source->name))
-        function->blocks.items[0]->alignment =
-            (Alignment){FUNCTION_POWER, (1 << FUNCTION_POWER) - 1};
+                           "%s starts at a multiple of 16 bytes", function->source->name);
     for (int i = 1; module->options->align_loops && i < function->blocks.count; i++)
         align_if_loop_top(function, i);
 }

@@ -126,12 +126,13 @@ static void make_frame(const Frame *frame, MachineBlock *block, Instr *before)
 {
     Cursor at = {frame->function, block, before, NULL};
     if (frame->has_pointer) {
-        put1(&at, X_PUSH, in_register(RBP));
-        put2(&at, X_MOV, in_register(RBP), in_register(RSP));
+        put1(&at, X_PUSH, in_register(RBP))->frame = FRAME_POINTER_PUSHED;
+        put2(&at, X_MOV, in_register(RBP), in_register(RSP))->frame = FRAME_MADE;
     }
     if (frame->size >= PROBE_INTERVAL)
         probe(&at, frame->size / PROBE_INTERVAL);
     change_stack_pointer(&at, X_SUB, frame->size % PROBE_INTERVAL);
+    before->prev->frame = FRAME_MADE;
 }
 
 static void free_frame(const Frame *frame, MachineBlock *block, Instr *before)
@@ -141,6 +142,7 @@ static void free_frame(const Frame *frame, MachineBlock *block, Instr *before)
         put0(&at, X_LEAVE);
     else
         change_stack_pointer(&at, X_ADD, frame->size);
+    before->prev->frame = FRAME_ABSENT;
 }
 
 /* The blocks that can be reached from those in `start`, with or against the edges. */
@@ -183,9 +185,12 @@ static void put_frame_code(const Frame *frame, MachineBlock *block)
         free_frame(frame, block, block->last);
     for (int i = 0; i < block->succs.count; i++) {
         MachineBlock *next = block->succs.items[i];
+        bool is_at_end = block->last->op == X_GOTO;
+        next->frame = bitset_has(frame->framed, is_at_end ? next->index : block->index)
+                          ? FRAME_MADE
+                          : FRAME_ABSENT;
         if (is_framed == bitset_has(frame->framed, next->index))
             continue;
-        bool is_at_end = block->last->op == X_GOTO;
         MachineBlock *host = is_at_end ? block : next;
         (is_framed ? free_frame : make_frame)(frame, host, is_at_end ? host->last : host->first);
     }
@@ -217,7 +222,10 @@ void x86_build_frame(MachineFunction *function)
     int pushed = frame.has_pointer ? 16 : 8;
     if (frame.makes_calls && routine_symbol(module, function->source)->needs_aligned_stack)
         frame.size = (int32_t)align_up(frame.size + pushed, 16) - pushed;
-    if (!bitset_has(frame.framed, 0) && frame.size > 0 && frame.size < PROBE_INTERVAL &&
+    function->frame_size = frame.size;
+    if (frame.size == 0 && !frame.has_pointer)
+        return;
+    if (!bitset_has(frame.framed, 0) && frame.size < PROBE_INTERVAL &&
         !module->options->prefer_size &&
         may_trim_frame(&frame, "makes its frame only on the paths that need it")) {
         shrink_wrap(&frame);

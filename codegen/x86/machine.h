@@ -28,18 +28,14 @@ typedef struct Instr Instr;
 struct Instr {
     InstrOp op : 8;
     Condition condition : 8;
-    uint8_t size; /* in bytes, of the operands whose width is WIDTH_OWN */
-    int number;   /* free for the use of one phase */
+    uint8_t size;         /* in bytes, of the operands whose width is WIDTH_OWN */
+    FrameState frame : 8; /* after it */
+    int number;           /* free for the use of one phase */
     Operand operands[MAX_OPERANDS];
     RegisterSet reads, writes; /* besides the operands */
     const Quad *quad;          /* what it was made for, and so its source position; or NULL */
     Instr *prev, *next;
 };
-
-/* Code starts at a multiple of 2^power bytes, if that takes at most so much padding. */
-typedef struct {
-    int power, most_padding;
-} Alignment;
 
 typedef struct MachineBlock MachineBlock;
 typedef VEC(MachineBlock *) MachineBlockVec;
@@ -61,14 +57,17 @@ struct MachineBlock {
     MachineBlockVec preds, succs;
     MachineLoop *loop; /* the innermost */
     float frequency;   /* the estimated runs for each call */
-    Alignment alignment;
-    Symbol *label; /* NULL while nothing jumps to it */
+    FrameState frame;  /* at its start */
+    int most_padding;  /* in bytes, that is worth spending to start it at a multiple of 64 */
+    Symbol *label;     /* NULL while nothing jumps to it */
 };
 
 typedef struct {
     RegisterKind kind;
     const Value *variable; /* what it holds, or NULL */
-    Symbol *constant;      /* its only value: it can be loaded again instead of being saved */
+    /* Its only value, which can be loaded again instead of being saved; or a slot that it must
+     * stay in; or NULL. */
+    Symbol *home;
 } VirtualRegister;
 
 typedef struct {
@@ -85,7 +84,10 @@ typedef struct {
     MachineBlock *rare_paths;      /* labelled pieces of code that go behind all blocks */
     VEC(VirtualRegister) virtuals; /* from FIRST_VIRTUAL on */
     SymbolVec slots;
+    Symbol **variable_slots; /* by value id, if the module describes variables */
+    int32_t frame_size;      /* by which rsp is lowered */
     VEC(JumpTable) jump_tables;
+    bool is_aligned; /* to 16 bytes */
 } MachineFunction;
 
 /* ---- Operands ---- */

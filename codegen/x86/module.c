@@ -128,25 +128,39 @@ Symbol *failure_symbol(Module *module, const Quad *check)
     int kind = check->proved_by ? ASSERTION : (int)check->op;
     if (!module->failures[kind])
         module->failures[kind] = symbol_new(module, SYMBOL_ROUTINE,
-                                            mangled(module->arena, "fail.", failure_names[kind]));
+                                            mangled(module->arena, "failed_", failure_names[kind]));
     return module->failures[kind];
 }
 
 /* ---- Data ---- */
 
-static void print_failure_routines(const Module *module, Text *out)
+void print_unwinding(const Module *module, Text *out, const char *directive)
 {
-    for (int kind = 0; kind < OP_COUNT; kind++)
-        if (module->failures[kind])
-            text_printf(out, "\n%s:\tand\trsp, -16\n\tcall\tpcl_fail_%s\n",
-                        module->failures[kind]->name, failure_names[kind]);
+    if (module->options->debug_info)
+        text_printf(out, "\t.cfi_%s\n", directive);
 }
 
-/* The assembler adds the final NUL. */
-static void print_string(Text *out, const char *label, const char *bytes, size_t length)
+/* Each keeps a frame pointer, so that a debugger can see past the alignment of the stack. */
+static void print_failure_routines(const Module *module, Text *out)
 {
-    text_add(out, label);
-    text_add(out, ":\t.string\t\"");
+    for (int kind = 0; kind < OP_COUNT; kind++) {
+        if (!module->failures[kind])
+            continue;
+        text_add_char(out, '\n');
+        print_unwinding(module, out, "startproc");
+        text_printf(out, "%s:\tpush\trbp\n\tmov\trbp, rsp\n", module->failures[kind]->name);
+        print_unwinding(module, out, "def_cfa\trbp, 16");
+        print_unwinding(module, out, "offset\trbp, -16");
+        text_printf(out, "\tand\trsp, -16\n\tcall\tpcl_fail_%s\n", failure_names[kind]);
+        print_unwinding(module, out, "endproc");
+    }
+}
+
+void print_asm_string(Text *out, const char *directive, const char *bytes, size_t length)
+{
+    text_add_char(out, '\t');
+    text_add(out, directive);
+    text_add_char(out, '"');
     for (size_t i = 0; i < length; i++) {
         unsigned char byte = (unsigned char)bytes[i];
         if (byte == '\n')
@@ -157,6 +171,14 @@ static void print_string(Text *out, const char *label, const char *bytes, size_t
             text_add_char(out, (char)byte);
     }
     text_add(out, "\"\n");
+}
+
+/* The assembler adds the final NUL. */
+static void print_string(Text *out, const char *label, const char *bytes, size_t length)
+{
+    text_add(out, label);
+    text_add_char(out, ':');
+    print_asm_string(out, ".string\t", bytes, length);
 }
 
 static void print_read_only_data(Module *module, Text *out)

@@ -13,6 +13,14 @@ typedef enum {
     SYMBOL_SLOT,     /* in the frame */
 } SymbolKind;
 
+/* How much of a function's frame exists at some point of its code. */
+typedef enum {
+    FRAME_UNCHANGED, /* by an instruction */
+    FRAME_ABSENT,
+    FRAME_POINTER_PUSHED,
+    FRAME_MADE,
+} FrameState;
+
 typedef struct {
     SymbolKind kind;
     int number;       /* of a constant, a label or a slot */
@@ -21,6 +29,7 @@ typedef struct {
 
     int64_t bits;         /* of a constant */
     int64_t size, offset; /* of a slot */
+    FrameState frame;     /* of a label: at the last jump to it that was printed */
 
     /* Of a routine. Until it is compiled, callers assume the worst. */
     RegisterSet writes;
@@ -44,6 +53,10 @@ typedef struct {
     Symbol *failures[OP_COUNT]; /* by check; that of an assertion is at OP_CALL */
     int label_count;
     VEC(const char *) source_lines; /* for -fverbose-asm */
+
+    /* For -g. */
+    bool describes_variables;   /* each is where lowering put it, for as long as it lives */
+    const char **debug_entries; /* by function id */
 } Module;
 
 void module_start(Module *module, Arena *arena, Program *program, const CodegenOptions *options);
@@ -62,6 +75,12 @@ Symbol *pass_name_symbol(Module *module, const char *pass);
 /* What to call when `check` fails. It takes the arguments of the runtime's function, and does not
  * need an aligned stack. */
 Symbol *failure_symbol(Module *module, const Quad *check);
+
+/* A line with the directive, and after it the bytes in quotes. */
+void print_asm_string(Text *out, const char *directive, const char *bytes, size_t length);
+
+/* A line that tells how to unwind the stack, if debug information is wanted. */
+void print_unwinding(const Module *module, Text *out, const char *directive);
 
 /* Prints the failure routines and all data, once every function has been printed. */
 void print_module_end(Module *module, Text *out);

@@ -1,6 +1,7 @@
 /* The machine IR as assembly for GNU as: `label:<tab>op<tab>a, b`, in Intel syntax. */
 #include "codegen/x86/phases.h"
 
+#include "ir/debug.h"
 #include "ir/print.h"
 
 enum {
@@ -125,15 +126,18 @@ void x86_print_instr(Text *out, const Instr *instr)
     }
 }
 
-/* ---- Comments, for -fverbose-asm ---- */
-
 typedef struct {
     Text *out;
     const Module *module;
     Symbol *label;    /* waits for the line of the next instruction */
     const Quad *quad; /* the last one shown */
     int line;         /* likewise */
+    const MachineFunction *function;
+    int located_line; /* the last one in the table of lines */
+    FrameState frame; /* as last described */
 } Printer;
+
+/* ---- Comments, for -fverbose-asm ---- */
 
 /* No byte of a user's text may end the comment. */
 static void print_comment_text(Text *out, const char *text, size_t length)
@@ -186,6 +190,42 @@ static void print_slot_names(Text *out, const Instr *instr)
     }
 }
 
+/* ---- Lines and frames, for -g ---- */
+
+static void print_location(Printer *printer, Pos pos)
+{
+    if (pos.line < 1 || pos.line == printer->located_line)
+        return;
+    printer->located_line = pos.line;
+    text_printf(printer->out, "\t.loc\t1 %d %d\n", pos.line, pos.column);
+}
+
+/* What sets up the variables counts as part of the header, so that a breakpoint on the subprogram
+ * comes after it. */
+static void locate(Printer *printer, const Quad *quad)
+{
+    const DebugScope *scope = debug_scope_of(printer->function->source);
+    if (quad &&
+        !(scope && quad->pos.line == scope->begin.line && quad->pos.column == scope->begin.column))
+        print_location(printer, quad->pos);
+}
+
+static void describe_frame(Printer *printer, FrameState state)
+{
+    if (state == FRAME_UNCHANGED || state == printer->frame ||
+        !printer->module->options->debug_info)
+        return;
+    printer->frame = state;
+    if (!printer->module->keeps_frame_pointer)
+        text_printf(printer->out, "\t.cfi_def_cfa_offset\t%d\n",
+                    8 + (state == FRAME_MADE ? printer->function->frame_size : 0));
+    else if (state == FRAME_ABSENT)
+        text_add(printer->out, "\t.cfi_def_cfa\trsp, 8\n\t.cfi_restore\trbp\n");
+    else
+        text_printf(printer->out, "\t.cfi_def_cfa\t%s, 16\n\t.cfi_offset\trbp, -16\n",
+                    state == FRAME_MADE ? "rbp" : "rsp");
+}
+
 /* ---- Functions ---- */
 
 static bool print_waiting_label(Printer *printer)
@@ -205,28 +245,41 @@ static void start_label(Printer *printer, Symbol *label)
     printer->label = label;
 }
 
-static void print_block(Printer *printer, const MachineBlock *block)
+static void print_line(Printer *printer, const Instr *instr)
 {
     Text *out = printer->out;
-    bool is_verbose = printer->module->options->verbose_asm;
-    if (block->alignment.power)
-        text_printf(out, "\t.p2align\t%d,,%d\n", block->alignment.power,
-                    block->alignment.most_padding);
-    if (block->label)
+    const CodegenOptions *options = printer->module->options;
+    if (options->verbose_asm)
+        print_origin(printer, instr->quad);
+    if (options->debug_info)
+        locate(printer, instr->quad);
+    print_waiting_label(printer);
+    text_add_char(out, '\t');
+    x86_print_instr(out, instr);
+    if (options->verbose_asm)
+        print_slot_names(out, instr);
+    text_add_char(out, '\n');
+    if (instr->op == X_JCC)
+        instr->operands[0].symbol->frame = printer->frame;
+    describe_frame(printer, instr->frame);
+}
+
+static void print_block(Printer *printer, const MachineBlock *block)
+{
+    if (block->most_padding)
+        text_printf(printer->out, "\t.p2align\t6,,%d\n", block->most_padding);
+    describe_frame(printer, block->frame);
+    if (block->label) {
         start_label(printer, block->label);
+        printer->located_line = 0; /* a debugger stops only where a line is said to start */
+    }
     for (const Instr *instr = block->first; instr; instr = instr->next) {
         if (instr->op == X_LABEL) {
             start_label(printer, instr->operands[0].symbol);
-            continue;
+            describe_frame(printer, instr->operands[0].symbol->frame);
+        } else {
+            print_line(printer, instr);
         }
-        if (is_verbose)
-            print_origin(printer, instr->quad);
-        print_waiting_label(printer);
-        text_add_char(out, '\t');
-        x86_print_instr(out, instr);
-        if (is_verbose)
-            print_slot_names(out, instr);
-        text_add_char(out, '\n');
     }
 }
 
@@ -247,10 +300,22 @@ void x86_print_function(Text *out, const MachineFunction *function)
 {
     Symbol *symbol = routine_symbol(function->module, function->source);
     text_printf(out, "\n\t.type\t%s, @function\n", symbol->name);
-    Printer printer = {.out = out, .module = function->module, .label = symbol};
+    Printer printer = {.out = out,
+                       .module = function->module,
+                       .label = symbol,
+                       .function = function,
+                       .frame = FRAME_ABSENT};
+    bool is_described = function->module->options->debug_info;
+    if (function->is_aligned)
+        text_add(out, "\t.p2align\t4\n");
+    print_unwinding(function->module, out, "startproc");
+    if (is_described)
+        print_location(&printer, function->source->pos);
     for (int i = 0; i < function->blocks.count; i++)
         print_block(&printer, function->blocks.items[i]);
     print_block(&printer, function->rare_paths);
+    if (is_described)
+        text_printf(out, ".Lend.%s:\t.cfi_endproc\n", symbol->name);
     text_printf(out, "\t.size\t%s, . - %s\n", symbol->name, symbol->name);
     for (int i = 0; i < function->jump_tables.count; i++)
         print_jump_table(out, &function->jump_tables.items[i]);

@@ -4,6 +4,7 @@
  * toplevel-reorder prints them in that order too, each near its first caller, and leaves out those
  * that nothing calls. docs/backend.md gives an overview. */
 #include "codegen/x86/allocate/check.h"
+#include "codegen/x86/dwarf.h"
 #include "codegen/x86/phases.h"
 
 /* ---- One function ---- */
@@ -45,6 +46,8 @@ static void compile_function(Module *module, Function *source, Arena *scratch, T
     verify(function, "layout", STAGE_FINAL);
     x86_align(function);
     x86_print_function(out, function);
+    if (module->options->debug_info)
+        dwarf_add_function(function);
 }
 
 /* ---- The order of functions ---- */
@@ -125,6 +128,15 @@ static void compile_functions(Module *module, Text *out)
 
 /* ---- The program ---- */
 
+static void save_or_restore(const Module *module, Text *out, int reg, bool saves)
+{
+    const char *name = register_name(reg, 8);
+    text_printf(out, "\t%s\t%s\n", saves ? "push" : "pop", name);
+    print_unwinding(module, out, saves ? "adjust_cfa_offset\t8" : "adjust_cfa_offset\t-8");
+    print_unwinding(module, out,
+                    arena_printf(module->arena, saves ? "rel_offset\t%s, 0" : "restore\t%s", name));
+}
+
 /* The runtime calls by the System V convention, so this saves what C expects to be kept. */
 static void print_entry(Module *module, Text *out)
 {
@@ -132,16 +144,19 @@ static void print_entry(Module *module, Text *out)
     RegisterSet saved = main_block->writes & ~C_SCRATCH_REGISTERS;
     if (saved && __builtin_popcountll(saved) % 2 == 0)
         saved |= REGISTER_BIT(RAX); /* keeps the stack aligned */
-    text_add(out, "\n\t.globl\tpcl_main\n\t.type\tpcl_main, @function\npcl_main:");
+    text_add(out, "\n\t.globl\tpcl_main\n\t.type\tpcl_main, @function\n");
+    print_unwinding(module, out, "startproc");
+    text_add(out, "pcl_main:");
     for (int reg = RAX; reg <= R15; reg++)
         if (saved & REGISTER_BIT(reg))
-            text_printf(out, "\tpush\t%s\n", register_name(reg, 8));
+            save_or_restore(module, out, reg, true);
     text_printf(out, "\t%s\t%s\n", saved ? "call" : "jmp", main_block->name);
     for (int reg = R15; reg >= RAX; reg--)
         if (saved & REGISTER_BIT(reg))
-            text_printf(out, "\tpop\t%s\n", register_name(reg, 8));
+            save_or_restore(module, out, reg, false);
     if (saved)
         text_add(out, "\tret\n");
+    print_unwinding(module, out, "endproc");
     text_add(out, "\t.size\tpcl_main, . - pcl_main\n");
 }
 
@@ -154,7 +169,11 @@ void x86_emit_assembly(Program *program, const CodegenOptions *options, Text *ou
         !options->leaf || !machine_may_change(&module, machine_subject("leaf", program->main, NULL),
                                               "no subprogram keeps a frame pointer");
     text_add(out, "\t.intel_syntax\tnoprefix\n\t.text\n");
+    if (options->debug_info)
+        dwarf_start(&module, out);
     compile_functions(&module, out);
+    if (options->debug_info)
+        dwarf_finish(&module, out);
     print_entry(&module, out);
     print_module_end(&module, out);
     arena_free(&arena);

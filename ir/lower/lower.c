@@ -45,6 +45,7 @@ Program *lower_program(const SyntaxTree *tree, Arena *arena, const char *source_
         if (!tree->routines.items[i]->is_library)
             lower_routine(&lowering, &lowering.frames[i]);
     lowering.program->main = VEC_LAST(&lowering.program->functions);
+    describe_program(&lowering, tree);
     arena_free(&scratch);
     return lowering.program;
 }

@@ -133,6 +133,10 @@ Pair lower_call(Lowering *lowering, const Expr *call);
 /* Returns from the current routine. */
 void lower_return(Lowering *lowering, Pos pos);
 
+/* ---- debug.c ---- */
+
+void describe_program(Lowering *lowering, const SyntaxTree *tree);
+
 /* ---- statements.c ---- */
 
 /* Afterwards control has jumped to `next`, or is in the current block and must go on there. */

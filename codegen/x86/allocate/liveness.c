@@ -255,7 +255,7 @@ void find_liveness(Allocator *allocator)
     for (int i = 0; i < function->virtuals.count; i++) {
         const VirtualRegister *info = &function->virtuals.items[i];
         allocator->webs[i].kind = info->kind;
-        allocator->webs[i].home = info->constant;
+        allocator->webs[i].home = info->home;
         allocator->webs[i].stays_in_memory =
             allocator->keeps_variables_in_memory && info->variable && info->variable->name;
     }

@@ -79,7 +79,7 @@ Operand constant_register(Selector *selector, RegisterKind kind, int64_t bits)
     if (!reg) {
         reg = NEW(selector->arena, int);
         *reg = virtual_new(selector->machine, kind);
-        virtual_info(selector->machine, *reg)->constant = constant;
+        virtual_info(selector->machine, *reg)->home = constant;
         map_put(selector->arena, &selector->constant_places, key, reg);
         VEC_PUSH(selector->arena, &selector->loop_constants,
                  ((LoopConstant){loop->preheader, *reg}));

@@ -3,6 +3,8 @@
 #include "codegen/x86/phases.h"
 #include "codegen/x86/select/selector.h"
 
+#include "ir/debug.h"
+
 /* ---- Phis ---- */
 
 /* a[i], as opposed to a pointer that steps on. */
@@ -191,6 +193,39 @@ static void select_block(Selector *selector, MoveSequencer *sequencer, MachineBl
 
 /* ---- The entry ---- */
 
+static void show_variable(Selector *selector, Value *variable)
+{
+    MachineFunction *machine = selector->machine;
+    Symbol *slot = frame_slot_new(machine, 8);
+    slot->name = variable->name;
+    machine->variable_slots[variable->id] = slot;
+    int reg = variable_register(selector, variable);
+    virtual_info(machine, reg)->home = slot;
+    VEC_PUSH(selector->arena, &selector->shown_variables, variable);
+}
+
+/* A debugger may show any variable at any time, so each has a slot and a value from the start.
+ * Slots are placed downward, which puts a length just behind its base, as in memory. */
+static void show_variables(Selector *selector)
+{
+    const DebugScope *scope = debug_scope_of(selector->source);
+    selector->machine->variable_slots =
+        NEW_ARRAY(selector->arena, Symbol *, selector->source->value_count);
+    for (int i = 0; i < scope->variables.count; i++) {
+        if (scope->variables.items[i].length)
+            show_variable(selector, scope->variables.items[i].length);
+        if (scope->variables.items[i].value)
+            show_variable(selector, scope->variables.items[i].value);
+    }
+}
+
+static void zero_at_entry(Selector *selector, const Value *variable, const Block **set_in)
+{
+    copy_value(selector, value_register(selector, variable),
+               constant_zero(selector->source->program, variable->type));
+    set_in[variable->id] = selector->source->entry;
+}
+
 /* Outside SSA form a variable may be read before it is set. Each one is zeroed unless a quadruple
  * that sets it dominates all its uses. */
 static void zero_unset_variables(Selector *selector)
@@ -200,17 +235,17 @@ static void zero_unset_variables(Selector *selector)
     const Block **set_in = NEW_ARRAY(selector->arena, const Block *, function->value_count);
     for (int i = 0; i < function->params.count; i++)
         set_in[function->params.items[i].value->id] = function->entry;
+    for (int i = 0; i < selector->shown_variables.count; i++)
+        if (!set_in[selector->shown_variables.items[i]->id])
+            zero_at_entry(selector, selector->shown_variables.items[i], set_in);
     for (int i = 0; i < dominators->preorder.count; i++) {
         const Block *block = dominators->preorder.items[i];
         for (const Quad *quad = block->first; quad; quad = quad->next) {
             for (int j = 0; j < quad->arg_count; j++) {
                 const Value *read = arg(quad, j);
-                if (!is_variable(read) ||
-                    (set_in[read->id] && dominates(dominators, set_in[read->id], block)))
-                    continue;
-                copy_value(selector, value_register(selector, read),
-                           constant_zero(function->program, read->type));
-                set_in[read->id] = function->entry;
+                if (is_variable(read) &&
+                    !(set_in[read->id] && dominates(dominators, set_in[read->id], block)))
+                    zero_at_entry(selector, read, set_in);
             }
             const Block **set = quad->result ? &set_in[quad->result->id] : NULL;
             if (set && !(*set && dominates(dominators, *set, block)))
@@ -234,7 +269,7 @@ static void load_loop_constants(Selector *selector)
         LoopConstant use = selector->loop_constants.items[i];
         const VirtualRegister *info = virtual_info(selector->machine, use.reg);
         Cursor at = cursor_before(selector->machine, use.preheader, use.preheader->last);
-        put_copy(&at, info->kind, in_register(use.reg), at_symbol(info->constant));
+        put_copy(&at, info->kind, in_register(use.reg), at_symbol(info->home));
     }
 }
 
@@ -256,6 +291,8 @@ MachineFunction *x86_select(Module *module, Function *source, Arena *arena)
     make_machine_blocks(&selector);
     estimate_frequencies(machine);
     reserve_phi_registers(&selector);
+    if (module->describes_variables)
+        show_variables(&selector);
     MoveSequencer sequencer = move_sequencer_new(arena, FIRST_VIRTUAL + machine->virtuals.count);
     for (int i = machine->blocks.count - 1; i >= 0; i--)
         select_block(&selector, &sequencer, machine->blocks.items[i]);

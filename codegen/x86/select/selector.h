@@ -32,7 +32,8 @@ typedef struct {
     Quad **sibling_calls;  /* by block id: the call that ends it, or NULL */
     ValueInfo *values;     /* by id */
     Cursor at;
-    int writes_before; /* in this block, before the quadruple at hand */
+    int writes_before;        /* in this block, before the quadruple at hand */
+    ValueVec shown_variables; /* to a debugger */
     Map constant_places;
     VEC(LoopConstant) loop_constants;
 } Selector;
