@@ -38,12 +38,25 @@ static void choose_sse_move(Instr *move)
     }
 }
 
+/* A constant is one lane, for all of them. */
+static void choose_wide_move(Instr *move)
+{
+    Operand from = move->operands[1];
+    if (!has_symbol(from, SYMBOL_CONSTANT))
+        return;
+    move->op = from.symbol->bits == 0 ? X_VPXOR : X_VPBROADCASTQ;
+    if (move->op == X_VPXOR)
+        move->operands[1] = move->operands[2] = move->operands[0];
+}
+
 static void finish_copy(MachineBlock *block, Instr *copy)
 {
     if (is_whole_copy(copy) && same_operand(copy->operands[0], copy->operands[1]))
         instr_remove(block, copy);
     else if (copy->op == X_MOV)
         choose_integer_move(copy);
+    else if (copy->op == X_VMOVUPS)
+        choose_wide_move(copy);
     else
         choose_sse_move(copy);
 }
@@ -72,9 +85,10 @@ static void expand_swap(const Cursor *at, Instr *swap)
 {
     Operand a = swap->operands[0], b = swap->operands[1];
     if (is_sse(a.reg)) {
-        put3(at, X_XORPS, a, a, b);
-        put3(at, X_XORPS, b, b, a);
-        put3(at, X_XORPS, a, a, b);
+        InstrOp op = swap->size == WIDE_SIZE ? X_VPXOR : X_XORPS;
+        put3(at, op, a, a, b);
+        put3(at, op, b, b, a);
+        put3(at, op, a, a, b);
         instr_remove(at->block, swap);
     } else {
         swap->op = X_XCHG;
@@ -105,7 +119,7 @@ static bool become_lea(Instr *instr)
 static void expand_two_address(const Cursor *at, Instr *instr)
 {
     Operand to = instr->operands[0], a = instr->operands[1], b = instr->operands[2];
-    if (same_operand(to, a))
+    if (same_operand(to, a) || (at->block->uses_vex && has_vex_form(instr->op) && is_register(a)))
         return;
     if (instr_is(instr, COMMUTES) &&
         (is_register(to) ? mentions_register(b, to.reg) : same_operand(to, b))) {
@@ -256,5 +270,7 @@ void x86_expand(MachineFunction *function)
             Cursor at = cursor_before(function, block, instr);
             expand_instruction(&at, instr);
         }
+        for (Instr *instr = block->first; block->uses_vex && instr; instr = instr->next)
+            instr->is_vex = has_vex_form(instr->op);
     }
 }

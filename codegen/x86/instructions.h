@@ -34,7 +34,11 @@ typedef enum {
     X_TEST,
     X_SET,
     X_CMOV,
+    X_BSR,
+    X_TZCNT,
+    X_POPCNT,
 
+    /* SSE. Where the processor is known to have AVX, each is printed in its VEX form. */
     X_MOVSD,
     X_MOVUPS,
     X_MOVAPS,
@@ -59,6 +63,49 @@ typedef enum {
     X_CVTSI2SD,
     X_CVTTSD2SI,
 
+    /* AVX2. */
+    X_VMOVUPS,
+    X_VPADDQ,
+    X_VPADDB,
+    X_VPSUBQ,
+    X_VPSUBB,
+    X_VPMULUDQ,
+    X_VPAND,
+    X_VPANDN,
+    X_VPOR,
+    X_VPXOR,
+    X_VPMINUB,
+    X_VPCMPEQQ,
+    X_VPCMPEQB,
+    X_VPCMPGTQ,
+    X_VPSHUFB,
+    X_VPUNPCKLWD,
+    X_VADDPD,
+    X_VSUBPD,
+    X_VMULPD,
+    X_VDIVPD,
+    X_VMINPD,
+    X_VMAXPD,
+    X_VCMPEQPD,
+    X_VCMPNEQPD,
+    X_VCMPLTPD,
+    X_VCMPLEPD,
+    X_VSQRTPD,
+    X_VPSLLQ,
+    X_VPSRLQ,
+    X_VPERMQ,
+    X_VPBLENDD,
+    X_VPBLENDVB,
+    X_VBLENDVPD,
+    X_VPBROADCASTQ,
+    X_VPBROADCASTB,
+    X_VPMOVZXBQ,
+    X_VMOVMSKPD,
+    X_VPMOVMSKB,
+    X_MASKED_LOAD,
+    X_MASKED_STORE,
+    X_VZEROUPPER,
+
     X_PUSH,
     X_POP,
     X_LEAVE,
@@ -81,6 +128,16 @@ typedef enum {
     X_SWITCH, /* like OP_SWITCH */
     X_COUNT,
 } InstrOp;
+
+static inline bool has_vex_form(InstrOp op)
+{
+    return op >= X_MOVSD && op <= X_CVTTSD2SI;
+}
+
+static inline bool needs_avx(InstrOp op)
+{
+    return op >= X_VMOVUPS && op <= X_VZEROUPPER;
+}
 
 /* A condition and its negation differ in the lowest bit. */
 typedef enum {
@@ -125,8 +182,11 @@ typedef enum {
     WIDTH_32,
     WIDTH_64,
     WIDTH_ADDRESS, /* memory that is not read */
-    WIDTH_REAL,    /* an SSE register, or 8 bytes of memory */
-    WIDTH_VECTOR,  /* an SSE register, or 16 bytes */
+    /* From here on: an SSE register, or so much memory. */
+    WIDTH_FOUR_BYTES,
+    WIDTH_REAL,
+    WIDTH_VECTOR, /* 16 bytes */
+    WIDTH_WIDE,   /* 32 bytes, and so all of the register */
 } Width;
 
 typedef enum {
@@ -140,10 +200,11 @@ typedef enum {
     CONDITIONAL = 1 << 5,       /* it reads the flags, and its mnemonic ends in the condition */
     ENDS_BLOCK = 1 << 6,
     IS_PSEUDO = 1 << 7,
+    KEEPS_UPPER_HALF = 1 << 8, /* of its target, which the VEX form names a second time */
 } InstrFlag;
 
 enum {
-    MAX_OPERANDS = 3
+    MAX_OPERANDS = 4
 };
 
 typedef struct {

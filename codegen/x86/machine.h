@@ -29,7 +29,8 @@ struct Instr {
     InstrOp op : 8;
     Condition condition : 8;
     uint8_t size;         /* in bytes, of the operands whose width is WIDTH_OWN */
-    FrameState frame : 8; /* after it */
+    FrameState frame : 4; /* after it */
+    bool is_vex : 1; /* for an SSE instruction, from expand.c on */
     int number;           /* free for the use of one phase */
     Operand operands[MAX_OPERANDS];
     RegisterSet reads, writes; /* besides the operands */
@@ -57,7 +58,8 @@ struct MachineBlock {
     MachineBlockVec preds, succs;
     MachineLoop *loop; /* the innermost */
     float frequency;   /* the estimated runs for each call */
-    FrameState frame;  /* at its start */
+    FrameState frame; /* at its start */
+    bool uses_vex;
     int most_padding;  /* in bytes, that is worth spending to start it at a multiple of 64 */
     Symbol *label;     /* NULL while nothing jumps to it */
 };
@@ -87,6 +89,7 @@ typedef struct {
     Symbol **variable_slots; /* by value id, if the module describes variables */
     int32_t frame_size;      /* by which rsp is lowered */
     VEC(JumpTable) jump_tables;
+    bool has_vectors;
     bool is_aligned; /* to 16 bytes */
 } MachineFunction;
 

@@ -138,7 +138,8 @@ static bool reuse_copy(const Peephole *peephole, Instr *copy)
         return may_rewrite(peephole, copy, "the register still holds this value");
     if (is_memory(from) && may_rewrite(peephole, copy, "the stored value is still in a register")) {
         copy->operands[1] = before->operands[1];
-        copy->op = is_sse(to.reg) ? X_MOVAPS : X_MOV;
+        if (has_vex_form(copy->op))
+            copy->op = X_MOVAPS;
     }
     return false;
 }

@@ -10,6 +10,9 @@ MachineFunction *x86_select(Module *module, Function *source, Arena *arena);
 /* Replaces virtual registers by physical ones and by slots. */
 void x86_allocate(MachineFunction *function);
 
+/* Decides where reals use the VEX encoding, and adds `vzeroupper`. */
+void x86_choose_encodings(MachineFunction *function);
+
 /* Gives slots their places, adds the code that makes and frees the frame, and records in the
  * function's symbol what its callers need to know. */
 void x86_build_frame(MachineFunction *function);

@@ -90,10 +90,10 @@ static void print_immediate(Text *out, Operand operand)
 static void print_operand(Text *out, const Instr *instr, int index)
 {
     static const int sizes[] = {
-        [WIDTH_8] = 1, [WIDTH_32] = 4, [WIDTH_64] = 8, [WIDTH_REAL] = 8, [WIDTH_VECTOR] = 16};
+        [WIDTH_8] = 1, [WIDTH_32] = 4, [WIDTH_64] = 8, [WIDTH_FOUR_BYTES] = 4, [WIDTH_REAL] = 8, [WIDTH_VECTOR] = VECTOR_SIZE, [WIDTH_WIDE] = WIDE_SIZE};
     static const char *const pointers[] = {
         [0] = "",           [1] = "byte ptr ",  [2] = "word ptr ",
-        [4] = "dword ptr ", [8] = "qword ptr ", [16] = "xmmword ptr "};
+        [4] = "dword ptr ", [8] = "qword ptr ", [16] = "xmmword ptr ", [32] = "ymmword ptr "};
     Operand operand = instr->operands[index];
     Width width = instr_table[instr->op].operands[index].width;
     int size = width == WIDTH_OWN ? instr->size : sizes[width];
@@ -111,11 +111,13 @@ static void print_operand(Text *out, const Instr *instr, int index)
 
 void x86_print_instr(Text *out, const Instr *instr)
 {
+    if (instr->is_vex)
+        text_add_char(out, 'v');
     text_add(out, instr_table[instr->op].mnemonic);
     if (instr_is(instr, CONDITIONAL))
         text_add(out, condition_suffix(instr->condition));
     for (int i = 0; i < MAX_OPERANDS && instr->operands[i].kind; i++) {
-        if (i == 1 && instr_is(instr, TWO_ADDRESS) &&
+        if (i == 1 && instr_is(instr, TWO_ADDRESS) && !instr->is_vex &&
             same_operand(instr->operands[0], instr->operands[1]))
             continue;
         if (i == 0)
@@ -123,6 +125,10 @@ void x86_print_instr(Text *out, const Instr *instr)
         else
             text_add_bytes(out, ", ", 2);
         print_operand(out, instr, i);
+        if (i == 0 && instr->is_vex && instr_is(instr, KEEPS_UPPER_HALF)) {
+            text_add_bytes(out, ", ", 2);
+            print_operand(out, instr, 0);
+        }
     }
 }
 

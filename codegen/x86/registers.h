@@ -44,8 +44,19 @@ typedef uint64_t RegisterSet;
 typedef enum {
     KIND_INTEGER, /* also pointers; chars and booleans are extended with zeros to 64 bits */
     KIND_REAL,
-    KIND_VECTOR, /* 16 bytes */
+    KIND_VECTOR, /* 16 bytes of memory on their way */
+    KIND_WIDE, /* a vector of the quadruples */
 } RegisterKind;
+
+enum {
+    VECTOR_SIZE = 16,
+    WIDE_SIZE = 32
+};
+
+static inline int kind_size(RegisterKind kind)
+{
+    return kind == KIND_WIDE ? WIDE_SIZE : kind == KIND_VECTOR ? VECTOR_SIZE : 8;
+}
 
 static inline bool is_virtual(int reg)
 {

@@ -26,7 +26,7 @@ static const char *operand_fault(const MachineFunction *function, const Instr *i
     if (stage != STAGE_SELECTED && (is_virtual(operand.reg) || is_virtual(operand.index)))
         return "a virtual register is left";
     Width width = instr_table[instr->op].operands[index].width;
-    bool wants_sse = width == WIDTH_REAL || width == WIDTH_VECTOR;
+    bool wants_sse = width >= WIDTH_FOUR_BYTES;
     if (is_register(operand) && instr->op != X_SWAP &&
         is_general(function, operand.reg) == wants_sse)
         return "a register is of the wrong class";
@@ -46,7 +46,7 @@ static const char *form_fault(const Instr *instr, MachineStage stage)
     if (!instr_is(instr, TWO_ADDRESS))
         return memory_count > 1 ? "two operands are in memory" : NULL;
     bool is_in_place = same_operand(operands[0], operands[1]);
-    if (stage == STAGE_FINAL && !is_in_place)
+    if (stage == STAGE_FINAL && !is_in_place && !(instr->is_vex && is_register(operands[1])))
         return "the result is not the first operand";
     is_in_place |= instr_is(instr, COMMUTES) && same_operand(operands[0], operands[2]);
     if (is_memory(operands[0]) && (!is_in_place || memory_count != 2))

@@ -38,6 +38,7 @@ static void compile_function(Module *module, Function *source, Arena *scratch, T
     MachineFunction *function = x86_select(module, source, scratch);
     verify(function, "instruction selection", STAGE_SELECTED);
     allocate(function);
+    x86_choose_encodings(function);
     x86_build_frame(function);
     x86_expand(function);
     x86_lay_out(function);

@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    const MachineFunction *function;
     BlockState *states; /* by index */
     int result_count;
     VEC(Claim) claims;
@@ -102,9 +103,17 @@ static bool is_new_claim(Checker *checker, Claim claim)
     return !(before & bit);
 }
 
+/* Selection may tie a variable to a slot for good, and then set it there. */
+static bool is_in_given_slot(const MachineFunction *function, int variable, int place)
+{
+    Symbol *home = is_virtual(variable) ? virtual_info(function, variable)->home : NULL;
+    return home && home->kind == SYMBOL_SLOT && holder_of(at_symbol(home)) == place;
+}
+
 /* `place` must hold `variable` where the run of `block` has got to. */
 static void require(Checker *checker, Claim now)
 {
+    
     const BlockState *state = &checker->states[now.block->index];
     int wanted = symbol_in(&state->variables, now.variable);
     int found = symbol_in(&state->places, now.place);
@@ -122,8 +131,8 @@ static void pass_claims_back(Checker *checker)
     while (checker->claims.count > 0) {
         Claim claim = VEC_POP(&checker->claims);
         MachineBlockVec preds = claim.block->preds;
-        bool is_argument = !is_virtual(claim.variable) && claim.variable == claim.place;
-        if (preds.count == 0 && !is_argument && !checker->faulty)
+        bool holds_at_entry = is_virtual(claim.variable) ? is_in_given_slot(checker->function, claim.variable, claim.place) : claim.variable == claim.place;
+        if (preds.count == 0 && !holds_at_entry && !checker->faulty)
             checker->faulty = claim.reader;
         for (int i = 0; i < preds.count; i++)
             require(checker, (Claim){preds.items[i], claim.variable, claim.place, claim.reader});
@@ -194,6 +203,7 @@ const char *find_allocation_fault(const MachineFunction *function, const Allocat
 {
     Checker checker = {
         .arena = function->arena,
+        .function = function,
         .states = NEW_ARRAY(function->arena, BlockState, function->blocks.count),
     };
     for (int i = 0; i < function->blocks.count; i++) {

@@ -119,7 +119,7 @@ void coalesce_webs(Allocator *allocator)
         const Instr *instr = allocator->instrs[i];
         if (is_whole_copy(instr) || instr_is(instr, TWO_ADDRESS))
             add_candidate(allocator, &candidates, instr, 1);
-        if (instr_is(instr, COMMUTES))
+        if (instr_is(instr, TWO_ADDRESS) && instr_is(instr, COMMUTES))
             add_candidate(allocator, &candidates, instr, 2);
     }
     if (!candidates.items)

@@ -13,6 +13,7 @@ typedef struct Tenancy {
 /* For 64 positions. */
 typedef struct {
     uint64_t taken[FIRST_VIRTUAL], reserved[FIRST_VIRTUAL], starts[FIRST_VIRTUAL];
+    const Tenancy *from_before[FIRST_VIRTUAL]; /* the last that came in from an earlier page */
 } Page;
 
 struct Occupancy {
@@ -95,6 +96,8 @@ void give_register(Occupancy *occupancy, LiveRange *range, int reg)
         flip_segment(occupancy, reg, segment);
         tenancies[i] = (Tenancy){range, segment.to, occupancy->tenancies[segment.from]};
         occupancy->tenancies[segment.from] = &tenancies[i];
+        for (int page = (segment.from >> 6) + 1; page << 6 < segment.to; page++)
+            occupancy->pages[page].from_before[reg] = &tenancies[i];
     }
 }
 
@@ -124,9 +127,6 @@ Holder first_holder(const Occupancy *occupancy, int reg, Segment segment)
         return (Holder){position, position + 1, NULL};
     int page = position >> 6;
     uint64_t starts = occupancy->pages[page].starts[reg] & (2 * bit_of(position) - 1);
-    while (!starts)
-        starts = occupancy->pages[--page].starts[reg];
-    int start = page * 64 + 63 - __builtin_clzll(starts);
-    const Tenancy *tenancy = *link_to_tenancy(occupancy, reg, start);
-    return (Holder){start, tenancy->to, tenancy->range};
+    const Tenancy *tenancy = starts ? *link_to_tenancy(occupancy, reg, page * 64 + 63 - __builtin_clzll(starts)) : occupancy->pages[page].from_before[reg];
+    return (Holder){position, tenancy->to, tenancy->range};
 }

@@ -27,23 +27,34 @@ void store_after(Allocator *allocator, const LiveRange *range, const Ref *ref)
 
 /* ---- Moves ---- */
 
+/* A swap mixes up what the registers hold, so if one value is wide, all are moved as such. */
+static void put_register_move(const Cursor *at, Move move, bool has_wide)
+{
+    Operand to = in_register(move.to), from = in_register(move.from);
+    RegisterKind kind = !is_sse(move.to) ? KIND_INTEGER : has_wide ? KIND_WIDE : KIND_VECTOR;
+    if (move.is_swap)
+        put2(at, X_SWAP, to, from)->size = kind_size(kind);
+    else
+        put_copy(at, kind, to, from);
+}
+
 /* Stores come first and loads last, so neither disturbs the moves between registers. */
 static void put_transfers(Resolver *resolver, const Transfer *transfers, int count)
 {
     Allocator *allocator = resolver->allocator;
     Cursor at = before_number(allocator, transfers[0].time / MOMENT_COUNT);
     resolver->moves.count = 0;
+    bool has_wide = false;
     for (const Transfer *next = transfers; next < transfers + count; next++) {
+        has_wide |= next->web->kind == KIND_WIDE;
         if (!next->to)
             put_copy(&at, next->web->kind, home_of(allocator, next->web), in_register(next->from));
         else if (next->from)
             VEC_PUSH(allocator->arena, &resolver->moves, ((Move){next->to, next->from, false}));
     }
     MoveVec moves = sequence_moves(&resolver->sequencer, resolver->moves);
-    for (const Move *move = moves.items; move && move < moves.items + moves.count; move++) {
-        InstrOp op = move->is_swap ? X_SWAP : is_sse(move->to) ? X_MOVAPS : X_MOV;
-        put2(&at, op, in_register(move->to), in_register(move->from));
-    }
+    for (int i = 0; i < moves.count; i++)
+        put_register_move(&at, moves.items[i], has_wide);
     for (const Transfer *next = transfers; next < transfers + count; next++)
         if (!next->from)
             put_copy(&at, next->web->kind, in_register(next->to), home_of(allocator, next->web));

@@ -11,7 +11,7 @@ Operand home_of(Allocator *allocator, Web *web)
 {
     if (!web->home) {
         MachineFunction *function = allocator->function;
-        web->home = frame_slot_new(function, web->kind == KIND_VECTOR ? 16 : 8);
+        web->home = frame_slot_new(function, kind_size(web->kind));
         const Value *variable = function->virtuals.items[web - allocator->webs].variable;
         web->home->name = variable ? variable->name : NULL;
     }
@@ -69,9 +69,10 @@ static void spill_refs(Allocator *allocator, Web *web, Ref **refs, int count)
 {
     Operand home = home_of(allocator, web);
     Instr *instr = refs[0]->instr;
+    bool is_one_lane = holds_constant(web) && web->kind == KIND_WIDE;
     if (holds_constant(web) && ref_writes(refs[0])) {
         make_void(instr);
-    } else if (can_use_memory(refs, count)) {
+    } else if (can_use_memory(refs, count) && (!is_one_lane || instr_is(instr, COPIES))) {
         for (int i = 0; i < count; i++)
             instr->operands[refs[i]->operand] = home;
     } else {

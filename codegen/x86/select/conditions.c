@@ -159,25 +159,24 @@ void select_branch(Selector *selector, const Quad *quad)
 
 /* ---- Selects ---- */
 
-/* `minsd a, b` is exactly "a if a < b, else b", also for NaN and for zeros of either sign. */
-static bool select_extreme(Selector *selector, Operand result, Comparison test, const Value *chosen,
-                           const Value *otherwise)
+Relation extreme_relation(Relation relation, const Value *x, const Value *y, const Value *chosen, const Value *otherwise)
 {
-    if (test.x == otherwise)
-        test = swapped(test);
-    if (test.x != chosen || test.y != otherwise ||
-        (test.relation != REL_LT && test.relation != REL_GT))
-        return false;
-    select_binary(selector, test.relation == REL_LT ? X_MINSD : X_MAXSD, result, chosen, otherwise);
-    return true;
+    if (relation != REL_LT && relation != REL_GT)
+        return REL_COUNT;
+    if (x == chosen && y == otherwise)
+        return relation;
+    return y == chosen && x == otherwise ? relation_swapped(relation) : REL_COUNT;
 }
 
 static void choose_real_by_reals(Selector *selector, const Quad *quad, Operand result,
                                  Comparison test)
 {
     const Value *chosen = arg(quad, test.is_negated), *otherwise = arg(quad, !test.is_negated);
-    if (select_extreme(selector, result, test, chosen, otherwise))
+    Relation extreme = extreme_relation(test.relation, test.x, test.y, chosen, otherwise);
+    if (extreme != REL_COUNT) {
+        select_binary(selector, extreme == REL_LT ? X_MINSD : X_MAXSD, result, chosen, otherwise);
         return;
+    }
     Operand mask = comparison_mask(selector, test);
     Operand one = fresh_register(selector, KIND_REAL), other = fresh_register(selector, KIND_REAL);
     put3(&selector->at, X_ANDPS, one, value_register(selector, chosen), mask);

@@ -5,7 +5,6 @@
 enum {
     MAX_INLINE_SIZE = 192,
     MAX_INLINE_SIZE_FOR_SMALL_CODE = 32,
-    VECTOR_SIZE = 16
 };
 
 /* Narrow loads fill the whole register, so they never wait for its old contents. */

@@ -64,17 +64,19 @@ static Operand constant_source(Selector *selector, RegisterKind kind, int64_t bi
 }
 
 /* A loop loads each constant once, before it starts. If registers run short, the allocator goes
- * back to the constant's place in memory. */
+ * back to the constant's place in memory. Only a vector in the loop's first block shows that the
+ * processor has them before the loop too. */
 Operand constant_register(Selector *selector, RegisterKind kind, int64_t bits)
 {
     const MachineLoop *loop = selector->at.block->loop;
-    if (!loop || !loop->preheader || !selector->module->options->regalloc) {
+    bool may_be_unsupported = kind == KIND_WIDE && loop && loop->header != selector->at.block;
+    if (!loop || !loop->preheader || may_be_unsupported || !selector->module->options->regalloc) {
         Operand reg = fresh_register(selector, kind);
         put_copy(&selector->at, kind, reg, constant_source(selector, kind, bits));
         return reg;
     }
     Symbol *constant = constant_symbol(selector->module, bits);
-    uint64_t key = pair_key(loop->header->index, 2 * constant->number + (kind == KIND_REAL));
+    uint64_t key = pair_key(loop->header->index, constant->number * (KIND_WIDE + 1) + kind);
     int *reg = map_get(&selector->constant_places, key);
     if (!reg) {
         reg = NEW(selector->arena, int);
@@ -142,7 +144,7 @@ Operand value_operand(Selector *selector, const Value *value, unsigned roles)
     }
     if (roles & MAY_BE_MEMORY) {
         const Quad *load = absorbable_load(selector, value);
-        if (load && load->size == 8)
+        if (load && load->size >= 8)
             return pointed_memory(selector, arg(load, 0));
         if (is_constant(value) && value->type == TYPE_REAL && !selector->at.block->loop)
             return constant_source(selector, KIND_REAL, value->constant.integer);

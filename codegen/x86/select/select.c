@@ -67,7 +67,14 @@ static void copy_phi_operands(Selector *selector, MoveSequencer *sequencer, cons
 /* Returns the first quadruple that it has dealt with. */
 static const Quad *select_operator(Selector *selector, const Quad *quad, Operand result)
 {
+    if (quad_needs_vectors(quad) && quad->op != OP_COPY && quad->op != OP_LOAD && quad->op != OP_STORE) {
+        select_vector_operator(selector, quad, result);
+        return quad;
+    }
     switch (quad->op) {
+    case OP_SUPPORTS:
+        select_supports(selector, result);
+        break;
     case OP_COPY:
     case OP_ORD:
         copy_value(selector, result, arg(quad, 0));
@@ -219,11 +226,19 @@ static void show_variables(Selector *selector)
     }
 }
 
+/* The processor may have no vectors, so a vector gets a slot, which any processor can clear. */
 static void zero_at_entry(Selector *selector, const Value *variable, const Block **set_in)
 {
-    copy_value(selector, value_register(selector, variable),
-               constant_zero(selector->source->program, variable->type));
     set_in[variable->id] = selector->source->entry;
+    Operand reg = value_register(selector, variable);
+    if (!is_vector(variable->type)) {
+        copy_value(selector, reg, constant_zero(selector->source->program, variable->type));
+        return;
+    }
+    Operand word = at_symbol(frame_slot_new(selector->machine, WIDE_SIZE));
+    virtual_info(selector->machine, reg.reg)->home = word.symbol;
+    for (; word.value < WIDE_SIZE; word.value += 8)
+        put2(&selector->at, X_MOV, word, immediate(0));
 }
 
 /* Outside SSA form a variable may be read before it is set. Each one is zeroed unless a quadruple
@@ -273,6 +288,17 @@ static void load_loop_constants(Selector *selector)
     }
 }
 
+/* The upper halves of all registers are cleared before a call. */
+static void keep_no_vector_across_calls(MachineFunction *machine)
+{
+    for (int i = 0; i < machine->virtuals.count; i++)
+        machine->has_vectors |= machine->virtuals.items[i].kind == KIND_WIDE;
+    for (int i = 0; machine->has_vectors && i < machine->blocks.count; i++)
+        for (Instr *instr = machine->blocks.items[i]->first; instr; instr = instr->next)
+            if (instr->op == X_CALL)
+                instr->writes |= SSE_REGISTERS;
+}
+
 MachineFunction *x86_select(Module *module, Function *source, Arena *arena)
 {
     MachineFunction *machine = NEW(arena, MachineFunction);
@@ -298,5 +324,6 @@ MachineFunction *x86_select(Module *module, Function *source, Arena *arena)
         select_block(&selector, &sequencer, machine->blocks.items[i]);
     select_entry(&selector);
     load_loop_constants(&selector);
+    keep_no_vector_across_calls(machine);
     return machine;
 }

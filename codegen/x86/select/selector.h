@@ -40,6 +40,8 @@ typedef struct {
 
 static inline RegisterKind kind_of_type(Type type)
 {
+    if (is_vector(type))
+        return KIND_WIDE;
     return type == TYPE_REAL ? KIND_REAL : KIND_INTEGER;
 }
 
@@ -71,7 +73,7 @@ Operand pointed_memory(Selector *selector, const Value *pointer);
 /* For an OP_ARRAY or OP_FIELD. `result` is of no kind if only a scaled index is wanted. */
 void select_address(Selector *selector, const Quad *quad, Operand result);
 
-/* ---- arithmetic.c, conditions.c, memory.c, calls.c ---- */
+/* ---- arithmetic.c, conditions.c, memory.c, vectors.c, calls.c ---- */
 
 void select_arithmetic(Selector *selector, const Quad *quad, Operand result);
 void multiply_by_constant(Selector *selector, Operand result, Operand factor, int64_t constant);
@@ -81,6 +83,11 @@ void select_binary(Selector *selector, InstrOp op, Operand result, const Value *
 
 /* The instruction for an integer operator that can change memory in place, or X_COUNT. */
 InstrOp in_place_instruction(Opcode op);
+
+/* `minsd a, b` is exactly "a if a < b, else b", also for NaN and for zeros of either sign. Returns
+ * REL_LT if "`chosen` if x `relation` y, else `otherwise`" is that, REL_GT if it is `maxsd`, and
+ * else REL_COUNT. */
+Relation extreme_relation(Relation relation, const Value *x, const Value *y, const Value *chosen, const Value *otherwise);
 
 void select_compare(Selector *selector, const Quad *quad, Operand result);
 
@@ -93,6 +100,9 @@ const Quad *select_choice(Selector *selector, const Quad *quad, Operand result);
 void select_load(Selector *selector, const Quad *quad, Operand result);
 void select_store(Selector *selector, const Quad *quad);
 void select_clear_or_move(Selector *selector, const Quad *quad);
+
+void select_vector_operator(Selector *selector, const Quad *quad, Operand result);
+void select_supports(Selector *selector, Operand result);
 
 void find_sibling_calls(Selector *selector);
 void select_parameters(Selector *selector);

@@ -94,7 +94,7 @@ TEST(every_load_store_and_move_that_the_allocator_added_is_missed)
     ck_assert_int_ge(added, 6);
 }
 
-TEST_ROWS(a_wrong_register_in_any_operand_is_found, MAX_OPERANDS)
+TEST_ROWS(a_wrong_register_in_any_operand_is_found, 3)
 {
     Allocated allocated = allocate_sample();
     first_with_op(allocated.function, X_IMUL)->operands[row] = in_register(R15);
