@@ -86,8 +86,10 @@ Instr *put3(const Cursor *at, InstrOp op, Operand a, Operand b, Operand c)
 
 Instr *put_copy(const Cursor *at, RegisterKind kind, Operand to, Operand from)
 {
-    static const InstrOp copies[] = {
-        [KIND_INTEGER] = X_MOV, [KIND_REAL] = X_MOVSD, [KIND_VECTOR] = X_MOVUPS, [KIND_WIDE] = X_VMOVUPS};
+    static const InstrOp copies[] = {[KIND_INTEGER] = X_MOV,
+                                     [KIND_REAL] = X_MOVSD,
+                                     [KIND_VECTOR] = X_MOVUPS,
+                                     [KIND_WIDE] = X_VMOVUPS};
     return put2(at, copies[kind], to, from);
 }
 

@@ -30,7 +30,7 @@ struct Instr {
     Condition condition : 8;
     uint8_t size;         /* in bytes, of the operands whose width is WIDTH_OWN */
     FrameState frame : 4; /* after it */
-    bool is_vex : 1; /* for an SSE instruction, from expand.c on */
+    bool is_vex : 1;      /* for an SSE instruction, from expand.c on */
     int number;           /* free for the use of one phase */
     Operand operands[MAX_OPERANDS];
     RegisterSet reads, writes; /* besides the operands */
@@ -58,10 +58,10 @@ struct MachineBlock {
     MachineBlockVec preds, succs;
     MachineLoop *loop; /* the innermost */
     float frequency;   /* the estimated runs for each call */
-    FrameState frame; /* at its start */
+    FrameState frame;  /* at its start */
     bool uses_vex;
-    int most_padding;  /* in bytes, that is worth spending to start it at a multiple of 64 */
-    Symbol *label;     /* NULL while nothing jumps to it */
+    int most_padding; /* in bytes, that is worth spending to start it at a multiple of 64 */
+    Symbol *label;    /* NULL while nothing jumps to it */
 };
 
 typedef struct {

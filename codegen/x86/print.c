@@ -90,10 +90,12 @@ static void print_immediate(Text *out, Operand operand)
 static void print_operand(Text *out, const Instr *instr, int index)
 {
     static const int sizes[] = {
-        [WIDTH_8] = 1, [WIDTH_32] = 4, [WIDTH_64] = 8, [WIDTH_FOUR_BYTES] = 4, [WIDTH_REAL] = 8, [WIDTH_VECTOR] = VECTOR_SIZE, [WIDTH_WIDE] = WIDE_SIZE};
+        [WIDTH_8] = 1,           [WIDTH_32] = 4,   [WIDTH_64] = 8,
+        [WIDTH_FOUR_BYTES] = 4,  [WIDTH_REAL] = 8, [WIDTH_VECTOR] = VECTOR_SIZE,
+        [WIDTH_WIDE] = WIDE_SIZE};
     static const char *const pointers[] = {
-        [0] = "",           [1] = "byte ptr ",  [2] = "word ptr ",
-        [4] = "dword ptr ", [8] = "qword ptr ", [16] = "xmmword ptr ", [32] = "ymmword ptr "};
+        [0] = "",           [1] = "byte ptr ",     [2] = "word ptr ",    [4] = "dword ptr ",
+        [8] = "qword ptr ", [16] = "xmmword ptr ", [32] = "ymmword ptr "};
     Operand operand = instr->operands[index];
     Width width = instr_table[instr->op].operands[index].width;
     int size = width == WIDTH_OWN ? instr->size : sizes[width];

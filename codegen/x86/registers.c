@@ -16,7 +16,9 @@ const char *register_name(int reg, int size)
     static const char *const sse[] = {"xmm0",  "xmm1",  "xmm2",  "xmm3", "xmm4",  "xmm5",
                                       "xmm6",  "xmm7",  "xmm8",  "xmm9", "xmm10", "xmm11",
                                       "xmm12", "xmm13", "xmm14", "xmm15"};
-    static const char *const wide[] = {"ymm0", "ymm1", "ymm2", "ymm3", "ymm4", "ymm5", "ymm6", "ymm7", "ymm8", "ymm9", "ymm10", "ymm11", "ymm12", "ymm13", "ymm14", "ymm15"};
+    static const char *const wide[] = {"ymm0",  "ymm1",  "ymm2",  "ymm3", "ymm4",  "ymm5",
+                                       "ymm6",  "ymm7",  "ymm8",  "ymm9", "ymm10", "ymm11",
+                                       "ymm12", "ymm13", "ymm14", "ymm15"};
     if (size == WIDE_SIZE)
         return wide[reg - XMM0];
     return is_sse(reg) ? sse[reg - XMM0] : general[reg][__builtin_ctz((unsigned)size)];

@@ -45,7 +45,7 @@ typedef enum {
     KIND_INTEGER, /* also pointers; chars and booleans are extended with zeros to 64 bits */
     KIND_REAL,
     KIND_VECTOR, /* 16 bytes of memory on their way */
-    KIND_WIDE, /* a vector of the quadruples */
+    KIND_WIDE,   /* a vector of the quadruples */
 } RegisterKind;
 
 enum {

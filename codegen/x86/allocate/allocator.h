@@ -142,7 +142,7 @@ void give_register(Occupancy *occupancy, LiveRange *range, int reg);
 void take_register_back(Occupancy *occupancy, LiveRange *range);
 
 typedef struct {
-    int from, to; /* `from` is where it was found, or -1 if there is no holder */
+    int from, to;     /* `from` is where it was found, or -1 if there is no holder */
     LiveRange *range; /* NULL if the register is reserved */
 } Holder;
 

@@ -113,7 +113,7 @@ static bool is_in_given_slot(const MachineFunction *function, int variable, int 
 /* `place` must hold `variable` where the run of `block` has got to. */
 static void require(Checker *checker, Claim now)
 {
-    
+
     const BlockState *state = &checker->states[now.block->index];
     int wanted = symbol_in(&state->variables, now.variable);
     int found = symbol_in(&state->places, now.place);
@@ -131,7 +131,9 @@ static void pass_claims_back(Checker *checker)
     while (checker->claims.count > 0) {
         Claim claim = VEC_POP(&checker->claims);
         MachineBlockVec preds = claim.block->preds;
-        bool holds_at_entry = is_virtual(claim.variable) ? is_in_given_slot(checker->function, claim.variable, claim.place) : claim.variable == claim.place;
+        bool holds_at_entry = is_virtual(claim.variable)
+                                  ? is_in_given_slot(checker->function, claim.variable, claim.place)
+                                  : claim.variable == claim.place;
         if (preds.count == 0 && !holds_at_entry && !checker->faulty)
             checker->faulty = claim.reader;
         for (int i = 0; i < preds.count; i++)

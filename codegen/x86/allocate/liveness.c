@@ -257,7 +257,8 @@ void find_liveness(Allocator *allocator)
         allocator->webs[i].kind = info->kind;
         allocator->webs[i].home = info->home;
         allocator->webs[i].stays_in_memory =
-            (allocator->keeps_variables_in_memory && info->variable && info->variable->name) || (info->home && info->home->kind == SYMBOL_SLOT);
+            (allocator->keeps_variables_in_memory && info->variable && info->variable->name) ||
+            (info->home && info->home->kind == SYMBOL_SLOT);
     }
     number_instructions(allocator);
     collect_refs(allocator);

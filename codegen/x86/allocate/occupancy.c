@@ -127,6 +127,8 @@ Holder first_holder(const Occupancy *occupancy, int reg, Segment segment)
         return (Holder){position, position + 1, NULL};
     int page = position >> 6;
     uint64_t starts = occupancy->pages[page].starts[reg] & (2 * bit_of(position) - 1);
-    const Tenancy *tenancy = starts ? *link_to_tenancy(occupancy, reg, page * 64 + 63 - __builtin_clzll(starts)) : occupancy->pages[page].from_before[reg];
+    const Tenancy *tenancy =
+        starts ? *link_to_tenancy(occupancy, reg, page * 64 + 63 - __builtin_clzll(starts))
+               : occupancy->pages[page].from_before[reg];
     return (Holder){position, tenancy->to, tenancy->range};
 }

@@ -159,7 +159,8 @@ void select_branch(Selector *selector, const Quad *quad)
 
 /* ---- Selects ---- */
 
-Relation extreme_relation(Relation relation, const Value *x, const Value *y, const Value *chosen, const Value *otherwise)
+Relation extreme_relation(Relation relation, const Value *x, const Value *y, const Value *chosen,
+                          const Value *otherwise)
 {
     if (relation != REL_LT && relation != REL_GT)
         return REL_COUNT;

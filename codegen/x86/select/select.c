@@ -67,7 +67,8 @@ static void copy_phi_operands(Selector *selector, MoveSequencer *sequencer, cons
 /* Returns the first quadruple that it has dealt with. */
 static const Quad *select_operator(Selector *selector, const Quad *quad, Operand result)
 {
-    if (quad_needs_vectors(quad) && quad->op != OP_COPY && quad->op != OP_LOAD && quad->op != OP_STORE) {
+    if (quad_needs_vectors(quad) && quad->op != OP_COPY && quad->op != OP_LOAD &&
+        quad->op != OP_STORE) {
         select_vector_operator(selector, quad, result);
         return quad;
     }

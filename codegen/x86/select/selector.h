@@ -87,7 +87,8 @@ InstrOp in_place_instruction(Opcode op);
 /* `minsd a, b` is exactly "a if a < b, else b", also for NaN and for zeros of either sign. Returns
  * REL_LT if "`chosen` if x `relation` y, else `otherwise`" is that, REL_GT if it is `maxsd`, and
  * else REL_COUNT. */
-Relation extreme_relation(Relation relation, const Value *x, const Value *y, const Value *chosen, const Value *otherwise);
+Relation extreme_relation(Relation relation, const Value *x, const Value *y, const Value *chosen,
+                          const Value *otherwise);
 
 void select_compare(Selector *selector, const Quad *quad, Operand result);
 

@@ -69,7 +69,8 @@ static void select_lane(Selector *selector, const Quad *quad, Operand result)
     if (quad->type == TYPE_REALS)
         put3(&selector->at, X_VPERMQ, result, x, lane);
     else
-        put2(&selector->at, X_MOVQ_FROM_SSE, result, lane.value ? combine(selector, X_VPERMQ, x, lane) : x);
+        put2(&selector->at, X_MOVQ_FROM_SSE, result,
+             lane.value ? combine(selector, X_VPERMQ, x, lane) : x);
 }
 
 static void select_set_lane(Selector *selector, const Quad *quad, Operand result)
@@ -84,8 +85,9 @@ static void select_set_lane(Selector *selector, const Quad *quad, Operand result
 static void select_widen(Selector *selector, const Value *bytes, Operand result)
 {
     const Quad *load = absorbable_load(selector, bytes);
-    Operand source = load && load->size == 4 ? pointed_memory(selector, arg(load, 0))
-                                             : in_lowest_lane(selector, value_register(selector, bytes));
+    Operand source = load && load->size == 4
+                         ? pointed_memory(selector, arg(load, 0))
+                         : in_lowest_lane(selector, value_register(selector, bytes));
     put2(&selector->at, X_VPMOVZXBQ, result, source);
 }
 
@@ -106,8 +108,10 @@ typedef struct {
 
 static Mask compare_lanes(Selector *selector, const Quad *compare)
 {
-    static const InstrOp on_reals[REL_COUNT] = {
-        [REL_EQ] = X_VCMPEQPD, [REL_NE] = X_VCMPNEQPD, [REL_LT] = X_VCMPLTPD, [REL_LE] = X_VCMPLEPD};
+    static const InstrOp on_reals[REL_COUNT] = {[REL_EQ] = X_VCMPEQPD,
+                                                [REL_NE] = X_VCMPNEQPD,
+                                                [REL_LT] = X_VCMPLTPD,
+                                                [REL_LE] = X_VCMPLEPD};
     bool swaps = compare->relation == REL_GT || compare->relation == REL_GE;
     Relation relation = swaps ? relation_swapped(compare->relation) : compare->relation;
     const Value *x = arg(compare, swaps), *y = arg(compare, !swaps);
@@ -115,16 +119,19 @@ static Mask compare_lanes(Selector *selector, const Quad *compare)
     if (compare->type == TYPE_REALS) {
         select_binary(selector, on_reals[relation], mask.lanes, x, y);
     } else if (relation == REL_EQ || relation == REL_NE) {
-        select_binary(selector, compare->type == TYPE_BYTES ? X_VPCMPEQB : X_VPCMPEQQ, mask.lanes, x, y);
+        select_binary(selector, compare->type == TYPE_BYTES ? X_VPCMPEQB : X_VPCMPEQQ, mask.lanes,
+                      x, y);
         mask.is_inverted = relation == REL_NE;
     } else if (compare->type == TYPE_INTEGERS) {
         mask.is_inverted = relation == REL_LE;
-        select_binary(selector, X_VPCMPGTQ, mask.lanes, mask.is_inverted ? x : y, mask.is_inverted ? y : x);
+        select_binary(selector, X_VPCMPGTQ, mask.lanes, mask.is_inverted ? x : y,
+                      mask.is_inverted ? y : x);
     } else { /* a byte is at most another if it is the lesser of the two */
         mask.is_inverted = relation == REL_LT;
         Operand first = value_register(selector, mask.is_inverted ? y : x);
         Operand second = value_operand(selector, mask.is_inverted ? x : y, MAY_BE_MEMORY);
-        put3(&selector->at, X_VPCMPEQB, mask.lanes, first, combine(selector, X_VPMINUB, first, second));
+        put3(&selector->at, X_VPCMPEQB, mask.lanes, first,
+             combine(selector, X_VPMINUB, first, second));
     }
     return mask;
 }
@@ -154,7 +161,10 @@ static void select_mask_bits(Selector *selector, const Quad *quad, Operand resul
     put2(&selector->at, quad->type == TYPE_BYTES ? X_VPMOVMSKB : X_VMOVMSKPD, bits, mask.lanes);
     if (mask.is_inverted)
         put3(&selector->at, X_XOR, result, bits,
-             value_operand(selector, constant_integer(selector->source->program, (INT64_C(1) << lane_count(quad->type)) - 1), MAY_BE_IMMEDIATE));
+             value_operand(selector,
+                           constant_integer(selector->source->program,
+                                            (INT64_C(1) << lane_count(quad->type)) - 1),
+                           MAY_BE_IMMEDIATE));
 }
 
 static bool is_zero_vector(const Selector *selector, const Value *value)
@@ -166,17 +176,23 @@ static bool is_zero_vector(const Selector *selector, const Value *value)
 static void select_blend(Selector *selector, const Quad *quad, Operand result)
 {
     const Quad *compare = absorbable(selector, arg(quad, 2), OP_COMPARE);
-    Relation extreme = compare && quad->type == TYPE_REALS ? extreme_relation(compare->relation, arg(compare, 0), arg(compare, 1), arg(quad, 0), arg(quad, 1)) : REL_COUNT;
+    Relation extreme = compare && quad->type == TYPE_REALS
+                           ? extreme_relation(compare->relation, arg(compare, 0), arg(compare, 1),
+                                              arg(quad, 0), arg(quad, 1))
+                           : REL_COUNT;
     if (extreme != REL_COUNT) {
-        select_binary(selector, extreme == REL_LT ? X_VMINPD : X_VMAXPD, result, arg(quad, 0), arg(quad, 1));
+        select_binary(selector, extreme == REL_LT ? X_VMINPD : X_VMAXPD, result, arg(quad, 0),
+                      arg(quad, 1));
         return;
     }
     Mask mask = mask_of(selector, arg(quad, 2));
     const Value *chosen = arg(quad, mask.is_inverted), *otherwise = arg(quad, !mask.is_inverted);
     if (is_zero_vector(selector, otherwise)) {
-        put3(&selector->at, X_VPAND, result, mask.lanes, value_operand(selector, chosen, MAY_BE_MEMORY));
+        put3(&selector->at, X_VPAND, result, mask.lanes,
+             value_operand(selector, chosen, MAY_BE_MEMORY));
     } else if (is_zero_vector(selector, chosen)) {
-        put3(&selector->at, X_VPANDN, result, mask.lanes, value_operand(selector, otherwise, MAY_BE_MEMORY));
+        put3(&selector->at, X_VPANDN, result, mask.lanes,
+             value_operand(selector, otherwise, MAY_BE_MEMORY));
     } else {
         Operand first = value_register(selector, otherwise);
         Operand second = value_operand(selector, chosen, MAY_BE_MEMORY);
@@ -209,7 +225,8 @@ static bool has_only_lower_halves(const Selector *selector, const Value *value)
 /* From products of halves: low * low, plus each upper half times the other's lower, shifted. */
 static void multiply_integers(Selector *selector, const Quad *quad, Operand result)
 {
-    Operand factors[2] = {value_register(selector, arg(quad, 0)), value_register(selector, arg(quad, 1))};
+    Operand factors[2] = {value_register(selector, arg(quad, 0)),
+                          value_register(selector, arg(quad, 1))};
     Operand crossed = {0};
     for (int i = 0; i < 2; i++) {
         if (has_only_lower_halves(selector, arg(quad, i)))
@@ -252,7 +269,8 @@ static void convert_to_reals(Selector *selector, Operand x, Operand result)
 {
     const int64_t upper_base = TWO_TO_THE_84 | INT64_C(1) << 31;
     Operand low = fresh_vector(selector);
-    put3(&selector->at, X_VPBLENDD, low, x, in_every_lane(selector, TWO_TO_THE_52))->operands[3] = immediate(UPPER_HALVES);
+    put3(&selector->at, X_VPBLENDD, low, x, in_every_lane(selector, TWO_TO_THE_52))->operands[3] =
+        immediate(UPPER_HALVES);
     Operand high = combine(selector, X_VPSRLQ, x, immediate(32));
     high = combine(selector, X_VPXOR, high, in_every_lane(selector, upper_base));
     high = combine(selector, X_VSUBPD, high, in_every_lane(selector, upper_base | 1 << 20));
@@ -306,9 +324,12 @@ static void select_lanewise(Selector *selector, const Quad *quad, Operand result
 {
     /* For integers, reals and bytes. */
     static const InstrOp instructions[][3] = {
-        [OP_ADD] = {X_VPADDQ, X_VADDPD, X_VPADDB}, [OP_SUB] = {X_VPSUBQ, X_VSUBPD, X_VPSUBB},
-        [OP_MUL] = {[1] = X_VMULPD},               [OP_DIVIDE] = {[1] = X_VDIVPD},
-        [OP_AND] = {X_VPAND, X_VPAND, X_VPAND},    [OP_OR] = {X_VPOR, X_VPOR, X_VPOR},
+        [OP_ADD] = {X_VPADDQ, X_VADDPD, X_VPADDB},
+        [OP_SUB] = {X_VPSUBQ, X_VSUBPD, X_VPSUBB},
+        [OP_MUL] = {[1] = X_VMULPD},
+        [OP_DIVIDE] = {[1] = X_VDIVPD},
+        [OP_AND] = {X_VPAND, X_VPAND, X_VPAND},
+        [OP_OR] = {X_VPOR, X_VPOR, X_VPOR},
         [OP_XOR] = {X_VPXOR, X_VPXOR, X_VPXOR},
     };
     if (quad->arg_count == 1)
@@ -316,7 +337,8 @@ static void select_lanewise(Selector *selector, const Quad *quad, Operand result
     else if (quad->op == OP_MUL && quad->type == TYPE_INTEGERS)
         multiply_integers(selector, quad, result);
     else
-        select_binary(selector, instructions[quad->op][quad->type - TYPE_INTEGERS], result, arg(quad, 0), arg(quad, 1));
+        select_binary(selector, instructions[quad->op][quad->type - TYPE_INTEGERS], result,
+                      arg(quad, 0), arg(quad, 1));
 }
 
 void select_vector_operator(Selector *selector, const Quad *quad, Operand result)
