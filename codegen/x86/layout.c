@@ -8,6 +8,7 @@
 
 enum {
     MAX_COPIED_RETURN = 4, /* instructions */
+    MAX_COPIED_DISPATCH = 12,
     MAX_EMPTY_BLOCKS = 16, /* in a row; they may also form a cycle */
 };
 
@@ -228,13 +229,18 @@ static Symbol *label_of(MachineFunction *function, MachineBlock *block)
     return block->label;
 }
 
-static bool is_short_return(const MachineBlock *block)
+/* It returns, or jumps through a table. */
+static bool is_worth_copying(const MachineBlock *block, bool prefer_size)
 {
-    int length = 0;
+    const Instr *last = block->last;
+    bool is_dispatch = last && last->op == X_JMP && is_memory(last->operands[0]);
+    if (block->succs.count > 0 && !is_dispatch)
+        return false;
+    int room = prefer_size ? 1 : is_dispatch ? MAX_COPIED_DISPATCH : MAX_COPIED_RETURN;
     for (const Instr *instr = block->first; instr; instr = instr->next)
-        if (++length > MAX_COPIED_RETURN || instr->op == X_LABEL)
+        if (--room < 0 || instr->op == X_LABEL)
             return false;
-    return block->succs.count == 0;
+    return true;
 }
 
 static void copy_instructions(const Cursor *at, const MachineBlock *block)
@@ -247,14 +253,13 @@ static void copy_instructions(const Cursor *at, const MachineBlock *block)
     }
 }
 
-/* A jump to a short block that returns becomes a copy of that block. */
+/* A jump to a short block that itself ends in a jump becomes a copy of that block. */
 static void put_jump(const Cursor *at, MachineBlock *target, const MachineBlock *next)
 {
     const CodegenOptions *options = at->function->module->options;
     if (target == next)
         return;
-    if (options->guess_branch_probability && is_short_return(target) &&
-        (!options->prefer_size || target->first == target->last))
+    if (options->guess_branch_probability && is_worth_copying(target, options->prefer_size))
         copy_instructions(at, target);
     else
         put1(at, X_JMP, to_label(label_of(at->function, target)));
@@ -276,9 +281,11 @@ static void put_branch(const Cursor *at, Condition condition, const MachineBlock
     put_jump(at, other, next);
 }
 
-static void put_table_jump(const Cursor *at, Operand index)
+static void put_table_jump(MachineFunction *function, MachineBlock *block)
 {
-    MachineFunction *function = at->function;
+    Operand index = block->last->operands[0];
+    const Cursor *at = &(Cursor){function, block, NULL, block->last->quad};
+    instr_remove(block, block->last);
     MachineBlockVec targets = at->block->succs;
     JumpTable table = {.label = local_label_new(function)};
     for (int i = 1; i < targets.count; i++)
@@ -293,17 +300,15 @@ static void put_table_jump(const Cursor *at, Operand index)
 
 static void put_jumps(MachineFunction *function, MachineBlock *block, const MachineBlock *next)
 {
-    if (block->succs.count == 0)
-        return;
     Instr *last = block->last;
+    if (!instr_is(last, IS_PSEUDO))
+        return;
     instr_remove(block, last);
     Cursor at = {function, block, NULL, last->quad};
     if (last->op == X_GOTO)
         put_jump(&at, block->succs.items[0], next);
-    else if (last->op == X_BRANCH)
-        put_branch(&at, last->condition, next);
     else
-        put_table_jump(&at, last->operands[0]);
+        put_branch(&at, last->condition, next);
 }
 
 /* ---- The result ---- */
@@ -329,6 +334,9 @@ void x86_lay_out(MachineFunction *function)
     Layout layout = {function, NEW_ARRAY(function->arena, Placement, function->blocks.count), NULL};
     skip_empty_blocks(&layout);
     order_blocks(&layout);
+    for (int i = 0; i < function->blocks.count; i++)
+        if (layout.placements[i].is_reached && function->blocks.items[i]->last->op == X_SWITCH)
+            put_table_jump(function, function->blocks.items[i]);
     MachineBlock *block = function->blocks.items[0];
     for (function->blocks.count = 0; block; block = placement(&layout, block)->next) {
         function->blocks.items[function->blocks.count++] = block;

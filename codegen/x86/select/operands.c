@@ -8,7 +8,8 @@
  * global or slot, the sum still fits in 32 bits. */
 enum {
     MAX_ADDRESS_STEPS = 4,
-    MAX_STEP_OFFSET = 1 << 26
+    MAX_STEP_OFFSET = 1 << 26,
+    MAX_LOOP_STEP = 1 << 10
 };
 
 int variable_register(Selector *selector, const Value *variable)
@@ -53,6 +54,45 @@ Quad *absorbable_load(const Selector *selector, const Value *value)
     if (!load || !has_one_use(value) || load->block != selector->at.block->source)
         return NULL;
     return selector->values[value->id].writes_before == selector->writes_before ? load : NULL;
+}
+
+/* ---- A loop's variable, after its step ----
+ *
+ *     next := i + 1;  x := a[i]    =>    add i, 1;  mov x, [a + i*8 - 8]
+ *
+ * So the old value and the new are never live together, and can share a register. */
+
+int32_t small_step(const Quad *quad)
+{
+    if ((quad->op != OP_ADD && quad->op != OP_SUB && quad->op != OP_ARRAY) ||
+        !is_constant(arg(quad, 1)) || arg(quad, 1)->type != TYPE_INTEGER)
+        return 0;
+    int64_t count = arg(quad, 1)->constant.integer;
+    int64_t size = quad->op == OP_ARRAY ? quad->size : quad->op == OP_SUB ? -1 : 1;
+    return count >= -MAX_LOOP_STEP && count <= MAX_LOOP_STEP && size <= MAX_LOOP_STEP
+               ? (int32_t)(count * size)
+               : 0;
+}
+
+bool is_stepped_past(const Selector *selector, const Value *value)
+{
+    const Quad *step = is_variable(value) ? selector->values[value->id].step : NULL;
+    if (!step)
+        return false;
+    const MachineBlock *here = selector->at.block;
+    if (step->block == here->source)
+        return !selector->values[step->result->id].is_passed;
+    return dominates(selector->loops->dominators, step->block,
+                     here->source ? here->source : here->edge->from);
+}
+
+/* The variable, as a register plus an offset. */
+static Operand variable_sum(Selector *selector, const Value *variable)
+{
+    if (!is_stepped_past(selector, variable))
+        return at_sum(variable_register(selector, variable), NO_REGISTER, 0, 0);
+    const Quad *step = selector->values[variable->id].step;
+    return at_sum(variable_register(selector, step->result), NO_REGISTER, 0, -small_step(step));
 }
 
 /* ---- Constants and objects ---- */
@@ -124,13 +164,13 @@ Operand value_register(Selector *selector, const Value *value)
     /* A char or a boolean in a register is already its own `ord`. */
     if (selector->source->in_ssa && defined_by(value, OP_ORD))
         value = arg(value->def, 0);
-    if (is_variable(value))
+    if (is_variable(value) && !is_stepped_past(selector, value))
         return in_register(variable_register(selector, value));
     if (is_constant(value))
         return constant_register(selector, kind_of_type(value->type), value->constant.integer);
-    Operand address = fresh_register(selector, KIND_INTEGER);
-    put2(&selector->at, X_LEA, address, pointed_memory(selector, value));
-    return address;
+    Operand sum = fresh_register(selector, KIND_INTEGER);
+    put2(&selector->at, X_LEA, sum, pointed_memory(selector, value));
+    return sum;
 }
 
 Operand value_operand(Selector *selector, const Value *value, unsigned roles)
@@ -222,8 +262,12 @@ static bool take_step(Selector *selector, const Quad *quad, Operand *memory)
             return false;
         memory->reg = index_register(selector, quad, step);
     } else if (step.index) {
-        memory->index = index_register(selector, quad, step);
+        bool is_plain = step.factor == 1 && is_stepped_past(selector, step.index);
+        Operand sum = is_plain ? variable_sum(selector, step.index)
+                               : in_register(index_register(selector, quad, step));
+        memory->index = sum.reg;
         memory->scale = step.scale;
+        memory->value += sum.value * step.scale;
     }
     memory->value += step.offset;
     return true;
@@ -238,12 +282,15 @@ static Operand complete_address(Selector *selector, Operand memory, const Value 
             break;
         base = arg(def, 0);
     }
-    if (base->kind == VALUE_ADDRESS)
+    if (base->kind == VALUE_ADDRESS) {
         memory.symbol = object_symbol(selector, base->object);
-    else if (is_constant(base))
+    } else if (is_constant(base)) {
         memory.reg = constant_register(selector, KIND_INTEGER, base->constant.integer).reg;
-    else
-        memory.reg = variable_register(selector, base);
+    } else {
+        Operand sum = variable_sum(selector, base);
+        memory.reg = sum.reg;
+        memory.value += sum.value;
+    }
     return memory;
 }
 

@@ -15,17 +15,22 @@ static bool is_element(const Value *value)
 }
 
 /* A phi's operand may be set in a block that is visited before the edge, so it is asked for now. */
+static void note_next_value(Selector *selector, const Quad *phi, const Value *next)
+{
+    variable_register(selector, next);
+    selector->values[next->id].is_next_value = !is_element(next);
+    if (next->def && small_step(next->def) && arg(next->def, 0) == phi->result)
+        selector->values[phi->result->id].step = next->def;
+}
+
 static void reserve_phi_registers(Selector *selector)
 {
     for (const Block *block = selector->source->entry; block; block = block->next) {
         for (const Quad *phi = block->first; phi->op == OP_PHI; phi = phi->next) {
             variable_register(selector, phi->result);
-            for (int i = 0; i < phi->arg_count; i++) {
-                if (is_variable(arg(phi, i))) {
-                    variable_register(selector, arg(phi, i));
-                    selector->values[arg(phi, i)->id].is_next_value = !is_element(arg(phi, i));
-                }
-            }
+            for (int i = 0; i < phi->arg_count; i++)
+                if (is_variable(arg(phi, i)))
+                    note_next_value(selector, phi, arg(phi, i));
         }
     }
 }
@@ -44,11 +49,17 @@ static void put_move(Selector *selector, Move move)
     put_copy(&selector->at, kind, from, saved);
 }
 
+/* Any other operand is made from values that the edge's copies leave alone. */
+static bool is_in_own_register(const Selector *selector, const Value *value)
+{
+    return is_variable(value) && !is_stepped_past(selector, value);
+}
+
 static void copy_phi_operands(Selector *selector, MoveSequencer *sequencer, const Edge *edge)
 {
     MoveVec moves = {0};
     for (const Quad *phi = edge->to->first; phi->op == OP_PHI; phi = phi->next) {
-        if (is_variable(arg(phi, edge->index))) {
+        if (is_in_own_register(selector, arg(phi, edge->index))) {
             Move move = {.to = variable_register(selector, phi->result),
                          .from = variable_register(selector, arg(phi, edge->index))};
             VEC_PUSH(selector->arena, &moves, move);
@@ -58,8 +69,9 @@ static void copy_phi_operands(Selector *selector, MoveSequencer *sequencer, cons
     for (int i = 0; i < moves.count; i++)
         put_move(selector, moves.items[i]);
     for (const Quad *phi = edge->to->first; phi->op == OP_PHI; phi = phi->next)
-        if (!is_variable(arg(phi, edge->index)))
-            copy_value(selector, value_register(selector, phi->result), arg(phi, edge->index));
+        if (!is_in_own_register(selector, arg(phi, edge->index)))
+            copy_value(selector, in_register(variable_register(selector, phi->result)),
+                       arg(phi, edge->index));
 }
 
 /* ---- Quadruples ---- */
@@ -152,6 +164,7 @@ static const Quad *select_quad(Selector *selector, const Quad *quad)
     }
     if (!quad->result)
         return select_operator(selector, quad, (Operand){0});
+    selector->values[quad->result->id].is_passed = true;
     Operand result = in_register(variable_register(selector, quad->result));
     if (!reads_own_result(quad))
         return select_operator(selector, quad, result);

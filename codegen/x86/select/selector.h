@@ -15,6 +15,8 @@ typedef struct {
     int scaled_index;   /* of an OP_ARRAY: the register that an address wants its index in */
     int writes_before;  /* of a load: the writes to memory before it in its block */
     bool is_next_value; /* a phi takes it, as a loop's `i` takes `i + 1` */
+    bool is_passed;     /* the walk has reached its definition */
+    const Quad *step;   /* of a phi: what adds a small constant to it, for its next value */
 } ValueInfo;
 
 typedef struct {
@@ -60,6 +62,12 @@ Quad *absorbable(const Selector *selector, const Value *value, Opcode op);
 
 /* The same for a load that has no other use, and whose memory has not changed since. */
 Quad *absorbable_load(const Selector *selector, const Value *value);
+
+/* The constant that an OP_ADD, OP_SUB or OP_ARRAY adds, if it is small; else 0. */
+int32_t small_step(const Quad *quad);
+
+/* The value is a loop's variable, and here it is best got back from its next value. */
+bool is_stepped_past(const Selector *selector, const Value *value);
 
 /* `value` in a register, or in another of the forms that `roles` allows. */
 Operand value_operand(Selector *selector, const Value *value, unsigned roles);

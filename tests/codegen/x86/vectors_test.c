@@ -12,11 +12,22 @@ enum {
     LANES = VECTOR_BYTES / 8
 };
 
-static const char *const integers[SAMPLE_COUNT + LANES] = {
-    "0", "-1", "4294967296", "-9223372036854775808", "9223372036854775807", "-1", "255", "9007199254740993",
-    "-4294967297", "0", "128", "-36028797018963971", "7"};
-static const char *const reals[SAMPLE_COUNT + LANES] = {
-    "0.0", "-0.0", "+nan", "1.5", "-2.25", "+inf", "1.5", "-inf", "0.0", "1e+300", "+nan", "3.0", "0.1"};
+static const char *const integers[SAMPLE_COUNT + LANES] = {"0",
+                                                           "-1",
+                                                           "4294967296",
+                                                           "-9223372036854775808",
+                                                           "9223372036854775807",
+                                                           "-1",
+                                                           "255",
+                                                           "9007199254740993",
+                                                           "-4294967297",
+                                                           "0",
+                                                           "128",
+                                                           "-36028797018963971",
+                                                           "7"};
+static const char *const reals[SAMPLE_COUNT + LANES] = {"0.0",  "-0.0", "+nan", "1.5", "-2.25",
+                                                        "+inf", "1.5",  "-inf", "0.0", "1e+300",
+                                                        "+nan", "3.0",  "0.1"};
 
 typedef struct {
     Text text;
@@ -55,15 +66,26 @@ static void show(Writer *writer, Type type, const char *value)
         quad(writer, ":=.char.32", value, "-", "[@shown]");
         for (int i = 0; i < LANES; i++) {
             const char *word = compute(writer, "array", "@shown", number(i));
-            show_scalar(writer, TYPE_INTEGER,
-                        compute(writer, ":=.char.8", arena_printf(test_arena(), "[%s]", word), "-"));
+            show_scalar(
+                writer, TYPE_INTEGER,
+                compute(writer, ":=.char.8", arena_printf(test_arena(), "[%s]", word), "-"));
         }
     } else if (is_vector(type)) {
         for (int i = 0; i < LANES; i++)
-            show_scalar(writer, type_of_letter('e', type), compute(writer, "lane", value, number(i)));
+            show_scalar(writer, type_of_letter('e', type),
+                        compute(writer, "lane", value, number(i)));
     } else {
         show_scalar(writer, type, value);
     }
+}
+
+/* Only a declaration tells a vector of bytes from one of integers. */
+static const char *splat(Writer *writer, const char *integer, const char *real)
+{
+    const char *result =
+        writer->type == TYPE_BYTES ? "bytes" : arena_printf(test_arena(), "$%d", writer->label);
+    quad(writer, "splat", writer->type == TYPE_REALS ? real : integer, "-", result);
+    return result;
 }
 
 static const char *access_of(Type type)
@@ -91,7 +113,7 @@ static void try_operators(Writer *writer)
         } else if (strcmp(info->operands, "TT") == 0) {
             const char *x = load(writer, "[p]");
             show(writer, result, compute(writer, info->spelling, x, load(writer, "[q]")));
-            const char *constant = compute(writer, type == TYPE_BYTES ? "splat.byte32" : "splat", type == TYPE_REALS ? "3.5" : "203", "-");
+            const char *constant = splat(writer, "203", "3.5");
             show(writer, result, compute(writer, info->spelling, constant, load(writer, "[q]")));
         } else if (op != OP_LANE && strcmp(info->operands, "Ti") == 0) {
             show(writer, result, compute(writer, info->spelling, load(writer, "[p]"), "97"));
@@ -105,7 +127,7 @@ static void try_relation(Writer *writer, Relation relation)
     Type type = writer->type;
     const char *set = arena_printf(test_arena(), "set%s", relation_spelling(relation));
     const char *x = load(writer, "[p]"), *y = load(writer, "[q]");
-    const char *zero = compute(writer, type == TYPE_BYTES ? "splat.byte32" : "splat", type == TYPE_REALS ? "0.0" : "0", "-");
+    const char *zero = splat(writer, "0", "0.0");
     const char *mask = compute(writer, set, x, y);
     show(writer, type_of_letter('m', type), mask);
     const char *bits = compute(writer, "mask-bits", compute(writer, set, x, y), "-");
@@ -120,16 +142,20 @@ static void try_relation(Writer *writer, Relation relation)
     if (type == TYPE_BYTES)
         return;
     quad(writer, "with", mask, "-", "-");
-    quad(writer, arena_printf(test_arena(), "store-masked.%s.32", access_of(type)), "@shown", x, "-");
+    quad(writer, arena_printf(test_arena(), "store-masked.%s.32", access_of(type)), "@shown", x,
+         "-");
     show(writer, type, load(writer, "[@shown]"));
-    show(writer, type, compute(writer, arena_printf(test_arena(), "load-masked.%s.32", access_of(type)), "q", mask));
+    show(writer, type,
+         compute(writer, arena_printf(test_arena(), "load-masked.%s.32", access_of(type)), "q",
+                 mask));
 }
 
 static void try_lanes(Writer *writer)
 {
     show(writer, TYPE_INTEGERS, compute(writer, "widen", "n", "-"));
     for (int i = 0; i < LANES; i++) {
-        const char *vector = load(writer, "[p]"), *lane = compute(writer, "lane", load(writer, "[q]"), "1");
+        const char *vector = load(writer, "[p]"),
+                   *lane = compute(writer, "lane", load(writer, "[q]"), "1");
         quad(writer, "with", number(i), "-", "-");
         show(writer, writer->type, compute(writer, "set-lane", vector, lane));
     }
@@ -138,12 +164,14 @@ static void try_lanes(Writer *writer)
 static void write_program(Type type)
 {
     Writer writer = {.type = type};
-    text_add(&writer.text, "; pclc-imm 1\n; global data: 104 bytes\n; global shown: 32 bytes\n"
-                           "; procedure try(p: pointer, q: pointer, n: integer)\n");
+    text_add(&writer.text,
+             "; pclc-imm 1\n; global data: 104 bytes\n; global shown: 32 bytes\n"
+             "; procedure try(p: pointer, q: pointer, n: integer)\n; var bytes: byte32\n");
     quad(&writer, "unit", "try", "-", "-");
     try_operators(&writer);
     for (Relation relation = REL_EQ; relation < REL_COUNT; relation++)
         try_relation(&writer, relation);
+    show(&writer, type, splat(&writer, "n", compute(&writer, "real", "n", "-")));
     if (type != TYPE_BYTES)
         try_lanes(&writer);
     quad(&writer, "endu", "try", "-", "-");
@@ -151,8 +179,9 @@ static void write_program(Type type)
     const char *places[SAMPLE_COUNT + LANES];
     for (int i = 0; i < COUNT_OF(places); i++) {
         places[i] = compute(&writer, "array", "@data", number(i));
-        quad(&writer, type == TYPE_BYTES ? ":=.char.8" : ":=", (type == TYPE_REALS ? reals : integers)[i], "-",
-             arena_printf(test_arena(), "[%s]", places[i]));
+        quad(&writer,
+             type == TYPE_BYTES ? ":=.char.8" : ":=", (type == TYPE_REALS ? reals : integers)[i],
+             "-", arena_printf(test_arena(), "[%s]", places[i]));
     }
     for (int i = 0; i < SAMPLE_COUNT * SAMPLE_COUNT; i++) {
         quad(&writer, "par", places[i / SAMPLE_COUNT], "V", "-");
@@ -175,19 +204,21 @@ TEST_ROWS(machine_code_agrees_with_the_interpreter_on_vectors, TYPE_BYTES - TYPE
     write_program(TYPE_INTEGERS + row);
     shell_output("pclc run -march=x86-64-v3 --interpret p.imm > expected && test -s expected");
     for (int i = 0; i < COUNT_OF(ways); i++)
-        shell_output("pclc run -march=x86-64-v3 --verify %s p.imm > got && cmp got expected >&2", ways[i]);
+        shell_output("pclc run -march=x86-64-v3 --verify %s p.imm > got && cmp got expected >&2",
+                     ways[i]);
 }
 
 /* `sum` is read before it is set, and the reals before and after the vector loop are for all. */
-static const char guarded[] = "; pclc-imm 1\n; global a: 32 bytes\n; var sum: real4\n; var i: integer\n"
-                              "1: unit, main, -, -\n"
-                              "2: par, x, RET, -\n3: call, -, -, readReal\n4: +, x, x, x\n"
-                              "5: supports, 32, -, has\n6: =, has, false, join\n"
-                              "loop: :=.real.32, [@a], -, v\n7: +, sum, v, sum\n"
-                              "8: *, x, x, x\n9: +, i, 1, i\n10: <, i, 2, loop\n"
-                              "11: lane, sum, 0, y\n12: +, x, y, x\n"
-                              "join: -, x, 1.0, x\n13: par, x, V, -\n14: call, -, -, writeReal\n"
-                              "15: endu, main, -, -\n";
+static const char guarded[] =
+    "; pclc-imm 1\n; global a: 32 bytes\n; var sum: real4\n; var i: integer\n"
+    "1: unit, main, -, -\n"
+    "2: par, x, RET, -\n3: call, -, -, readReal\n4: +, x, x, x\n"
+    "5: supports, 32, -, has\n6: =, has, false, join\n"
+    "loop: :=.real.32, [@a], -, v\n7: +, sum, v, sum\n"
+    "8: *, x, x, x\n9: +, i, 1, i\n10: <, i, 2, loop\n"
+    "11: lane, sum, 0, y\n12: +, x, y, x\n"
+    "join: -, x, 1.0, x\n13: par, x, V, -\n14: call, -, -, writeReal\n"
+    "15: endu, main, -, -\n";
 
 TEST(vex_forms_stay_behind_the_guard_and_end_in_one_vzeroupper)
 {
