@@ -17,6 +17,7 @@
 
 enum {
     READ_SIZE = 64 << 10,
+    ASKING_MILLISECONDS = 20,
     EXIT_NOT_STARTED = 127
 };
 
@@ -139,10 +140,11 @@ static ProcessEnd watch_child(const Command *command, struct pollfd *watches, do
         double left = command->timeout - (clock_seconds() - start);
         if (command->timeout > 0 && left <= 0)
             return PROCESS_TIMED_OUT;
-        poll(watches, WATCHES, command->timeout > 0 ? (int)MIN(left * 1000 + 1, 1e9) : -1);
+        int wait = command->timeout > 0 ? (int)MIN(left * 1000 + 1, 1e9) : -1;
+        poll(watches, WATCHES, command->must_stop ? ASKING_MILLISECONDS : wait);
         if (watches[CHILD_END].revents)
             return PROCESS_EXITED;
-        if (watches[INTERRUPT].revents)
+        if (watches[INTERRUPT].revents || (command->must_stop && command->must_stop(command->data)))
             return PROCESS_INTERRUPTED;
         collect(&watches[CHILD_OUT], &result->out);
         collect(&watches[CHILD_ERR], &result->err);

@@ -19,6 +19,9 @@ typedef struct {
     /* If set, runs in the child just before `argv` is started. Without `argv` it is the child's
      * whole work, and its result the exit status; with it, any result but 0 ends the child. */
     int (*in_child)(void *data);
+    /* If set, is asked many times a second while the child runs, and ends it as an interrupt does.
+     */
+    bool (*must_stop)(void *data);
     void *data;
 } Command;
 

@@ -10,6 +10,14 @@ $(BUILD)/unit-tests: $(UNIT_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libpclc.a
 unit-test: $(BUILD)/unit-tests $(PCLC)
 	PCLC=$(abspath $(PCLC)) $(BUILD)/unit-tests $(ONLY)
 
-test: unit-test
+# Every program at every level, in the interpreter, and through LLVM if that is installed.
+SUITES := tests/conformance tests/programs examples
+CONFIGS := $(foreach level,0 1 2 3 s g,--config='-O$(level) --verify') --config=-O3 \
+	--config='--interpret -O0' --config='--interpret -O3' --config='--backend=llvm -O2'
 
-.PHONY: test unit-test
+suite-test: $(PCLC)
+	'$(abspath $(PCLC))' grade --timeout=60 --memory=4G $(CONFIGS) $(SUITES)
+
+test: unit-test suite-test
+
+.PHONY: test unit-test suite-test

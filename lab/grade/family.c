@@ -1,0 +1,135 @@
+/* Finding descendants in /proc. Few kernels list a process's children, but all give its parent. */
+#include "lab/grade/family.h"
+
+#include "support/map.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Of /proc/PID/stat, as proc(5) numbers them. */
+enum {
+    FIELD_NAME = 2,
+    FIELD_PARENT = 4,
+    FIELD_RESIDENT_PAGES = 24
+};
+
+typedef struct Process {
+    int id, parent;
+    int64_t pages;
+    struct Process *sibling;
+} Process;
+
+void family_adopt_orphans(void)
+{
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+static bool read_process(const char *id, Process *process)
+{
+    char line[1024];
+    snprintf(line, sizeof line, "/proc/%s/stat", id);
+    int file = open(line, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ssize_t length = read(file, line, sizeof line - 1);
+    close(file);
+    line[MAX(length, 0)] = '\0';
+    const char *next = strrchr(line, ')'); /* the name may hold anything */
+    for (int field = FIELD_NAME + 1; next && (next = strchr(next + 1, ' ')); field++) {
+        if (field == FIELD_PARENT)
+            process->parent = (int)strtol(next, NULL, 10);
+        if (field == FIELD_RESIDENT_PAGES)
+            process->pages = strtol(next, NULL, 10);
+    }
+    process->id = (int)strtol(id, NULL, 10);
+    return process->parent > 0;
+}
+
+/* From a process's id to the list of its children. */
+static Map read_tree(Arena *arena)
+{
+    Map children = {0};
+    DIR *folder = opendir("/proc");
+    if (!folder)
+        return children;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        Process *process = NEW(arena, Process);
+        if (isdigit((unsigned char)entry->d_name[0]) && read_process(entry->d_name, process)) {
+            process->sibling = map_get(&children, (uint64_t)process->parent);
+            map_put(arena, &children, (uint64_t)process->parent, process);
+        }
+    }
+    closedir(folder);
+    return children;
+}
+
+FamilySize family_size(void)
+{
+    Arena arena = {0};
+    Map children = read_tree(&arena);
+    FamilySize size = {0};
+    IntVec parents = {0};
+    VEC_PUSH(&arena, &parents, getpid());
+    while (parents.count > 0) {
+        const Process *child = map_get(&children, (uint64_t)VEC_POP(&parents));
+        for (; child; child = child->sibling) {
+            size.processes++;
+            size.bytes += child->pages * sysconf(_SC_PAGESIZE);
+            VEC_PUSH(&arena, &parents, child->id);
+        }
+    }
+    arena_free(&arena);
+    return size;
+}
+
+IntVec family_children(Arena *arena)
+{
+    IntVec ids = {0};
+    if (waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0)
+        return ids;
+    Map children = read_tree(arena);
+    for (const Process *child = map_get(&children, (uint64_t)getpid()); child;
+         child = child->sibling)
+        VEC_PUSH(arena, &ids, child->id);
+    return ids;
+}
+
+static bool is_among(IntVec ids, int id)
+{
+    for (int i = 0; i < ids.count; i++)
+        if (ids.items[i] == id)
+            return true;
+    return false;
+}
+
+/* Only children are signalled, since their ids cannot pass to a stranger before we wait for them.
+ * Their own children are ours in the next round. */
+void family_end(IntVec spared)
+{
+    Arena arena = {0};
+    for (bool found_any = true; found_any; arena_reset(&arena)) {
+        IntVec children = family_children(&arena), ended = {0};
+        for (int i = 0; i < children.count; i++) {
+            int child = children.items[i];
+            if (is_among(spared, child))
+                continue;
+            int group = getpgid(child);
+            if (getsid(child) != getsid(0) && group > 1) /* a session that a test made */
+                kill(-group, SIGKILL);
+            if (kill(child, SIGKILL) == 0)
+                VEC_PUSH(&arena, &ended, child);
+        }
+        for (int i = 0; i < ended.count; i++)
+            waitpid(ended.items[i], NULL, __WALL);
+        found_any = ended.count > 0;
+    }
+    arena_free(&arena);
+}

@@ -1,0 +1,23 @@
+/* The processes that descend from this one. */
+#ifndef LAB_GRADE_FAMILY_H
+#define LAB_GRADE_FAMILY_H
+
+#include "support/vec.h"
+
+/* From now on a descendant whose parent ends becomes our child, so none can leave the family,
+ * whatever it does to its group or session. */
+void family_adopt_orphans(void);
+
+typedef struct {
+    int processes;
+    int64_t bytes; /* resident */
+} FamilySize;
+
+FamilySize family_size(void);
+
+IntVec family_children(Arena *arena);
+
+/* Ends every descendant, but for the children in `spared` and what descends from them. */
+void family_end(IntVec spared);
+
+#endif

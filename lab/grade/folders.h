@@ -1,0 +1,41 @@
+/* Folders whose contents are not ours: listing, copying and removing them, whatever they hold. */
+#ifndef LAB_GRADE_FOLDERS_H
+#define LAB_GRADE_FOLDERS_H
+
+#include "support/map.h"
+#include "support/vec.h"
+
+const char *path_join(Arena *arena, const char *folder, const char *name);
+
+/* The absolute path without symbolic links, or NULL if there is no such file. */
+const char *path_resolve(Arena *arena, const char *path);
+
+/* Of a resolved path. */
+const char *path_parent(Arena *arena, const char *path);
+
+/* The base name without its extension. */
+const char *path_stem(Arena *arena, const char *path);
+
+bool is_link(const char *path);
+
+/* These three follow symbolic links. */
+bool is_folder(const char *path);
+bool is_file(const char *path);
+bool is_executable(const char *path);
+
+/* The names in a folder in the order of strcmp, without the hidden ones. Fails as opendir does. */
+bool folder_list(Arena *arena, const char *path, StringVec *names);
+
+typedef struct {
+    const NameTable *left_out; /* resolved paths */
+    bool links_large_files;    /* which is safe only if nothing can write through the links */
+} CopyRules;
+
+/* Copies what is in the resolved path `from` into the folder `to`, without what cannot be read.
+ * Symbolic links are copied and never followed. Returns false if the disk is full. */
+bool folder_copy(const char *from, const char *to, CopyRules rules);
+
+/* As folder_remove, but also where folders are locked, or nest deeper than a path can say. */
+void folder_destroy(const char *path);
+
+#endif

@@ -1,0 +1,22 @@
+/* From what a compiler and its program did to a verdict with its reason. */
+#ifndef LAB_GRADE_JUDGE_H
+#define LAB_GRADE_JUDGE_H
+
+#include "lab/grade/cell.h"
+
+/* The name under which every compiler sees every test, since a test's own may give it away. */
+#define SOURCE_NAME "p.pcl"
+
+typedef struct {
+    const Exam *exam;
+    const Test *test;
+    Mark mark;    /* which only pclc is held to */
+    Arena *arena; /* for the result's texts */
+} Judge;
+
+/* Each gives VERDICT_PASSED if the step did all that the test asks of it. */
+Result judge_compilation(const Judge *judge, const Step *step);
+Result judge_run(const Judge *judge, const Step *step);
+Result judge_build(const Judge *judge, const Cell *cell, const Step *step);
+
+#endif

@@ -1,0 +1,212 @@
+/* Each compilation runs in a child, so that a crash or a hang of pclc is a verdict like any other.
+ *
+ * Linking costs more than all the rest. So options that give the same assembly share one run, and
+ * the others share one executable. A test that fails in that company is linked and run alone. */
+#include "lab/grade/own.h"
+
+#include "driver/pipeline.h"
+#include "ir/interpret/interpret.h"
+#include "lab/fuzz/bundle.h"
+#include "lab/grade/folders.h"
+#include "lab/grade/judge.h"
+#include "support/file.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+/* One program, and what is being done with it. */
+typedef struct {
+    const Exam *exam;
+    Arena arena;
+    Judge judge;
+    Cell cell; /* of the compilations; it holds what they make */
+    Text source;
+
+    const Entrant *entrant;
+    const Text *assemblies;
+    int assembly_count, member;
+    const char *assembly_path, *executable;
+} Attempt;
+
+static void attempt_open(Attempt *attempt, const Exam *exam, const char *path, const Test *test)
+{
+    *attempt = (Attempt){.exam = exam, .source = job_read(path)};
+    Arena *arena = &attempt->arena;
+    attempt->judge = (Judge){exam, test, .arena = arena};
+    if (test->source)
+        attempt->judge.mark = mark_find(arena, &attempt->source, test->kind);
+    attempt->cell = cell_open(exam, arena_printf(arena, "compile-%d", getpid()));
+    attempt->cell.is_trusted = true;
+    attempt->assembly_path = path_join(arena, attempt->cell.work, "p.asm");
+    attempt->executable = path_join(arena, attempt->cell.work, "a.out");
+}
+
+static void attempt_close(Attempt *attempt)
+{
+    cell_close(&attempt->cell);
+    text_free(&attempt->source);
+    arena_free(&attempt->arena);
+}
+
+/* ---- In children, whose memory ends with them ---- */
+
+static Compilation *start_compilation(const Attempt *attempt)
+{
+    return compilation_new(&attempt->entrant->options, SOURCE_NAME, attempt->source.bytes,
+                           attempt->source.length);
+}
+
+static int compile_in_child(void *data)
+{
+    const Attempt *attempt = data;
+    Compilation *compilation = start_compilation(attempt);
+    if (attempt->entrant->interprets)
+        return compile_to_stored_quads(compilation);
+    Status status = compile_to_assembly(compilation);
+    const Text *assembly = &compilation->assembly;
+    if (status == STATUS_OK &&
+        !file_write(attempt->assembly_path, assembly->bytes, assembly->length))
+        job_fail("write", attempt->assembly_path);
+    return status;
+}
+
+static int link_in_child(void *data)
+{
+    const Attempt *attempt = data;
+    return bundle_link(attempt->assemblies, attempt->assembly_count, attempt->executable);
+}
+
+static int interpret_in_child(void *data)
+{
+    Compilation *compilation = start_compilation(data);
+    Status status = compile_to_stored_quads(compilation);
+    if (status == STATUS_OK)
+        status = interpret(compilation->program, false);
+    return status;
+}
+
+static int select_in_child(void *data)
+{
+    bundle_select(((const Attempt *)data)->member);
+    return STATUS_OK;
+}
+
+/* ---- Steps ---- */
+
+static Result compiler_step(Attempt *attempt, int (*work)(void *data))
+{
+    Step step = cell_run(&attempt->cell, (Command){.in_child = work, .data = attempt});
+    Result result = judge_compilation(&attempt->judge, &step);
+    process_result_free(&step.process);
+    return result;
+}
+
+static Result link_members(Attempt *attempt, const Text *assemblies, int count)
+{
+    attempt->assemblies = assemblies;
+    attempt->assembly_count = count;
+    return compiler_step(attempt, link_in_child);
+}
+
+/* For a program that has been built. */
+static Result run(Attempt *attempt, bool interprets, int member)
+{
+    const Test *test = attempt->judge.test;
+    if (!is_run(attempt->exam, test))
+        return (Result){.verdict = VERDICT_PASSED, .was_built = true};
+    Cell cell = cell_open(attempt->exam, arena_printf(&attempt->arena, "test-%d", getpid()));
+    VEC_PUSH(&cell.arena, &cell.readable, attempt->cell.work);
+    attempt->member = member;
+    const char *argv[] = {attempt->executable, NULL};
+    Step step =
+        cell_run(&cell, (Command){.argv = interprets ? NULL : argv,
+                                  .input_path = test->input,
+                                  .in_child = interprets ? interpret_in_child : select_in_child,
+                                  .data = attempt});
+    Result result = judge_run(&attempt->judge, &step);
+    process_result_free(&step.process);
+    cell_close(&cell);
+    return result;
+}
+
+/* ---- A test under many options ---- */
+
+typedef VEC(Text) Assemblies;
+
+/* Takes the assembly that was just made, and returns its index. */
+static int intern_assembly(Attempt *attempt, Assemblies *distinct)
+{
+    Text assembly = job_read(attempt->assembly_path);
+    for (int i = 0; i < distinct->count; i++) {
+        if (text_equal(&distinct->items[i], &assembly)) {
+            text_free(&assembly);
+            return i;
+        }
+    }
+    VEC_PUSH(&attempt->arena, distinct, assembly);
+    return distinct->count - 1;
+}
+
+static Result *run_assemblies(Attempt *attempt, Assemblies distinct)
+{
+    Result *results = NEW_ARRAY(&attempt->arena, Result, distinct.count);
+    if (distinct.count > 1 && link_members(attempt, distinct.items, distinct.count).was_built)
+        for (int i = 0; i < distinct.count; i++)
+            results[i] = run(attempt, false, i);
+    for (int i = 0; i < distinct.count; i++) {
+        if (results[i].verdict == VERDICT_PASSED)
+            continue;
+        results[i] = link_members(attempt, &distinct.items[i], 1);
+        if (results[i].was_built)
+            results[i] = run(attempt, false, 0);
+    }
+    return results;
+}
+
+void own_try_test(const Exam *exam, int test)
+{
+    Attempt attempt;
+    attempt_open(&attempt, exam, exam->tests.items[test].source, &exam->tests.items[test]);
+    Assemblies distinct = {0};
+    IntVec waiting = {0}, members = {0};
+    for (int i = 0; i < exam->entrants.count; i++) {
+        attempt.entrant = &exam->entrants.items[i];
+        if (attempt.entrant->problem || !is_assigned(exam, i, test))
+            continue;
+        Result result = compiler_step(&attempt, compile_in_child);
+        if (result.was_built && !attempt.entrant->interprets) {
+            VEC_PUSH(&attempt.arena, &waiting, i);
+            VEC_PUSH(&attempt.arena, &members, intern_assembly(&attempt, &distinct));
+        } else {
+            result_store(exam, i, test, result.was_built ? run(&attempt, true, 0) : result);
+        }
+    }
+    const Result *results = run_assemblies(&attempt, distinct);
+    for (int i = 0; i < waiting.count; i++)
+        result_store(exam, waiting.items[i], test, results[members.items[i]]);
+    for (int i = 0; i < distinct.count; i++)
+        text_free(&distinct.items[i]);
+    attempt_close(&attempt);
+}
+
+/* ---- A program on many cases ---- */
+
+void own_try_program(const Exam *exam, int index)
+{
+    const Entrant *entrant = &exam->entrants.items[index];
+    Attempt attempt;
+    attempt_open(&attempt, exam, entrant->program, &exam->tests.items[0]);
+    attempt.entrant = entrant;
+    Result built = compiler_step(&attempt, compile_in_child);
+    if (built.was_built && !entrant->interprets) {
+        Text assembly = job_read(attempt.assembly_path);
+        built = link_members(&attempt, &assembly, 1);
+        text_free(&assembly);
+    }
+    for (int test = 0; test < exam->tests.count; test++) {
+        attempt.judge.test = &exam->tests.items[test];
+        result_store(exam, index, test,
+                     built.was_built ? run(&attempt, entrant->interprets, 0) : built);
+    }
+    attempt_close(&attempt);
+}

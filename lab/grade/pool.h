@@ -1,0 +1,25 @@
+/* Running numbered jobs side by side, each in a process of its own. Whatever a job does to its
+ * memory or its children, the next one starts clean. */
+#ifndef LAB_GRADE_POOL_H
+#define LAB_GRADE_POOL_H
+
+#include "support/base.h"
+
+typedef struct {
+    int count; /* of jobs */
+    int width; /* how many run at a time */
+
+    /* In the job's process. It gives up by exiting with a status other than 0, after a message,
+     * and that stops the pool. */
+    void (*work)(void *data, int job);
+
+    /* If set, is called in this process whenever all the jobs below `done` have ended, and several
+     * times a second besides. Any result but STATUS_OK stops the pool. */
+    Status (*progress)(void *data, int done);
+    void *data;
+} Pool;
+
+/* Interrupts must be held. One stops the pool, and stays waiting. */
+Status pool_run(const Pool *pool);
+
+#endif

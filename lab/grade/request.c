@@ -1,0 +1,181 @@
+/* Reading the command line of `grade`. */
+#include "lab/grade/request.h"
+
+#include "lab/fuzz/arguments.h"
+#include "support/process.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+enum {
+    MAX_JOBS = 1024,
+    MAX_SHARDS = 1 << 20
+};
+
+/* The options whose values are read once all are known. */
+typedef struct {
+    const char *compare, *tolerance, *timeout, *memory, *format, *shard;
+} Values;
+
+static bool takes_next_word(const OwnOption *own, const char *word)
+{
+    while (own->name && strcmp(own->name, word) != 0)
+        own++;
+    return own->name && !own->flag;
+}
+
+/* Options that are not ours are the compiler's, and join every --config. */
+static Status read_words(Request *request, Arena *arena, const OwnOption *own, int count,
+                         const char *const *args)
+{
+    StringVec words = {0};
+    for (int i = 0; i < count; i++) {
+        bool has_value = takes_next_word(own, args[i]) && i + 1 < count;
+        StringVec *list = args[i][0] == '-' ? &words : &request->suites;
+        VEC_PUSH(arena, list, args[i]);
+        if (has_value)
+            VEC_PUSH(arena, &words, args[++i]);
+    }
+    CompileWords common = {0};
+    Status status = read_arguments(arena, own, &common, words.count, words.items);
+    if (status != STATUS_OK)
+        return status;
+    for (int i = 0; i < request->configs.count; i++)
+        request->configs.items[i] =
+            arena_printf(arena, "%s%s", request->configs.items[i], common.text);
+    if (request->configs.count == 0 && (*common.text || uses_pclc(request)))
+        VEC_PUSH(arena, &request->configs, common.text + (*common.text == ' '));
+    return STATUS_OK;
+}
+
+static Status read_real(const char *name, const char *value, double least, double *number)
+{
+    char *end;
+    *number = strtod(value, &end);
+    if (end == value || *end || !(*number >= least && *number <= 1e9))
+        return usage_error("%s needs a number from %g to 1e9, not '%s'", name, least, value);
+    return STATUS_OK;
+}
+
+static Status read_memory(const char *value, int64_t *bytes)
+{
+    static const char units[] = "KkMmGg";
+    char *end;
+    double number = strtod(value, &end);
+    const char *unit = strchr(units, *end ? *end : 'M');
+    const char *rest = *end ? end + 1 : end;
+    bool ends_well = !*rest || strcmp(rest, "B") == 0 || strcmp(rest, "iB") == 0;
+    if (!unit || !ends_well || !(number > 0 && number <= 1e9))
+        return usage_error("--memory needs a size such as 512M or 2G, not '%s'", value);
+    *bytes = (int64_t)(number * (1 << 10 * (1 + (unit - units) / 2)));
+    return STATUS_OK;
+}
+
+static Status read_shard(const char *value, Request *request)
+{
+    char *end;
+    long index = strtol(value, &end, 10), count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || index < 1 || index > count || count > MAX_SHARDS)
+        return usage_error("--shard needs I/N with I from 1 to N, not '%s'", value);
+    request->shard = (int)index - 1;
+    request->shard_count = (int)count;
+    return STATUS_OK;
+}
+
+static Status read_comparison(const Values *values, Comparison *comparison)
+{
+    int by_tokens = values->tolerance != NULL;
+    if (values->compare &&
+        option_choice("--compare", values->compare, "exact|tokens", &by_tokens) != STATUS_OK)
+        return STATUS_USAGE;
+    if (values->tolerance && !by_tokens)
+        return usage_error("--tolerance needs --compare=tokens");
+    comparison->by_tokens = by_tokens;
+    return read_real("--tolerance", values->tolerance ? values->tolerance : "1e-6", 0,
+                     &comparison->tolerance);
+}
+
+static Status read_values(const Values *values, Request *request)
+{
+    int format = 0, visibility;
+    Status status = read_comparison(values, &request->comparison);
+    if (status == STATUS_OK)
+        status = read_real("--timeout", values->timeout, 0.001, &request->timeout);
+    if (status == STATUS_OK)
+        status = read_memory(values->memory, &request->memory);
+    if (status == STATUS_OK)
+        status = read_shard(values->shard, request);
+    if (status == STATUS_OK)
+        status =
+            option_choice("--format", values->format, "text|json|csv|junit|gradescope", &format);
+    if (status == STATUS_OK && request->visibility)
+        status = option_choice("--visibility", request->visibility,
+                               "hidden|after_due_date|after_published|visible", &visibility);
+    request->format = (Format)format;
+    return status;
+}
+
+/* What is wrong with this mixture of options, or NULL. */
+static const char *conflict_in(const Request *request)
+{
+    if (request->suites.count == 0 && (uses_pclc(request) || request->programs))
+        return "no suite is named; see 'pclc grade --help'";
+    if (request->compilers && (request->programs || request->compiler_dir))
+        return "--compilers goes with neither --programs nor --compiler-dir";
+    if (request->configs.count > 0 && !uses_pclc(request))
+        return "--config and options such as -O2 are for pclc; put another compiler's in "
+               "--compiler";
+    if (request->configs.count > 1 && (request->programs || request->update))
+        return "--programs and --update take one --config at most";
+    if (request->build && !request->compilers && !request->compiler_dir)
+        return "--build needs --compilers or --compiler-dir";
+    if (request->update && !uses_pclc(request))
+        return "--update writes what pclc prints, so it takes no other compiler";
+    if (request->update && (request->compile_only || request->details ||
+                            request->format != FORMAT_TEXT || strcmp(request->output, "-") != 0))
+        return "--update takes no --compile-only, and writes no report";
+    return NULL;
+}
+
+static int core_count(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+Status grade_request_read(Request *request, Arena *arena, int count, const char *const *args)
+{
+    *request = (Request){.output = "-", .jobs = core_count()};
+    Values values = {.timeout = "10", .memory = "1G", .format = "text", .shard = "1/1"};
+    const OwnOption own[] = {
+        {"--compiler", .text = &request->compiler},
+        {"--compiler-dir", .text = &request->compiler_dir},
+        {"--compilers", .text = &request->compilers},
+        {"--build", .text = &request->build},
+        {"--programs", .text = &request->programs},
+        {"--config", .texts = &request->configs},
+        {"--compare", .text = &values.compare},
+        {"--tolerance", .text = &values.tolerance},
+        {"--portable", .flag = &request->portable},
+        {"--compile-only", .flag = &request->compile_only},
+        {"--update", .flag = &request->update},
+        {"--timeout", .text = &values.timeout},
+        {"--memory", .text = &values.memory},
+        {"--allow", .texts = &request->allowed},
+        {"--deny", .texts = &request->denied},
+        {"--no-sandbox", .flag = &request->no_sandbox},
+        {"--format", .text = &values.format},
+        {"-o", .text = &request->output},
+        {"--details", .text = &request->details},
+        {"--visibility", .text = &request->visibility},
+        {"-j", .number = &request->jobs, .least = 1, .most = MAX_JOBS},
+        {"--shard", .text = &values.shard},
+        {0},
+    };
+    Status status = read_words(request, arena, own, count, args);
+    if (status == STATUS_OK)
+        status = read_values(&values, request);
+    if (status == STATUS_OK && conflict_in(request))
+        status = usage_error("%s", conflict_in(request));
+    return status;
+}
