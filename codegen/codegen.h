@@ -3,6 +3,7 @@
 #ifndef CODEGEN_CODEGEN_H
 #define CODEGEN_CODEGEN_H
 
+#include "codegen/trace.h"
 #include "ir/journal.h"
 #include "ir/march.h"
 #include "support/text.h"
@@ -25,6 +26,7 @@ typedef struct {
     const char *llvm_passes; /* NULL is LLVM's own pipeline for the level */
 
     Journal *journal;
+    const CodegenTrace *trace; /* or NULL */
 } CodegenOptions;
 
 /* Assembly for GNU as, to be linked with the runtime at fixed addresses (cc -no-pie). */

@@ -6,6 +6,7 @@
 #include "codegen/x86/allocate/check.h"
 #include "codegen/x86/dwarf.h"
 #include "codegen/x86/phases.h"
+#include "codegen/x86/trace.h"
 
 /* ---- One function ---- */
 
@@ -46,7 +47,9 @@ static void compile_function(Module *module, Function *source, Arena *scratch, T
         x86_peephole(function);
     verify(function, "layout", STAGE_FINAL);
     x86_align(function);
+    size_t start = out->length;
     x86_print_function(out, function);
+    x86_trace_assembly(function, out->bytes + start);
     if (module->options->debug_info)
         dwarf_add_function(function);
 }

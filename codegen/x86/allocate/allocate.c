@@ -5,6 +5,7 @@
  * Without the pass the same allocator runs, but every named variable stays in the frame. */
 #include "codegen/x86/allocate/allocator.h"
 #include "codegen/x86/phases.h"
+#include "codegen/x86/trace.h"
 
 /* Splitting may look at so many parts of ranges in all. */
 enum {
@@ -27,5 +28,6 @@ void x86_allocate(MachineFunction *function)
             SPLIT_BUDGET_BASE + (int64_t)SPLIT_BUDGET_FOR_EACH_INSTRUCTION * allocator.instr_count;
     }
     choose_registers(&allocator);
+    x86_trace_allocation(&allocator);
     resolve_ranges(&allocator);
 }
