@@ -1,10 +1,11 @@
-/* Reading the options of a compilation. driver/help.c lists them for users. */
+/* Reading the options of a compilation. driver/help/pclc.txt lists them for users. */
 #include "driver/options.h"
 
 #include "support/process.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* ---- Values ---- */
 
@@ -45,6 +46,14 @@ Status option_choice(const char *name, const char *value, const char *choices, i
         choice += length + (choice[length] == '|');
     }
     return usage_error("%s takes %s, not '%s'", name, choices, value);
+}
+
+bool wants_color(ColorChoice choice, int file)
+{
+    if (choice != COLOR_AUTO)
+        return choice == COLOR_ALWAYS;
+    const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(file) && !(no_color && *no_color) && terminal && strcmp(terminal, "dumb") != 0;
 }
 
 static Status find_pass(const char *name, size_t length, PassId *pass)
@@ -188,6 +197,20 @@ static Status set_print_after(Setting setting)
     return STATUS_OK;
 }
 
+static Status set_print(Setting setting)
+{
+    const char *rest = setting.value;
+    do {
+        const char *name = rest;
+        int index = 0;
+        setting.value = arena_string(setting.arena, name, next_in_list(&rest));
+        if (choose(setting, ANALYSIS_NAMES, &index) != STATUS_OK)
+            return STATUS_USAGE;
+        VEC_PUSH(setting.arena, &setting.options->analyses, (Analysis)index);
+    } while (*rest);
+    return STATUS_OK;
+}
+
 static Status set_stop_after(Setting setting)
 {
     setting.options->opt.stops_early = true;
@@ -228,6 +251,7 @@ static const ValueOption value_options[] = {
     {"--diagnostics", set_diagnostics},
     {"-fdiagnostics-format", set_diagnostics},
     {"--passes", set_passes},
+    {"--print", set_print},
     {"--print-after", set_print_after},
     {"--stop-after", set_stop_after},
     {"--max-changes", set_max_changes},
@@ -286,6 +310,8 @@ static bool take_flag(Options *options, const char *word)
         options->opt.verifies = true;
     else if (is_one_of(word, "--remarks", "-fopt-info"))
         options->remarks = true;
+    else if (strcmp(word, "--rounds") == 0)
+        options->prints_rounds = true;
     else if (strcmp(word, "-ftime-report") == 0)
         options->time_report = true;
     else if (is_one_of(word, "-g", "-g0"))

@@ -3,6 +3,7 @@
 #define DRIVER_OPTIONS_H
 
 #include "opt/manager.h"
+#include "opt/print/print.h"
 #include "support/diagnostics.h"
 
 typedef enum {
@@ -48,6 +49,8 @@ typedef struct {
     bool verbose_asm, debug_info;
 
     bool remarks, time_report;
+    VEC(Analysis) analyses; /* --print */
+    bool prints_rounds;
     bool is_limited; /* --max-changes */
     int64_t max_changes;
     ColorChoice color;
@@ -64,6 +67,9 @@ Status options_take_string(Options *options, Arena *arena, const char *string);
 
 /* Takes every argument. */
 Status options_take_all(Options *options, Arena *arena, int count, const char *const *args);
+
+/* Whether what goes to the file descriptor should be coloured. */
+bool wants_color(ColorChoice choice, int file);
 
 /* If `word` is `name=VALUE`, the value; else NULL. */
 const char *option_value(const char *word, const char *name);

@@ -3,6 +3,7 @@
 
 #include "codegen/codegen.h"
 #include "driver/link.h"
+#include "driver/symbols.h"
 #include "ir/lower/lower.h"
 #include "ir/print.h"
 #include "ir/read.h"
@@ -80,15 +81,6 @@ void compilation_free(Compilation *compilation)
 
 /* ---- The front end ---- */
 
-static bool wants_color(ColorChoice choice)
-{
-    if (choice != COLOR_AUTO)
-        return choice == COLOR_ALWAYS;
-    const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(no_color && *no_color) && terminal &&
-           strcmp(terminal, "dumb") != 0;
-}
-
 /* Its error count is 1 already if the input is too large to be looked at. */
 static Diagnostics open_diagnostics(const Compilation *compilation)
 {
@@ -96,7 +88,8 @@ static Diagnostics open_diagnostics(const Compilation *compilation)
     Diagnostics diagnostics = {
         .source = {compilation->name, text_string(&compilation->source),
                    compilation->source.length},
-        .settings = {wants_color(options->color), options->json_diagnostics, options->warnings},
+        .settings = {wants_color(options->color, STDERR_FILENO), options->json_diagnostics,
+                     options->warnings},
     };
     if (compilation->source.length > size_limit(compilation)) {
         diagnostics.source.length = 0;
@@ -181,7 +174,7 @@ static Status check_function_name(const Compilation *compilation)
     return usage_error("'%s' has no subprogram named '%s'", compilation->name, opt->function);
 }
 
-Status compile_to_quads(Compilation *compilation)
+Status compile_to_lowered_quads(Compilation *compilation)
 {
     if (compilation->program)
         return STATUS_OK;
@@ -199,7 +192,17 @@ Status compile_to_quads(Compilation *compilation)
         if (options->opt.verifies)
             verify_or_abort(program->functions.items[i], "lowering");
     }
-    optimize_program(program, &options->opt, &compilation->journal, &compilation->timings);
+    return STATUS_OK;
+}
+
+Status compile_to_quads(Compilation *compilation)
+{
+    Status status = compile_to_lowered_quads(compilation);
+    if (status != STATUS_OK || compilation->is_optimized)
+        return status;
+    optimize_program(compilation->program, &compilation->options.opt, &compilation->journal,
+                     &compilation->timings);
+    compilation->is_optimized = true;
     return STATUS_OK;
 }
 
@@ -250,6 +253,7 @@ static CodegenOptions codegen_options(Compilation *compilation)
         .llvm_level = llvm_levels[opt->level],
         .llvm_passes = options->llvm_passes,
         .journal = &compilation->journal,
+        .trace = compilation->trace.functions ? &compilation->trace : NULL,
     };
 }
 
@@ -333,9 +337,34 @@ Status compile_to_text(Compilation *compilation, Emit emit, Text *out)
 
 /* ---- Reports ---- */
 
+/* A back end may have changed the quadruples, so the tables come from a second, silent run. */
+static void print_analyses(Text *out, const Compilation *compilation)
+{
+    Options options = compilation->options;
+    options.warnings.silent = true;
+    options.json_diagnostics = false;
+    memset(options.opt.print_after, false, sizeof options.opt.print_after);
+    Source source = {compilation->name, text_string(&compilation->source),
+                     compilation->source.length};
+    Compilation *again = compilation_new(&options, source.name, source.bytes, source.length);
+    bool is_valid = compile_to_stored_quads(again) == STATUS_OK;
+    for (int i = 0; is_valid && i < options.analyses.count; i++) {
+        Analysis analysis = options.analyses.items[i];
+        if (analysis != ANALYSIS_SYMBOLS)
+            print_analysis(out, again->program, analysis, &options.opt, options.prints_rounds);
+        else if (compilation_language(compilation) == LANGUAGE_PCL)
+            print_symbols(out, source, &options.opt);
+        else
+            text_add(out, "Stored quadruples have no symbol table.\n");
+    }
+    compilation_free(again);
+}
+
 void compilation_report(const Compilation *compilation)
 {
     Text report = {0};
+    if (compilation->options.analyses.count > 0)
+        print_analyses(&report, compilation);
     for (int i = 0; i < compilation->journal.remarks.count; i++) {
         const Remark *remark = &compilation->journal.remarks.items[i];
         if (function_is_selected(&compilation->options.opt, remark->function))

@@ -8,6 +8,7 @@
 #ifndef DRIVER_PIPELINE_H
 #define DRIVER_PIPELINE_H
 
+#include "codegen/trace.h"
 #include "driver/options.h"
 
 typedef struct {
@@ -15,8 +16,10 @@ typedef struct {
     Options options;
     const char *name;
     Text source;
-    Program *program; /* after compile_to_quads */
-    Text assembly;    /* after compile_to_assembly */
+    Program *program; /* after compile_to_lowered_quads */
+    bool is_optimized;
+    Text assembly;      /* after compile_to_assembly */
+    CodegenTrace trace; /* which fills this in, if it has been given its `functions` */
     Journal journal;
     Timings timings;
 } Compilation;
@@ -29,7 +32,7 @@ Compilation *compilation_new(const Options *options, const char *name, const cha
 Compilation *compilation_open(const Options *options);
 void compilation_free(Compilation *compilation);
 
-/* Prints the reports that the options ask for at the end: remarks and times. */
+/* Prints the reports that the options ask for at the end: analyses, remarks and times. */
 void compilation_report(const Compilation *compilation);
 
 /* What the input is, by -x or else by its name. */
@@ -37,6 +40,9 @@ Language compilation_language(const Compilation *compilation);
 
 /* Appends what --emit writes, an executable's bytes included. */
 Status compile_to_text(Compilation *compilation, Emit emit, Text *out);
+
+/* The quadruples before any pass. */
+Status compile_to_lowered_quads(Compilation *compilation);
 
 /* Optimised quadruples, in SSA form if any pass needed it. */
 Status compile_to_quads(Compilation *compilation);

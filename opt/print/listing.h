@@ -1,0 +1,57 @@
+/* A program as -i prints it: the sheet of paper on which the tables of --print are worked.
+ *
+ * It is printed and read back, so its blocks are those that the textbook's leaders give, its
+ * variables have their printed names, and each quadruple knows its number. */
+#ifndef OPT_PRINT_LISTING_H
+#define OPT_PRINT_LISTING_H
+
+#include "ir/ir.h"
+#include "support/text.h"
+
+typedef struct {
+    const char *text; /* without its number */
+    int number;       /* 0 for a line that is no quadruple */
+    int source_line;
+} ListedLine;
+
+typedef struct {
+    Arena *arena;
+    Program *program;      /* a copy, whose positions are lines of the listing */
+    VEC(ListedLine) lines; /* by line, from 1 */
+    int *line_of_number;
+} Listing;
+
+/* One function of a listing. Its first block, ENTRY, is the `unit` line. */
+typedef struct {
+    Arena *arena;
+    const Listing *listing;
+    Function *function;
+    BlockVec blocks;   /* in the order of the text */
+    int *index;        /* by block id: in `blocks` */
+    int *first, *last; /* by index: the numbers of its quadruples */
+} Sheet;
+
+/* No function of `stored` is in SSA form. */
+Listing *listing_new(const Program *stored, Arena *arena);
+Sheet sheet_new(const Listing *listing, Function *function, Arena *arena);
+
+static inline const ListedLine *listed_quad(const Listing *listing, const Quad *quad)
+{
+    return &listing->lines.items[quad->pos.line];
+}
+
+static inline const ListedLine *listed_number(const Listing *listing, int number)
+{
+    return &listing->lines.items[listing->line_of_number[number]];
+}
+
+/* "ENTRY", "B1", "B2", ... */
+const char *block_name(const Sheet *sheet, const Block *block);
+
+/* The names of the blocks at the other ends of a block's `preds` or `succs`, each after a blank. */
+void print_neighbours(Text *out, const Sheet *sheet, const Block *block, bool are_successors);
+
+/* `{a, b, c}` and a line end, folded under its opening brace, which stands at `column`. */
+void print_set(Text *out, StringVec members, int column);
+
+#endif

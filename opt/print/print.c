@@ -1,0 +1,58 @@
+/* From the name of an analysis to its printer. */
+#include "opt/print/print.h"
+
+#include "opt/print/tables.h"
+
+/* One of the three functions is set. */
+typedef struct {
+    const char *title; /* NULL for Graphviz text */
+    void (*of_function)(Text *out, const Sheet *sheet);
+    void (*of_dataflow)(Text *out, const Sheet *sheet, bool shows_rounds);
+    void (*of_program)(Text *out, const Listing *listing, const OptOptions *options);
+} Printer;
+
+static const Printer printers[ANALYSIS_COUNT] = {
+    [ANALYSIS_BLOCKS] = {"Basic blocks", .of_function = print_blocks},
+    [ANALYSIS_DOMINATORS] = {"Dominators", .of_function = print_dominators},
+    [ANALYSIS_LOOPS] = {"Natural loops", .of_function = print_loops},
+    [ANALYSIS_INDUCTION] = {"Induction variables", .of_function = print_induction},
+    [ANALYSIS_RANGES] = {"Ranges", .of_function = print_ranges},
+    [ANALYSIS_MODREF] = {.of_program = print_modref},
+    [ANALYSIS_REACHING_DEFS] = {"Reaching definitions", .of_dataflow = print_reaching_definitions},
+    [ANALYSIS_AVAILABLE_EXPRS] = {"Available expressions",
+                                  .of_dataflow = print_available_expressions},
+    [ANALYSIS_LIVENESS] = {"Live variables", .of_dataflow = print_liveness},
+    [ANALYSIS_CFG] = {.of_function = print_cfg},
+    [ANALYSIS_CALL_GRAPH] = {.of_program = print_call_graph},
+    [ANALYSIS_DEF_USE] = {.of_function = print_def_use},
+};
+
+static void print_function(Text *out, const Printer *printer, const Listing *listing,
+                           Function *function, bool shows_rounds)
+{
+    Arena scratch = {0};
+    Sheet sheet = sheet_new(listing, function, &scratch);
+    if (printer->title)
+        text_printf(out, "%s of %s\n", printer->title, function->name);
+    if (printer->of_dataflow)
+        printer->of_dataflow(out, &sheet, shows_rounds);
+    else
+        printer->of_function(out, &sheet);
+    text_add_char(out, '\n');
+    arena_free(&scratch);
+}
+
+void print_analysis(Text *out, const Program *stored, Analysis analysis, const OptOptions *options,
+                    bool shows_rounds)
+{
+    Arena arena = {0};
+    const Printer *printer = &printers[analysis];
+    const Listing *listing = listing_new(stored, &arena);
+    FunctionVec functions = listing->program->functions;
+    if (printer->of_program)
+        printer->of_program(out, listing, options);
+    for (int i = 0; i < functions.count && !printer->of_program; i++)
+        if (function_is_selected(options, functions.items[i]->name))
+            print_function(out, printer, listing, functions.items[i], shows_rounds);
+    arena_free(&arena);
+}
