@@ -3,6 +3,7 @@
  * The example is examples/passes/NAME.pcl, whose first line names the level to compile it at. What
  * is shown comes from running the real pass. */
 #include "driver/commands.h"
+#include "driver/difference.h"
 #include "driver/pipeline.h"
 #include "ir/print.h"
 #include "support/embedded.h"
@@ -70,13 +71,19 @@ static void show_remarks(Text *out, const Compilation *compilation, PassId pass,
             print_remark(out, compilation->name, &compilation->journal.remarks.items[i]);
 }
 
+static void show_change(Text *out, const char *before, const char *after)
+{
+    text_add(out, "\nWhat the pass removes (-) and adds (+):\n\n");
+    print_marked_lines(out, before, after);
+}
+
 static void show_quad_pass(Text *out, const EmbeddedFile *example, PassId pass)
 {
     Watcher watcher = {pass, .compilation = open_example(example, pass, SWITCH_ON)};
     watcher.compilation->options.opt.observer = (PassObserver){watch, &watcher};
     compile_to_quads(watcher.compilation);
     if (watcher.after) {
-        text_printf(out, "\nBefore:\n\n%s\nAfter:\n\n%s", watcher.before, watcher.after);
+        show_change(out, watcher.before, watcher.after);
         show_remarks(out, watcher.compilation, pass, watcher.first_remark, watcher.remark_count);
     }
     compilation_free(watcher.compilation);
@@ -85,24 +92,23 @@ static void show_quad_pass(Text *out, const EmbeddedFile *example, PassId pass)
 /* For `rename`, before which no pass runs. */
 static void show_renaming(Text *out, const EmbeddedFile *example)
 {
-    for (int renamed = 0; renamed <= 1; renamed++) {
-        Compilation *compilation = open_example(example, PASS_RENAME, SWITCH_AS_LEVEL);
-        compilation->options.opt = (OptOptions){.switches[PASS_RENAME] = renamed ? SWITCH_ON : 0};
-        compile_to_quads(compilation);
-        text_add(out, renamed ? "\nAfter:\n\n" : "\nBefore:\n\n");
-        dump_function(out, compilation->program->functions.items[0]);
-        compilation_free(compilation);
-    }
+    Compilation *compilation = open_example(example, PASS_RENAME, SWITCH_AS_LEVEL);
+    compilation->options.opt = (OptOptions){.switches[PASS_RENAME] = SWITCH_ON};
+    compile_to_lowered_quads(compilation);
+    const Function *function = compilation->program->functions.items[0];
+    const char *before = dump_of(&compilation->arena, function);
+    compile_to_quads(compilation);
+    show_change(out, before, dump_of(&compilation->arena, function));
+    compilation_free(compilation);
 }
 
 static void show_backend_pass(Text *out, const EmbeddedFile *example, PassId pass)
 {
     Compilation *without = open_example(example, pass, SWITCH_OFF);
     Compilation *with = open_example(example, pass, SWITCH_ON);
-    text_printf(out, "\nBefore (-fno-%s):\n\n", pass_table[pass].name);
-    compile_to_text(without, EMIT_ASM, out);
-    text_add(out, "\nAfter:\n\n");
-    compile_to_text(with, EMIT_ASM, out);
+    compile_to_assembly(without);
+    compile_to_assembly(with);
+    show_change(out, without->assembly.bytes, with->assembly.bytes);
     show_remarks(out, with, pass, 0, with->journal.remarks.count);
     compilation_free(without);
     compilation_free(with);

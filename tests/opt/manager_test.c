@@ -67,8 +67,8 @@ TEST_ROWS(switching_a_pass_changes_the_code_of_its_example, PASS_COUNT)
 TEST_ROWS(explain_shows_a_pass_at_work, PASS_COUNT)
 {
     const char *text = shell_output("pclc explain %s", pass_table[row].name);
-    assert_contains(text, "\nBefore");
-    assert_contains(text, "\nAfter:\n");
+    const char *change = strstr(text, "\nWhat the pass removes (-) and adds (+):\n");
+    ck_assert_msg(change && (strstr(change, "\n- ") || strstr(change, "\n+ ")), "%.3000s", text);
 }
 
 TEST(the_manual_lists_the_passes_as_the_table_has_them)
