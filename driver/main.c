@@ -1,6 +1,8 @@
 /* The entry point: picks the command, and runs it on a large stack with a net under it. */
 #include "driver/commands.h"
 #include "lab/bench/bench.h"
+#include "lab/diff/diff.h"
+#include "lab/explore/explore.h"
 #include "lab/fuzz/bisect.h"
 #include "lab/fuzz/fuzz.h"
 #include "lab/grade/grade.h"
@@ -26,8 +28,9 @@ static const struct {
     const char *name;
     CommandMain *main;
 } commands[] = {
-    {"run", run_main},   {"passes", passes_main}, {"explain", explain_main}, {"bench", bench_main},
-    {"fuzz", fuzz_main}, {"bisect", bisect_main}, {"grade", grade_main},
+    {"run", run_main},     {"passes", passes_main},   {"explain", explain_main},
+    {"bench", bench_main}, {"fuzz", fuzz_main},       {"bisect", bisect_main},
+    {"grade", grade_main}, {"explore", explore_main}, {"diff", diff_main},
 };
 
 typedef struct {

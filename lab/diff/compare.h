@@ -1,0 +1,12 @@
+/* Comparing two listings without the noise of renumbering. */
+#ifndef LAB_DIFF_COMPARE_H
+#define LAB_DIFF_COMPARE_H
+
+#include "support/text.h"
+#include "support/vec.h"
+
+/* Appends the lines that differ after `-` and `+`, with a few around them. Appends nothing if the
+ * two differ only in the numbers of temporaries, labels and namesakes. */
+void print_comparison(Text *out, StringVec before, StringVec after, bool uses_color);
+
+#endif

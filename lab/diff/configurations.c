@@ -1,0 +1,90 @@
+/* Each --config lies on top of the options that stand outside any. */
+#include "lab/diff/configurations.h"
+
+#include "driver/commands.h"
+#include "support/output.h"
+
+static Status read_words(Options *common, StringVec *configs, Arena *arena, int count,
+                         const char *const *args)
+{
+    Status status = STATUS_OK;
+    for (int index = 0; index < count && status == STATUS_OK;) {
+        const char *config = option_value(args[index], "--config");
+        if (strcmp(args[index], "--config") == 0) {
+            if (++index == count)
+                return usage_error("--config needs a value");
+            config = args[index];
+        }
+        if (config) {
+            VEC_PUSH(arena, configs, config);
+            index++;
+        } else {
+            status = options_take(common, arena, count, args, &index);
+        }
+    }
+    return status;
+}
+
+/* The file is read once, since it may be standard input. */
+static Status add_configuration(Configurations *configurations, Arena *arena, const char *config)
+{
+    const Options *common = &configurations->common;
+    Options options = *common;
+    options.input = NULL;
+    if (options_take_string(&options, arena, config) != STATUS_OK)
+        return STATUS_USAGE;
+    if (options.input || options.output != common->output || options.emit != common->emit ||
+        options.language != common->language || options.opt.function != common->opt.function)
+        return usage_error("--config='%s' may hold only options that change the code", config);
+    options.input = common->input;
+    options.remarks = true;
+
+    const Compilation *first = configurations->compilations[0];
+    options.warnings.silent |= first != NULL;
+    Compilation *compilation =
+        first ? compilation_new(&options, first->name, text_string(&first->source),
+                                first->source.length)
+              : compilation_open(&options);
+    if (!compilation)
+        return STATUS_USAGE;
+    configurations->names[configurations->count] = *config ? config : level_name(options.opt.level);
+    configurations->compilations[configurations->count++] = compilation;
+    return STATUS_OK;
+}
+
+static Status open_configurations(Configurations *configurations, Arena *arena, const char *command,
+                                  int count, const char *const *args)
+{
+    Options *common = &configurations->common;
+    StringVec configs = {0};
+    if (read_words(common, &configs, arena, count, args) != STATUS_OK)
+        return STATUS_USAGE;
+    if (!common->input)
+        return usage_error("no input file; see 'pclc %s --help'", command);
+    if (configs.count > MAX_CONFIGURATIONS)
+        return usage_error("'pclc %s' compares two configurations, not %d", command, configs.count);
+    if (common->output && output_check_spares(common->output, common->input) != STATUS_OK)
+        return STATUS_USAGE;
+    if (configs.count == 0)
+        VEC_PUSH(arena, &configs, "");
+    Status status = STATUS_OK;
+    for (int i = 0; i < configs.count && status == STATUS_OK; i++)
+        status = add_configuration(configurations, arena, configs.items[i]);
+    return status;
+}
+
+Status run_on_configurations(const char *command, ConfigurationsJob *job, int count,
+                             const char *const *args)
+{
+    if (wants_help(count, args))
+        return print_help(command);
+    Arena arena = {0};
+    Configurations configurations = {0};
+    Status status = open_configurations(&configurations, &arena, command, count, args);
+    if (status == STATUS_OK)
+        status = job(&configurations, &arena);
+    for (int i = 0; i < configurations.count; i++)
+        compilation_free(configurations.compilations[i]);
+    arena_free(&arena);
+    return status;
+}

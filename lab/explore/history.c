@@ -1,0 +1,204 @@
+/* A listing is a sequence of rows, one for each block and quadruple. Each distinct row is stored
+ * once, and a step as the splices that turn the sequence before it into its own. */
+#include "lab/explore/history.h"
+
+#include "ir/print.h"
+#include "lab/report/escape.h"
+
+enum {
+    MAX_WEIGHT = 8 << 20,
+    ROW_WEIGHT = 24,
+    STEP_WEIGHT = 48,
+    BLOCK_WEIGHT = 20,
+    MAX_REMARKS_OF_A_STEP = 400
+};
+
+/* As in page/types.js. */
+typedef enum {
+    ROW_HEADING,
+    ROW_BLOCK,
+    ROW_QUAD,
+    ROW_DEFINITION
+} RowKind;
+
+bool history_is_too_long(const History *history)
+{
+    return history->weight > MAX_WEIGHT;
+}
+
+int quad_identity(History *history, const Quad *quad)
+{
+    int *identity = map_get(&history->identities, pointer_key(quad));
+    if (!identity) {
+        identity = NEW(history->arena, int);
+        *identity = history->identities.count + 1;
+        map_put(history->arena, &history->identities, pointer_key(quad), identity);
+    }
+    return *identity;
+}
+
+/* ---- Rows ---- */
+
+/* Empties `text`. */
+static int row_of(History *history, RowKind kind, int identity, Text *text, Pos pos)
+{
+    size_t length = text->length;
+    text_printf(text, "\n%d %d %d", kind, identity, pos.line);
+    int known = history->rows.count, row = number_of(&history->rows, text->bytes, text->length);
+    if (row == known) {
+        json_array_append_new(
+            json_object_get(history->json, "rows"),
+            json_pack("[iioi]", kind, identity, escape_json(text->bytes, length), pos.line));
+        VEC_PUSH(history->arena, &history->lines, pos.line);
+        history->weight += ROW_WEIGHT + (int64_t)length;
+    }
+    text->length = 0;
+    return row;
+}
+
+static IntVec list_rows(History *history, const Function *function)
+{
+    IntVec rows = {0};
+    Text text = {0};
+    text_printf(&text, "unit %s(", function->name);
+    for (int i = 0; i < function->params.count; i++) {
+        text_add(&text, i > 0 ? "; " : "");
+        dump_value(&text, function, function->params.items[i].value);
+    }
+    text_add_char(&text, ')');
+    VEC_PUSH(history->arena, &rows, row_of(history, ROW_HEADING, 0, &text, function->pos));
+    for (const Block *block = function->entry; block; block = block->next) {
+        text_printf(&text, "B%d", block->id);
+        VEC_PUSH(history->arena, &rows, row_of(history, ROW_BLOCK, block->id, &text, (Pos){0}));
+        for (const Quad *quad = block->first; quad; quad = quad->next) {
+            dump_quad(&text, quad);
+            int row = row_of(history, quad->result ? ROW_DEFINITION : ROW_QUAD,
+                             quad_identity(history, quad), &text, quad->pos);
+            VEC_PUSH(history->arena, &rows, row);
+        }
+    }
+    text_free(&text);
+    return rows;
+}
+
+/* Each splice is [where, how many rows go, the rows that come...], in the new sequence's terms. */
+static json_t *find_splices(History *history, IntVec before, IntVec after)
+{
+    Arena scratch = {0};
+    Alignment alignment = align_sequences(&scratch, before, after);
+    json_t *splices = json_array();
+    for (int i = 0, place = 0; i < alignment.count; i++, place++) {
+        if (is_common(alignment.items[i]))
+            continue;
+        json_t *splice = json_pack("[ii]", place, 0);
+        int removed = 0;
+        for (; i < alignment.count && !is_common(alignment.items[i]); i++) {
+            if (alignment.items[i].after < 0)
+                removed++;
+            else
+                json_array_append_new(splice, json_integer(after.items[place++]));
+        }
+        json_array_set_new(splice, 1, json_integer(removed));
+        history->weight += 6 * (int64_t)json_array_size(splice);
+        json_array_append_new(splices, splice);
+    }
+    arena_free(&scratch);
+    return splices;
+}
+
+/* ---- Steps ---- */
+
+static Unit *unit_named(History *history, const char *name)
+{
+    Name *entry = name_intern(history->arena, &history->units_by_name, name, strlen(name));
+    if (entry->meaning)
+        return entry->meaning;
+    Unit *unit = entry->meaning = NEW(history->arena, Unit);
+    unit->remarks = json_array();
+    unit->json = json_pack("{sss[]so}", "name", name, "steps", "lateRemarks", unit->remarks);
+    json_array_append_new(json_object_get(history->json, "units"), unit->json);
+    VEC_PUSH(history->arena, &history->units, unit);
+    return unit;
+}
+
+void collect_remarks(History *history)
+{
+    const Compilation *compilation = history->compilation;
+    for (; history->remarks_seen < compilation->journal.remarks.count; history->remarks_seen++) {
+        const Remark *remark = &compilation->journal.remarks.items[history->remarks_seen];
+        if (!*remark->function ||
+            !function_is_selected(&compilation->options.opt, remark->function))
+            continue;
+        json_t *remarks = unit_named(history, remark->function)->remarks;
+        if (json_array_size(remarks) >= MAX_REMARKS_OF_A_STEP)
+            continue;
+        const char *quad = remark->quad ? remark->quad : "";
+        json_array_append_new(remarks,
+                              json_pack("[siosb]", remark->pass, remark->pos.line,
+                                        escape_json(remark->message, strlen(remark->message)), quad,
+                                        remark->missed));
+        history->weight += ROW_WEIGHT + (int64_t)(strlen(remark->message) + strlen(quad));
+    }
+}
+
+static void record_code(History *history, Unit *unit, json_t *step)
+{
+    IntVec rows = list_rows(history, unit->function);
+    json_t *splices = find_splices(history, unit->rows, rows);
+    if (json_array_size(splices) > 0) {
+        int known_graphs = history->graphs->list.count;
+        unit->graph = add_flow_graph(history->graphs, unit->function);
+        if (unit->graph == known_graphs)
+            history->weight += BLOCK_WEIGHT * (int64_t)VEC_LAST(&history->graphs->list).size / 2;
+        json_object_set(step, "splices", splices);
+        json_object_set_new(step, "graph", json_integer(unit->graph));
+    }
+    json_decref(splices);
+    unit->rows = rows;
+    unit->block_count = unit->function->block_count;
+}
+
+/* A pass may add blocks without counting that as a change. */
+static void record_step(History *history, const char *pass, const Function *function, bool changed)
+{
+    if (!function_is_selected(&history->compilation->options.opt, function->name) ||
+        history_is_too_long(history))
+        return;
+    collect_remarks(history);
+    Unit *unit = unit_named(history, function->name);
+    bool is_first = !unit->function;
+    unit->function = function;
+    json_t *step = json_pack("{ss}", "pass", pass);
+    if (changed || function->block_count != unit->block_count)
+        record_code(history, unit, step);
+    history->graphs->list.items[unit->graph].is_vital |= is_first;
+    if (json_array_size(unit->remarks) > 0)
+        json_object_set_new(step, "remarks", json_copy(unit->remarks));
+    json_array_clear(unit->remarks);
+    json_array_append_new(json_object_get(unit->json, "steps"), step);
+    history->weight += STEP_WEIGHT;
+}
+
+static void after_pass(void *data, PassId pass, const Function *function, bool changed)
+{
+    record_step(data, pass_table[pass].name, function, changed || pass == PASS_RENAME);
+}
+
+void history_start(History *history, Compilation *compilation, Graphs *graphs, json_t *json)
+{
+    Arena *arena = &compilation->arena;
+    *history = (History){arena, compilation, graphs, json, .rows.arena = arena};
+    json_object_set_new(json, "rows", json_array());
+    json_object_set_new(json, "units", json_array());
+    FunctionVec functions = compilation->program->functions;
+    for (int i = 0; i < functions.count; i++)
+        record_step(history, "lowering", functions.items[i], true);
+    compilation->options.opt.observer = (PassObserver){after_pass, history};
+}
+
+void history_finish(History *history)
+{
+    for (int i = 0; i < history->units.count; i++)
+        if (history->units.items[i]->function)
+            history->graphs->list.items[history->units.items[i]->graph].is_vital = true;
+}

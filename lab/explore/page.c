@@ -1,0 +1,45 @@
+/* A line `@include NAME` of page/page.html stands for that file, and `@data` for the data. All of
+ * a user's text is in the data, which the scripts put on the page as text nodes. */
+#include "lab/explore/page.h"
+
+#include "support/embedded.h"
+
+#include <stdio.h>
+
+static const char *page_file(const char *name, int length)
+{
+    char path[80];
+    snprintf(path, sizeof path, "lab/explore/page/%.*s", length, name);
+    const EmbeddedFile *file = embedded_find(path);
+    if (!file)
+        internal_error("%s is missing", path);
+    return file->bytes;
+}
+
+/* Without a `<`, nothing in a string can end the script element or open a comment in it. */
+static int add_json(const char *bytes, size_t length, void *out)
+{
+    for (size_t i = 0; i < length; i++) {
+        if (bytes[i] == '<')
+            text_add(out, "\\u003c");
+        else
+            text_add_char(out, bytes[i]);
+    }
+    return 0;
+}
+
+void write_page(Text *out, const json_t *data)
+{
+    static const char name[] = "page.html", include[] = "@include ", here[] = "@data\n";
+    const int prefix = (int)strlen(include);
+    for (const char *line = page_file(name, (int)strlen(name)); *line;) {
+        int length = (int)strcspn(line, "\n");
+        if (strncmp(line, include, (size_t)prefix) == 0)
+            text_add(out, page_file(line + prefix, length - prefix));
+        else if (strncmp(line, here, strlen(here)) == 0)
+            json_dump_callback(data, add_json, out, JSON_COMPACT);
+        else
+            text_printf(out, "%.*s\n", length, line);
+        line += length + (line[length] == '\n');
+    }
+}

@@ -1,0 +1,125 @@
+/* The panes of the back end: assembly, and live ranges with their registers. */
+/* exported assemblyView, registersView */
+
+const GOLDEN_ANGLE = 137.5; // between the hues of values, so that neighbours differ
+const NO_CODE = 'This subprogram has no code of its own: it was inlined everywhere, or nothing ' +
+  'calls it.';
+
+/** @param {number} side */
+function machineOf(side) {
+  const unit = unitOf(side);
+  return unit && unit.machine;
+}
+
+/**
+ * @param {number} side
+ * @param {Instruction} instruction
+ * @param {string[]} holds the names of virtual registers
+ */
+function instructionRow(side, [text, line, quad], holds) {
+  const [, mnemonic, rest] = /^\s*(\S*)\s*(.*)$/s.exec(text) || [];
+  const operands = rest.split(/([\w.]+)/).map((word) => {
+    const name = /^v\d+$/.test(word) && holds[Number(word.slice(1))];
+    if (name) return html('span', '', valueAttributes(side, name), name);
+    const kind = word.startsWith('.L') ? 'label' : /^\d/.test(word) ? 'literal'
+      : /^(ptr|byte|\w*word|offset)$/.test(word) ? 'faint' : '';
+    return kind ? html('span', kind, {}, word) : word;
+  });
+  const isAside = /^[.#]/.test(mnemonic);
+  return listingRow(isAside ? 'faint' : '', line,
+    { 'data-quad': quad ? `${side}:${quad}` : undefined },
+    html('span', `mnemonic ${isAside ? '' : 'operator'}`, {}, mnemonic), operands);
+}
+
+/**
+ * @param {number} side
+ * @returns {View}
+ */
+function assemblyView(side) {
+  const machine = machineOf(side);
+  if (!machine) return notice(NO_CODE);
+  const rows = [];
+  let size = 0;
+  for (const [text, line, quad] of machine.assembly) {
+    const [, label, rest] = /^(\S+:)?\s*(.*)$/s.exec(text) || [];
+    if (label) rows.push(html('div', 'row block', {}, html('span', 'label', {}, label)));
+    if (rest === '' || /^\.(type|size|loc|cfi)/.test(rest)) continue;
+    rows.push(instructionRow(side, [rest, line, quad], []));
+    if (!/^[.#]/.test(rest)) size++;
+  }
+  return { note: plural(size, 'instruction'), content: html('div', 'listing folds', {}, rows) };
+}
+
+/**
+ * Joins the stays of one value in one place that touch.
+ * @param {Stay[]} stays
+ */
+function joinStays(stays) {
+  return [...groupBy(stays, ([holder, place]) => `${holder} ${place}`).values()].flatMap((own) => {
+    /** @type {Stay[]} */
+    const joined = [];
+    for (const stay of own.sort((a, b) => a[2] - b[2])) {
+      const last = joined[joined.length - 1];
+      if (last && last[3] >= stay[2]) last[3] = Math.max(last[3], stay[3]);
+      else joined.push([...stay]);
+    }
+    return joined;
+  });
+}
+
+/**
+ * A lane for each register, then as few as will hold the values in the frame.
+ * @param {Stay[]} stays
+ */
+function arrangeLanes(stays) {
+  const byPlace = groupBy(stays, (stay) => stay[1]);
+  const rank = (/** @type {string} */ name) => name.replace(/\d+/, (n) => `z${n.padStart(2, '0')}`);
+  const registers = [...byPlace].filter(([place]) => place)
+    .sort(([a], [b]) => (rank(a) < rank(b) ? -1 : 1)).map(([, lane]) => lane);
+  /** @type {Stay[][]} */
+  const spills = [];
+  for (const stay of [...byPlace.get('') || []].sort((a, b) => a[2] - b[2])) {
+    const lane = spills.find((candidate) => candidate[candidate.length - 1][3] <= stay[2]);
+    if (lane) lane.push(stay);
+    else spills.push([stay]);
+  }
+  return [...registers, ...spills];
+}
+
+/**
+ * @param {number} side
+ * @param {Stay} stay
+ * @param {number} lane
+ * @param {string} name
+ */
+function stayBar(side, [holder, place, from, to], lane, name) {
+  return html('div', place ? 'stay' : 'stay spill', {
+    ...valueAttributes(side, name),
+    title: `${name} in ${place || 'the frame'}`,
+    style: `--from: ${from}; --length: ${to - from}; --place: ${lane}; ` +
+      `--hue: ${(holder * GOLDEN_ANGLE) % 360}`,
+  }, to - from >= name.length ? name : '');
+}
+
+/**
+ * @param {number} side
+ * @returns {View}
+ */
+function registersView(side) {
+  const machine = machineOf(side);
+  if (!machine) return notice(NO_CODE);
+  if (machine.selected.length === 0) return notice('Only the x86 back end shows its registers.');
+  const names = machine.holds.map((name, index) => name || `v${index}`);
+  const lanes = arrangeLanes(joinStays(machine.stays));
+  const places = lanes.map(([[, place]]) => html('span', place ? '' : 'spill', {}, place || 'frame'));
+  const rows = machine.selected.map(([text, line, quad]) =>
+    instructionRow(side, [text.replace(/\w+ ptr /g, ''), line, quad], names));
+  const bars = lanes.flatMap((lane, index) =>
+    lane.map((stay) => stayBar(side, stay, index, names[stay[0]])));
+  const spilled = new Set(machine.stays.filter((stay) => !stay[1]).map((stay) => stay[0]));
+  return {
+    note: `${plural(spilled.size, 'value')} spilled`,
+    content: html('div', 'ranges', { style: `--lanes: ${lanes.length}` },
+      html('div', 'places', {}, places), html('div', 'listing', {}, rows, bars)),
+  };
+}

@@ -1,0 +1,126 @@
+/* The pane of quadruples, with what the current step did to them. */
+/* exported quadruplesView, loopDepths, matchesQuery */
+
+/** Splits a quadruple into words, at even indices, and what stands between them. */
+const BETWEEN_WORDS = /([,;:]? +|[,;:]? *[()[\]]+[,;:]? *)(?!')/;
+
+/** @param {string} text */
+function matchesQuery(text) {
+  return state.query !== '' && text.toLowerCase().includes(state.query);
+}
+
+/**
+ * @param {Graph} graph
+ * @returns {Map<number, number>} by block, how many loops lie around it
+ */
+function loopDepths(graph) {
+  const depths = new Map();
+  // A header comes before the blocks of its loop.
+  for (const [id, , , loop, outer] of graph.nodes) {
+    depths.set(id, loop < 0 ? 0 : 1 + (depths.get(outer) || 0));
+  }
+  return depths;
+}
+
+/**
+ * @param {number} side
+ * @param {string} word an operand or a target
+ * @param {boolean} isSet
+ */
+function operandSpan(side, word, isSet) {
+  if (word === '-' || word === 'else') return html('span', 'faint', {}, word);
+  if (/^B\d+$/.test(word)) {
+    return html('span', 'label', { 'data-block': `${side}:${word.slice(1)}` }, word);
+  }
+  if (/^([-+'\d]|(true|false|nil)$)/.test(word)) return html('span', 'literal', {}, word);
+  return html('span', '', { ...valueAttributes(side, word), 'data-sets': isSet ? '' : undefined },
+    word);
+}
+
+/**
+ * @param {string[]} words
+ * @param {string[]} old
+ * @returns {string[] | undefined} the old words, if they can be shown one by one beside the new
+ */
+function comparableWords(words, old) {
+  const isAlike = words.length === old.length && words.every((w, i) => i % 2 === 0 || w === old[i]);
+  return isAlike ? old : undefined;
+}
+
+/**
+ * @param {number} side
+ * @param {Line} line
+ */
+function quadPieces(side, line) {
+  const words = line.text.split(BETWEEN_WORDS);
+  const oldWords = (line.other && isPresent(line) ? line.other : line).text.split(BETWEEN_WORDS);
+  const old = comparableWords(words, oldWords);
+  return words.flatMap((word, index) => {
+    if (index % 2 === 1 || word === '') return [html('span', 'faint', {}, word)];
+    const isSet = line.kind === ROW.heading ? index > 2
+      : line.kind === ROW.definition && index === words.length - 1;
+    const span = index === 0 ? html('span', 'operator', {}, word) : operandSpan(side, word, isSet);
+    if (old ? old[index] === word : oldWords.includes(word)) return [span];
+    // `i` that became `i.4` needs no telling.
+    const showsOld = old && !word.startsWith(`${old[index]}.`);
+    return [...showsOld ? [html('del', '', {}, old[index])] : [], html('ins', '', {}, span)];
+  });
+}
+
+/**
+ * @param {number} side
+ * @param {Line} line
+ * @param {Attributes} attributes
+ * @param {string} classes
+ */
+function quadRow(side, line, attributes, classes) {
+  const { fate, other } = line;
+  const way = other && fate === 'moved' ? `  from B${other.block}`
+    : other && fate === 'departed' ? `  to B${other.block}` : '';
+  return listingRow(`${classes} ${matchesQuery(line.text) ? 'found' : ''}`, line.line, {
+    ...attributes,
+    'data-quad': `${side}:${line.key}`,
+    'data-in': isPresent(line) ? `${side}:${line.block}` : undefined,
+    title: other && other.text !== line.text && isPresent(line) ? `was: ${other.text}` : undefined,
+  }, html('span', 'sign', {}, FATE_SIGNS[fate] || ' '),
+  html('span', 'code', {}, quadPieces(side, line)), html('span', 'faint', {}, way));
+}
+
+/**
+ * @param {Graph} graph
+ * @returns {(block: number) => string} a few words on a block's place in the graph
+ */
+function blockDescriber(graph) {
+  const edges = graph.nodes.flatMap(([id, successors]) => successors.map((to) => [id, to]));
+  const incoming = groupBy(edges, (edge) => edge[1]);
+  const headers = new Set(graph.nodes.map((node) => node[3]));
+  return (block) => {
+    const sources = (incoming.get(block) || []).map(([from]) => `B${from}`).join(', ');
+    return `  ${headers.has(block) ? 'loop header, ' : ''}${sources && `from ${sources}`}`;
+  };
+}
+
+/**
+ * @param {number} side
+ * @param {Stage} stage
+ * @returns {View}
+ */
+function quadruplesView(side, stage) {
+  const depths = loopDepths(stage.graph);
+  const describe = blockDescriber(stage.graph);
+  const rows = stage.lines.map((line) => {
+    const depth = depths.get(line.block);
+    const classes = `${line.fate} ${depth ? 'in-loop' : ''}`;
+    const style = depth ? `--depth: ${depth}` : undefined;
+    if (isQuad(line)) return quadRow(side, line, { style }, classes);
+    if (line.kind === ROW.heading) {
+      return html('div', `row heading ${classes}`, { 'data-line': line.line },
+        quadPieces(side, line));
+    }
+    return html('div', `row block ${classes}`, { style, 'data-block': `${side}:${line.block}` },
+      html('span', 'code label', {}, line.text), html('span', 'faint', {}, describe(line.block)));
+  });
+  const size = stage.lines.filter((line) => isQuad(line) && isPresent(line)).length;
+  const when = stage.pass === FINAL_STEP ? 'at the end' : `after ${stage.pass}`;
+  return { note: `${size} ${when}`, content: html('div', 'listing folds', {}, rows) };
+}
