@@ -5,8 +5,8 @@
  *
  * pclc sees the whole program, so what all the calls of a function agree on holds inside it: a
  * constant, an address, an array's length. What all its returns agree on holds after each call.
- * The other files of this pass do the same for globals and ranges, remove calls that repeat an
- * earlier one, and trim the parameter lists. */
+ * The other files of this pass do the same for globals, rows and ranges, remove calls that repeat
+ * an earlier one, and trim the parameter lists. */
 #include "opt/calls/ipa_prop.h"
 
 #include "ir/arithmetic.h"
@@ -122,7 +122,8 @@ void pass_ipa_prop(PassContext *context)
     remove_repeated_calls(context);
     const CallGraph *graph = call_graph_find(context->program, context->arena);
     FunctionVec order = graph->callees_first;
-    propagate_globals_set_once(context);
+    Map stores_of_globals = propagate_globals_set_once(context);
+    propagate_common_lengths(context, graph, &stores_of_globals);
     unwrap_read_only_references(context, graph);
     for (int i = order.count - 1; i >= 0; i--) {
         QuadVec call_sites = call_node(graph, order.items[i])->call_sites;

@@ -19,10 +19,13 @@ static inline const char *param_name(const Value *param)
     return param->name ? param->name : "$";
 }
 
-/* These three ask the mod-ref analysis, so they come before any other change, and in this order:
- * the last two move reads from one function to another. */
+/* These four ask the mod-ref analysis, so they come before any other change, and in this order:
+ * the last three move reads from one function to another. */
 void remove_repeated_calls(PassContext *context);
-void propagate_globals_set_once(PassContext *context);
+/* Returns a map from values of the main program to their stores into such globals. */
+Map propagate_globals_set_once(PassContext *context);
+void propagate_common_lengths(PassContext *context, const CallGraph *graph,
+                              const Map *stores_of_globals);
 void unwrap_read_only_references(PassContext *context, const CallGraph *graph);
 
 void drop_unused_params_and_results(PassContext *context, const CallGraph *graph);

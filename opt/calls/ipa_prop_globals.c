@@ -17,7 +17,7 @@ typedef struct Global Global;
 
 typedef struct {
     Global *global;
-    const Quad *store; /* NULL if none comes before every read */
+    Quad *store; /* NULL if none comes before every read */
     Value *value;
     int number; /* a store has a higher one than those that dominate it */
 } Word;
@@ -77,7 +77,7 @@ static Regions *reads_from_each(const Aliases *aliases, BlockVec order)
     return reads;
 }
 
-static void note_store(Survey *survey, const Aliases *aliases, const Quad *store,
+static void note_store(Survey *survey, const Aliases *aliases, Quad *store,
                        const Regions *read_elsewhere)
 {
     Arena *arena = survey->context->arena;
@@ -106,7 +106,7 @@ static void find_early_stores(Survey *survey)
     const Regions *read_from = reads_from_each(aliases, order);
     Regions read_before = {0};
     for (int i = 0; i < order.count; i++)
-        for (const Quad *quad = order.items[i]->first; quad; quad = quad->next) {
+        for (Quad *quad = order.items[i]->first; quad; quad = quad->next) {
             note_read(aliases, quad, &read_before);
             if (quad->op != OP_STORE)
                 continue;
@@ -245,7 +245,18 @@ static void improve_load(const Survey *survey, Quad *load, const Word *word)
     }
 }
 
-void propagate_globals_set_once(PassContext *context)
+static Map stores_by_value(const Survey *survey)
+{
+    Map stores = {0};
+    for (int i = 0; i < survey->loads.count; i++) {
+        const Word *word = survey->loads.items[i].word;
+        if (is_set_once(survey, word))
+            map_put(survey->context->arena, &stores, pointer_key(word->value), word->store);
+    }
+    return stores;
+}
+
+Map propagate_globals_set_once(PassContext *context)
 {
     const Program *program = context->program;
     Survey survey = {
@@ -262,4 +273,5 @@ void propagate_globals_set_once(PassContext *context)
     arena_free(&scratch);
     for (int i = 0; i < survey.loads.count; i++)
         improve_load(&survey, survey.loads.items[i].quad, survey.loads.items[i].word);
+    return stores_by_value(&survey);
 }

@@ -160,3 +160,31 @@ TEST(what_nothing_reaches_is_removed)
     ck_assert_int_eq(program->functions.count, 1);
     ck_assert_int_eq(program->globals.count, 1);
 }
+
+#define TABLES "var t, u : ^array of ^array of integer; r : ^array of integer; n, m, i : integer;"
+#define EACH_ROW(statement) "i := 0; while i < 5 do begin " statement "; i := i + 1 end;"
+#define START "m := readInteger(); new [5] t;"
+#define READ "writeInteger(t^[readInteger()]^[3])"
+
+static const struct {
+    bool is_known;
+    const char *block;
+} length_rows[] = {
+    {true, START EACH_ROW("new [m + 1] t^[i]") READ},
+    {true, START EACH_ROW("new [m] t^[i]") "r := t^[m]; t^[m] := t^[1]; t^[1] := r;" READ},
+    {true, "while true do begin " START EACH_ROW("new [m] t^[i]") READ " end"},
+    {false, START EACH_ROW("new [i + 1] t^[i]") READ},
+    {false, START EACH_ROW("new [m] t^[i]") "new [2] t^[m];" READ},
+    {false, START EACH_ROW("m := readInteger(); new [m] t^[i]") READ},
+    /* The table is that of the round before, whose m was another. */
+    {false, "while true do begin m := readInteger(); if t <> nil then " READ
+            "; new [5] t;" EACH_ROW("new [m] t^[i]") " end"},
+};
+
+TEST_ROWS(rows_of_one_length_are_checked_against_it, COUNT_OF(length_rows))
+{
+    const char *text =
+        arena_printf(test_arena(), "program p; " TABLES " begin %s end.", length_rows[row].block);
+    ck_assert_int_eq(occurrences(remarks_of("copy-prop,ipa-prop", text), "the same length: `check"),
+                     length_rows[row].is_known);
+}
