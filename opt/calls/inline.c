@@ -39,6 +39,7 @@ typedef struct {
     int64_t frame;
     bool allocates;
     bool runs_often;
+    bool is_kernel;    /* see is_kernel */
     bool has_moved;    /* into its only caller */
     bool *call_is_hot; /* in the order of the call graph's `calls` */
 } Profile;
@@ -97,6 +98,19 @@ static void find_hot_calls(Inliner *inliner, const Function *function, Arena *sc
         profile->call_is_hot[i] = !forest || innermost_loop(forest, call->block);
         profile_of(inliner, call->callee)->runs_often |= profile->call_is_hot[i];
     }
+}
+
+/* A loop nest over several arrays. In a copy, the loop passes know which arrays they are. */
+static bool is_kernel(const Function *function, Arena *scratch)
+{
+    int pointers = 0;
+    for (int i = 0; i < function->params.count; i++)
+        pointers += function->params.items[i].value->type == TYPE_POINTER;
+    LoopVec loops = pointers >= 2 ? loops_find(function, scratch)->all : (LoopVec){0};
+    for (int i = 0; i < loops.count; i++)
+        if (loops.items[i]->height > 0)
+            return true;
+    return false;
 }
 
 static Inliner inliner_new(PassContext *context)
@@ -222,8 +236,9 @@ static int at_level(const Inliner *inliner, int allowed)
 
 static int allowance(const Inliner *inliner, const Quad *call, bool is_hot)
 {
-    int allowed = BASE_ALLOWANCE + (is_hot ? HOT_ALLOWANCE : 0);
-    if (profile_of(inliner, call->callee)->allocates)
+    const Profile *callee = profile_of(inliner, call->callee);
+    int allowed = BASE_ALLOWANCE + (is_hot || callee->is_kernel ? HOT_ALLOWANCE : 0);
+    if (callee->allocates)
         allowed += FRESH_ALLOWANCE;
     for (int i = 0; i < call->arg_count; i++)
         if (!is_variable(arg(call, i)) && call->callee->params.items[i].value->uses)
@@ -345,6 +360,8 @@ static void copy_small_functions(PassContext *context, Arena *scratch)
     FunctionVec order = inliner.graph->callees_first;
     for (int i = order.count - 1; i >= 0; i--) {
         find_hot_calls(&inliner, order.items[i], scratch);
+        profile_of(&inliner, order.items[i])->is_kernel =
+            context->level >= LEVEL_3 && is_kernel(order.items[i], scratch);
         arena_reset(scratch);
     }
     for (int i = 0; i < order.count; i++) {
