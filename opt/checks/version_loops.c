@@ -9,8 +9,10 @@
  * error is the same, after the same output.
  *
  * With m^[i]^[j], the row's length is loaded in the loop, behind the check of i. Once that check is
- * in the guard the load can leave the loop, and a further stage of the guard can cover j. */
+ * in the guard the load can leave the loop, and a further stage of the guard can cover j. For a
+ * row under an `if`, see version_rows.h. */
 #include "opt/checks/version_guard.h"
+#include "opt/checks/version_rows.h"
 #include "opt/edit/loop_form.h"
 #include "opt/loop/licm.h"
 #include "opt/loop/rewrite.h"
@@ -20,7 +22,7 @@
 enum {
     MAX_INNER_SIZE = 400,
     MAX_OUTER_SIZE = 120,
-    MAX_STAGES = 8
+    MAX_STAGES = 10
 };
 
 typedef struct {
@@ -69,15 +71,46 @@ static bool guard_some_checks(Versions *versions)
     return true;
 }
 
+/* Returns whether the loop lost a load. */
+static bool guard_rows(Versions *versions, const Aliases *aliases)
+{
+    PassContext *context = versions->context;
+    const Loop *loop = versions->loop;
+    RowLoads loads = find_row_loads(loop, aliases, context->arena);
+    if (loads.count == 0 ||
+        !may_change(context, loads.items[0].load,
+                    "a test before the loop picks a copy that looks up this row only once"))
+        return false;
+    Builder builder = builder_at_end(loop_preheader(loop));
+    Guard guard = emit_row_guard(loads, &builder, context->arena);
+    add_stage(versions, &guard);
+    builder = builder_at_end(loop_preheader(loop));
+    hoist_row_loads(loads, &builder);
+    return true;
+}
+
+/* A loop of a recursion makes few iterations, and its checks cost little beside the calls. */
+static bool recurses(const Loop *loop)
+{
+    for (int i = 0; i < loop->block_count; i++)
+        for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
+            if (quad->op == OP_CALL && quad->callee == loop->header->function)
+                return true;
+    return false;
+}
+
 static void version_loop(PassContext *context, const Loop *loop, const Aliases **aliases)
 {
-    if (loop_is_cold(loop) || loop->has_irregular_cycle ||
+    if (loop_is_cold(loop) || loop->has_irregular_cycle || recurses(loop) ||
         loop_size(loop) > (loop->height == 0 ? MAX_INNER_SIZE : MAX_OUTER_SIZE))
         return;
     Versions versions = {.context = context, .loop = loop};
-    for (int stage = 0; stage < MAX_STAGES && guard_some_checks(&versions); stage++) {
-        if (!*aliases)
-            *aliases = aliases_find(context->modref, context->function, context->arena);
+    if (!*aliases)
+        *aliases = aliases_find(context->modref, context->function, context->arena);
+    for (int stage = 0; stage < MAX_STAGES; stage++) {
+        if (!guard_some_checks(&versions) &&
+            !(loop->height == 0 && guard_rows(&versions, *aliases)))
+            return;
         licm_hoist(context, *aliases, loop);
     }
 }

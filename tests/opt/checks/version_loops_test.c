@@ -76,3 +76,20 @@ TEST(an_index_from_memory_gets_no_version)
                                  "begin while i <> 5 do i := a[i] end.");
     ck_assert_int_eq(occurrences(after, "check-bounds"), 1);
 }
+
+static const char *remarks_on_row_under_if(const char *before)
+{
+    return remarks_of("copy-prop,version-loops",
+                      arena_printf(test_arena(),
+                                   "program p; var t, u : ^array of ^array of integer;\n"
+                                   "i, j : integer; begin i := readInteger(); new [9] t; %s;\n"
+                                   "while j < 50 do begin if j > i then t^[i]^[j] := 1;\n"
+                                   "j := j + 1 end; dispose [] t end.",
+                                   before));
+}
+
+TEST(a_row_under_an_if_is_looked_up_once_if_its_table_is_alive)
+{
+    assert_contains(remarks_on_row_under_if(""), "only once");
+    assert_lacks(remarks_on_row_under_if("u := t; if i > 99 then dispose [] u"), "only once");
+}
