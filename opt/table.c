@@ -69,7 +69,7 @@ const Pass pass_table[PASS_COUNT] = {
     [PASS_INDUCTION_ELIM] = {"induction-elim", FROM_2, ON_FUNCTIONS, pass_induction_elim,
         "rewrites a loop's exit test so that its counter disappears", "tree-loop-ivcanon"},
     [PASS_PEEL_LOOPS] = {"peel-loops", FROM_3, ON_FUNCTIONS, pass_peel_loops,
-        "unrolls completely a loop with a small known count", ""},
+        "writes out a short loop, or a first iteration that differs from the rest", ""},
     [PASS_UNSWITCH_LOOPS] = {"unswitch-loops", FROM_3, ON_FUNCTIONS, pass_unswitch_loops,
         "moves an invariant test out of a loop, with a loop for each outcome", ""},
     [PASS_UNROLL_LOOPS] = {"unroll-loops", FROM_3, ON_FUNCTIONS, pass_unroll_loops,

@@ -62,7 +62,7 @@ void loop_start_after(const Loop *loop, const Clone *iteration)
                      cloned_value(iteration, next_value(loop, phi)));
 }
 
-void loop_peel_staying(const Loop *loop, const ExitTest *test, Arena *scratch)
+Clone loop_peel(const Loop *loop, Arena *scratch)
 {
     Clone clone = clone_first_iteration(loop, loop->block_count, scratch);
     Edge *into_copy = loop_entry_edge(loop);
@@ -70,8 +70,14 @@ void loop_peel_staying(const Loop *loop, const ExitTest *test, Arena *scratch)
     block_move_after(preheader, cloned_block(&clone, loop->blocks[loop->block_count - 1]));
     edge_redirect(into_copy, cloned_block(&clone, loop->header));
     edge_redirect(cloned_edge(&clone, loop_back_edge(loop)), preheader);
-    edge_make_only(cloned_edge(&clone, test->stay));
     loop_start_after(loop, &clone);
+    return clone;
+}
+
+void loop_peel_staying(const Loop *loop, const ExitTest *test, Arena *scratch)
+{
+    Clone clone = loop_peel(loop, scratch);
+    edge_make_only(cloned_edge(&clone, test->stay));
 }
 
 void loop_run_once(const Loop *loop, const ExitTest *test)

@@ -21,8 +21,11 @@ Clone clone_first_iteration(const Loop *loop, int block_count, Arena *scratch);
 /* Makes the header's phis start with what a copied iteration hands on. */
 void loop_start_after(const Loop *loop, const Clone *iteration);
 
-/* Puts a copy of the first iteration, in which the test is known to stay, before a loop that is
- * closed (loop_close). The loop then starts with the second. */
+/* Puts a copy of the first iteration before a loop that is closed (loop_close). The loop then
+ * starts with the second. */
+Clone loop_peel(const Loop *loop, Arena *scratch);
+
+/* The same where the test is known to stay in the first iteration. */
 void loop_peel_staying(const Loop *loop, const ExitTest *test, Arena *scratch);
 
 /* Makes the loop's first iteration its last: the test always leaves. */

@@ -1,10 +1,15 @@
-/* Complete peeling of loops with a small, known count.
+/* Loop peeling: all the iterations if their count is small and known, else perhaps the first.
  *
  *     i := 0; while i < 3 do begin s := s + a[i]; i := i + 1 end
  *         =>   s := s + a[0]; s := s + a[1]; s := s + a[2]
  *
  * The counter becomes a constant in each copy, so const-prop can fold indexes and checks. Other
- * exits stay in every copy. A nest is peeled from the inside, for as long as it stays small. */
+ * exits stay in every copy. A nest is peeled from the inside, for as long as it stays small.
+ *
+ *     j := 0; while j <= n do if j = 0 then A else B   =>   A; j := 1; while j <= n do B
+ *
+ * The first iteration alone is peeled where it differs from the others: it takes its own branch, or
+ * it must load what the others get from the iteration before. */
 #include "opt/edit/loop_form.h"
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
@@ -16,10 +21,11 @@ enum {
     MAX_PEELED_SIZE = 256,
     /* Beside a call, the cost of the loop itself is small. */
     MAX_PEELED_SIZE_WITH_CALLS = 32,
+    MAX_FIRST_SIZE = 60,
     MAX_ROUNDS = 4
 };
 
-static bool peel_loop(LoopWork *work)
+static bool peel_completely(LoopWork *work)
 {
     const Loop *loop = work->loop;
     ExitTest test;
@@ -43,7 +49,91 @@ static bool peel_loop(LoopWork *work)
     return true;
 }
 
+/* ---- The first iteration ---- */
+
+/* For a branch that compares a counter with its first value, the edge that all later iterations
+ * take. Otherwise NULL. A counter that steps by 1 would need centuries to come back to its first
+ * value, or to wrap around from a small one. */
+static Edge *edge_after_first(LoopWork *work, const ExitTest *test, const Block *block)
+{
+    const Quad *branch = block->last;
+    if (branch->op != OP_BRANCH || branch->type != TYPE_INTEGER || branch == test->branch)
+        return NULL;
+    const Affine *x = affine_of(&work->inductions, arg(branch, 0));
+    const Affine *y = affine_of(&work->inductions, arg(branch, 1));
+    if (!x || !y || !affine_is_invariant(y) || !linear_equal(&x->first, &y->first) ||
+        (constant_step(x) != 1 && constant_step(x) != -1))
+        return NULL;
+    bool is_small =
+        linear_is_constant(&x->first) && x->first.constant == (int32_t)x->first.constant;
+    Relation relation =
+        constant_step(x) > 0 ? branch->relation : relation_swapped(branch->relation);
+    if (relation == REL_NE || (is_small && relation == REL_GT))
+        return block->succs.items[0];
+    return relation == REL_EQ || (is_small && relation == REL_LE) ? block->succs.items[1] : NULL;
+}
+
+/* Whether the loop stores, for its next iteration, what `load` reads. */
+static bool follows_store(LoopWork *work, const Quad *load)
+{
+    const Affine *read = affine_of(&work->inductions, arg(load, 0));
+    if (!read || constant_step(read) == 0)
+        return false;
+    int arms = 0;
+    for (int i = 0; i < work->loop->block_count; i++)
+        for (const Quad *quad = work->loop->blocks[i]->first; quad; quad = quad->next) {
+            const Affine *written =
+                quad->op == OP_STORE ? affine_of(&work->inductions, arg(quad, 0)) : NULL;
+            int64_t distance;
+            if (written && affine_distance(written, read, &distance) &&
+                distance == constant_step(read))
+                arms += runs_every_iteration(work->loop, quad->block) ? 2 : 1;
+        }
+    return arms >= 2;
+}
+
+/* load-elim would keep such a value in a variable, but may not load it before the loop: the
+ * program reads it only under an `if`. */
+static bool reloads_own_store(LoopWork *work, const Block *block)
+{
+    if (runs_every_iteration(work->loop, block))
+        return false;
+    for (const Quad *quad = block->first; quad; quad = quad->next)
+        if (quad->op == OP_LOAD && follows_store(work, quad))
+            return true;
+    return false;
+}
+
+/* A loop with checks waits until version-loops has taken them out. */
+static bool peel_first(LoopWork *work)
+{
+    const Loop *loop = work->loop;
+    Arena *arena = work->context->arena;
+    ExitTest test;
+    if (loop->height > 0 || loop_size(loop) > MAX_FIRST_SIZE ||
+        loop_has(loop, OP_CHECKS | OP_CALLS) || !find_exit_test(&work->inductions, &test))
+        return false;
+    EdgeVec settled = {0};
+    bool reloads = false;
+    for (int i = 0; i < loop->block_count; i++) {
+        Edge *edge = edge_after_first(work, &test, loop->blocks[i]);
+        if (edge)
+            VEC_PUSH(arena, &settled, edge);
+        reloads |= reloads_own_store(work, loop->blocks[i]);
+    }
+    if ((settled.count == 0 && !reloads) || !afford_growth(work, loop_size(loop)) ||
+        !may_change(work->context, test.branch, "wrote out the first iteration, which alone %s",
+                    reloads ? "cannot reuse a value of the one before" : "takes another branch"))
+        return false;
+    loop_close(loop, arena);
+    loop_peel(loop, arena);
+    for (int i = 0; i < settled.count; i++)
+        edge_make_only(settled.items[i]);
+    return true;
+}
+
 void pass_peel_loops(PassContext *context)
 {
-    rewrite_loops(context, peel_loop, MAX_ROUNDS);
+    rewrite_loops(context, peel_completely, MAX_ROUNDS);
+    rewrite_loops(context, peel_first, 1);
 }

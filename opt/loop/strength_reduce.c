@@ -9,6 +9,7 @@
  * counter.
  *
  * The step comes at the top of the loop. The old value is then never needed beside the new one. */
+#include "ir/arithmetic.h"
 #include "opt/loop/family.h"
 #include "opt/passes.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     LoopWork *work;
     Stepper steppers[MAX_STEPPERS];
     int stepper_count;
+    bool may_rebase; /* see emit_rebased */
 } Reduction;
 
 static Value *emit_step(Builder *builder, Value *value, Value *stride)
@@ -50,6 +52,29 @@ static Value *emit_stepper(const Loop *loop, const Linear *start, const Linear *
     return stepped;
 }
 
+/* Makes a[row + i] into b[i], with b := @a[row] before the loop, if a counter keeps pace with the
+ * address. That needs no step of its own. */
+static Value *emit_rebased(LoopWork *work, const Affine *address, Pos pos)
+{
+    const Loop *loop = work->loop;
+    for (const Quad *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next) {
+        const Affine *counter = affine_of(&work->inductions, phi->result);
+        if (phi->type != TYPE_INTEGER || !counter || constant_step(counter) == 0)
+            continue;
+        for (int64_t size = 1; size <= 8; size *= 2) {
+            Linear base = address->first;
+            if (wrapping_mul(constant_step(counter), size) != constant_step(address) ||
+                constant_step(address) == 0 || !linear_add(&base, &counter->first, -size))
+                continue;
+            Builder before = builder_at_end(loop_preheader(loop));
+            Builder top = builder_at_start(loop->header);
+            top.pos = pos;
+            return emit_array(&top, emit_linear(&before, &base), phi->result, size);
+        }
+    }
+    return NULL;
+}
+
 static void reduce(Reduction *reduction, Quad *quad, const char *gain)
 {
     LoopWork *work = reduction->work;
@@ -65,9 +90,12 @@ static void reduce(Reduction *reduction, Quad *quad, const char *gain)
                     quad->result->type == TYPE_POINTER ? "address" : "value", gain))
         return;
 
-    if (index == reduction->stepper_count)
-        reduction->steppers[reduction->stepper_count++] =
-            (Stepper){form, emit_stepper(work->loop, &start, &form->step, quad->pos)};
+    if (index == reduction->stepper_count) {
+        Value *value =
+            reduction->may_rebase && form->first.base ? emit_rebased(work, form, quad->pos) : NULL;
+        reduction->steppers[reduction->stepper_count++] = (Stepper){
+            form, value ? value : emit_stepper(work->loop, &start, &form->step, quad->pos)};
+    }
     Builder builder = builder_before(quad);
     quad_replace(quad, emit_moved(&builder, reduction->steppers[index].value, offset));
 }
@@ -212,9 +240,8 @@ static bool reduce_loop(LoopWork *work)
 {
     if (work->loop->height > 0 || loop_is_cold(work->loop))
         return false;
-    Reduction reduction = {.work = work};
-    reduce_arithmetic(&reduction);
-    reduce_counters(&reduction);
+    reduce_arithmetic(&(Reduction){.work = work, .may_rebase = true});
+    reduce_counters(&(Reduction){.work = work});
     return false;
 }
 

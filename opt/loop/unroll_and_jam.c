@@ -10,9 +10,9 @@
  * what the lanes have in common.
  *
  * Only one path through the outer body is jammed: a *head*, the inner loop and a *tail*, with no
- * call. Only the head may hold checks, or branch off the path as the guards of invert-loops and
- * version-loops do. If a lane would fail or leave there, nothing has been stored yet, and the
- * original nest takes over. */
+ * call. The head may branch off the path, as the guards of invert-loops and version-loops do, and
+ * checks may stand anywhere before the first store. If a lane would leave or fail, nothing has been
+ * stored yet, and the original nest takes over. */
 #include "opt/loop/strided.h"
 #include "opt/passes.h"
 
@@ -34,10 +34,10 @@ typedef struct {
     const Loop *outer, *inner;
     Inductions inner_inductions;
     ExitTest inner_test;
-    EdgeVec path[PART_COUNT]; /* the edges into each part's blocks, in order */
-    int size;                 /* of the path, in quadruples */
-    QuadVec accesses;         /* its loads and stores */
-    bool may_leave;           /* the head can branch off it */
+    EdgeVec path[PART_COUNT];   /* the edges into each part's blocks, in order */
+    int size;                   /* of the path, in quadruples */
+    QuadVec accesses;           /* its loads and stores */
+    bool may_leave[PART_COUNT]; /* by a branch or a check */
     Strided strided;
     Clone lanes[LANES];
 } Nest;
@@ -93,21 +93,23 @@ static bool leaves_path(const Nest *nest, const Block *block)
            part_of(nest, block) == PART_HEAD;
 }
 
-/* A check in the head becomes a branch off the path. The original nest then reports the error. */
+/* A check before the tail becomes a branch off the path. The original nest then reports the error.
+ */
 static bool becomes_branch(const Nest *nest, const Quad *quad)
 {
     return (quad->op == OP_CHECK_NIL || quad->op == OP_CHECK_BOUNDS) && quad_is_open_check(quad) &&
-           part_of(nest, quad->block) == PART_HEAD;
+           part_of(nest, quad->block) != PART_TAIL;
 }
 
 static bool take_quads(Nest *nest, const Block *block)
 {
-    nest->may_leave |= leaves_path(nest, block);
+    bool *may_leave = &nest->may_leave[part_of(nest, block)];
+    *may_leave |= leaves_path(nest, block);
     for (Quad *quad = block_body(block); quad != block->last; quad = quad->next) {
         if (quad->op == OP_LOAD || quad->op == OP_STORE)
             VEC_PUSH(nest->work->context->arena, &nest->accesses, quad);
         else if (becomes_branch(nest, quad))
-            nest->may_leave = true;
+            *may_leave = true;
         else if (!quad_is_expression(quad) && !(op_is(quad->op, OP_CHECKS) && quad->proved_by))
             return false;
         nest->size++;
@@ -124,7 +126,7 @@ static bool has_stored(const Nest *nest)
 }
 
 /* Follows one iteration of the outer loop. A store before a branch off the path would be repeated,
- * and so would a store of an earlier lane's head. */
+ * and so would a store of an earlier lane, or of an earlier iteration of the inner loop. */
 static bool find_path(Nest *nest)
 {
     Edge *back = loop_back_edge(nest->outer);
@@ -134,7 +136,7 @@ static bool find_path(Nest *nest)
         Part part = part_of(nest, block);
         VEC_PUSH(nest->work->context->arena, &nest->path[part], edge);
         if (!take_quads(nest, block) || ++nest->size > MAX_PATH_SIZE ||
-            (part == PART_HEAD && nest->may_leave && has_stored(nest)))
+            (nest->may_leave[part] && has_stored(nest)))
             return false;
         edge = next_edge(nest, block);
     } while (edge && edge != back && loop_contains(nest->outer, edge->to));
@@ -259,8 +261,18 @@ static bool pays_off(Nest *nest)
 
 /* ---- Jamming ---- */
 
+/* As for the row in b^[k]^[j]. No store comes between the lanes' checks. */
+static bool first_lane_has_checked(Nest *nest, const Clone *lane, const Quad *check)
+{
+    const Quad *load = defined_by(arg(check, 0), OP_LOAD);
+    return lane != nest->lanes && check->op == OP_CHECK_NIL && load &&
+           loop_contains(nest->inner, load->block) && is_shared(nest, arg(load, 0));
+}
+
 static void expect_check(Nest *nest, const Clone *lane, const Quad *check)
 {
+    if (first_lane_has_checked(nest, lane, check))
+        return;
     Value *x = cloned_value(lane, arg(check, 0));
     Value *zero = constant_zero(nest->work->context->program, x->type);
     bool is_index = check->op == OP_CHECK_BOUNDS;
@@ -321,13 +333,15 @@ static void copy_inner_phis(Nest *nest, Block *body)
     }
 }
 
-/* Makes `body`, which jumps to `after`, repeat as the inner loop does. */
-static void close_inner_loop(Nest *nest, Block *body, Block *after)
+/* Makes what has been copied from `body` on repeat as the inner loop does. */
+static void close_inner_loop(Nest *nest, Block *body)
 {
+    Block *latch = loop_preheader(nest->outer);
+    Block *after = edge_split(loop_entry_edge(nest->outer));
     const Quad *test = nest->inner_test.branch;
     bool stays_if_true = nest->inner_test.stay == test->block->succs.items[0];
-    block_remove_terminator(body);
-    Builder builder = {.block = body, .pos = test->pos};
+    block_remove_terminator(latch);
+    Builder builder = {.block = latch, .pos = test->pos};
     emit_branch(&builder, stays_if_true ? test->relation : relation_negated(test->relation),
                 cloned_value(nest->lanes, arg(test, 0)), cloned_value(nest->lanes, arg(test, 1)),
                 body, after);
@@ -353,7 +367,7 @@ static void jam(Nest *nest)
     copy_inner_phis(nest, body);
     for (int i = 0; i < LANES; i++)
         copy_part(nest, &nest->lanes[i], PART_INNER);
-    close_inner_loop(nest, body, edge_split(loop_entry_edge(outer)));
+    close_inner_loop(nest, body);
 
     for (Clone *lane = nest->lanes; lane < nest->lanes + LANES; lane++) {
         strided_advance(&nest->strided, (int)(lane - nest->lanes));

@@ -5,7 +5,8 @@
  *              while i < n do begin s := s + a[i]; i := i + 1 end
  *
  * This saves three steps and three tests out of four, which shows only where the body is a few
- * quadruples and nothing in it is slow. */
+ * quadruples and nothing in it is slow. A loop with a second exit is a search, which mostly ends
+ * too soon to repay the extra tests around the two loops. */
 #include "opt/loop/strided.h"
 #include "opt/passes.h"
 
@@ -58,7 +59,8 @@ static bool unroll_loop(LoopWork *work)
     const Loop *loop = work->loop;
     Strided strided;
     if (loop->height > 0 || loop->has_irregular_cycle || !is_small(loop) ||
-        !strided_plan(&strided, work, FACTOR) || !afford_growth(work, FACTOR * loop_size(loop)) ||
+        loop_exits(loop, work->context->arena).count > 1 || !strided_plan(&strided, work, FACTOR) ||
+        !afford_growth(work, FACTOR * loop_size(loop)) ||
         !may_change(work->context, strided.test.branch,
                     "unrolled the loop %d times, and kept it for the last iterations", FACTOR))
         return false;

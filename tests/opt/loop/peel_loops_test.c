@@ -25,3 +25,33 @@ TEST(each_iteration_is_written_out_once)
     const char *text = in_procedure("i := 7; while i > 0 do begin s := s * n; i := i - 3 end");
     ck_assert_int_eq(occurrences(optimize("peel-loops", text), ": *,"), 3);
 }
+
+static const struct {
+    const char *body;
+    bool is_peeled;
+} first_cases[] = {
+    {"if i = 0 then s := d else s := s + a[i]", true},
+    {"if i > 0 then s := s + a[i - 1]", true},
+    {"if i >= 0 then s := s + a[i]", false},
+    {"if i = 1 then s := d", false},
+    {"s := d; if b[i] > 0 then s := a[i - 1]; a[i] := s", true},
+    {"s := d; if b[i] > 0 then s := a[i + 1]; a[i] := s", false},
+    {"a[i] := a[i - 1] + 1", false},
+};
+
+TEST_ROWS(a_first_iteration_is_peeled_if_it_differs, COUNT_OF(first_cases))
+{
+    const char *loop = arena_printf(test_arena(), "while i < n do begin %s; i := i + 1 end",
+                                    first_cases[row].body);
+    Function *f = procedure_after("-fno-checks --passes=copy-prop,peel-loops", loop);
+    int tests = 0;
+    for (const Block *block = f->entry; block; block = block->next)
+        tests += block->last->op == OP_BRANCH && block->last->relation == REL_LT;
+    ck_assert_int_eq(tests, first_cases[row].is_peeled ? 2 : 1);
+}
+
+TEST(the_later_iterations_lose_the_test_for_the_first)
+{
+    LoopCase edge = {"while i < n do begin if i = 0 then s := s * d; i := i + 1 end", OP_MUL, 0};
+    assert_loop_case("--passes=copy-prop,peel-loops", edge);
+}

@@ -28,3 +28,9 @@ TEST(one_pointer_serves_neighbouring_elements)
         3};
     assert_loop_case("-fno-checks --passes=strength-reduce,dce", stencil);
 }
+
+TEST(a_counter_serves_rows_that_keep_pace_with_it)
+{
+    LoopCase rows = {"while i < n do begin a[d + i] := b[n + i] + i; i := i + 1 end", OP_PHI, 1};
+    assert_loop_case("-fno-checks --passes=strength-reduce,dce", rows);
+}

@@ -44,7 +44,22 @@ TEST_ROWS(dependent_iterations_are_not, COUNT_OF(kept_cases))
     assert_loop_case("-fno-checks --passes=copy-prop,dce,unroll-and-jam", kept_cases[row]);
 }
 
-TEST(checks_in_the_inner_loop_keep_their_order)
+static const LoopCase checked_cases[] = {
+    {"while i < n do begin d := 0; j := 0; one: d := d + m[j][i] * g[j]; j := j + 1; if j < n then "
+     "goto one; s := s + d; i := i + 1 end",
+     OP_MUL, 5},
+    /* The original would store again what the lanes have stored. */
+    {"while i < n do begin d := 0; j := 0; one: g[j] := g[j] + m[j][i] * n; j := j + 1; if j < n "
+     "then goto one; i := i + 1 end",
+     OP_MUL, 1},
+};
+
+TEST_ROWS(an_inner_loop_may_have_checks_only_if_it_stores_nothing, COUNT_OF(checked_cases))
+{
+    assert_loop_case("--passes=copy-prop,dce,unroll-and-jam", checked_cases[row]);
+}
+
+TEST(checks_after_the_inner_loop_keep_their_order)
 {
     LoopCase checked = {jammed_cases[0].statements, OP_MUL, 1};
     assert_loop_case("--passes=copy-prop,dce,unroll-and-jam", checked);

@@ -16,3 +16,9 @@ TEST_ROWS(only_small_counted_loops_are_unrolled, COUNT_OF(unroll_cases))
 {
     assert_loop_case("--passes=invert-loops,unroll-loops", unroll_cases[row]);
 }
+
+TEST(a_search_is_not_unrolled)
+{
+    LoopCase search = {"while (i < n) and (a[i] <> d) do i := i + 1; s := i", OP_LOAD, 1};
+    assert_loop_case("-fno-checks --passes=unroll-loops", search);
+}
