@@ -16,6 +16,7 @@ enum {
     MIN_SEARCHED_CASES = 8,
     MAX_ENTRIES_PER_CASE = 10,
     MAX_ENTRIES_PER_CASE_FOR_SIZE = 2,
+    MAX_SPARSE_TABLE = 4096, /* entries */
     MAX_QUADS_BETWEEN_TESTS = 3,
 };
 
@@ -90,8 +91,8 @@ static int compare_keys(const void *a, const void *b)
 static bool fit_a_table(const IfChain *chain, const Case *cases, int count)
 {
     uint64_t span = (uint64_t)cases[count - 1].key - (uint64_t)cases[0].key;
-    uint64_t per_case =
-        chain->context->level == LEVEL_S ? MAX_ENTRIES_PER_CASE_FOR_SIZE : MAX_ENTRIES_PER_CASE;
+    bool size_matters = chain->context->level == LEVEL_S || span > MAX_SPARSE_TABLE;
+    uint64_t per_case = size_matters ? MAX_ENTRIES_PER_CASE_FOR_SIZE : MAX_ENTRIES_PER_CASE;
     return count >= MIN_TABLE_CASES && span < per_case * count;
 }
 

@@ -11,9 +11,10 @@ static bool starts_recurrence(const Quad *quad, const Loop *loop)
     return quad->op == OP_PHI && quad->block == loop->header;
 }
 
-static void sweep_forwards(Recurrences *recurrences, const Quad *quad, const Loop *loop)
+/* `place` is that of the quadruple in its block, which tells the phis of a loop apart. */
+static void sweep_forwards(Recurrences *recurrences, const Quad *quad, int place, const Loop *loop)
 {
-    uint64_t own = starts_recurrence(quad, loop) ? UINT64_C(1) << quad->result->id % 64 : 0;
+    uint64_t own = starts_recurrence(quad, loop) ? UINT64_C(1) << place % 64 : 0;
     uint64_t inherited = 0;
     for (int i = 0; i < quad->arg_count; i++) {
         if (is_set_at_level(arg(quad, i), loop)) {
@@ -41,9 +42,10 @@ Recurrences recurrences_find(const Function *function, Arena *arena)
     BlockVec order = recurrences.loops->order;
     for (int i = 0; i < order.count; i++) {
         const Loop *loop = innermost_loop(recurrences.loops, order.items[i]);
+        int place = 0;
         for (const Quad *quad = order.items[i]->first; loop && quad; quad = quad->next)
             if (quad->result)
-                sweep_forwards(&recurrences, quad, loop);
+                sweep_forwards(&recurrences, quad, place++, loop);
     }
     for (int i = order.count - 1; i >= 0; i--) {
         const Loop *loop = innermost_loop(recurrences.loops, order.items[i]);

@@ -6,8 +6,8 @@
 
 #include "opt/analysis/loops.h"
 
-/* Sets of the phis of a variable's innermost loop, by variable id. Phis whose ids are equal modulo
- * 64 share a bit, which at worst shows a recurrence where there is none. */
+/* Sets of the phis of a variable's innermost loop, by variable id. Phis that stand 64 places
+ * apart share a bit, which at worst shows a recurrence where there is none. */
 typedef struct {
     const LoopForest *loops;
     uint64_t *depends_on, *feeds;

@@ -1,6 +1,7 @@
 /* Identities of integer arithmetic. Those of +, - and * are the laws of a ring, which wraparound
  * keeps. Laws of order, and most laws of `div`, it does not. */
 #include "opt/scalar/algebra/rules.h"
+#include "opt/scalar/implication.h"
 
 /* `x + c`, with `x - c` taken as `x + -c`. */
 static bool simplify_offset(Site *site)
@@ -141,6 +142,21 @@ static bool simplify_product(Site *site)
                                              "(x * a) * b = x * (a * b)");
 }
 
+/* Whether the only way into the site's block is a test that `x mod y = 0`, for a power of two. */
+static bool divides_exactly(const Site *site)
+{
+    const Block *block = site->quad->block;
+    if (!is_constant(site->y) || site->y->constant.integer < 2 ||
+        exact_log2(site->y->constant.integer) < 0 || block->preds.count != 1)
+        return false;
+    const Edge *edge = block->preds.items[0];
+    const Quad *test = edge->from->last;
+    const Quad *mask = test->op == OP_BRANCH ? defined_by(operand(test, 0), OP_AND) : NULL;
+    return mask && operand(mask, 0) == site->x &&
+           is_integer(operand(mask, 1), site->y->constant.integer - 1) &&
+           orders_after(edge, mask->result, integer(site, 0)) == ORDER_EQUAL;
+}
+
 /* The check for a zero divisor is a quadruple of its own, and stays. */
 static bool simplify_quotient(Site *site)
 {
@@ -151,6 +167,10 @@ static bool simplify_quotient(Site *site)
         return becomes_unary(site, OP_NEG, x, "x div -1 = -x");
     if (x == y)
         return becomes(site, integer(site, 1), "x div x = 1");
+    if (divides_exactly(site))
+        return becomes_binary(site, OP_SHIFT_RIGHT, x,
+                              integer(site, exact_log2(y->constant.integer)),
+                              "the test has shown that nothing is left over, so a shift will do");
     int64_t product;
     if (defined_by(x, OP_DIV) && is_constant(y) && is_constant(operand(x->def, 1)) &&
         y->constant.integer > 0 && operand(x->def, 1)->constant.integer > 0 &&

@@ -2,6 +2,7 @@
  * to find, and those that would hide a division from the analyses of other passes. */
 #include "opt/analysis/ranges.h"
 #include "opt/scalar/algebra/division.h"
+#include "opt/scalar/algebra/wrapped_sums.h"
 
 /* How far apart, in quadruples, a `div` and a `mod` may be to share their work. */
 enum {
@@ -14,9 +15,16 @@ typedef struct {
 } Verdict;
 
 typedef struct {
+    Quad *remainder;
+    Range dividend;
+} WrappedSum;
+
+typedef struct {
     PassContext *context;
     const Ranges *ranges; /* found when first needed */
+    /* These change the branches, on which the ranges rest, and so are carried out last. */
     VEC(Verdict) verdicts;
+    VEC(WrappedSum) sums;
 } LateRules;
 
 static const Ranges *ranges_of(LateRules *rules)
@@ -83,10 +91,19 @@ static bool share_division(Site *site)
 
 static bool simplify_division(LateRules *rules, Site *site)
 {
-    if (is_constant(site->y))
-        return expand_division(site, range_here(rules, site, site->x));
-    return site->quad->op == OP_MOD &&
-           (simplify_small_remainder(rules, site) || share_division(site));
+    if (!is_constant(site->y)) {
+        if (site->quad->op == OP_DIV)
+            return false;
+        if (simplify_small_remainder(rules, site) || share_division(site))
+            return true;
+    }
+    Range dividend = range_here(rules, site, site->x);
+    if (!is_wrapped_sum(site, dividend) ||
+        !may_apply(site,
+                   "such a sum is mostly below twice the divisor: a test spares the division"))
+        return expand_division(site, dividend);
+    VEC_PUSH(rules->context->arena, &rules->sums, ((WrappedSum){site->quad, dividend}));
+    return true;
 }
 
 static bool drop_sign_from_mask(LateRules *rules, Site *site)
@@ -111,7 +128,6 @@ static bool drop_round_trip(LateRules *rules, Site *site)
            becomes(site, operand(chr, 0), "ord(chr(n)) = n, for n from 0 to 255");
 }
 
-/* The verdict is carried out later, since the ranges rest on the branches. */
 static void judge_comparison(LateRules *rules, const Site *site)
 {
     Relation relation = site->quad->relation;
@@ -154,6 +170,12 @@ bool apply_late_rules(PassContext *context)
             previous = quad->prev;
             changed |= simplify_late(&rules, quad);
         }
+    }
+    for (int i = 0; i < rules.sums.count; i++) {
+        WrappedSum sum = rules.sums.items[i];
+        add_short_cut(sum.remainder, sum.dividend);
+        Site site = site_at(context, sum.remainder);
+        expand_division(&site, sum.dividend);
     }
     for (int i = 0; i < rules.verdicts.count; i++) {
         Site site = site_at(context, rules.verdicts.items[i].test);

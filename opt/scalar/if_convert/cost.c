@@ -7,6 +7,7 @@ enum {
     TOO_MUCH_WORK = 1000,
     WORK_FOR_SIZE = 2,
     WORK_IF_DOUBTFUL = 4,
+    WORK_IF_LOPSIDED = 7,
     WORK_IF_ERRATIC = 16,
     MAX_TRACE_DEPTH = 5,
     MAX_PHI_EDGES = 4,
@@ -50,6 +51,8 @@ static int guarded_work(const IfShape *shape, const Quad *quad)
         return own_work(quad);
     case GUARD_OLD_VALUE:
         return 1 + select_work(quad->type);
+    case GUARD_SHARED:
+        return quad->op == OP_STORE ? select_work(quad->type) : 1;
     case GUARD_OPERANDS:
         return 3;
     default:
@@ -246,6 +249,32 @@ static bool keeps_record(const IfShape *shape, const Loop *loop)
     return keeps_record_in_variable(shape, loop);
 }
 
+/* As in `if k = n then k := 0`. That is seldom true, and a select would make each iteration wait.
+ */
+static bool resets_at_limit(const IfShape *shape, const Loop *loop)
+{
+    const Quad *test = shape_head(shape)->last;
+    if (!loop || (test->relation != REL_EQ && test->relation != REL_NE) ||
+        has_few_values(operand(test, 0)) || !is_invariant(loop, operand(test, 1)))
+        return false;
+    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
+        for (int side = 0; side < 2; side++)
+            if (source_of(side_value(shape, phi, side)) == operand(test, 0) &&
+                is_invariant(loop, side_value(shape, phi, 1 - side)))
+                return true;
+    return false;
+}
+
+/* Two letters are equal now and then, so the processor is right more often than not. */
+static int work_allowed_if_erratic(const IfShape *shape)
+{
+    const Quad *test = shape_head(shape)->last;
+    return test->type == TYPE_CHAR && shape->test_count == 1 &&
+                   (test->relation == REL_EQ || test->relation == REL_NE)
+               ? WORK_IF_LOPSIDED
+               : WORK_IF_ERRATIC;
+}
+
 const char *reason_to_keep_branch(const IfShape *shape, const Loop *loop, Level level)
 {
     int work = shape_work(shape);
@@ -262,8 +291,10 @@ const char *reason_to_keep_branch(const IfShape *shape, const Loop *loop, Level 
         return "it follows the loop's counters, so the processor will predict it";
     if (keeps_record(shape, loop))
         return "a new maximum or minimum is rare, so the processor will predict it";
+    if (resets_at_limit(shape, loop))
+        return "a value seldom is at its limit, so the processor will predict it";
     bool may_grow = regularity == ERRATIC && level >= LEVEL_2;
-    if (work > (may_grow ? WORK_IF_ERRATIC : WORK_IF_DOUBTFUL))
+    if (work > (may_grow ? work_allowed_if_erratic(shape) : WORK_IF_DOUBTFUL))
         return "running both arms would cost more than the mispredictions";
     return NULL;
 }

@@ -106,6 +106,8 @@ static void guard_step(Flattening *flattening, Condition condition, const Step *
 static void carry_out(Flattening *flattening, Condition condition, const Plan *plan)
 {
     for (int i = 0; i < plan->count; i++) {
+        if (plan->steps[i].guard == GUARD_SHARED)
+            continue;
         guard_step(flattening, condition, &plan->steps[i]);
         quad_insert(plan->steps[i].quad, flattening->builder.block, flattening->builder.before);
     }
@@ -165,6 +167,17 @@ static Condition flatten_tests(Flattening *flattening, const Plan *plans)
     return simpler == 0 ? taken : opposite(taken);
 }
 
+static void merge_twins(Flattening *flattening, Condition condition)
+{
+    const IfShape *shape = flattening->shape;
+    Quad *kept = shape->twins[0];
+    for (int i = 0; i < kept->arg_count; i++)
+        guard_operand(flattening, condition, kept, i, arg(shape->twins[1], i));
+    quad_insert(kept, flattening->builder.block, flattening->builder.before);
+    if (shape->twin_phi)
+        quad_set_arg(shape->twin_phi, shape->sides[1].arrival->index, kept->result);
+}
+
 static void remove_branches(const IfShape *shape)
 {
     Edge *fresh = edge_add(shape_head(shape), shape_join(shape));
@@ -190,6 +203,8 @@ void flatten_shape(const IfShape *shape, Object **spare_cells)
     Condition condition = flatten_tests(&flattening, tests);
     carry_out(&flattening, condition, &arms[0]);
     carry_out(&flattening, opposite(condition), &arms[1]);
+    if (shape->twins[0])
+        merge_twins(&flattening, condition);
     for (Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
         quad_set_arg(
             phi, shape->sides[0].arrival->index,

@@ -98,6 +98,43 @@ static bool add_test(IfShape *shape)
     return false;
 }
 
+static bool cell_exists(const IfShape *shape, const Quad *access)
+{
+    const Value *address = operand(access, 0);
+    bool is_current;
+    return (address->kind == VALUE_ADDRESS && access->size <= address->object->size) ||
+           earlier_access(shape, access, &is_current);
+}
+
+static Quad *final_access(const Block *arm)
+{
+    Quad *quad = arm ? arm->last->prev : NULL;
+    while (quad && quad_is_pure(quad))
+        quad = quad->prev;
+    return quad && (quad->op == OP_LOAD || quad->op == OP_STORE) ? quad : NULL;
+}
+
+static Quad *only_reader(const Quad *load)
+{
+    return has_one_use(load->result) ? load->result->uses->quad : NULL;
+}
+
+static void find_twins(IfShape *shape)
+{
+    Quad *left = final_access(shape->sides[0].arm), *right = final_access(shape->sides[1].arm);
+    if (!left || !right || !quad_same_operator(left, right))
+        return;
+    if (left->op == OP_LOAD) {
+        Quad *phi = only_reader(left);
+        if (!phi || phi != only_reader(right) || phi->op != OP_PHI ||
+            (cell_exists(shape, left) && cell_exists(shape, right)))
+            return;
+        shape->twin_phi = phi;
+    }
+    shape->twins[0] = left;
+    shape->twins[1] = right;
+}
+
 bool find_shape(Block *head, IfShape *shape)
 {
     if (head->last->op != OP_BRANCH)
@@ -106,6 +143,7 @@ bool find_shape(Block *head, IfShape *shape)
     while (!find_sides(shape) || !find_arms(&shape->sides[0], &shape->sides[1]))
         if (!add_test(shape))
             return false;
+    find_twins(shape);
     return true;
 }
 
@@ -148,14 +186,6 @@ bool length_is_positive(const IfShape *shape, const Quad *check)
     return false;
 }
 
-static bool cell_exists(const IfShape *shape, const Quad *access)
-{
-    const Value *address = operand(access, 0);
-    bool is_current;
-    return (address->kind == VALUE_ADDRESS && access->size <= address->object->size) ||
-           earlier_access(shape, access, &is_current);
-}
-
 /* The arm of side 0 runs first. If it was the one taken, it has passed this very check. */
 static bool repeats_other_arm(const IfShape *shape, const Quad *check)
 {
@@ -171,6 +201,8 @@ static bool repeats_other_arm(const IfShape *shape, const Quad *check)
 
 GuardKind guard_needed(const IfShape *shape, const Quad *quad)
 {
+    if (quad == shape->twins[0] || quad == shape->twins[1])
+        return GUARD_SHARED;
     switch (quad->op) {
     case OP_LOAD:
         if (cell_exists(shape, quad))

@@ -30,6 +30,9 @@ typedef struct {
     Block *tests[MAX_TESTS]; /* the head first, and each after those that lead to it */
     int test_count;
     Side sides[2];
+    /* Two like accesses that end the arms, or NULLs. One access, at a selected address, will do for
+     * both. If they are loads, only `twin_phi` reads them. */
+    Quad *twins[2], *twin_phi;
 } IfShape;
 
 /* The smallest shape that begins with the branch of `head`. */
@@ -58,6 +61,7 @@ typedef enum {
     GUARD_NONE,      /* it can run as it is */
     GUARD_OLD_VALUE, /* a store that writes back what was there: PCL has only one thread */
     GUARD_OPERANDS,  /* an access goes to a spare cell instead; a check gets operands that pass */
+    GUARD_SHARED,    /* it is one of the twin accesses */
     GUARD_IMPOSSIBLE,
 } GuardKind;
 

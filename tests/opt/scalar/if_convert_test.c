@@ -10,6 +10,9 @@ static const Case converted[] = {
     {IN_LOOP("if t[i] < 0 then t[i] := 0"), "select", 1},
     {IN_LOOP("if (t[i] < b) or (t[i] > c) then j := j + i"), "select", 1},
     {IN_LOOP("if t[i] < b then begin u[j] := i; j := j + 1 end"), "@spare", 1},
+    /* One access serves both arms. The selects are of each index, the address and the value. */
+    {IN_LOOP("if t[i] < b then j := u[j] else j := t[j]"), "select", 3},
+    {IN_LOOP("if t[i] < b then u[c] := i else t[c] := b"), "select", 4},
 };
 
 static const Case kept[] = {
@@ -18,6 +21,7 @@ static const Case kept[] = {
     {IN_LOOP("if t[i] < b + i then t[i] := b + i"), "select", 0},
     {IN_LOOP("if t[i] < b then writeInteger(i)"), "select", 0},
     {IN_LOOP("if t[i] < b then j := c div d"), "select", 0},
+    {IN_LOOP("j := j + t[i]; if j = b then j := 0"), "select", 0},
 };
 
 static const char options[] = "-O2 --passes=copy-prop,gcse,load-elim,dce,simplify-cfg,if-convert";
