@@ -138,7 +138,7 @@ static void unlink_quad(Quad *quad)
 
 void quad_insert(Quad *quad, Block *block, Quad *before)
 {
-    assert(quad != before && (!before || before->block == block));
+    assert(block && quad != before && (!before || before->block == block));
     if (quad->block)
         unlink_quad(quad);
     quad->block = block;

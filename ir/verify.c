@@ -67,8 +67,10 @@ static void verify_block(Verifier *verifier, const Block *block, int *edges_in)
     require(verifier, block->function == function, "B%d is not this function's", block->id);
     require(verifier, block->next ? block->next->prev == block : block == function->last_block,
             "the list of blocks is broken at B%d", block->id);
-    if (!require(verifier, block->last != NULL, "B%d is empty", block->id))
+    if (!block->last) {
+        require(verifier, false, "B%d is empty", block->id);
         return;
+    }
     for (const Quad *quad = block->first, *prev = NULL; quad; prev = quad, quad = quad->next) {
         verifier->quad = quad;
         require(verifier, quad->block == block && quad->prev == prev, "its links are broken");
@@ -98,8 +100,10 @@ static void verify_graph(Verifier *verifier)
 
 static bool verify_value(Verifier *verifier, const Value *value)
 {
-    if (!require(verifier, value != NULL, "an operand is missing"))
+    if (!value) {
+        require(verifier, false, "an operand is missing");
         return false;
+    }
     if (value->kind == VALUE_ADDRESS && value->object->kind == OBJECT_SLOT)
         return require(verifier, map_get(&verifier->own_slots, pointer_key(value->object)) != NULL,
                        "'%s' is a slot of another unit", value->object->name);

@@ -78,7 +78,8 @@ void assert_diagnosed(const Mistake *mistake, const char *options)
     Diagnostics diagnostics = diagnose_with(options, program);
     const char *start = arena_printf(test_arena(), "p.pcl:%s: ", mistake->at);
     ck_assert_msg(diagnostics.list.count == 1 && diagnostics.list.items[0].code == mistake->code &&
-                      strncmp(rendered, start, strlen(start)) == 0 && strstr(rendered, mistake->part),
+                      strncmp(rendered, start, strlen(start)) == 0 &&
+                      strstr(rendered, mistake->part),
                   "%s\nshould get only %d at %s with \"%s\", but gets:\n%s", mistake->text,
                   mistake->code, mistake->at, mistake->part, rendered);
     if (mistake->edits_mend)

@@ -12,8 +12,9 @@ Diagnostics diagnose_source(const char *bytes, size_t length, DiagnosticSettings
 const char *diagnostics_of(const char *options, const char *program);
 
 /* A program whose line 6 is `statements`. It has the variables i, j : integer; r : real;
- * b : boolean; c : char; a : array [5] of integer; m, a matrix; p : ^integer; q : ^array of integer;
- * and `function f(n : integer) : integer`, `procedure g()` and `procedure set(var n : integer)`. */
+ * b : boolean; c : char; a : array [5] of integer; m, a matrix; p : ^integer; q : ^array of
+ * integer; and `function f(n : integer) : integer`, `procedure g()` and `procedure set(var n :
+ * integer)`. */
 const char *with_statements(const char *statements);
 
 /* The byte of the source at a position. */
@@ -24,8 +25,8 @@ typedef struct {
     const char *text; /* a program, or else statements for with_statements */
     const char *at;   /* "LINE:COLUMN" */
     const char *part; /* of the message or of a note */
-DiagnosticCode code;
-    bool edits_mend;  /* the suggested edits make the program correct */
+    DiagnosticCode code;
+    bool edits_mend; /* the suggested edits make the program correct */
 } Mistake;
 
 void assert_diagnosed(const Mistake *mistake, const char *options);
