@@ -92,13 +92,24 @@ bool folder_list(Arena *arena, const char *path, StringVec *names)
 
 /* ---- Copying ---- */
 
-/* Archives often lose the permission to execute, so every copy has it. The times are for `make`. */
+/* Archives often lose the permission to execute, so a copy of what is plainly a program has it. */
+static mode_t mode_of_copy(int file, const char *path, const struct stat *status)
+{
+    char start[5] = {0};
+    bool is_program = (status->st_mode & S_IXUSR) ||
+                      (pread(file, start, 4, 0) > 0 && strncmp(start, "#!", 2) == 0) ||
+                      (strcmp(start, "\177ELF") == 0 && !*path_extension(path));
+    return is_program ? 0755 : 0644;
+}
+
+/* The times are kept for `make`. */
 static bool copy_file(const char *from, const char *to, const struct stat *status)
 {
     int source = open(from, O_RDONLY | O_CLOEXEC);
     if (source < 0)
         return false;
-    int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0755);
+    int target =
+        open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode_of_copy(source, from, status));
     ssize_t count = target;
     if (target >= 0) {
         while ((count = sendfile(target, source, NULL, INT_MAX)) > 0)

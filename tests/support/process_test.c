@@ -25,6 +25,21 @@ TEST_ROWS(each_ending_is_told_apart, COUNT_OF(endings))
     process_result_free(&result);
 }
 
+static bool is_third_time(void *count)
+{
+    return ++*(int *)count == 3;
+}
+
+TEST(a_child_is_ended_when_its_watcher_says_so)
+{
+    int count = 0;
+    ProcessResult result = process_run(&(Command){
+        .argv = (const char *[]){"sleep", "60", NULL}, .must_stop = is_third_time, .data = &count});
+    ck_assert_int_eq(result.end, PROCESS_INTERRUPTED);
+    ck_assert_int_eq(count, 3);
+    process_result_free(&result);
+}
+
 TEST(a_child_that_hangs_is_ended)
 {
     Command command = {.argv = (const char *[]){"sleep", "60", NULL}, .timeout = 0.05};

@@ -1,0 +1,157 @@
+/* Whole classes, the formats of the report, and the examples in examples/grading. */
+#include "tests/lab/grade/mocks.h"
+
+#include <jansson.h>
+
+#define EXAMPLES "\"$ROOT\"/examples/grading"
+#define NOISE "printf '<&\"\\0\\1\\377]]>\\n'"
+
+static void put_class(void)
+{
+    put_suite();
+    put_script("class/=1+1/pclc", REJECTS_BAD MAKES(NOISE));
+    put_script("class/noisy/run.sh", NOISE " >&2; exit 1");
+    put_script("class/Ομάδα 1, \"α\"/pclc", GOOD);
+    put_file("class/empty/README", "");
+    put_file("class/README", "");
+}
+
+static json_t *parse(const char *text)
+{
+    json_error_t error;
+    json_t *value = json_loads(text, 0, &error);
+    ck_assert_msg(value, "%s in:\n%.2000s", error.text, text);
+    return value;
+}
+
+TEST(a_gradebook_has_a_row_for_each_student_and_no_formula)
+{
+    put_class();
+    Outcome run = grade("--compilers=class --format=csv --details=details suite");
+    ck_assert_str_eq(run.out, "student,score,max_score,percent,passed,failed,invalid/bad,say\n"
+                              "'=1+1,1,2,50.0,1,1,1,0\n"
+                              "empty,0,2,0.0,0,2,0,0\n"
+                              "noisy,0,2,0.0,0,2,0,0\n"
+                              "\"Ομάδα 1, \"\"α\"\"\",2,2,100.0,2,0,1,1\n");
+    ck_assert_int_eq(run.status, 1);
+    assert_contains(shell_output("cat details/empty.txt"), "no other executable");
+    assert_contains(shell_output("cat details/=1+1.txt"), "found:    <&\"\\x00\\x01\\xff]]>\\n");
+}
+
+TEST(any_bytes_leave_json_valid_and_the_same_at_every_width)
+{
+    put_class();
+    const char *report = grade("--compilers=class --format=json -j1 suite").out;
+    ck_assert_str_eq(grade("--compilers=class --format=json -j 5 suite").out, report);
+    json_t *root = parse(report);
+    int passed, failed;
+    const char *name, *verdict;
+    ck_assert_int_eq(json_unpack(root, "{si si s[{ss s[{ss}]}]}", "passed", &passed, "failed",
+                                 &failed, "entrants", "name", &name, "tests", "verdict", &verdict),
+                     0);
+    ck_assert(passed == 3 && failed == 5);
+    ck_assert_str_eq(name, "=1+1");
+    ck_assert_str_eq(verdict, "passed");
+    json_decref(root);
+}
+
+TEST(junit_has_unique_names_and_no_stray_markup)
+{
+    put_class();
+    const char *report = grade("--compilers=class --format=junit suite suite -o r; cat r").out;
+    assert_contains(report, "name=\"noisy: suite/say.2\"><failure type=\"rejected\"");
+    assert_contains(report, "&#60;&#38;&#34;");
+    assert_lacks(report, "]]>");
+    assert_lacks(report, "\xff");
+    ck_assert_str_eq(shell_output("grep -o 'testcase class[^>]*' r | sort -u | wc -l"), "16\n");
+}
+
+TEST(gradescope_shows_output_only_on_request)
+{
+    put_suite();
+    const char *script = "cat p.pcl >&2\n" MAKES("echo 41");
+    const char *report = grade_mock(script, "--format=gradescope").out;
+    json_decref(parse(report));
+    assert_contains(report, "the output is wrong");
+    assert_lacks(report, "42");
+    assert_lacks(report, "begin bad");
+    assert_lacks(grade_mock(script, "--format=gradescope --visibility=hidden").out, "42");
+    report = grade_mock(script, "--format=gradescope --visibility=after_due_date").out;
+    assert_contains(report, "expected: 42");
+    assert_contains(report, "\"visibility\": \"after_due_date\"");
+}
+
+TEST(gradescope_finds_the_results_so_far)
+{
+    put_suite();
+    put_file("suite/slow.pcl", "slow");
+    put_script("mock", "grep -q slow p.pcl && sleep 60\n" GOOD);
+    json_t *root = parse(
+        shell_output("pclc grade --no-sandbox --compiler=./mock --timeout=60 --format=gradescope "
+                     "-o r suite &\n until grep -qs '^ \"score\": 2' r; do sleep 0.05; done\n"
+                     "cat r; kill $!; wait"));
+    ck_assert_int_eq(json_array_size(json_object_get(root, "tests")), 3);
+    json_decref(root);
+}
+
+TEST(programs_are_run_on_every_case)
+{
+    shell_output("cp -R " EXAMPLES "/submissions " EXAMPLES "/cases . && cd submissions &&"
+                 "mkdir nested none && cp correct.pcl nested/gcd.pcl && echo x >broken.pcl");
+    const char *report = grade("--programs=submissions --format=csv cases").out;
+    assert_contains(report, "\nbroken,0,10,0.0,0,5,0,0,0,0,0\n"
+                            "correct,10,10,100.0,5,0,2,1,1,3,3\n"
+                            "forgets-zero,7,10,70.0,4,1,2,1,1,3,0\n"
+                            "nested,10,10,100.0,5,0,2,1,1,3,3\n"
+                            "no-newline,0,10,0.0,0,5,0,0,0,0,0\n"
+                            "none,0,10,0.0,0,5,0,0,0,0,0\n");
+    ck_assert_str_eq(grade("--programs=submissions --config=--interpret --format=csv cases").out,
+                     report);
+
+    put_file("cases/new.input", "10 4");
+    ck_assert_str_eq(grade("--programs=submissions/correct.pcl --update cases").out,
+                     "created cases/new.result\n1 written, 5 unchanged, 0 failed\n");
+    ck_assert_str_eq(shell_output("cat cases/new.result"), "2\n");
+}
+
+/* A submission whose `make` makes the good mock. */
+static void put_source_of_compiler(const char *folder)
+{
+    put_file(arena_printf(test_arena(), "%s/source", folder), GOOD);
+    put_file(arena_printf(test_arena(), "%s/Makefile", folder),
+             "pclc: source\n\t{ echo '#!/bin/sh'; cat source; } >$@ && chmod +x $@\n");
+}
+
+TEST(the_scripts_of_the_github_workflow_make_a_gradebook)
+{
+    if (!kernel_offers().landlock_version)
+        return;
+    put_suite();
+    put_source_of_compiler("submissions/a");
+    put_file("submissions/b/Makefile", "all:\n\t@echo 'no semicolon' >&2; false\n");
+    put_source_of_compiler("submissions/c");
+    ck_assert_str_eq(shell_output("for i in 1 2 3 4; do sh " EXAMPLES "/github/grade-shard $i 4 ||"
+                                  " exit; done; sh " EXAMPLES "/github/merge-shards &&"
+                                  "cut -d, -f1,2 grades/gradebook.csv; ls submissions/a"),
+                     "student,score\na,2\nb,0\nc,2\nMakefile\nsource\n");
+    assert_contains(shell_output("cat grades/details/b.txt"), "no semicolon");
+}
+
+/* The archive's Makefile copies the pclc under test, and apt-get does nothing. */
+TEST(the_gradescope_autograder_writes_its_results)
+{
+    if (!kernel_offers().landlock_version)
+        return;
+    put_suite();
+    put_source_of_compiler("submission");
+    put_script("bin/apt-get", "true");
+    put_file("pclc-0/Makefile", "pclc:\n\tcp -L \"$$(command -v pclc)\" .\n");
+    const char *report =
+        shell_output("set -e; mkdir source results; mv suite source; export AUTOGRADER=\"$PWD\"\n"
+                     "tar -czf source/pclc.tar.gz pclc-0\n"
+                     "PATH=\"$PWD/bin:$PATH\" " EXAMPLES "/gradescope/setup.sh >&2\n" EXAMPLES
+                     "/gradescope/run_autograder; cat results/results.json");
+    json_t *root = parse(report);
+    ck_assert_double_eq(json_number_value(json_object_get(root, "score")), 2);
+    json_decref(root);
+}

@@ -1,0 +1,53 @@
+/* A small suite and mock compilers, for the tests of `pclc grade`. */
+#ifndef TESTS_LAB_GRADE_MOCKS_H
+#define TESTS_LAB_GRADE_MOCKS_H
+
+#include "lab/grade/sandbox.h"
+#include "tests/unit/cli.h"
+
+/* Parts of a mock's script. */
+#define REJECTS_BAD "grep -q bad \"$1\" && exit 1\n"
+#define MAKES(program) "cat >a.out <<'END'\n#!/bin/sh\n" program "\nEND\nchmod +x a.out\n"
+#define GOOD REJECTS_BAD MAKES("echo 42")
+
+static inline Sandbox kernel_offers(void)
+{
+    Sandbox sandbox = {0};
+    sandbox_enable(&sandbox);
+    return sandbox;
+}
+
+static inline void put_file(const char *path, const char *contents)
+{
+    shell_output("mkdir -p \"$(dirname '%s')\"", path);
+    write_test_file(path, contents);
+}
+
+static inline void put_script(const char *path, const char *body)
+{
+    put_file(path, arena_printf(test_arena(), "#!/bin/sh\n%s\n", body));
+    shell_output("chmod +x '%s'", path);
+}
+
+/* Two tests: suite/say, which prints 42, and suite/invalid/bad. */
+static inline void put_suite(void)
+{
+    put_file("suite/say.pcl", "program say; begin writeString(\"42\\n\") end.\n");
+    put_file("suite/say.result", "42\n");
+    put_file("suite/invalid/bad.pcl", "program p; begin bad end.\n");
+}
+
+static inline Outcome grade(const char *arguments)
+{
+    return shell("pclc grade %s %s", kernel_offers().landlock_version ? "" : "--no-sandbox",
+                 arguments);
+}
+
+/* Grades the script on the suite. */
+static inline Outcome grade_mock(const char *body, const char *options)
+{
+    put_script("mock", body);
+    return grade(arena_printf(test_arena(), "--compiler=./mock suite %s", options));
+}
+
+#endif
