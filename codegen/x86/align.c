@@ -9,7 +9,10 @@
 enum {
 
     LINE_SIZE = 64,
-    MAX_ALIGNED_LOOP_SIZE = 3 * LINE_SIZE, /* one more line matters little to a larger one */
+    /* A loop of this estimated size may still fit in one line. One more line matters less to a
+     * larger one, which gets little padding. */
+    MAX_SMALL_LOOP_SIZE = LINE_SIZE + LINE_SIZE / 4,
+    LITTLE_PADDING = 15,
 };
 
 static int number_size(int32_t number, bool is_address)
@@ -64,10 +67,10 @@ static void align_if_loop_top(const MachineFunction *function, int number)
     int size = loop_bytes(function->blocks, number);
 
     Subject subject = machine_subject("align-loops", function->source, loop->header->source->last);
-    if (size <= MAX_ALIGNED_LOOP_SIZE &&
-        machine_may_change(function->module, subject,
+    if (machine_may_change(function->module, subject,
                            "the loop takes up as few lines of 64 bytes as it can"))
-        block->most_padding = MIN(size, LINE_SIZE) - 1;
+        block->most_padding =
+            size <= MAX_SMALL_LOOP_SIZE ? MIN(size, LINE_SIZE) - 1 : LITTLE_PADDING;
 }
 
 void x86_align(MachineFunction *function)

@@ -13,15 +13,15 @@
 /* Writing 32 bits clears the upper half, and takes a shorter instruction. */
 static void choose_integer_move(Instr *move)
 {
-    Operand *from = &move->operands[1];
+    Operand from = move->operands[1];
     if (!is_register(move->operands[0]) || move->size != 8)
         return;
-    if (has_symbol(*from, SYMBOL_CONSTANT)) {
-        int64_t bits = from->symbol->bits;
-        *from = fits_immediate(bits) ? immediate((int32_t)bits) : *from;
-        from->kind = OPERAND_IMMEDIATE;
+    if (has_symbol(from, SYMBOL_CONSTANT)) {
+        int64_t bits = from.symbol->bits;
+        from.kind = OPERAND_IMMEDIATE;
+        move->operands[1] = fits_immediate(bits) ? immediate((int32_t)bits) : from;
         move->size = bits >= 0 && bits <= UINT32_MAX ? 4 : 8;
-    } else if (from->kind == OPERAND_IMMEDIATE && from->value >= 0) {
+    } else if (from.kind == OPERAND_IMMEDIATE && from.value >= 0) {
         move->size = 4;
     }
 }
@@ -68,17 +68,17 @@ static void copy_to_register(const Cursor *at, Operand to, Operand from)
 
 static void simplify_address(const Cursor *at, Instr *lea)
 {
-    Operand *address = &lea->operands[1];
-    if (address->index)
+    Operand address = lea->operands[1];
+    if (address.index)
         return;
-    if (!address->reg && address->value >= 0)
-        address->kind = OPERAND_IMMEDIATE;
-    else if (address->reg && address->value == 0 && !has_symbol(*address, SYMBOL_DATA))
-        *address = in_register(address->reg);
-    else
-        return;
-    lea->op = X_MOV;
-    finish_copy(at->block, lea);
+    if (!address.reg && address.value >= 0) {
+        address.kind = OPERAND_IMMEDIATE;
+        copy_to_register(at, lea->operands[0], address);
+        instr_remove(at->block, lea);
+    } else if (address.reg && address.value == 0 && !has_symbol(address, SYMBOL_DATA)) {
+        copy_to_register(at, lea->operands[0], in_register(address.reg));
+        instr_remove(at->block, lea);
+    }
 }
 
 static void expand_swap(const Cursor *at, Instr *swap)

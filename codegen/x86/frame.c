@@ -45,11 +45,10 @@ static void survey(Frame *frame)
     bool needs_aligned_stack = false;
     for (int i = 0; i < function->blocks.count; i++) {
         for (const Instr *instr = function->blocks.items[i]->first; instr; instr = instr->next) {
-            const Symbol *callee =
-                has_symbol(instr->operands[0], SYMBOL_ROUTINE) ? instr->operands[0].symbol : NULL;
-            if (callee != self) {
+            bool calls = instr->op == X_CALL || instr->op == X_TAIL_CALL;
+            if (!calls || instr->operands[0].symbol != self) {
                 writes |= registers_written(instr);
-                needs_aligned_stack |= callee && callee->needs_aligned_stack;
+                needs_aligned_stack |= calls && instr->operands[0].symbol->needs_aligned_stack;
             }
             frame->makes_calls |= instr->op == X_CALL;
             if (needs_frame(instr))
@@ -72,8 +71,9 @@ static int compare_slots(const void *left, const void *right)
 static int32_t place_slots(const Frame *frame)
 {
     SymbolVec slots = frame->function->slots;
-    if (slots.items)
-        qsort(slots.items, (size_t)slots.count, sizeof(Symbol *), compare_slots);
+    if (!slots.items)
+        return 0;
+    qsort(slots.items, (size_t)slots.count, sizeof(Symbol *), compare_slots);
     int64_t total = 0;
     for (int i = 0; i < slots.count; i++) {
         int64_t end = MIN(total + align_up(slots.items[i]->size, 8), MAX_FRAME_SIZE);

@@ -105,6 +105,8 @@ const InstrInfo instr_table[X_COUNT] = {
     [X_VPSLLQ]       = {"vpsllq",       0, {WIDE(OUT | R), WIDE(R), {R | I, WIDTH_VECTOR}}},
     [X_VPSRLQ]       = {"vpsrlq",       0, {WIDE(OUT | R), WIDE(R), {R | I, WIDTH_VECTOR}}},
     [X_VPERMQ]       = {"vpermq",       0, {WIDE(OUT | R), WIDE(R | M), {I}}},
+    [X_VPERM2I128]   = {"vperm2i128",   0, BLEND(I)},
+    [X_VPALIGNR]     = {"vpalignr",     0, BLEND(I)},
     [X_VPBLENDD]     = {"vpblendd",     0, BLEND(I)},
     [X_VPBLENDVB]    = {"vpblendvb",    0, BLEND(R)},
     [X_VBLENDVPD]    = {"vblendvpd",    0, BLEND(R)},
@@ -133,6 +135,7 @@ const InstrInfo instr_table[X_COUNT] = {
     [X_CHECK_REAL] = {"check",  IS_PSEUDO | SETS_FLAGS, {{R, WIDTH_REAL}, {R | M, WIDTH_REAL}}},
     [X_GOTO]       = {"goto",   IS_PSEUDO | ENDS_BLOCK, {{0}}},
     [X_BRANCH]     = {"branch", IS_PSEUDO | ENDS_BLOCK | CONDITIONAL, {{0}}},
+    [X_DECIDED]    = {"goto",   IS_PSEUDO | ENDS_BLOCK, {{I}}},
     [X_SWITCH]     = {"switch", IS_PSEUDO | ENDS_BLOCK | SETS_FLAGS, {{R}}},
 };
 /* clang-format on */

@@ -94,6 +94,8 @@ typedef enum {
     X_VPSLLQ,
     X_VPSRLQ,
     X_VPERMQ,
+    X_VPERM2I128,
+    X_VPALIGNR,
     X_VPBLENDD,
     X_VPBLENDVB,
     X_VBLENDVPD,
@@ -124,8 +126,9 @@ typedef enum {
 
     /* These lead to the block's successors, until layout.c makes jumps of them. */
     X_GOTO,
-    X_BRANCH, /* to successor 0 if the condition holds, else to successor 1 */
-    X_SWITCH, /* like OP_SWITCH */
+    X_BRANCH,  /* to successor 0 if the condition holds, else to successor 1 */
+    X_SWITCH,  /* like OP_SWITCH */
+    X_DECIDED, /* a branch that always goes to the successor whose number is its operand */
     X_COUNT,
 } InstrOp;
 

@@ -41,6 +41,15 @@ static MachineBlock *past_empty_blocks(MachineBlock *block)
     return block;
 }
 
+static void drop_untaken_edge(MachineBlock *block)
+{
+    if (block->last->op != X_DECIDED)
+        return;
+    block->succs.items[0] = block->succs.items[block->last->operands[0].value];
+    block->succs.count = 1;
+    block->last->op = X_GOTO;
+}
+
 /* Also puts the likelier edge of each branch first, while the blocks on edges still tell. */
 static void skip_empty_blocks(Layout *layout)
 {
@@ -48,6 +57,8 @@ static void skip_empty_blocks(Layout *layout)
     MachineBlockVec worklist = {0};
     VEC_PUSH(function->arena, &worklist, function->blocks.items[0]);
     layout->placements[0].is_reached = true;
+    for (int i = 0; i < function->blocks.count; i++)
+        drop_untaken_edge(function->blocks.items[i]);
     while (worklist.count > 0) {
         MachineBlock *block = VEC_POP(&worklist);
         if (block->last->op == X_BRANCH &&

@@ -29,11 +29,11 @@ static void number_instructions(Allocator *allocator)
     int ref_count = 0;
     for (int i = 0; i < blocks.count; i++) {
         MachineBlock *block = blocks.items[i];
-        allocator->block_spans[i] =
-            (Segment){2 * block->first->number, 2 * block->last->number + 2};
+        allocator->block_spans[i].from = i > 0 ? allocator->block_spans[i - 1].to : 0;
         for (Instr *instr = block->first; instr; instr = instr->next) {
             allocator->instrs[instr->number] = instr;
             allocator->block_of[instr->number] = block;
+            allocator->block_spans[i].to = 2 * instr->number + 2;
             for (int j = 0; j < MAX_OPERANDS; j++)
                 ref_count +=
                     is_virtual(instr->operands[j].reg) + is_virtual(instr->operands[j].index);

@@ -6,9 +6,15 @@
 #include "codegen/x86/select/selector.h"
 
 static const float LOOP_RUNS = 8;
-static const float GUARD_ODDS = 5;      /* that a loop is entered rather than skipped */
+static const float GUARD_ODDS = 5;       /* that a loop is entered rather than skipped */
+static const float VECTOR_SHARE = 0.95F; /* of processors */
+static const float COLD_SHARE = 0.01F;
 static const float LEAST_SHARE = 1e-3F; /* of the runs of the loop around a block */
 static const float MOST_RUNS = 1e15F;
+
+enum {
+    MAX_JUMPS_TO_COLD = 4
+};
 
 static bool calls_library(const MachineBlock *block)
 {
@@ -22,6 +28,19 @@ static bool enters_loop(const MachineBlock *block)
 {
     const MachineLoop *loop = block->succs.count == 1 ? block->succs.items[0]->loop : NULL;
     return loop && loop->preheader == block;
+}
+
+/* A pass has marked it, or a block that it just jumps on to, such as a loop's header. */
+static bool is_marked_cold(const MachineBlock *block)
+{
+    for (int steps = 0; steps < MAX_JUMPS_TO_COLD; steps++) {
+        if (block->source && block->source->is_cold)
+            return true;
+        if (block->succs.count != 1)
+            break;
+        block = block->succs.items[0];
+    }
+    return false;
 }
 
 /* The odds for the first edge, judging by what is compared. */
@@ -40,9 +59,13 @@ static float share_of_edge(const MachineFunction *function, const MachineBlock *
 {
     if (from->succs.count != 2 || from->source->last->op != OP_BRANCH)
         return 1.0F / from->succs.count;
+    if (edge_with_vectors(from->source->last) >= 0)
+        return edge == edge_with_vectors(from->source->last) ? VECTOR_SHARE : 1 - VECTOR_SHARE;
     const MachineBlock *taken = from->succs.items[edge], *other = from->succs.items[1 - edge];
     if (from->loop && loop_holds(from->loop, taken) != loop_holds(from->loop, other))
         return loop_holds(from->loop, taken) ? 1 - 1 / LOOP_RUNS : 1 / LOOP_RUNS;
+    if (is_marked_cold(taken) != is_marked_cold(other))
+        return is_marked_cold(taken) ? COLD_SHARE : 1 - COLD_SHARE;
     if (!function->module->options->guess_branch_probability)
         return 0.5F;
     float odds = comparison_odds(from->source->last);

@@ -307,8 +307,8 @@ void select_address(Selector *selector, const Quad *quad, Operand result)
         memory = complete_address(selector, memory, arg(quad, 0));
     }
     int *scaled = &selector->values[quad->result->id].scaled_index;
-    if (*scaled) {
-        AddressStep step = step_of(selector, quad);
+    AddressStep step = step_of(selector, quad);
+    if (*scaled && step.index) {
         multiply_by_constant(selector, in_register(*scaled), value_register(selector, step.index),
                              step.factor);
         *scaled = NO_REGISTER;

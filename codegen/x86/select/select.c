@@ -123,7 +123,10 @@ static const Quad *select_operator(Selector *selector, const Quad *quad, Operand
         select_call(selector, quad, result);
         break;
     case OP_BRANCH:
-        select_branch(selector, quad);
+        if (edge_with_vectors(quad) >= 0)
+            select_branch_on_support(selector, edge_with_vectors(quad));
+        else
+            select_branch(selector, quad);
         break;
     case OP_SWITCH:
         put1(&selector->at, X_SWITCH, value_register(selector, arg(quad, 0)));

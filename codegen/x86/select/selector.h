@@ -113,6 +113,10 @@ void select_clear_or_move(Selector *selector, const Quad *quad);
 void select_vector_operator(Selector *selector, const Quad *quad, Operand result);
 void select_supports(Selector *selector, Operand result);
 
+/* If the branch tests an OP_SUPPORTS, the edge that it takes where there are vectors; else -1. */
+int edge_with_vectors(const Quad *branch);
+void select_branch_on_support(Selector *selector, int edge);
+
 void find_sibling_calls(Selector *selector);
 void select_parameters(Selector *selector);
 void select_return(Selector *selector, const Quad *quad);

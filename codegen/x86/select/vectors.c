@@ -4,6 +4,8 @@
  * only for "equal" and "greater", so those take several instructions. */
 #include "codegen/x86/select/selector.h"
 
+#include "ir/arithmetic.h"
+
 #define EVERY_BYTE UINT64_C(0x0101010101010101)
 #define GATHER_LOW_BYTES ((int64_t)UINT64_C(0x8080808080800800)) /* for vpshufb: 0, 8, zeros */
 
@@ -13,6 +15,7 @@
 
 enum {
     REVERSED_LANES = 0x1b, /* for vpermq */
+    MIDDLE_HALVES = 0x21,  /* for vperm2i128 */
     UPPER_HALVES = 0xaa,   /* for vpblendd */
 };
 
@@ -64,13 +67,19 @@ static void splat(Selector *selector, Operand result, Type type, const Value *va
 
 static void select_lane(Selector *selector, const Quad *quad, Operand result)
 {
+    const Cursor *at = &selector->at;
     Operand x = value_register(selector, arg(quad, 0));
-    Operand lane = immediate((int32_t)arg(quad, 1)->constant.integer);
-    if (quad->type == TYPE_REALS)
-        put3(&selector->at, X_VPERMQ, result, x, lane);
-    else
-        put2(&selector->at, X_MOVQ_FROM_SSE, result,
-             lane.value ? combine(selector, X_VPERMQ, x, lane) : x);
+    int32_t offset = (int32_t)arg(quad, 1)->constant.integer * lane_size(quad->type);
+    if (quad->type == TYPE_REALS) {
+        put3(at, X_VPERMQ, result, x, immediate(offset / 8));
+        return;
+    }
+    x = offset >= 8 ? combine(selector, X_VPERMQ, x, immediate(offset / 8)) : x;
+    x = offset % 8 ? combine(selector, X_VPSRLQ, x, immediate(offset % 8 * 8)) : x;
+    Operand word = quad->type == TYPE_BYTES ? fresh_register(selector, KIND_INTEGER) : result;
+    put2(at, X_MOVQ_FROM_SSE, word, x);
+    if (quad->type == TYPE_BYTES)
+        put2(at, X_MOVZX, result, word)->size = 1;
 }
 
 static void select_set_lane(Selector *selector, const Quad *quad, Operand result)
@@ -386,4 +395,25 @@ void select_supports(Selector *selector, Operand result)
         put2(&selector->at, X_MOVZX, result, at_symbol(selector->module->has_vectors))->size = 1;
     else
         put2(&selector->at, X_MOV, result, immediate(march >= MARCH_V3));
+}
+
+int edge_with_vectors(const Quad *branch)
+{
+    if (!branch->block->function->in_ssa || !defined_by(arg(branch, 0), OP_SUPPORTS) ||
+        !is_constant(arg(branch, 1)) || (branch->relation != REL_EQ && branch->relation != REL_NE))
+        return -1;
+    return !relation_holds(branch->relation, TYPE_BOOLEAN, (Scalar){.integer = true},
+                           arg(branch, 1)->constant);
+}
+
+void select_branch_on_support(Selector *selector, int edge)
+{
+    March march = selector->module->options->march;
+    if (march == MARCH_DISPATCH) {
+        put2(&selector->at, X_CMP, at_symbol(selector->module->has_vectors), immediate(0))->size =
+            1;
+        put0(&selector->at, X_BRANCH)->condition = edge == 0 ? CC_NE : CC_E;
+    } else {
+        put1(&selector->at, X_DECIDED, immediate(march >= MARCH_V3 ? edge : !edge));
+    }
 }

@@ -43,12 +43,11 @@ static bool seek(MachineFunction *function, int wanted, Cursor *at)
 
 static Instr *first_with_op(MachineFunction *function, InstrOp op)
 {
-    Cursor at = {0};
-    int number = 0;
-    while (seek(function, number, &at) && at.before->op != op)
-        number++;
-    ck_assert_int_eq(at.before->op, op);
-    return at.before;
+    Cursor at;
+    for (int number = 0; seek(function, number, &at); number++)
+        if (at.before->op == op)
+            return at.before;
+    internal_error("the sample has no %s", instr_table[op].mnemonic);
 }
 
 typedef struct {

@@ -220,6 +220,16 @@ static const char guarded[] =
     "join: -, x, 1.0, x\n13: par, x, V, -\n14: call, -, -, writeReal\n"
     "15: endu, main, -, -\n";
 
+TEST(with_march_no_test_of_the_processor_is_left)
+{
+    write_test_file("p.imm", guarded);
+    const char *code = shell_output("pclc -f --verify -march=x86-64-v3 --passes=rename p.imm");
+    assert_lacks(code, "pcl_has_vectors");
+    assert_lacks(code, "\taddsd\t");
+    ck_assert_int_eq(occurrences(code, "\tcmp\t"), 1);
+    assert_lacks(shell_output("pclc -f --verify -march=x86-64 --passes=rename p.imm"), "\tv");
+}
+
 TEST(vex_forms_stay_behind_the_guard_and_end_in_one_vzeroupper)
 {
     write_test_file("p.imm", guarded);
