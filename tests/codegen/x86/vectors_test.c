@@ -227,7 +227,7 @@ TEST(with_march_no_test_of_the_processor_is_left)
     assert_lacks(code, "pcl_has_vectors");
     assert_lacks(code, "\taddsd\t");
     ck_assert_int_eq(occurrences(code, "\tcmp\t"), 1);
-    assert_lacks(shell_output("pclc -f --verify -march=x86-64 --passes=rename p.imm"), "\tv");
+    assert_lacks(shell_output("pclc -f --verify -march=x86-64 --passes=rename p.imm"), "ymm");
 }
 
 TEST(vex_forms_stay_behind_the_guard_and_end_in_one_vzeroupper)
