@@ -86,6 +86,7 @@ static void verify_block(Verifier *verifier, const Block *block, int *edges_in)
 static void verify_graph(Verifier *verifier)
 {
     const Function *function = verifier->function;
+    require(verifier, function->entry->preds.count == 0, "an edge leads to the entry");
     int *edges_in = NEW_ARRAY(verifier->arena, int, function->block_count);
     for (const Block *block = function->entry; block; block = block->next)
         verify_block(verifier, block, edges_in);
@@ -93,7 +94,6 @@ static void verify_graph(Verifier *verifier)
     for (const Block *block = function->entry; block; block = block->next)
         require(verifier, edges_in[block->id] == block->preds.count,
                 "an edge into B%d comes from nowhere", block->id);
-    require(verifier, function->entry->preds.count == 0, "an edge leads to the entry");
 }
 
 /* ---- Operands and types ---- */

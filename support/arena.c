@@ -28,22 +28,24 @@ struct ArenaChunk {
     char bytes[];
 };
 
-static void add_chunk(Arena *arena, size_t needed)
+/* Returns the new chunk's first byte. */
+static char *add_chunk(Arena *arena, size_t needed)
 {
     size_t size = arena->chunks ? 2 * arena->chunks->size : SMALLEST_CHUNK;
     size = MAX(MIN(size, (size_t)LARGEST_CHUNK), needed);
     ArenaChunk *chunk = require_memory(malloc(sizeof *chunk + size));
     *chunk = (ArenaChunk){arena->chunks, size};
     *arena = (Arena){chunk, chunk->bytes, chunk->bytes + size};
+    return chunk->bytes;
 }
 
 void *arena_alloc(Arena *arena, size_t size)
 {
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (!arena->next || size > (size_t)(arena->end - arena->next))
-        add_chunk(arena, size);
-    void *memory = arena->next;
-    arena->next += size;
+    char *memory = arena->next;
+    if (!memory || size > (size_t)(arena->end - memory))
+        memory = add_chunk(arena, size);
+    arena->next = memory + size;
     return memset(memory, 0, size);
 }
 

@@ -22,7 +22,7 @@ static void join_header_edges(const Loop *loop, Arena *arena)
     Block *header = loop->header;
     EdgeVec entries = edges_from(loop, false, header, arena);
     EdgeVec back_edges = edges_from(loop, true, header, arena);
-    if (entries.count > 1 || entries.items[0]->from->succs.count > 1)
+    if (entries.count != 1 || entries.items[0]->from->succs.count > 1)
         block_move_after(edges_join(entries), header->prev);
     if (back_edges.count > 1)
         edges_join(back_edges);
