@@ -130,8 +130,10 @@ static void translate_pcl(Compilation *compilation, Diagnostics *diagnostics, Em
     } else if (tree) {
         bool is_valid = check_program(tree, diagnostics);
         timings_charge(&compilation->timings, "semantic analysis");
-        if (is_valid && diagnostics->error_count == 0 && emit != EMIT_NOTHING)
+        if (is_valid && diagnostics->error_count == 0 && emit != EMIT_NOTHING) {
             compilation->program = lower_program(tree, &compilation->arena, compilation->name);
+            compilation->program->has_all_checks = !compilation->options.no_checks;
+        }
     }
     arena_free(&tree_arena);
     timings_charge(&compilation->timings, "lowering");

@@ -86,13 +86,25 @@ Value *emit_compare(Builder *builder, Relation relation, Value *x, Value *y)
     return emit_relation(builder, OP_COMPARE, relation, x, y)->result;
 }
 
+Value *emit_typed(Builder *builder, Opcode op, Type type, Value *x, Value *y, Value *w)
+{
+    Value *args[] = {x, y, w};
+    Quad *quad = quad_new(builder->block->function, op, type, 1 + !!y + !!w, builder->pos);
+    for (int i = 0; i < quad->arg_count; i++)
+        quad_set_arg(quad, i, args[i]);
+    if (op_is(op, OP_TRANSFERS))
+        quad->size = VECTOR_BYTES;
+    return emit(builder, quad)->result;
+}
+
 Value *emit_select(Builder *builder, Value *if_true, Value *if_false, Value *condition)
 {
-    Quad *quad = quad_new(builder->block->function, OP_SELECT, if_true->type, 3, builder->pos);
-    quad_set_arg(quad, 0, if_true);
-    quad_set_arg(quad, 1, if_false);
-    quad_set_arg(quad, 2, condition);
-    return emit(builder, quad)->result;
+    return emit_typed(builder, OP_SELECT, if_true->type, if_true, if_false, condition);
+}
+
+Value *emit_splat(Builder *builder, Type vector, Value *scalar)
+{
+    return emit_typed(builder, OP_SPLAT, vector, scalar, NULL, NULL);
 }
 
 Value *emit_array(Builder *builder, Value *base, Value *index, int64_t element_size)

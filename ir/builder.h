@@ -31,6 +31,11 @@ Value *emit_binary(Builder *builder, Opcode op, Value *x, Value *y);
 Value *emit_compare(Builder *builder, Relation relation, Value *x, Value *y);
 Value *emit_select(Builder *builder, Value *if_true, Value *if_false, Value *condition);
 
+/* Any operator on up to three operands, of which the unused ones are NULL. A load or a store is
+ * of a whole vector. */
+Value *emit_typed(Builder *builder, Opcode op, Type type, Value *x, Value *y, Value *w);
+Value *emit_splat(Builder *builder, Type vector, Value *scalar);
+
 Value *emit_array(Builder *builder, Value *base, Value *index, int64_t element_size);
 Value *emit_field(Builder *builder, Value *record, Object *field);
 Value *emit_load(Builder *builder, Type type, Value *address);

@@ -180,6 +180,8 @@ struct Program {
     NameTable function_names, object_names;
     Map constants[TYPE_COUNT];
     const struct DebugInfo *debug; /* what the source said, for debuggers; or NULL */
+    /* It came from PCL with its checks, so an index without one was proved to be in range. */
+    bool has_all_checks;
 };
 
 /* ---- Making things ---- */

@@ -74,24 +74,25 @@ typedef enum {
     /* The operators above that opcode.c allows on vectors work lane by lane, though a shift has one
      * count for all. Comparing vectors gives a mask, and selecting takes one: a vector of integers,
      * or of bytes for bytes, with all the bits of a true lane set and none of a false one. */
-    OP_SPLAT,       /* z := x in every lane; of bytes, its lowest byte */
-    OP_LANE,        /* z := lane y of x, where y is a constant */
-    OP_SET_LANE,    /* z := x with y in lane w, where w is a constant */
-    OP_REVERSE,     /* z := x with its lanes in the opposite order */
-    OP_WIDEN,       /* lane k of z := byte k of the integer x, from 0 to 255 */
-    OP_NARROW,      /* byte k of the integer z := the lowest byte of lane k of x; the rest is 0 */
-    OP_MASK_BITS,   /* bit k of the integer z := lane k of the mask x; the rest is 0 */
-    OP_LOWEST_BIT,  /* z := the number of the lowest bit of x that is set, or 64 */
+    OP_SPLAT,      /* z := x in every lane; of bytes, its lowest byte */
+    OP_LANE,       /* z := lane y of x, where y is a constant */
+    OP_SET_LANE,   /* z := x with y in lane w, where w is a constant */
+    OP_SLIDE,      /* z := x from lane w on, then the first w lanes of y; w is a constant above 0 */
+    OP_REVERSE,    /* z := x with its lanes in the opposite order */
+    OP_WIDEN,      /* lane k of z := byte k of the integer x, from 0 to 255 */
+    OP_NARROW,     /* byte k of the integer z := the lowest byte of lane k of x; the rest is 0 */
+    OP_MASK_BITS,  /* bit k of the integer z := lane k of the mask x; the rest is 0 */
+    OP_LOWEST_BIT, /* z := the number of the lowest bit of x that is set, or 64 */
     OP_HIGHEST_BIT, /* and of the highest, or -1 */
     OP_COUNT_BITS,  /* z := how many bits of x are set */
     /* z := whether this processor runs vectors of x bytes, where x is the constant VECTOR_BYTES.
-     * Without -march, whatever quad_needs_vectors must run only if it does. */
+     * A quadruple that needs vectors must run only if it does. */
     OP_SUPPORTS,
 
     /* An address computed from x may stray outside x's object, but is used only inside it. */
     OP_ARRAY,    /* z := x + y * `size` */
     OP_FIELD,    /* z := the address of `field` in the frame record at x */
-    OP_DISTANCE, /* z := the bytes from y up to x, two addresses computed from one object */
+    OP_DISTANCE, /* z := the bytes from y up to x. Separate objects never overlap */
 
     OP_LOAD,  /* z := the `size` bytes at x */
     OP_STORE, /* the `size` bytes at x := y */
@@ -179,6 +180,11 @@ static inline bool is_vector(Type type)
     return type >= TYPE_INTEGERS;
 }
 
+static inline bool holds_reals(Type type)
+{
+    return type == TYPE_REAL || type == TYPE_REALS;
+}
+
 static inline int type_size(Type type)
 {
     if (is_vector(type))
@@ -214,7 +220,7 @@ Relation relation_negated(Relation relation);
 
 static inline bool relation_can_negate(Relation relation, Type type)
 {
-    return (type != TYPE_REAL && type != TYPE_REALS) || relation == REL_EQ || relation == REL_NE;
+    return !holds_reals(type) || relation == REL_EQ || relation == REL_NE;
 }
 
 #endif

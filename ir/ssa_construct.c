@@ -209,12 +209,21 @@ static Value *phi_at(Renamer *renamer, Site *site)
     return site->phi->result;
 }
 
+/* No vector is a constant, so its zero has to be made. */
+static Value *initial_value(const Function *function, Type type)
+{
+    if (!is_vector(type))
+        return constant_zero(function->program, type);
+    Builder builder = builder_at_start(function->entry);
+    return emit_splat(&builder, type, constant_zero(function->program, type_of_letter('e', type)));
+}
+
 /* Above the entry, where `block` is null, every variable is zero. */
 static Value *version_at_end(Renamer *renamer, const Block *block)
 {
     Site *site = block ? nearest_site(renamer, block) : NULL;
     if (!site)
-        return constant_zero(renamer->function->program, renamer->variable->original->type);
+        return initial_value(renamer->function, renamer->variable->original->type);
     return site->at_end ? site->at_end : phi_at(renamer, site);
 }
 

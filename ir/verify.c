@@ -175,13 +175,14 @@ static bool has_valid_size(const Quad *quad)
 static void verify_constant_operand(Verifier *verifier, const Quad *quad)
 {
     const Value *last = arg(quad, quad->arg_count - 1);
-    if (quad->op == OP_SUPPORTS)
+    if (quad->op == OP_SUPPORTS) {
         require(verifier, is_integer(last, VECTOR_BYTES), "vectors have %d bytes", VECTOR_BYTES);
-    else
-        require(verifier,
-                is_constant(last) &&
-                    (uint64_t)last->constant.integer < (uint64_t)lane_count(quad->type),
-                "the lane must be a constant from 0 to %d", lane_count(quad->type) - 1);
+        return;
+    }
+    int least = quad->op == OP_SLIDE, most = lane_count(quad->type) - 1;
+    require(verifier,
+            is_constant(last) && last->constant.integer >= least && last->constant.integer <= most,
+            "the lane must be a constant from %d to %d", least, most);
 }
 
 static void verify_quad(Verifier *verifier, const Quad *quad)
@@ -193,7 +194,8 @@ static void verify_quad(Verifier *verifier, const Quad *quad)
     verify_result(verifier, quad);
     if (op_is(quad->op, OP_HAS_SIZE))
         require(verifier, has_valid_size(quad), "this operator cannot have that size");
-    bool takes_constant = quad->op == OP_LANE || quad->op == OP_SET_LANE || quad->op == OP_SUPPORTS;
+    bool takes_constant = quad->op == OP_LANE || quad->op == OP_SET_LANE || quad->op == OP_SLIDE ||
+                          quad->op == OP_SUPPORTS;
     if (takes_constant && !verifier->flaw.message)
         verify_constant_operand(verifier, quad);
     if (quad->op == OP_CALL)

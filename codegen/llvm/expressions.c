@@ -49,9 +49,10 @@ const char *comparison(Writer *writer, const Quad *quad)
     static const char *const with_sign[REL_COUNT] = {"eq", "ne", "slt", "sle", "sgt", "sge"};
     static const char *const unsigned_[REL_COUNT] = {"eq", "ne", "ult", "ule", "ugt", "uge"};
     const char *x = typed(writer, arg(quad, 0)), *y = operand(writer, arg(quad, 1));
-    if (quad->type == TYPE_REAL)
+    if (holds_reals(quad->type))
         return spell(writer, "fcmp %s %s, %s", ordered[quad->relation], x, y);
-    const char *const *predicates = type_size(quad->type) == 1 ? unsigned_ : with_sign;
+    const char *const *predicates =
+        type_size(quad->type) == 1 || quad->type == TYPE_BYTES ? unsigned_ : with_sign;
     return spell(writer, "icmp %s %s, %s", predicates[quad->relation], x, y);
 }
 
@@ -122,13 +123,15 @@ static void print_binary(Writer *writer, const Quad *quad, const char *x, const 
     case OP_SHIFT_RIGHT_UNSIGNED:
         y = is_constant(second) ? spell(writer, "%d", (int)(second->constant.integer & 63))
                                 : intermediate(writer, "and i64 %s, 63", y);
+        if (is_vector(quad->type))
+            y = intermediate(writer, "%s", splat(writer, quad->type, y));
         break;
     default:
         break;
     }
     Spellings spellings = instructions[quad->op];
     define(writer, quad, "%s %s %s, %s",
-           quad->type == TYPE_REAL ? spellings.on_reals : spellings.on_integers,
+           holds_reals(quad->type) ? spellings.on_reals : spellings.on_integers,
            llvm_type(quad->type), x, y);
 }
 
@@ -142,6 +145,8 @@ static void print_unary(Writer *writer, const Quad *quad, const char *x)
         define(writer, quad, "%s %s %s to %s", conversions[quad->op], type, x, result_type);
     } else if (quad->op == OP_TRUNC || quad->op == OP_ROUND) {
         print_to_integer(writer, quad, x);
+    } else if (quad->op == OP_SUPPORTS) {
+        define(writer, quad, "bitcast i1 %s to i1", writer->has_vectors ? "true" : "false");
     } else if (quad->op == OP_NOT) {
         define(writer, quad, "xor %s %s, true", type, x);
     } else if (quad->op == OP_NEG) {

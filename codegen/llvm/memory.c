@@ -64,7 +64,7 @@ static const char *cell_of(Writer *writer, const Quad *access)
                            : llvm_cell_type(access->type);
 }
 
-static const char *access_details(Writer *writer, const Quad *access)
+const char *access_details(Writer *writer, const Quad *access)
 {
     return spell(writer, "align %d%s", type_size(access->type), type_tag(writer, access->type));
 }

@@ -69,6 +69,8 @@ static void print_quad(Writer *writer, const Quad *quad)
         print_check(writer, quad);
     else if (op_is(quad->op, OP_CALLS))
         print_call(writer, quad);
+    else if (quad_needs_vectors(quad))
+        print_vector_quad(writer, quad);
     else if (op_is(quad->op, OP_READS | OP_WRITES | OP_ALLOCATES))
         print_memory_quad(writer, quad);
     else
@@ -104,16 +106,16 @@ static int *count_checks(Writer *writer, const Function *function)
 static const char *attributes_of(const Function *function)
 {
     if (function == function->program->main)
-        return "norecurse #0";
+        return "norecurse ";
     int64_t size = 0;
     for (int i = 0; i < function->slots.count && size <= LARGE_FRAME; i++)
         size += function->slots.items[i]->size;
-    return size > LARGE_FRAME ? "noinline #0" : "#0";
+    return size > LARGE_FRAME ? "noinline " : "";
 }
 
 static void print_header(Writer *writer, const Function *function)
 {
-    if (function == function->program->main)
+    if (function == function->program->main && !writer->is_dispatched)
         text_add(writer->out, "\ndefine void @pcl_main(");
     else
         text_printf(writer->out, "\ndefine internal %s %s(", llvm_type(function->result_type),
@@ -125,7 +127,7 @@ static void print_header(Writer *writer, const Function *function)
                     param.by_reference ? " nonnull" : "", variable->name,
                     variable->in_memory ? "-in" : "");
     }
-    text_printf(writer->out, ") %s {\n", attributes_of(function));
+    text_printf(writer->out, ") %s#%d {\n", attributes_of(function), writer->has_vectors);
 }
 
 static void print_function(Writer *writer, Function *function)
@@ -219,22 +221,69 @@ static void print_metadata(Text *out)
     }
 }
 
+static bool asks_for_vectors(const Program *program)
+{
+    for (int i = 0; i < program->functions.count; i++)
+        for (const Block *block = program->functions.items[i]->entry; block; block = block->next)
+            for (const Quad *quad = block->first; quad; quad = quad->next)
+                if (quad->op == OP_SUPPORTS)
+                    return true;
+    return false;
+}
+
+/* Returns the symbol of the main program. */
+static const char *print_functions(Writer *writer, Program *program, bool has_vectors)
+{
+    writer->has_vectors = has_vectors;
+    for (int i = 0; i < program->functions.count; i++)
+        print_function(writer, program->functions.items[i]);
+    return arena_printf(&writer->arena, "%s", function_symbol(writer, program->main));
+}
+
+/* LLVM compiles a whole function for one instruction set. So the program is there twice, and
+ * picks a copy when it starts. */
+static void print_dispatched(Writer *writer, Program *program)
+{
+    writer->is_dispatched = true;
+    const char *scalar = print_functions(writer, program, false);
+    const char *vector = print_functions(writer, program, true);
+    declare(writer, "@pcl_has_vectors = external global i8");
+    text_printf(writer->out,
+                "\ndefine void @pcl_main() #0 {\n"
+                "  %%flag = load i8, i8* @pcl_has_vectors\n"
+                "  %%has = icmp ne i8 %%flag, 0\n"
+                "  %%main = select i1 %%has, void ()* %s, void ()* %s\n"
+                "  call void %%main()\n"
+                "  ret void\n}\n",
+                vector, scalar);
+}
+
+/* Probes keep a large frame from stepping over the guard below the stack. */
+static void print_attributes(const Writer *writer, const CodegenOptions *options, bool has_vectors)
+{
+    text_printf(writer->out,
+                "\nattributes #%d = { nounwind %s\"probe-stack\"=\"inline-asm\" "
+                "\"stack-probe-size\"=\"%d\" %s}\n",
+                has_vectors, options->prefer_size ? "optsize " : "", PCL_GUARD_SIZE / 4,
+                has_vectors ? "\"target-cpu\"=\"x86-64-v3\" " : "");
+}
+
 void llvm_emit_ir(Program *program, const CodegenOptions *options, Text *out)
 {
     Writer writer = {.out = out};
     text_add(out, "target triple = \"" LLVM_TRIPLE "\"\n\n");
     print_globals(&writer, program);
-    for (int i = 0; i < program->functions.count; i++)
-        print_function(&writer, program->functions.items[i]);
+    if (options->march == MARCH_DISPATCH && asks_for_vectors(program))
+        print_dispatched(&writer, program);
+    else
+        print_functions(&writer, program, options->march >= MARCH_V3);
 
     text_add_char(out, '\n');
     for (int i = 0; i < writer.declarations.count; i++)
         text_printf(out, "%s\n", writer.declarations.items[i]);
-    /* Probes keep a large frame from stepping over the guard below the stack. */
-    text_printf(out,
-                "\nattributes #0 = { nounwind %s\"probe-stack\"=\"inline-asm\" "
-                "\"stack-probe-size\"=\"%d\" }\n",
-                options->prefer_size ? "optsize " : "", PCL_GUARD_SIZE / 4);
+    print_attributes(&writer, options, false);
+    if (writer.has_vectors)
+        print_attributes(&writer, options, true);
     print_metadata(out);
     arena_free(&writer.scratch);
     arena_free(&writer.arena);

@@ -81,9 +81,16 @@ void declare(Writer *writer, const char *format, ...)
 
 const char *llvm_type(Type type)
 {
-    static const char *const names[TYPE_COUNT] = {
-        [TYPE_NONE] = "void", [TYPE_INTEGER] = "i64", [TYPE_REAL] = "double", [TYPE_BOOLEAN] = "i1",
-        [TYPE_CHAR] = "i8",   [TYPE_POINTER] = "i8*", [TYPE_LENGTH] = "i64"};
+    static const char *const names[TYPE_COUNT] = {[TYPE_NONE] = "void",
+                                                  [TYPE_INTEGER] = "i64",
+                                                  [TYPE_REAL] = "double",
+                                                  [TYPE_BOOLEAN] = "i1",
+                                                  [TYPE_CHAR] = "i8",
+                                                  [TYPE_POINTER] = "i8*",
+                                                  [TYPE_LENGTH] = "i64",
+                                                  [TYPE_INTEGERS] = "<4 x i64>",
+                                                  [TYPE_REALS] = "<4 x double>",
+                                                  [TYPE_BYTES] = "<32 x i8>"};
     return names[type];
 }
 
@@ -109,7 +116,8 @@ const char *llvm_bytes(Writer *writer, const char *bytes, int64_t size)
 
 const char *function_symbol(Writer *writer, const Function *function)
 {
-    return spell(writer, "@pcl.%s", function->name);
+    return spell(writer, "@pcl%s.%s", writer->is_dispatched && writer->has_vectors ? "-v3" : "",
+                 function->name);
 }
 
 const char *object_symbol(Writer *writer, const Object *object)

@@ -40,6 +40,9 @@ typedef struct {
     StringVec declarations;
     const char **object_types; /* of globals, by id */
 
+    bool is_dispatched; /* each function is printed twice, without and with vectors */
+    bool has_vectors;   /* the functions being printed may use x86-64-v3 */
+
     /* Of the function at hand. */
     Arena scratch;
     Variable *variables; /* by id */
@@ -99,7 +102,7 @@ void print_allocas(Writer *writer, const Function *function);
  * only use; else TYPE_NONE. */
 Type accessed_type(const Quad *quad);
 
-/* ---- expressions.c, memory.c, calls.c ---- */
+/* ---- expressions.c, memory.c, calls.c, vectors.c ---- */
 
 void print_expression(Writer *writer, const Quad *quad);
 
@@ -109,8 +112,15 @@ const char *comparison(Writer *writer, const Quad *quad);
 /* An `i1`: whether the real can become an integer. */
 const char *fits_integer(Writer *writer, const char *real);
 
+/* The instruction that puts a scalar in every lane. */
+const char *splat(Writer *writer, Type vector, const char *scalar);
+
+/* The alignment and the type tag of a load or a store. */
+const char *access_details(Writer *writer, const Quad *access);
+
 void print_address(Writer *writer, const Quad *quad);
 void print_memory_quad(Writer *writer, const Quad *quad);
+void print_vector_quad(Writer *writer, const Quad *quad);
 void print_call(Writer *writer, const Quad *call);
 void print_check(Writer *writer, const Quad *check);
 

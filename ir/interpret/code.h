@@ -2,8 +2,8 @@
  * whose operands are registers in the frame of a call.
  *
  * A frame is an array of words: a header, two words of zero, the parameters, the other registers.
- * A pointer takes two registers, its offset and then its region. The next frame starts right
- * behind, so a call's arguments are plain copies into it. */
+ * A pointer takes two registers, its offset and then its region, and a vector four. The next frame
+ * starts right behind, so a call's arguments are plain copies into it. */
 #ifndef IR_INTERPRET_CODE_H
 #define IR_INTERPRET_CODE_H
 
@@ -18,6 +18,7 @@ enum {
 typedef enum {
     DO_COPY,
     DO_COPY_POINTER,
+    DO_COPY_VECTOR,
     DO_ADD,
     DO_SUB,
     DO_MUL,
@@ -34,6 +35,8 @@ typedef enum {
     DO_STORE_POINTER,
     DO_STORE_BYTES,
     DO_MEMORY, /* clear, move, new and dispose */
+    DO_VECTOR,
+    DO_VECTOR_ACCESS,
     DO_CHECK_BOUNDS,
     DO_CHECK,
     DO_JUMP,
@@ -76,7 +79,7 @@ typedef struct {
     union {
         int64_t size;
         int64_t distance; /* to the target of a jump or branch */
-        int condition;    /* the register of a select's third operand */
+        int condition;    /* the register of a third operand */
         const Object *slot;
         struct {
             int callee; /* a function's id */
@@ -103,7 +106,7 @@ typedef struct {
 
 static inline int registers_in(Type type)
 {
-    return type == TYPE_POINTER ? 2 : 1;
+    return type == TYPE_POINTER ? 2 : MAX(type_size(type) / (int)sizeof(Scalar), 1);
 }
 
 typedef struct {

@@ -43,6 +43,8 @@ static Instruction *add(Decoder *decoder, Instruction instruction)
 
 static Code copy_code(Type type)
 {
+    if (is_vector(type))
+        return DO_COPY_VECTOR;
     return type == TYPE_POINTER ? DO_COPY_POINTER : DO_COPY;
 }
 
@@ -56,6 +58,8 @@ static Tally tally_of(const Quad *quad)
     static const Tally tallies[OP_COUNT] = {[OP_CHECK_BOUNDS] = TALLY_BOUNDS_CHECKS,
                                             [OP_LOAD] = TALLY_LOADS,
                                             [OP_STORE] = TALLY_STORES,
+                                            [OP_LOAD_MASKED] = TALLY_LOADS,
+                                            [OP_STORE_MASKED] = TALLY_STORES,
                                             [OP_BRANCH] = TALLY_BRANCHES,
                                             [OP_SWITCH] = TALLY_BRANCHES,
                                             [OP_CALL] = TALLY_CALLS};
@@ -222,6 +226,21 @@ static void decode_field(Decoder *decoder, const Quad *quad)
     add_for_quad(decoder, DO_COPY_POINTER, quad)->x.bits += quad->field->offset;
 }
 
+static void decode_supports(Decoder *decoder, const Quad *quad)
+{
+    add_for_quad(decoder, DO_COPY, quad)->x.bits = pcl_cpu_allows_vectors();
+}
+
+static void decode_vector(Decoder *decoder, const Quad *quad)
+{
+    Instruction *instruction =
+        add_for_quad(decoder, op_is(quad->op, OP_TRANSFERS) ? DO_VECTOR_ACCESS : DO_VECTOR, quad);
+    if (quad->arg_count > 2) {
+        instruction->lines++; /* the `with` */
+        instruction->condition = operand_of(decoder, arg(quad, 2)).reg;
+    }
+}
+
 static Code access_code(const Quad *quad, Code word, Code pointer, Code bytes)
 {
     if (quad->size != sizeof(Scalar))
@@ -269,10 +288,13 @@ static Code code_of(const Quad *quad)
 static void decode_quad(Decoder *decoder, const Quad *quad)
 {
     static void (*const special[OP_COUNT])(Decoder *, const Quad *) = {
-        [OP_SELECT] = decode_select, [OP_FIELD] = decode_field,   [OP_CALL] = decode_call,
-        [OP_BRANCH] = decode_branch, [OP_SWITCH] = decode_switch, [OP_RETURN] = decode_return};
+        [OP_SELECT] = decode_select,    [OP_FIELD] = decode_field,   [OP_CALL] = decode_call,
+        [OP_BRANCH] = decode_branch,    [OP_SWITCH] = decode_switch, [OP_RETURN] = decode_return,
+        [OP_SUPPORTS] = decode_supports};
     if (quad->op == OP_JUMP)
         follow_edge(decoder, quad->block->succs.items[0]);
+    else if (quad_needs_vectors(quad))
+        decode_vector(decoder, quad);
     else if (special[quad->op])
         special[quad->op](decoder, quad);
     else

@@ -6,6 +6,7 @@
 
 #include "ir/arithmetic.h"
 #include "ir/interpret/code.h"
+#include "ir/interpret/vectors.h"
 #include "ir/library.h"
 
 #include <stdio.h>
@@ -183,6 +184,58 @@ static Instruction *do_end_slots(Machine *machine, Instruction *at)
     return at + 1;
 }
 
+/* ---- Vectors ---- */
+
+static Instruction *do_copy_vector(Machine *machine, Instruction *at)
+{
+    memmove(machine->frame + at->result, machine->frame + at->x.reg, VECTOR_BYTES);
+    return at + 1;
+}
+
+static Lanes lanes_of(const Machine *machine, const Instruction *at, int index)
+{
+    const Value *value = arg(at->quad, index);
+    if (is_constant(value))
+        return (Lanes){.words = {value->constant}};
+    Lanes lanes = {0};
+    const int registers[] = {at->x.reg, at->y.reg, at->condition};
+    memcpy(&lanes, machine->frame + registers[index], registers_in(value->type) * sizeof(Scalar));
+    return lanes;
+}
+
+static Instruction *give_lanes(Machine *machine, Instruction *at, Lanes lanes)
+{
+    memcpy(machine->frame + at->result, &lanes,
+           registers_in(at->quad->result->type) * sizeof(Scalar));
+    return at + 1;
+}
+
+static Instruction *do_vector(Machine *machine, Instruction *at)
+{
+    Lanes args[3] = {0};
+    for (int i = 0; i < at->quad->arg_count; i++)
+        args[i] = lanes_of(machine, at, i);
+    return give_lanes(machine, at, vector_apply(at->quad, args));
+}
+
+/* A word at a time, since a mask may leave some out. */
+static Instruction *do_vector_access(Machine *machine, Instruction *at)
+{
+    const Quad *quad = at->quad;
+    bool is_masked = quad->op == OP_LOAD_MASKED || quad->op == OP_STORE_MASKED;
+    Lanes lanes = quad->result ? (Lanes){0} : lanes_of(machine, at, 1);
+    Pointer address = pointer_of(machine, &at->x);
+    for (int i = 0; i < COUNT_OF(lanes.words); i++) {
+        if (!is_masked || lanes_of(machine, at, quad->arg_count - 1).words[i].integer) {
+            void *cell = memory_bytes(&machine->memory, address, sizeof(Scalar), quad);
+            void *word = &lanes.words[i];
+            memcpy(quad->result ? word : cell, quad->result ? cell : word, sizeof(Scalar));
+        }
+        address.offset = wrapping_add(address.offset, sizeof(Scalar));
+    }
+    return quad->result ? give_lanes(machine, at, lanes) : at + 1;
+}
+
 /* ---- Checks ---- */
 
 _Noreturn static void fail_check(const Quad *check, Scalar x, Scalar y)
@@ -354,6 +407,8 @@ __attribute__((always_inline)) static inline Instruction *step(Machine *machine,
         return give(machine, at, integer_of(machine, &at->x));
     case DO_COPY_POINTER:
         return give_pointer(machine, at, pointer_of(machine, &at->x));
+    case DO_COPY_VECTOR:
+        return do_copy_vector(machine, at);
     case DO_ADD:
         return do_integers(machine, at, wrapping_add);
     case DO_SUB:
@@ -386,6 +441,10 @@ __attribute__((always_inline)) static inline Instruction *step(Machine *machine,
         return at->size == 1 ? do_store(machine, at, 1) : do_store(machine, at, at->size);
     case DO_MEMORY:
         return do_memory(machine, at);
+    case DO_VECTOR:
+        return do_vector(machine, at);
+    case DO_VECTOR_ACCESS:
+        return do_vector_access(machine, at);
     case DO_CHECK_BOUNDS:
         return do_check_bounds(machine, at);
     case DO_CHECK:

@@ -269,7 +269,8 @@ static bool is_reference_param(const Function *function, const Value *value)
 bool is_safe_to_load(const Aliases *aliases, const Location *location)
 {
     const Value *base = location->base;
-    if (location->term_count > 0 || location->size == UNKNOWN_SIZE)
+    if (location->term_count > 0 || location->size == UNKNOWN_SIZE ||
+        location->size == VECTOR_BYTES)
         return false;
     if (location->field)
         return lies_within(location, location->field->offset, location->field->size);

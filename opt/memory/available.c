@@ -150,6 +150,8 @@ bool find_available(Available *available, Block *block, int index)
     available->stops.count = 0;
     available->steps_left = available->table.max_steps;
     available->gap = NULL;
+    if (stop.location.size == VECTOR_BYTES)
+        return false; /* no vector is a constant, and a masked one is not all there */
     Outcome outcome = scan(available, &stop, index);
     while (outcome == PASSED && stop.block->preds.count == 1)
         outcome = step_over(available, &stop, stop.block->preds.items[0])

@@ -58,7 +58,8 @@ static bool simplify_expression(Site *site)
 
 static bool simplify(PassContext *context, Quad *quad)
 {
-    if (quad->op == OP_COPY || (quad->op == OP_PHI && quad->type != TYPE_POINTER))
+    if (quad->op == OP_COPY || (quad->op == OP_PHI && quad->type != TYPE_POINTER) ||
+        quad_needs_vectors(quad))
         return false;
     Site site = site_at(context, quad);
     if (quad->op == OP_PHI)

@@ -43,7 +43,7 @@ static void add_link(Search *search, Chain *chain, Quad *quad, int parent, bool 
 
 static bool starts_chain(const PassContext *context, const Quad *quad)
 {
-    if (!op_is(family_of(quad), OP_ASSOCIATES) ||
+    if (!op_is(family_of(quad), OP_ASSOCIATES) || is_vector(quad->type) ||
         (quad->type == TYPE_REAL && context->level != LEVEL_FAST))
         return false;
     return extends_chain(quad, arg(quad, 0)) || extends_chain(quad, arg(quad, quad->arg_count - 1));

@@ -203,6 +203,8 @@ GuardKind guard_needed(const IfShape *shape, const Quad *quad)
 {
     if (quad == shape->twins[0] || quad == shape->twins[1])
         return GUARD_SHARED;
+    if (quad_needs_vectors(quad))
+        return GUARD_IMPOSSIBLE;
     switch (quad->op) {
     case OP_LOAD:
         if (cell_exists(shape, quad))

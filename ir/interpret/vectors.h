@@ -1,0 +1,16 @@
+/* What the vector operators compute. */
+#ifndef IR_INTERPRET_VECTORS_H
+#define IR_INTERPRET_VECTORS_H
+
+#include "ir/ir.h"
+
+/* The value of any operand or result of such an operator. A scalar is the first word. */
+typedef union {
+    Scalar words[VECTOR_BYTES / sizeof(Scalar)];
+    uint8_t bytes[VECTOR_BYTES];
+} Lanes;
+
+/* For an expression that needs vectors. `args` are its operands in order. */
+Lanes vector_apply(const Quad *quad, const Lanes args[3]);
+
+#endif
