@@ -4,6 +4,23 @@
 #include "driver/commands.h"
 #include "support/output.h"
 
+static bool changes_code(const char *word)
+{
+    return (word[0] == '-' && word[1] && strchr("Ofm", word[1]) && word[2]) ||
+           option_value(word, "--passes") || option_value(word, "--backend");
+}
+
+/* A configuration with no options of its own goes by the common ones. */
+static const char *name_by_words(Arena *arena, const Options *common, int count,
+                                 const char *const *args)
+{
+    const char *name = NULL;
+    for (int i = 0; i < count; i++)
+        if (changes_code(args[i]))
+            name = name ? arena_printf(arena, "%s %s", name, args[i]) : args[i];
+    return name ? name : level_name(common->opt.level);
+}
+
 static Status read_words(Options *common, StringVec *configs, Arena *arena, int count,
                          const char *const *args)
 {
@@ -47,7 +64,6 @@ static Status add_configuration(Configurations *configurations, Arena *arena, co
               : compilation_open(&options);
     if (!compilation)
         return STATUS_USAGE;
-    configurations->names[configurations->count] = *config ? config : level_name(options.opt.level);
     configurations->compilations[configurations->count++] = compilation;
     return STATUS_OK;
 }
@@ -68,8 +84,11 @@ static Status open_configurations(Configurations *configurations, Arena *arena, 
     if (configs.count == 0)
         VEC_PUSH(arena, &configs, "");
     Status status = STATUS_OK;
-    for (int i = 0; i < configs.count && status == STATUS_OK; i++)
-        status = add_configuration(configurations, arena, configs.items[i]);
+    for (int i = 0; i < configs.count && status == STATUS_OK; i++) {
+        const char *config = configs.items[i];
+        configurations->names[i] = *config ? config : name_by_words(arena, common, count, args);
+        status = add_configuration(configurations, arena, config);
+    }
     return status;
 }
 

@@ -4,6 +4,7 @@
 #include "lab/report/escape.h"
 #include "lexer/print.h"
 #include "parser/parser.h"
+#include "support/bitset.h"
 
 #include <stdlib.h>
 
@@ -18,21 +19,20 @@ static json_t *describe_line(SourceLine line)
     return escape_json(line.bytes, MIN(line.length, MAX_LINE_LENGTH));
 }
 
-/* By line, from 1. */
-static bool *choose_lines(Arena *arena, const Source *source, int line_count, IntVec needed)
+static Bitset choose_lines(Arena *arena, const Source *source, int line_count, IntVec needed)
 {
-    bool *is_shown = NEW_ARRAY(arena, bool, line_count + 1);
-    for (int line = 1; line <= line_count; line++)
-        is_shown[line] = source->length <= MAX_WHOLE_SOURCE;
+    Bitset shown = bitset_new(arena, line_count + 1);
+    for (int line = 1; line <= line_count && source->length <= MAX_WHOLE_SOURCE; line++)
+        bitset_add(shown, line);
     for (int i = 0; i < needed.count; i++)
         if (needed.items[i] <= line_count)
-            is_shown[needed.items[i]] = true;
-    return is_shown;
+            bitset_add(shown, needed.items[i]);
+    return shown;
 }
 
 /* A token's line begins with its position, and a node's ends with it: `<3:5>`. A node without one
  * goes with the node before it. */
-static json_t *describe_outline(Arena *arena, Text *outline, const bool *is_shown, bool is_tree)
+static json_t *describe_outline(Arena *arena, Text *outline, Bitset shown, bool is_tree)
 {
     SourceLines lines = source_lines(&(Source){"", text_string(outline), outline->length}, arena);
     json_t *described = json_array();
@@ -42,7 +42,8 @@ static json_t *describe_outline(Arena *arena, Text *outline, const bool *is_show
         const char *opener = is_tree ? memrchr(text.bytes, '<', text.length) : NULL;
         if (opener || !is_tree)
             line = strtol(opener ? opener + 1 : text.bytes, NULL, 10);
-        if (text.length > 0 && is_shown[line])
+        if (text.length > 0 && line > 0 && line / 64 < shown.word_count &&
+            bitset_has(shown, (int)line))
             json_array_append_new(described, describe_line(text));
     }
     text_free(outline);
@@ -55,19 +56,19 @@ void describe_source(json_t *page, const Compilation *compilation, IntVec needed
     Diagnostics diagnostics = {.source = {compilation->name, text_string(&compilation->source),
                                           compilation->source.length}};
     SourceLines lines = source_lines(&diagnostics.source, &arena);
-    const bool *is_shown = choose_lines(&arena, &diagnostics.source, lines.count, needed);
+    Bitset shown = choose_lines(&arena, &diagnostics.source, lines.count, needed);
     json_t *source = json_array();
     for (int line = 1; line <= lines.count; line++)
-        if (is_shown[line])
+        if (bitset_has(shown, line))
             json_array_append_new(source,
                                   json_pack("[io]", line, describe_line(lines.items[line - 1])));
     json_object_set_new(page, "source", source);
 
     Text outline = {0};
     print_tokens(&outline, &diagnostics);
-    json_object_set_new(page, "tokens", describe_outline(&arena, &outline, is_shown, false));
+    json_object_set_new(page, "tokens", describe_outline(&arena, &outline, shown, false));
     print_ast(&outline, parse_program(&arena, &diagnostics));
-    json_object_set_new(page, "tree", describe_outline(&arena, &outline, is_shown, true));
+    json_object_set_new(page, "tree", describe_outline(&arena, &outline, shown, true));
     diagnostics_free(&diagnostics);
     arena_free(&arena);
 }

@@ -108,12 +108,14 @@ static json_t *find_splices(History *history, IntVec before, IntVec after)
 
 /* ---- Steps ---- */
 
-static Unit *unit_named(History *history, const char *name)
+static Unit *unit_of(History *history, const Function *function)
 {
+    const char *name = function->name;
     Name *entry = name_intern(history->arena, &history->units_by_name, name, strlen(name));
     if (entry->meaning)
         return entry->meaning;
     Unit *unit = entry->meaning = NEW(history->arena, Unit);
+    unit->function = function;
     unit->remarks = json_array();
     unit->json = json_pack("{sss[]so}", "name", name, "steps", "lateRemarks", unit->remarks);
     json_array_append_new(json_object_get(history->json, "units"), unit->json);
@@ -126,11 +128,10 @@ void collect_remarks(History *history)
     const Compilation *compilation = history->compilation;
     for (; history->remarks_seen < compilation->journal.remarks.count; history->remarks_seen++) {
         const Remark *remark = &compilation->journal.remarks.items[history->remarks_seen];
-        if (!*remark->function ||
-            !function_is_selected(&compilation->options.opt, remark->function))
-            continue;
-        json_t *remarks = unit_named(history, remark->function)->remarks;
-        if (json_array_size(remarks) >= MAX_REMARKS_OF_A_STEP)
+        const Name *name =
+            name_find(&history->units_by_name, remark->function, strlen(remark->function));
+        json_t *remarks = name ? ((const Unit *)name->meaning)->remarks : NULL;
+        if (!remarks || json_array_size(remarks) >= MAX_REMARKS_OF_A_STEP)
             continue;
         const char *quad = remark->quad ? remark->quad : "";
         json_array_append_new(remarks,
@@ -164,10 +165,9 @@ static void record_step(History *history, const char *pass, const Function *func
     if (!function_is_selected(&history->compilation->options.opt, function->name) ||
         history_is_too_long(history))
         return;
+    Unit *unit = unit_of(history, function);
+    bool is_first = unit->rows.count == 0;
     collect_remarks(history);
-    Unit *unit = unit_named(history, function->name);
-    bool is_first = !unit->function;
-    unit->function = function;
     json_t *step = json_pack("{ss}", "pass", pass);
     if (changed || function->block_count != unit->block_count)
         record_code(history, unit, step);
@@ -199,6 +199,5 @@ void history_start(History *history, Compilation *compilation, Graphs *graphs, j
 void history_finish(History *history)
 {
     for (int i = 0; i < history->units.count; i++)
-        if (history->units.items[i]->function)
-            history->graphs->list.items[history->units.items[i]->graph].is_vital = true;
+        history->graphs->list.items[history->units.items[i]->graph].is_vital = true;
 }

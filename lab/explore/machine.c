@@ -63,7 +63,7 @@ Status record_machine_code(History *history)
     collect_remarks(history);
     for (int i = 0; i < history->units.count && !history_is_too_long(history); i++) {
         const Unit *unit = history->units.items[i];
-        if (unit->function && traces[unit->function->id].assembly.count > 0)
+        if (traces[unit->function->id].assembly.count > 0)
             json_object_set_new(unit->json, "machine",
                                 describe_trace(history, &traces[unit->function->id]));
     }

@@ -60,7 +60,7 @@ function addClass(elements, className) {
 function markBlock(block) {
   const quads = having('in', block);
   addClass([...having('block', block), ...quads], 'marked');
-  for (const quad of quads) addClass(having('quad', quad.getAttribute('data-quad') || ''), 'marked');
+  addClass(quads.flatMap((quad) => having('quad', quad.getAttribute('data-quad') || '')), 'marked');
   for (const node of having('block', block)) {
     for (const line of (node.getAttribute('data-lines') || '').split(' ')) {
       addClass(having('line', line).filter((row) => row.closest('[data-pane=source]')), 'marked');

@@ -22,7 +22,7 @@ function instructionRow(side, [text, line, quad], holds) {
     const name = /^v\d+$/.test(word) && holds[Number(word.slice(1))];
     if (name) return html('span', '', valueAttributes(side, name), name);
     const kind = word.startsWith('.L') ? 'label' : /^\d/.test(word) ? 'literal'
-      : /^(ptr|byte|\w*word|offset)$/.test(word) ? 'faint' : '';
+      : /^(ptr|byte|\w*word|offset)$/.test(word) ? 'size' : '';
     return kind ? html('span', kind, {}, word) : word;
   });
   const isAside = /^[.#]/.test(mnemonic);
@@ -48,6 +48,16 @@ function assemblyView(side) {
     if (!/^[.#]/.test(rest)) size++;
   }
   return { note: plural(size, 'instruction'), content: html('div', 'listing folds', {}, rows) };
+}
+
+/**
+ * Before allocation jumps have no labels yet, and a copy that coalescing has made needless has lost
+ * its operands.
+ * @param {string} text
+ */
+function plainly(text) {
+  return text.replace(/\w+ ptr /g, '').replace(/^branch(?=\w)/, 'branch if ')
+    .replace(/^mov$/, '# copy saved');
 }
 
 /**
@@ -111,9 +121,10 @@ function registersView(side) {
   if (machine.selected.length === 0) return notice('Only the x86 back end shows its registers.');
   const names = machine.holds.map((name, index) => name || `v${index}`);
   const lanes = arrangeLanes(joinStays(machine.stays));
-  const places = lanes.map(([[, place]]) => html('span', place ? '' : 'spill', {}, place || 'frame'));
+  const places = lanes.map(([[, place]]) =>
+    html('span', place ? '' : 'spill', {}, place || 'frame'));
   const rows = machine.selected.map(([text, line, quad]) =>
-    instructionRow(side, [text.replace(/\w+ ptr /g, ''), line, quad], names));
+    instructionRow(side, [plainly(text), line, quad], names));
   const bars = lanes.flatMap((lane, index) =>
     lane.map((stay) => stayBar(side, stay, index, names[stay[0]])));
   const spilled = new Set(machine.stays.filter((stay) => !stay[1]).map((stay) => stay[0]));

@@ -133,11 +133,11 @@ function makeControls() {
   document.addEventListener('keydown', onKey);
 }
 
-/** The subprogram with the most loops, and of those the first. */
+/** Of the subprograms that get code of their own, the one with the most loops. */
 function mostInterestingUnit() {
-  const loopCount = (/** @type {Unit} */ unit) =>
-    page.graphs[unit.steps[0].graph || 0].nodes.filter((node) => node[0] === node[3]).length;
-  return page.configs[0].units.reduce((a, b) => (loopCount(b) > loopCount(a) ? b : a)).name;
+  const interest = (/** @type {Unit} */ { machine, steps }) => (!machine ? -1
+    : page.graphs[steps[0].graph || 0].nodes.filter((node) => node[0] === node[3]).length);
+  return page.configs[0].units.reduce((a, b) => (interest(b) > interest(a) ? b : a)).name;
 }
 
 function openView() {
@@ -147,7 +147,8 @@ function openView() {
   state.panes = new Set(PANE_KINDS.map(({ id }) => id).filter((id) => wanted.includes(id)));
   chooseUnit(unitNames.find((name) => name === asked.get('function')) || mostInterestingUnit());
   for (const [side, step] of (asked.get('step') || '').split('-').entries()) {
-    if (step && page.configs[side] && stagesOf(side)[Number(step)]) state.steps[side] = Number(step);
+    const exists = step && page.configs[side] && stagesOf(side)[Number(step)];
+    if (exists) state.steps[side] = Number(step);
   }
   goToStep(state.steps[state.side]);
 }

@@ -56,8 +56,8 @@ function linesOf(config, indices) {
  */
 function applySplices(indices, splices) {
   let result = indices;
-  for (const splice of splices) {
-    result = result.slice(0, splice[0]).concat(splice.slice(2), result.slice(splice[0] + splice[1]));
+  for (const [place, removed, ...added] of splices) {
+    result = result.slice(0, place).concat(added, result.slice(place + removed));
   }
   return result;
 }

@@ -49,7 +49,7 @@ function showTip(check, badge) {
   const isPartial = fate === 'kept' && check.reasons.some(([, text]) => /removed/.test(text));
   tip.replaceChildren(
     html('b', '', {}, FATES[fate].title, isPartial ? ' in some copies of this code' : ''),
-    html('span', 'faint', {}, copies > 1 ? ` (${copies} copies of it are in the final code)` : ''),
+    html('span', 'faint', {}, copies > 1 ? ` (${copies} copies)` : ''),
     ...check.reasons.map(([pass, text]) => html('p', '', {},
       html('span', 'faint', {}, pass ? `${pass}: ` : ''), text.replace(/^check \w+: /, ''))));
   tip.hidden = false;

@@ -106,7 +106,8 @@ class Browser {
   async click(selector) {
     const place = await this.point(selector);
     for (const type of ['mousePressed', 'mouseReleased']) {
-      await this.send('Input.dispatchMouseEvent', { type, button: 'left', clickCount: 1, ...place });
+      await this.send('Input.dispatchMouseEvent',
+        { type, button: 'left', clickCount: 1, ...place });
     }
   }
 

@@ -1,0 +1,79 @@
+/* `pclc diff`: what counts as a difference, and what the command reports. */
+#include "lab/diff/compare.h"
+
+#include "tests/unit/cli.h"
+
+static StringVec split_lines(const char *text)
+{
+    StringVec lines = {0};
+    char *rest = arena_string(test_arena(), text, strlen(text));
+    while (rest)
+        VEC_PUSH(test_arena(), &lines, strsep(&rest, "|"));
+    return lines;
+}
+
+static const struct {
+    const char *before, *after, *shown;
+} comparisons[] = {
+    {" +, $1, i.2, $2| jump, -, -, .L4|.L4:", " +, $7, i.3, $9| jump, -, -, .L8|.L8:", ""},
+    {" :=, 1, -, $1| :=, 2, -, $2| -, $1, $2, x", " :=, 1, -, $1| :=, 2, -, $2| -, $2, $1, x",
+     "   :=, 1, -, $1\n   :=, 2, -, $2\n-  -, $1, $2, x\n+  -, $2, $1, x\n"},
+    {" je .L1|.L1:| ret|.L2:", " je .L2|.L1:| ret|.L2:",
+     "-  je .L1\n+  je .L2\n  .L1:\n   ret\n  .L2:\n"},
+    {" array.1, a, i, p", " array.2, a, i, p", "-  array.1, a, i, p\n+  array.2, a, i, p\n"},
+    {" :=, 1.5, -, x", " :=, 1.25, -, x", "-  :=, 1.5, -, x\n+  :=, 1.25, -, x\n"},
+    {" inc r8", " inc r9", "-  inc r8\n+  inc r9\n"},
+    {"x|1|2|3|4|5|6|7|y", "1|2|3|4|5|6|7", "- x\n  1\n  2\n  3\n  ...\n  5\n  6\n  7\n- y\n"},
+};
+
+TEST_ROWS(only_a_consistent_renumbering_is_ignored, COUNT_OF(comparisons))
+{
+    Text out = {0};
+    print_comparison(&out, split_lines(comparisons[row].before),
+                     split_lines(comparisons[row].after), false);
+    ck_assert_str_eq(text_string(&out), comparisons[row].shown);
+    text_free(&out);
+}
+
+static const char program[] = "program p; var i, dead : integer;\n"
+                              "procedure q(); begin writeInteger(1) end;\n"
+                              "begin i := readInteger(); dead := i * i;\n"
+                              "while i > 0 do begin q(); i := i - 1 end end.\n";
+
+TEST(it_shows_the_lines_the_sizes_and_the_pass)
+{
+    write_test_file("p.pcl", program);
+    const char *report =
+        shell_output("pclc diff - --passes=rename --config= --config=--passes=dce <p.pcl");
+    assert_contains(report, "--- --passes=rename\n+++ --passes=dce\n\n@@ p: ");
+    assert_contains(report, "-     *, i, i, ");
+    assert_contains(report, " quadruples (-2)\n");
+    assert_contains(report, "\n  dce ");
+    assert_lacks(report, "\n+ ");
+    assert_lacks(report, "@@ q");
+}
+
+TEST(it_compares_the_assembly_of_one_subprogram)
+{
+    write_test_file("p.pcl", program);
+    const char *command =
+        "pclc diff p.pcl --emit=asm --config='-O1 -fno-dce' --config=-O1 --function=%s";
+    assert_contains(shell_output(command, "p"), "-     imul ");
+    assert_contains(shell_output(command, "q"), "The code is the same.");
+}
+
+TEST(a_subprogram_that_one_side_lacks_is_shown_whole)
+{
+    write_test_file("p.pcl", program);
+    assert_contains(shell_output("pclc diff p.pcl --config=-O2 --config=-O0"),
+                    "@@ q: 0 -> 4 quadruples (+4)\n+     unit, q, -, -\n");
+}
+
+TEST(it_refuses_one_configuration_and_a_wrong_program)
+{
+    write_test_file("p.pcl", "program p; begin x := 1 end.");
+    ck_assert_int_eq(shell("pclc diff p.pcl --config=-O1").status, 2);
+    Outcome run = shell("pclc diff p.pcl --config=-O1 --config=-O2");
+    ck_assert_int_eq(run.status, 1);
+    ck_assert_str_eq(run.out, "");
+}
