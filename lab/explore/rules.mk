@@ -4,7 +4,7 @@ EMBEDDED += $(wildcard $(addprefix lab/explore/page/*.,html css js))
 # Neither of these is part of `make test`. They need eslint and tsc; and node, Chromium and Graphviz.
 # NODE_PATH lets Debian's eslint run on a Node that is not Debian's.
 lint-js:
-	NODE_PATH=/usr/share/nodejs eslint --max-warnings 0 lab/explore/page tests/lab/explore
+	NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 lab/explore/page tests/lab/explore
 	tsc -p lab/explore/page
 
 browser-test: $(PCLC)
@@ -13,9 +13,9 @@ browser-test: $(PCLC)
 screenshot: $(PCLC)
 	PCLC='$(abspath $(PCLC))' node tests/lab/explore/screenshot.js docs/explore.png
 
-#docs: tour
+docs: listings
 
-tour: $(PCLC)
-	@scripts/update-listings '$(abspath $(PCLC))' docs/tour.md
+listings: $(PCLC)
+	@scripts/update-listings '$(abspath $(PCLC))' docs/tour.md docs/explore.md
 
-.PHONY: lint-js browser-test screenshot tour
+.PHONY: lint-js browser-test screenshot listings
