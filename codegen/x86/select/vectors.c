@@ -82,6 +82,20 @@ static void select_lane(Selector *selector, const Quad *quad, Operand result)
         put2(at, X_MOVZX, result, word)->size = 1;
 }
 
+/* `vpalignr` slides each half by itself, so it needs the two halves in the middle as a vector. */
+static void select_slide(Selector *selector, const Quad *quad, Operand result)
+{
+    Operand x = value_register(selector, arg(quad, 0)), y = value_register(selector, arg(quad, 1));
+    int32_t offset = (int32_t)arg(quad, 2)->constant.integer * lane_size(quad->type);
+    Operand middle = offset == VECTOR_SIZE ? result : fresh_vector(selector);
+    put3(&selector->at, X_VPERM2I128, middle, x, y)->operands[3] = immediate(MIDDLE_HALVES);
+    if (offset < VECTOR_SIZE)
+        put3(&selector->at, X_VPALIGNR, result, middle, x)->operands[3] = immediate(offset);
+    else if (offset > VECTOR_SIZE)
+        put3(&selector->at, X_VPALIGNR, result, y, middle)->operands[3] =
+            immediate(offset - VECTOR_SIZE);
+}
+
 static void select_set_lane(Selector *selector, const Quad *quad, Operand result)
 {
     Operand everywhere = fresh_vector(selector);
@@ -361,6 +375,9 @@ void select_vector_operator(Selector *selector, const Quad *quad, Operand result
         break;
     case OP_SET_LANE:
         select_set_lane(selector, quad, result);
+        break;
+    case OP_SLIDE:
+        select_slide(selector, quad, result);
         break;
     case OP_WIDEN:
         select_widen(selector, arg(quad, 0), result);

@@ -161,6 +161,17 @@ static void try_lanes(Writer *writer)
     }
 }
 
+static void try_slides(Writer *writer)
+{
+    for (int lane = 1; lane < lane_count(writer->type);
+         lane += writer->type == TYPE_BYTES ? 5 : 1) {
+        const char *x = load(writer, "[p]"), *y = load(writer, "[q]");
+        quad(writer, "with", number(lane), "-", "-");
+        show(writer, writer->type, compute(writer, "slide", x, y));
+        show(writer, type_of_letter('e', writer->type), compute(writer, "lane", x, number(lane)));
+    }
+}
+
 static void write_program(Type type)
 {
     Writer writer = {.type = type};
@@ -169,6 +180,7 @@ static void write_program(Type type)
              "; procedure try(p: pointer, q: pointer, n: integer)\n; var bytes: byte32\n");
     quad(&writer, "unit", "try", "-", "-");
     try_operators(&writer);
+    try_slides(&writer);
     for (Relation relation = REL_EQ; relation < REL_COUNT; relation++)
         try_relation(&writer, relation);
     show(&writer, type, splat(&writer, "n", compute(&writer, "real", "n", "-")));
