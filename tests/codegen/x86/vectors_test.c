@@ -234,11 +234,14 @@ static const char guarded[] =
 
 TEST(with_march_no_test_of_the_processor_is_left)
 {
-    write_test_file("p.imm", guarded);
+    write_test_file("p.imm", "; pclc-imm 1\n; global a: 32 bytes\n1: unit, main, -, -\n"
+                             "2: supports, 32, -, has\n3: =, has, false, 6\n"
+                             "4: splat, 1.5, -, v\n5: :=.real.32, v, -, [@a]\n"
+                             "6: endu, main, -, -\n");
     const char *code = shell_output("pclc -f --verify -march=x86-64-v3 --passes=rename p.imm");
+    assert_contains(code, "ymm");
     assert_lacks(code, "pcl_has_vectors");
-    assert_lacks(code, "\taddsd\t");
-    ck_assert_int_eq(occurrences(code, "\tcmp\t"), 1);
+    assert_lacks(code, "\tcmp\t");
     assert_lacks(shell_output("pclc -f --verify -march=x86-64 --passes=rename p.imm"), "ymm");
 }
 
