@@ -101,6 +101,10 @@ bool exit_test_at(Inductions *inductions, Block *block, ExitTest *test);
 /* Finds one, the nearest to the latch. The loop may have other exits too. */
 bool find_exit_test(Inductions *inductions, ExitTest *test);
 
+/* Finds a test with < or <= whose counter may have any step, as in a sieve. None of the functions
+ * below takes such a test. */
+bool find_upper_limit(Inductions *inductions, ExitTest *test);
+
 /* The *repeat count* is how often the test stays in the loop before it leaves. If no other exit is
  * taken, iterations 0 to count - 1 are complete and iteration `count` runs as far as the test: the
  * body of a loop tested at the top runs count times, and at the bottom count + 1 times. */

@@ -67,7 +67,8 @@ static bool has_guard(Inductions *inductions, const ExitTest *test)
     return false;
 }
 
-bool exit_test_at(Inductions *inductions, Block *block, ExitTest *test)
+/* Fills in all but `is_guarded`, whatever the step and the relation are. */
+static bool read_exit_test(Inductions *inductions, Block *block, ExitTest *test)
 {
     const Loop *loop = inductions->loop;
     Quad *branch = block->last;
@@ -93,7 +94,13 @@ bool exit_test_at(Inductions *inductions, Block *block, ExitTest *test)
         .relation = is_swapped ? relation_swapped(relation) : relation,
         .limit = is_swapped ? x->first : y->first,
     };
-    if (!moves_towards_limit(test->relation, constant_step(&test->counter)))
+    return true;
+}
+
+bool exit_test_at(Inductions *inductions, Block *block, ExitTest *test)
+{
+    if (!read_exit_test(inductions, block, test) ||
+        !moves_towards_limit(test->relation, constant_step(&test->counter)))
         return false;
     test->is_guarded = test->relation != REL_NE && has_guard(inductions, test);
     return true;
@@ -104,6 +111,16 @@ bool find_exit_test(Inductions *inductions, ExitTest *test)
     const Loop *loop = inductions->loop;
     for (int i = loop->block_count - 1; i >= 0; i--)
         if (exit_test_at(inductions, loop->blocks[i], test))
+            return true;
+    return false;
+}
+
+bool find_upper_limit(Inductions *inductions, ExitTest *test)
+{
+    const Loop *loop = inductions->loop;
+    for (int i = loop->block_count - 1; i >= 0; i--)
+        if (read_exit_test(inductions, loop->blocks[i], test) &&
+            (test->relation == REL_LT || test->relation == REL_LE))
             return true;
     return false;
 }

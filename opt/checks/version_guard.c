@@ -85,7 +85,10 @@ static bool describe(GuardPlan *plan, const Quad *check, CheckGroup *group)
     if (affine_is_invariant(group->operand))
         return true;
     int64_t step = constant_step(group->operand);
-    if (!plan->is_counted || step > MAX_FACTOR || step < -MAX_FACTOR)
+    bool has_end =
+        plan->is_counted || (plan->is_limited && step == 0 &&
+                             linear_equal(&group->operand->step, &plan->test.counter.step));
+    if (!has_end || step > MAX_FACTOR || step < -MAX_FACTOR)
         return false;
     note_restrictions(plan, group, check->block);
     return true;
@@ -133,6 +136,7 @@ GuardPlan plan_guard(const Loop *loop, Arena *arena)
 {
     GuardPlan plan = {.inductions = {.arena = arena, .loop = loop}};
     plan.is_counted = find_exit_test(&plan.inductions, &plan.test);
+    plan.is_limited = !plan.is_counted && find_upper_limit(&plan.inductions, &plan.test);
     for (int i = 0; i < loop->block_count; i++) {
         if (!is_worth_covering(loop, loop->blocks[i]))
             continue;
@@ -196,12 +200,36 @@ static bool moves_downward(const Affine *form)
     return (form->step.term_count > 0 ? form->step.terms[0].factor : form->step.constant) < 0;
 }
 
+/* The index moves as the counter does, by a step that is known only at run time. The counter cannot
+ * wrap around, and passes the test only up to the limit. */
+static Value *width_up_to_limit(Emitter *emitter, const CheckGroup *group)
+{
+    const ExitTest *test = &emitter->plan->test;
+    Guard *guard = &emitter->guard;
+    Value *zero = number(emitter, 0), *first = first_value(emitter, &test->counter);
+    Value *stride = emit_linear(emitter->builder, &test->counter.step);
+    Value *limit = emit_linear(emitter->builder, &test->limit);
+    guard_require(guard, REL_GE, stride, zero);
+    guard_require(guard, REL_LE, stride, number(emitter, MAX_FACTOR));
+    guard_require(guard, REL_GE, first, zero);
+    guard_require(guard, REL_GE, limit, zero);
+    guard_require(guard, REL_LE, limit, number(emitter, INT64_MAX / 2));
+    Value *width = emit_moved(emitter->builder, minus(emitter, limit, first),
+                              test->relation == REL_LT ? -1 : 0);
+    if (!group->skips_last)
+        width = plus(emitter, width, stride);
+    guard_require(guard, REL_GE, width, zero);
+    return width;
+}
+
 static Window whole_window(Emitter *emitter, const CheckGroup *group)
 {
     const Affine *index = group->operand;
     Window window = {first_value(emitter, index), number(emitter, 0)};
     if (affine_is_invariant(index))
         return window;
+    if (emitter->plan->is_limited)
+        return (Window){window.low, width_up_to_limit(emitter, group)};
     Value *stride = emit_linear(emitter->builder, &index->step);
     if (moves_downward(index))
         stride = minus(emitter, number(emitter, 0), stride);

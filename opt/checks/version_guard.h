@@ -10,6 +10,7 @@ typedef struct CheckGroup CheckGroup;
 typedef struct {
     Inductions inductions;
     bool is_counted;
+    bool is_limited; /* not counted, but `test` is an upper limit */
     ExitTest test;
     VEC(CheckGroup *) groups;
     QuadVec checks; /* all that the guard will cover */

@@ -60,9 +60,11 @@ RowLoads find_row_loads(const Loop *loop, const Aliases *aliases, Arena *arena)
                 continue;
             if (!memory)
                 memory = loop_memory_find(aliases, loop);
-            if (loads.count < MAX_ROW_LOADS && !loop_may_access(memory, &place, ACCESS_WRITE) &&
-                is_still_alive(loop, aliases, &place, arena))
-                VEC_PUSH(arena, &loads, ((RowLoad){quad, &address->first, place.base}));
+            if (loop_may_access(memory, &place, ACCESS_WRITE))
+                continue;
+            if (loads.count == MAX_ROW_LOADS || !is_still_alive(loop, aliases, &place, arena))
+                return loads;
+            VEC_PUSH(arena, &loads, ((RowLoad){quad, &address->first, place.base}));
         }
     return loads;
 }

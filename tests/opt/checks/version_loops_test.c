@@ -35,6 +35,8 @@ static const struct {
     {DOWN("if i < w then " SHOW("i + 1")), "5 9 -1 4"},
     {UP("if i <> last then " SHOW("i + 1")), "10 -1 9 0"},
     {UP("if i > 2 then " SHOW("w")), "10 0 9 9"},
+    {"while i <= last do begin " SHOW("i") "; i := i + 1 + w end", "10 0 9 2"},
+    {"while i < last do begin i := i + w; " SHOW("i - w + 1") " end", "11 0 10 3"},
 };
 
 static const char options[] = "--passes=copy-prop,version-loops --interpret";
