@@ -165,14 +165,28 @@ static bool check_always_holds(const Propagation *propagation, const Quad *check
     return is_constant(x) && is_constant(y) && check_holds(check->op, x->constant, y->constant);
 }
 
+/* -Og keeps each assignment to one of the program's variables. */
+static void replace_result(PassContext *context, Quad *quad, Value *constant)
+{
+    bool stays = context->level == LEVEL_G && quad->op == OP_COPY && quad->result->name;
+    bool is_done = stays && arg(quad, 0) == constant && !quad->result->uses;
+    if (is_done || !may_change(context, quad, "the result is always the same"))
+        return;
+    replace_uses(quad->result, constant);
+    if (stays)
+        quad_set_arg(quad, 0, constant);
+    else
+        quad_remove(quad);
+}
+
 static void rewrite_quad(const Propagation *propagation, Quad *quad)
 {
     PassContext *context = propagation->context;
     Value *states[2] = {0};
     if (quad->result) {
         Value *state = state_of(propagation, quad->result);
-        if (!is_variable(state) && may_change(context, quad, "the result is always the same"))
-            quad_replace(quad, state);
+        if (!is_variable(state))
+            replace_result(context, quad, state);
     } else if (quad_is_open_check(quad)) {
         if (check_always_holds(propagation, quad))
             remove_check(context, quad, "it holds for these constants");

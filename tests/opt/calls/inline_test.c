@@ -86,12 +86,12 @@ TEST(a_callee_need_not_return)
 TEST_ROWS(a_loop_nest_over_two_arrays_is_copied_from_level_3, 2)
 {
     const char *text =
-        "program t; var u, v : array [9] of integer;"
+        "program t; var u, v : ^array of integer;"
         "procedure f(var a, b : array of integer; n : integer); var i, j : integer; begin"
         "  while i < n do begin j := 0; while j < n do begin"
         "    a[i] := a[i] + b[j] * b[i] - a[j] * b[j + 1] + a[j + 2] * b[j + 3] + a[j + 4] * b[0];"
         "    j := j + 1 end; i := i + 1 end end;"
-        "begin f(u, v, readInteger()); f(v, u, readInteger()) end.";
+        "begin new [9] u; new [9] v; f(u^, v^, readInteger()); f(v^, u^, readInteger()) end.";
     const Program *program =
         test_program(row ? "-O3 --passes=inline" : "-O2 --passes=inline", text);
     ck_assert_int_eq(census(program->main, OP_CALL), row ? 0 : 2);
