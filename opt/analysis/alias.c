@@ -5,6 +5,7 @@
 #include "opt/analysis/alias.h"
 
 #include "ir/arithmetic.h"
+#include "opt/analysis/match.h"
 
 #include <string.h>
 
@@ -142,11 +143,6 @@ static bool find_access(const Aliases *aliases, const Quad *quad, AccessKind kin
     *where = kind == ACCESS_READ ? location_at(aliases, address, quad->type, quad->size)
                                  : location_of(aliases, quad);
     return true;
-}
-
-static bool is_set_in(const Value *value, const Block *block)
-{
-    return value->def && value->def->block == block;
 }
 
 bool location_depends_on(const Location *location, const Block *block)

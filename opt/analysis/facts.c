@@ -5,7 +5,7 @@
 #include "opt/analysis/facts.h"
 
 #include "ir/cfg.h"
-#include "opt/analysis/induction.h"
+#include "opt/analysis/match.h"
 
 /* Searches give up after so many steps, and then know less. */
 enum {
@@ -45,8 +45,7 @@ static void learn_one_side(Collector *collector, Value *x, Relation relation, Va
         return;
     int64_t offset = arg(sum, 1)->constant.integer;
     if (offset != INT64_MIN)
-        add_fact(collector, copied_value(arg(sum, 0)), sum->op == OP_ADD ? offset : -offset,
-                 relation, y);
+        add_fact(collector, operand(sum, 0), sum->op == OP_ADD ? offset : -offset, relation, y);
 }
 
 static void learn(Collector *collector, Value *x, Relation relation, Value *y)

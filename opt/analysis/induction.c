@@ -8,13 +8,6 @@ enum {
 
 static const Affine *form_at_depth(Inductions *inductions, Value *value, int depth);
 
-Value *copied_value(Value *value)
-{
-    for (int depth = 0; depth < MAX_DEPTH && defined_by(value, OP_COPY); depth++)
-        value = arg(value->def, 0);
-    return value;
-}
-
 /* Constants are split off, so that `n` and `n - 1` can be compared. */
 static Linear invariant_form(Value *value)
 {
@@ -22,12 +15,11 @@ static Linear invariant_form(Value *value)
     value = copied_value(value);
     for (int depth = 0; depth < MAX_DEPTH; depth++) {
         const Quad *def = value->def;
-        if (!def || (def->op != OP_ADD && def->op != OP_SUB) ||
-            !is_constant(copied_value(arg(def, 1))))
+        if (!def || (def->op != OP_ADD && def->op != OP_SUB) || !is_constant(operand(def, 1)))
             break;
-        Linear constant = linear_of(copied_value(arg(def, 1)));
+        Linear constant = linear_of(operand(def, 1));
         linear_add(&form, &constant, def->op == OP_ADD ? 1 : -1);
-        value = copied_value(arg(def, 0));
+        value = operand(def, 0);
     }
     Linear rest = linear_of(value);
     linear_add(&form, &rest, 1);
@@ -42,8 +34,8 @@ static Value *undo_step(const Loop *loop, const Quad *quad, Linear *step)
 {
     if (quad->op != OP_ADD && quad->op != OP_SUB && quad->op != OP_ARRAY)
         return NULL;
-    int moving = quad->op == OP_ADD && is_invariant(loop, copied_value(arg(quad, 0))) ? 1 : 0;
-    Value *amount = copied_value(arg(quad, 1 - moving));
+    int moving = quad->op == OP_ADD && is_invariant(loop, operand(quad, 0)) ? 1 : 0;
+    Value *amount = operand(quad, 1 - moving);
     if (!is_invariant(loop, amount))
         return NULL;
     Linear form = invariant_form(amount);

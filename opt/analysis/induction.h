@@ -27,9 +27,6 @@ typedef struct {
  * the loop copies and added constants are. */
 const Affine *affine_of(Inductions *inductions, Value *value);
 
-/* What `value` is a copy of, through any copies that stand in between. */
-Value *copied_value(Value *value);
-
 static inline bool affine_is_invariant(const Affine *form)
 {
     return linear_is_constant(&form->step) && form->step.constant == 0;

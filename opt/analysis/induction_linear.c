@@ -120,13 +120,6 @@ static Value *emit_scaled_sum(Builder *builder, Value *x, Value *y, int64_t fact
                        emit_folded(builder, OP_MUL, y, size));
 }
 
-Value *emit_moved(Builder *builder, Value *value, int64_t offset)
-{
-    Linear form = linear_of(value);
-    form.constant = wrapping_add(form.constant, offset);
-    return emit_linear(builder, &form);
-}
-
 int64_t linear_unit(const Linear *form)
 {
     int64_t bits = form->constant | 8;

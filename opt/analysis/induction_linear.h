@@ -5,7 +5,7 @@
 #ifndef OPT_ANALYSIS_INDUCTION_LINEAR_H
 #define OPT_ANALYSIS_INDUCTION_LINEAR_H
 
-#include "ir/builder.h"
+#include "opt/analysis/match.h"
 
 enum {
     MAX_TERMS = 4
@@ -48,8 +48,7 @@ int64_t linear_unit(const Linear *form);
 /* Computes the form, with no quadruple if it is a constant or a single value. */
 Value *emit_linear(Builder *builder, const Linear *form);
 
-/* An integer or an address, moved by a constant or by `times` steps. */
-Value *emit_moved(Builder *builder, Value *value, int64_t offset);
+/* An integer or an address, moved by `times` steps. */
 Value *emit_advanced(Builder *builder, Value *value, const Linear *step, Value *times);
 
 /* A sum, difference, product, quotient or shift of integers, with no quadruple where constants make

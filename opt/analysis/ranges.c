@@ -8,8 +8,8 @@
 #include "opt/analysis/ranges.h"
 
 #include "ir/cfg.h"
-#include "opt/analysis/induction.h"
 #include "opt/analysis/loops.h"
+#include "opt/analysis/match.h"
 
 /* After MAX_SWEEPS, the phis of a loop that has not settled become any integer. */
 enum {

@@ -9,7 +9,7 @@
  * A phi is replaced by each of its operands in turn. Meeting the same goal again on the way round
  * a loop is a proof by induction. Each question has a budget of steps. */
 #include "ir/arithmetic.h"
-#include "opt/analysis/induction.h"
+#include "opt/analysis/match.h"
 #include "opt/analysis/ranges.h"
 
 enum {

@@ -97,7 +97,7 @@ static void relate_params(PassContext *context, Function *function, QuadVec call
                                param_name(params[other].value), param_name(params[one].value)))
                 continue;
             Builder builder = builder_at_start(function->entry);
-            replace_uses(params[other].value, emit_offset(&builder, params[one].value, distance));
+            replace_uses(params[other].value, emit_moved(&builder, params[one].value, distance));
         }
 }
 

@@ -3,8 +3,8 @@
 #define OPT_CALLS_IPA_PROP_H
 
 #include "opt/analysis/call_graph.h"
+#include "opt/analysis/match.h"
 #include "opt/pass.h"
-#include "opt/scalar/match.h"
 
 /* A constant, or the address of a global or a string: it means the same in every function. */
 static inline bool is_known_everywhere(const Value *value)

@@ -250,7 +250,7 @@ static void improve_load(Visit *visit, const Quad *load)
         Builder builder = builder_before(use->quad);
         Value *base =
             source->kind == VALUE_ADDRESS ? emit_load(&builder, TYPE_INTEGER, source) : source;
-        use_set(use, emit_offset(&builder, base, length->amount));
+        use_set(use, emit_moved(&builder, base, length->amount));
     }
 }
 

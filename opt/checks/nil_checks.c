@@ -6,7 +6,7 @@
  *
  * A pointer is not nil if it was made from an object, or if a test or an earlier check says so. */
 #include "opt/analysis/facts.h"
-#include "opt/analysis/induction.h"
+#include "opt/analysis/match.h"
 #include "opt/passes.h"
 
 /* How many values one question may look at. */

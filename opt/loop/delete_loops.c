@@ -26,8 +26,8 @@ static bool find_sum(Inductions *inductions, ClosedForm *sum)
     const Quad *update = copied_value(next_value(inductions->loop, phi))->def;
     if (!update || (update->op != OP_ADD && update->op != OP_SUB))
         return false;
-    int own = update->op == OP_ADD && copied_value(arg(update, 1)) == phi->result ? 1 : 0;
-    if (copied_value(arg(update, own)) != phi->result)
+    int own = update->op == OP_ADD && operand(update, 1) == phi->result ? 1 : 0;
+    if (operand(update, own) != phi->result)
         return false;
     sum->op = update->op;
     sum->addend = affine_of(inductions, arg(update, 1 - own));

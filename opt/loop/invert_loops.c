@@ -71,7 +71,7 @@ static bool first_test_is_constant(const Loop *loop)
 {
     const Quad *test = loop->header->last;
     for (int i = 0; i < test->arg_count; i++) {
-        Value *value = copied_value(arg(test, i));
+        Value *value = operand(test, i);
         if (defined_by(value, OP_PHI) && value->def->block == loop->header)
             value = copied_value(entry_value(loop, value->def));
         if (!is_constant(value))

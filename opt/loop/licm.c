@@ -14,9 +14,9 @@
  */
 #include "opt/loop/licm.h"
 
+#include "opt/analysis/match.h"
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
-#include "opt/scalar/match.h"
 
 enum {
     /* Code under this many `if`s is taken to run too seldom to be worth a register. */

@@ -15,8 +15,7 @@ enum {
 
 static Condition condition_of(const Quad *branch)
 {
-    return (Condition){branch->relation, copied_value(arg(branch, 0)),
-                       copied_value(arg(branch, 1))};
+    return (Condition){branch->relation, operand(branch, 0), operand(branch, 1)};
 }
 
 /* A branch that only some iterations reach is seldom worth a copy of the loop. */

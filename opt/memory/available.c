@@ -2,7 +2,7 @@
  * which is how a[i - 1] finds the a[i] of the iteration before. */
 #include "opt/memory/available.h"
 
-#include "opt/scalar/match.h"
+#include "opt/analysis/match.h"
 
 typedef enum {
     FOUND,
@@ -55,7 +55,7 @@ static Outcome scan(Available *available, Stop *stop, int count)
     for (int i = count - 1; i >= 0; i--) {
         Value *value = value_left_by(available, &accesses[i], &stop->location);
         if (value) {
-            stop->value = source_of(value);
+            stop->value = copied_value(value);
             stop->is_stored = accesses[i].quad->op == OP_STORE;
             return FOUND;
         }

@@ -5,11 +5,11 @@
  * A store or a clear goes if nothing in the program reads its object; if on every path it is
  * overwritten, or its object dies, before it can be read; or if it writes what is already there.
  * A check between two stores does not matter: if it fails, nobody sees memory again. */
+#include "opt/analysis/match.h"
 #include "opt/edit/loop_form.h"
 #include "opt/memory/available.h"
 #include "opt/memory/store_elim_clears.h"
 #include "opt/passes.h"
-#include "opt/scalar/match.h"
 
 typedef struct {
     PassContext *context;

@@ -6,9 +6,9 @@
  *
  * Only these three shapes gain: taking a wide value apart costs as much as the loads it saves.
  * The wide access stands where the last narrow one stood, after all their checks. */
+#include "opt/analysis/match.h"
 #include "opt/memory/access.h"
 #include "opt/passes.h"
-#include "opt/scalar/match.h"
 
 enum {
     MAX_WIDTH = 8,
@@ -159,7 +159,7 @@ static void widen_stores_from(PassContext *context, const Aliases *aliases, Acce
  * a sum of such bytes, each in a place of its own. */
 static bool collect_bytes(Value *value, int64_t scale, Quad **loads, int *steps_left)
 {
-    const Quad *def = source_of(value)->def;
+    const Quad *def = copied_value(value)->def;
     if (!def || --*steps_left < 0)
         return false;
     if (def->op == OP_ADD || def->op == OP_OR)

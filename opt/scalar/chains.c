@@ -1,7 +1,7 @@
 /* Finding and rebuilding chains of one associative operator. */
 #include "opt/scalar/chains.h"
 
-#include "opt/scalar/match.h"
+#include "opt/analysis/match.h"
 
 typedef struct {
     Arena *arena;

@@ -6,8 +6,8 @@
  * admits only what it must, so it also finds a constant that goes round a loop. A variable's state
  * moves down at most twice, from nothing to one value to "varies", which makes the time linear. */
 #include "ir/arithmetic.h"
+#include "opt/analysis/match.h"
 #include "opt/passes.h"
-#include "opt/scalar/match.h"
 
 typedef struct {
     PassContext *context;

@@ -1,7 +1,7 @@
 /* A hash table of the expressions and checks computed so far. */
 #include "opt/scalar/expressions.h"
 
-#include "opt/scalar/match.h"
+#include "opt/analysis/match.h"
 
 /* How many of an expression's latest occurrences a search looks at. */
 enum {

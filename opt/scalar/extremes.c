@@ -1,7 +1,7 @@
 /* Reordering nested minima or maxima. */
 #include "opt/scalar/extremes.h"
 
-#include "opt/scalar/match.h"
+#include "opt/analysis/match.h"
 
 typedef enum {
     NO_EXTREME,

@@ -7,9 +7,9 @@
  * A walk down the dominator tree removes what a dominating quadruple has computed or checked
  * already. Where paths join, an expression that all of them bring becomes a phi. If just one path
  * lacks it, the computation moves onto that path, so no path gets longer and the code no larger. */
+#include "opt/analysis/match.h"
 #include "opt/passes.h"
 #include "opt/scalar/expressions.h"
-#include "opt/scalar/match.h"
 
 enum {
     MAX_JOINED_PATHS = 8

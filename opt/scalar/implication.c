@@ -1,7 +1,7 @@
 /* What one branch's outcome says about another's. */
 #include "opt/scalar/implication.h"
 
-#include "opt/scalar/match.h"
+#include "opt/analysis/match.h"
 
 Orders all_orders(Type type)
 {

@@ -6,8 +6,8 @@
  *
  * Cases that lie too far apart for one table are first split in halves, by comparisons. */
 #include "ir/arithmetic.h"
+#include "opt/analysis/match.h"
 #include "opt/passes.h"
-#include "opt/scalar/match.h"
 
 #include <stdlib.h>
 
@@ -106,7 +106,7 @@ static void emit_table(const IfChain *chain, Builder *builder, const Case *cases
             VEC_PUSH(chain->context->arena, &targets, chain->fallback);
         VEC_PUSH(chain->context->arena, &targets, cases[i].target);
     }
-    Value *index = emit_offset(builder, chain->subject, wrapping_sub(0, first));
+    Value *index = emit_moved(builder, chain->subject, wrapping_sub(0, first));
     emit_switch(builder, index, chain->fallback, targets);
 }
 

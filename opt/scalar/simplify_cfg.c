@@ -9,9 +9,9 @@
  * Edges go past empty blocks, a branch whose edges agree becomes a jump, and a block joins its only
  * predecessor. Then the blocks are put in reading order, and conditions are inverted so that
  * control falls into the next block. */
+#include "opt/analysis/match.h"
 #include "opt/passes.h"
 #include "opt/scalar/block_order.h"
-#include "opt/scalar/match.h"
 
 /* The block does nothing but jump, and its phis serve only to feed those of its successor. */
 static bool only_forwards(const Block *block)

@@ -8,11 +8,11 @@
  * copied, since that would give a loop a second way in. */
 #include "ir/arithmetic.h"
 #include "ir/dominators.h"
+#include "opt/analysis/match.h"
 #include "opt/edit/clone.h"
 #include "opt/passes.h"
 #include "opt/scalar/block_order.h"
 #include "opt/scalar/implication.h"
-#include "opt/scalar/match.h"
 
 enum {
     MAX_COPIED_QUADS = 6,

@@ -7,10 +7,10 @@
  * The code shrinks, and the arms often become simple enough for if-convert. Two checks are never
  * the same, nor two calls that can fault: each reports its own place in the source. */
 #include "ir/library.h"
+#include "opt/analysis/match.h"
 #include "opt/passes.h"
 #include "opt/scalar/block_order.h"
 #include "opt/scalar/expressions.h"
-#include "opt/scalar/match.h"
 
 /* How many quadruples of a block are searched, and how many arms a join may have. */
 enum {

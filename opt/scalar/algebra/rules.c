@@ -46,7 +46,7 @@ bool becomes_binary(Site *site, Opcode op, Value *x, Value *y, const char *law)
 
 bool becomes_offset(Site *site, Value *base, int64_t amount, const char *law)
 {
-    return may_apply(site, law) && finish(site, emit_offset(&site->builder, base, amount));
+    return may_apply(site, law) && finish(site, emit_moved(&site->builder, base, amount));
 }
 
 bool decide(Site *site, bool truth, const char *law)

@@ -7,8 +7,8 @@
 #define OPT_SCALAR_ALGEBRA_RULES_H
 
 #include "ir/arithmetic.h"
+#include "opt/analysis/match.h"
 #include "opt/pass.h"
-#include "opt/scalar/match.h"
 
 /* One quadruple under study. */
 typedef struct {

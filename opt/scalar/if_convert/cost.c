@@ -1,7 +1,7 @@
 /* The cost model of if-conversion. Work is counted in simple instructions. */
 #include "opt/scalar/if_convert/cost.h"
 
-#include "opt/scalar/match.h"
+#include "opt/analysis/match.h"
 
 enum {
     TOO_MUCH_WORK = 1000,
@@ -89,7 +89,7 @@ static bool is_carried(const Loop *loop, const Value *value)
 /* Whether `next` is the counter plus a constant, a fresh start, or a choice among those. */
 static bool steps_counter(const Loop *loop, const Value *counter, Value *next, int depth)
 {
-    const Value *base = offset_of(source_of(next)).base;
+    const Value *base = offset_of(copied_value(next)).base;
     if (base == counter || is_invariant(loop, base))
         return true;
     const Quad *phi = defined_by(base, OP_PHI);
@@ -213,7 +213,7 @@ static bool keeps_record_in_variable(const IfShape *shape, const Loop *loop)
 {
     for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
         for (int side = 0; side < 2; side++) {
-            Value *kept = source_of(side_value(shape, phi, side));
+            Value *kept = copied_value(side_value(shape, phi, side));
             if (is_carried(loop, kept) && flows_into(phi->result, kept->def, 0) &&
                 !depends_on(side_value(shape, phi, 1 - side), kept, 0) &&
                 a_test_depends_on(shape, kept))
@@ -259,7 +259,7 @@ static bool resets_at_limit(const IfShape *shape, const Loop *loop)
         return false;
     for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
         for (int side = 0; side < 2; side++)
-            if (source_of(side_value(shape, phi, side)) == operand(test, 0) &&
+            if (copied_value(side_value(shape, phi, side)) == operand(test, 0) &&
                 is_invariant(loop, side_value(shape, phi, 1 - side)))
                 return true;
     return false;

@@ -3,7 +3,7 @@
 #include "opt/scalar/if_convert/flatten.h"
 
 #include "ir/cfg.h"
-#include "opt/scalar/match.h"
+#include "opt/analysis/match.h"
 
 /* The condition that `value` equals `truth`. Without a value, it always holds. */
 typedef struct {

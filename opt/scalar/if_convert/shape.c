@@ -2,7 +2,7 @@
 #include "opt/scalar/if_convert/shape.h"
 
 #include "ir/cfg.h"
-#include "opt/scalar/match.h"
+#include "opt/analysis/match.h"
 
 /* How many quadruples before the test are searched for an access or a check. */
 enum {

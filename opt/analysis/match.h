@@ -1,17 +1,17 @@
-/* Small questions about operands, shared by the scalar passes. They look through copies, so that
+/* Small questions about operands, shared by analyses and passes. They look through copies, so that
  * a pass also works where copy-prop has not run. */
-#ifndef OPT_SCALAR_MATCH_H
-#define OPT_SCALAR_MATCH_H
+#ifndef OPT_ANALYSIS_MATCH_H
+#define OPT_ANALYSIS_MATCH_H
 
 #include "ir/builder.h"
 
 enum {
-    MAX_COPY_CHAIN = 8,
+    MAX_COPY_CHAIN = 32,
     MAX_EXPRESSION_OPERANDS = 3
 };
 
 /* The value that `value` is a copy of, or itself. */
-static inline Value *source_of(Value *value)
+static inline Value *copied_value(Value *value)
 {
     for (int i = 0; i < MAX_COPY_CHAIN && defined_by(value, OP_COPY); i++)
         value = arg(value->def, 0);
@@ -20,7 +20,7 @@ static inline Value *source_of(Value *value)
 
 static inline Value *operand(const Quad *quad, int index)
 {
-    return source_of(arg(quad, index));
+    return copied_value(arg(quad, index));
 }
 
 static inline bool is_set_in(const Value *value, const Block *block)
@@ -54,8 +54,9 @@ typedef struct {
 /* Takes `x + c` and `x - c` apart. Any other value is itself plus 0. */
 Offset offset_of(Value *value);
 
-/* `base + amount` in its canonical form: `x`, `x + 3` or `x - 3`. */
-Value *emit_offset(Builder *builder, Value *base, int64_t amount);
+/* An integer or an address, moved by a constant. An integer gets its canonical form: a constant,
+ * `x`, `x + 3` or `x - 3`. */
+Value *emit_moved(Builder *builder, Value *base, int64_t amount);
 
 /* The edge that a branch or a switch takes on these operands; NULL unless they are constants. */
 Edge *edge_taken(const Quad *terminator, Value *const *args);

@@ -1,5 +1,5 @@
-/* Small questions about operands, shared by the scalar passes. */
-#include "opt/scalar/match.h"
+/* Small questions about operands, shared by analyses and passes. */
+#include "opt/analysis/match.h"
 
 #include "ir/arithmetic.h"
 
@@ -21,11 +21,17 @@ Offset offset_of(Value *value)
     return (Offset){operand(def, 0), def->op == OP_ADD ? amount : wrapping_sub(0, amount)};
 }
 
-Value *emit_offset(Builder *builder, Value *base, int64_t amount)
+Value *emit_moved(Builder *builder, Value *base, int64_t amount)
 {
     Program *program = builder_program(builder);
     if (amount == 0)
         return base;
+    if (base->type == TYPE_POINTER) {
+        int64_t size = INT64_C(1) << __builtin_ctzll((uint64_t)amount | 8);
+        return emit_array(builder, base, constant_integer(program, amount / size), size);
+    }
+    if (is_constant(base))
+        return constant_integer(program, wrapping_add(base->constant.integer, amount));
     if (amount < 0 && amount != INT64_MIN)
         return emit_binary(builder, OP_SUB, base, constant_integer(program, -amount));
     return emit_binary(builder, OP_ADD, base, constant_integer(program, amount));
