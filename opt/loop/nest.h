@@ -1,0 +1,83 @@
+/* A loop around one inner loop, whose iterations can run side by side as *lanes* that share the
+ * inner loop. nest.c finds out whether they can, and jam.c makes them. Both unroll-and-jam and
+ * vectorize build on this.
+ *
+ * Only one path through the outer body is jammed: a *head*, the inner loop and a *tail*, with no
+ * call. The head may branch off the path, as the guards of invert-loops and version-loops do, and
+ * checks may stand anywhere before the first store. If a lane would leave or fail, nothing has been
+ * stored yet, and the original nest takes over. */
+#ifndef OPT_LOOP_NEST_H
+#define OPT_LOOP_NEST_H
+
+#include "opt/loop/strided.h"
+
+enum {
+    MAX_LANES = 16
+};
+
+typedef enum {
+    PART_HEAD,
+    PART_INNER,
+    PART_TAIL,
+    PART_COUNT
+} NestPart;
+
+/* A store in the tail and an earlier load, which may lie in one array. Each group of lanes first
+ * tests that they stay apart. */
+typedef struct {
+    const Quad *store, *load;
+} Hazard;
+
+typedef struct {
+    LoopWork *work;
+    const Loop *outer, *inner;
+    Inductions inner_inductions;
+    ExitTest inner_test;
+    EdgeVec path[PART_COUNT];   /* the edges into each part's blocks, in order */
+    int size;                   /* of the path, in quadruples */
+    QuadVec accesses;           /* its loads and stores */
+    bool may_leave[PART_COUNT]; /* by a branch or a check */
+    bool stores_early;          /* before the tail */
+    VEC(Hazard) hazards;
+    Strided strided;
+    int lane_count;
+    Clone lanes[MAX_LANES];
+} Nest;
+
+/* ---- nest.c ---- */
+
+/* Whether the work's loop has the shape, and enough iterations for so many lanes. */
+bool nest_find(Nest *nest, LoopWork *work, int lane_count);
+
+/* A store whose order with another access the lanes might change, or NULL. */
+const Quad *nest_find_conflict(Nest *nest);
+
+/* For a block on the path. */
+NestPart part_of(const Nest *nest, const Block *block);
+
+/* The way on from a block of the path, or NULL if there is no single one. */
+Edge *next_edge(const Nest *nest, const Block *block);
+
+bool leaves_path(const Nest *nest, const Block *block);
+
+/* A check before the tail becomes a branch off the path. The original nest then reports the error.
+ */
+bool becomes_branch(const Nest *nest, const Quad *quad);
+
+/* Whether the value, from before the tail, differs by a constant from one lane to the next, and by
+ * which. */
+bool lane_step(Nest *nest, Value *value, int64_t *step);
+
+/* Whether all lanes would compute the same in each iteration of the inner loop. */
+bool is_shared(Nest *nest, Value *value);
+
+/* ---- jam.c ---- */
+
+/* Copies the lanes' heads and their common inner loop, and returns the header of that. Its first
+ * edge comes from the heads, and its second from its latch. */
+Block *jam_begin(Nest *nest);
+
+/* Copies the tails, and closes the new outer loop. */
+void jam_end(Nest *nest);
+
+#endif

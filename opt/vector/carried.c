@@ -1,0 +1,206 @@
+/* What one iteration hands to the next. This file goes by shape alone: legality.c finds out if a
+ * sum or an extreme is also read on the way, which lanes cannot do. */
+#include "opt/vector/plan.h"
+
+const Carried *carried_as(const Plan *plan, const Value *value)
+{
+    for (int i = 0; i < plan->carried.count; i++)
+        if (plan->carried.items[i].phi->result == value)
+            return &plan->carried.items[i];
+    return NULL;
+}
+
+/* The quadruple that computes the value within an iteration, if there is one. */
+static const Quad *computation_of(const Plan *plan, const Value *value)
+{
+    const Quad *def = value->def;
+    if (!def || !in_region(plan, def->block))
+        return NULL;
+    return def->op == OP_PHI && def->block == plan->loop->header ? NULL : def;
+}
+
+static bool leads_to_phi(const Plan *plan, Value *value, const Quad *phi, Map *seen)
+{
+    const Quad *def = computation_of(plan, value);
+    if (!def || map_get(seen, pointer_key(value)))
+        return value == phi->result;
+    map_put(plan_arena(plan), seen, pointer_key(value), value);
+    for (int i = 0; i < def->arg_count; i++)
+        if (leads_to_phi(plan, arg(def, i), phi, seen))
+            return true;
+    return false;
+}
+
+/* Whether the value is computed from the phi within one iteration. */
+static bool depends_on_phi(const Plan *plan, Value *value, const Quad *phi)
+{
+    return leads_to_phi(plan, value, phi, &(Map){0});
+}
+
+int sum_side(const Plan *plan, const Quad *quad, const Quad *phi)
+{
+    return quad->op == OP_ADD && !depends_on_phi(plan, arg(quad, 0), phi);
+}
+
+const Carried *plan_counter(const Plan *plan)
+{
+    for (int i = 0; i < plan->carried.count; i++) {
+        const Carried *carried = &plan->carried.items[i];
+        const Affine *form = form_of(plan, carried->phi->result);
+        int64_t step = form && carried->phi->type == TYPE_INTEGER ? constant_step(form) : 0;
+        if (step != 0 && step > -MAX_STEP && step < MAX_STEP)
+            return carried;
+    }
+    return NULL;
+}
+
+static bool is_steady_within(const Plan *plan, Value *value, int depth)
+{
+    if (is_invariant(plan->loop, value))
+        return true;
+    const Carried *carried = carried_as(plan, value);
+    if (carried)
+        return carried->kind == CARRY_SELDOM;
+    for (int i = 0; i < value->def->arg_count; i++)
+        if (depth == 0 || !is_steady_within(plan, arg(value->def, i), depth - 1))
+            return false;
+    return quad_is_pure(value->def);
+}
+
+bool is_steady(const Plan *plan, Value *value)
+{
+    enum {
+        MAX_DEPTH = 5
+    };
+    return is_steady_within(plan, value, MAX_DEPTH);
+}
+
+ValueVec alternatives_of(const Plan *plan, const Value *value)
+{
+    ValueVec alternatives = {0};
+    const Quad *def = computation_of(plan, value);
+    for (int i = 0; def && i < def->arg_count; i++)
+        if (def->op == OP_PHI ? in_region(plan, predecessor(def->block, i))
+                              : def->op == OP_SELECT && i < 2)
+            VEC_PUSH(plan_arena(plan), &alternatives, resolved(plan, arg(def, i)));
+    return alternatives;
+}
+
+/* ---- Shapes ---- */
+
+/* Whether the value is the phi plus something, along every alternative. */
+static bool adds_to(const Plan *plan, Value *value, const Quad *phi, Map *proved)
+{
+    const Quad *def = computation_of(plan, value);
+    if (!def || map_get(proved, pointer_key(value)))
+        return def || value == phi->result;
+    map_put(plan_arena(plan), proved, pointer_key(value), value);
+    if (def->op == OP_ADD || def->op == OP_SUB)
+        return adds_to(plan, resolved(plan, arg(def, sum_side(plan, def, phi))), phi, proved);
+    ValueVec alternatives = alternatives_of(plan, value);
+    for (int i = 0; i < alternatives.count; i++)
+        if (!adds_to(plan, alternatives.items[i], phi, proved))
+            return false;
+    return alternatives.count > 0;
+}
+
+bool is_contest(const Plan *plan, Value *value, const Quad *phi, Contest *contest)
+{
+    const Quad *select = computation_of(plan, value);
+    if (!select || select->op != OP_SELECT)
+        return false;
+    const Quad *test = defined_by(resolved(plan, arg(select, 2)), OP_COMPARE);
+    if (!test || test->relation == REL_EQ || test->relation == REL_NE)
+        return false;
+    Value *taken = resolved(plan, arg(select, 0)), *other = resolved(plan, arg(select, 1));
+    Value *x = resolved(plan, arg(test, 0)), *y = resolved(plan, arg(test, 1));
+    if ((taken != x || other != y) && (taken != y || other != x))
+        return false;
+    Relation wins = taken == x ? test->relation : relation_swapped(test->relation);
+    bool takes_new = depends_on_phi(plan, other, phi);
+    *contest = (Contest){takes_new ? taken : other, takes_new ? other : taken,
+                         wins == REL_LT || wins == REL_LE ? REL_LT : REL_GT};
+    return true;
+}
+
+static bool is_extreme(const Plan *plan, Value *value, const Quad *phi)
+{
+    Contest last, contest;
+    if (phi->type != TYPE_INTEGER || !is_contest(plan, value, phi, &last))
+        return false;
+    for (; value != phi->result; value = contest.kept)
+        if (!is_contest(plan, value, phi, &contest) || contest.relation != last.relation)
+            return false;
+    return true;
+}
+
+static bool can_stay(const Plan *plan, Value *value, const Quad *phi, Map *seen)
+{
+    if (value == phi->result || map_get(seen, pointer_key(value)))
+        return value == phi->result;
+    map_put(plan_arena(plan), seen, pointer_key(value), value);
+    ValueVec alternatives = alternatives_of(plan, value);
+    for (int i = 0; i < alternatives.count; i++)
+        if (can_stay(plan, alternatives.items[i], phi, seen))
+            return true;
+    return false;
+}
+
+/* If the phi starts as an element, and one `if` or another loads that again, returns such a load.
+ */
+static const Quad *find_reload(const Plan *plan, Value *next, const Quad *phi)
+{
+    const Quad *first = defined_by(entry_value(plan->loop, phi), OP_LOAD), *reload = NULL;
+    if (!first || phi->type != TYPE_INTEGER || plan->attempt.aside ||
+        !is_fresh(first, loop_preheader(plan->loop)))
+        return NULL;
+    ValueVec alternatives = alternatives_of(plan, next);
+    for (int i = 0; i < alternatives.count; i++) {
+        if (alternatives.items[i] == phi->result)
+            continue;
+        reload = computation_of(plan, alternatives.items[i]);
+        if (!reload || !quad_same_operator(reload, first) || arg(reload, 0) != arg(first, 0))
+            return NULL;
+    }
+    return reload;
+}
+
+/* ---- Classifying ---- */
+
+static bool classify(Plan *plan, Carried *carried, bool is_demoted)
+{
+    const Quad *phi = carried->phi;
+    Value *next = resolved(plan, next_value(plan->loop, phi));
+    bool is_sum = next != phi->result && adds_to(plan, next, phi, &(Map){0});
+    bool may_reorder = phi->type != TYPE_REAL || plan->work->context->level == LEVEL_FAST;
+    if (form_of(plan, phi->result))
+        carried->kind = CARRY_COUNTER;
+    else if (!depends_on_phi(plan, next, phi))
+        carried->kind = CARRY_PREVIOUS;
+    else if (is_sum && may_reorder && !is_demoted)
+        carried->kind = CARRY_SUM;
+    else if (is_extreme(plan, next, phi) && !is_demoted)
+        carried->kind = CARRY_EXTREME;
+    else if (phi->type == TYPE_BOOLEAN || can_stay(plan, next, phi, &(Map){0}))
+        carried->kind = CARRY_SELDOM;
+    else if (is_sum && !may_reorder)
+        return refuse(plan, phi, "a sum of reals must be added in order; -Ofast would allow it");
+    else
+        return refuse(plan, phi, "each iteration needs a result of the one before");
+    if (carried->kind == CARRY_SELDOM)
+        carried->reload = find_reload(plan, next, phi);
+    return true;
+}
+
+bool classify_carried(Plan *plan)
+{
+    for (Quad *phi = plan->loop->header->first; phi->op == OP_PHI; phi = phi->next) {
+        if (plan->carried.count == MAX_CARRIED)
+            return refuse(plan, phi, "it changes too many variables");
+        Carried carried = {.phi = phi};
+        if (!classify(plan, &carried, plan->attempt.demoted >> plan->carried.count & 1))
+            return false;
+        VEC_PUSH(plan_arena(plan), &plan->carried, carried);
+    }
+    return true;
+}

@@ -1,0 +1,106 @@
+/* Whether a legal plan is worth carrying out, and how wide its groups are. Work is counted in
+ * simple instructions. */
+#include "opt/vector/plan.h"
+#include "opt/vector/widen.h"
+
+enum {
+    LOOP_WORK = 2,    /* to step and test */
+    MISPREDICTED = 2, /* what a branch on data costs scalar code, on average */
+    MASKED_STORE = 8,
+    OVERLAP_TEST = 3,
+    MAX_OVERLAPS = 12
+};
+
+static int cell_work(const Plan *plan, const Cell *cell)
+{
+    int work = 1;
+    if (cell->walk == WALK_STRIDED)
+        work = 3 * lane_count(plan->attempt.lanes);
+    else if (cell->walk == (plan->is_downward ? WALK_UP : WALK_DOWN))
+        work++;
+    if (!cell->is_stored)
+        return cell->is_read ? work : 0;
+    if (type_size(cell->type) < lane_size(plan->attempt.lanes))
+        work += 3;
+    if (cell->is_always_stored)
+        return work + cell->is_read;
+    return work + (cell->exists ? 2 : MASKED_STORE);
+}
+
+static int vector_work(const Plan *plan)
+{
+    int work = LOOP_WORK + 2 * plan->can_escape;
+    for (int i = 0; i < plan->widened.count; i++)
+        if (plan->widened.items[i]->op != OP_LOAD)
+            work += work_of_widened(plan->widened.items[i]);
+    for (int i = 0; i < plan->cells.count; i++)
+        work += cell_work(plan, plan->cells.items[i]);
+    for (int i = 0; i < plan->overlaps.count; i++)
+        work += plan->overlaps.items[i].changes ? OVERLAP_TEST : 0;
+    return work;
+}
+
+static int scalar_work(const Plan *plan)
+{
+    int work = 1;
+    for (int i = 0; i < plan->widened.count; i++) {
+        const Quad *quad = plan->widened.items[i];
+        if (quad->op == OP_BRANCH)
+            work += plan->can_escape ? 1 : MISPREDICTED;
+        else if (quad->op == OP_DIV || quad->op == OP_MOD || quad->op == OP_MUL)
+            work += 2;
+        else
+            work += quad->op != OP_PHI && quad->op != OP_ORD && quad->op != OP_CHR;
+    }
+    for (int i = 0; i < plan->cells.count; i++)
+        work += plan->cells.items[i]->is_stored;
+    return work;
+}
+
+bool only_skips(const Plan *plan)
+{
+    for (int i = 0; i < plan->cells.count; i++)
+        if (plan->cells.items[i]->is_stored)
+            return false;
+    for (int i = 0; i < plan->carried.count; i++)
+        if (plan->carried.items[i].kind != CARRY_COUNTER &&
+            plan->carried.items[i].kind != CARRY_SELDOM)
+            return false;
+    return true;
+}
+
+/* Tests before the loop and sums after it take as long as a few iterations. So does the wait of a
+ * vector load for recent scalar stores, which a short loop that is run often would meet. */
+static int least_iterations(const Plan *plan)
+{
+    bool only_fills = plan->widened.count == 0;
+    return MAX(group_size(plan), only_fills || only_skips(plan) ? 0 : 12);
+}
+
+static bool is_too_short(const Plan *plan)
+{
+    ExitTest test;
+    int64_t count;
+    return find_exit_test(&plan->work->inductions, &test) && constant_repeat_count(&test, &count) &&
+           count < plan->least_iterations + (plan->can_escape ? 2 * group_size(plan) : 0);
+}
+
+bool plan_pays(Plan *plan)
+{
+    const Quad *loop_test = plan->loop->header->last;
+    int lanes = lane_count(plan->attempt.lanes);
+    plan->parts = only_skips(plan) && plan->attempt.lanes != TYPE_BYTES ? 2 : 1;
+    plan->least_iterations = least_iterations(plan);
+    if (plan->can_escape && !plan->escapes_follow_data)
+        return refuse(plan, loop_test, "an `if` that cannot be vectorised tests no array");
+    if (only_skips(plan) && !plan->can_escape)
+        return refuse(plan, loop_test, "it only counts");
+    if (is_too_short(plan))
+        return refuse(plan, loop_test, "it has too few iterations");
+    if (plan->overlaps.count > MAX_OVERLAPS)
+        return refuse(plan, loop_test, "too many of its arrays may overlap");
+    if (4 * vector_work(plan) > 3 * lanes * scalar_work(plan))
+        return refuse(plan, loop_test,
+                      "it would be no faster; vectors gain most on neighbouring elements");
+    return true;
+}

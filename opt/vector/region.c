@@ -1,0 +1,165 @@
+/* The region of a loop, and the ways out of it. A way out that depends only on the counters is a
+ * limit, tested once for a whole group. Any other is an escape, tested in each lane. */
+#include "opt/vector/plan.h"
+
+enum {
+    CHAR_COUNT = 256
+};
+
+SmallSet block_bit(const Loop *loop, const Block *block)
+{
+    if (!loop_contains(loop, block))
+        return 0;
+    const int *place = loop->forest->place;
+    return UINT64_C(1) << (place[block->id] - place[loop->header->id]);
+}
+
+/* The blocks of `open` that the header reaches without leaving it. */
+static SmallSet reached_over(const Loop *loop, SmallSet open)
+{
+    SmallSet reached = open & block_bit(loop, loop->header);
+    for (int i = 0; i < loop->block_count; i++)
+        for (int j = 0; reached >> i & 1 && j < loop->blocks[i]->succs.count; j++)
+            reached |= open & block_bit(loop, successor(loop->blocks[i], j));
+    return reached;
+}
+
+/* The blocks of `open` that reach the latch without leaving it. */
+static SmallSet reaching_latch(const Loop *loop, SmallSet open)
+{
+    SmallSet reaching = open & block_bit(loop, loop_back_edge(loop)->from);
+    for (int i = loop->block_count - 1; i > 0; i--)
+        for (int j = 0; reaching >> i & 1 && j < loop->blocks[i]->preds.count; j++)
+            reaching |= open & block_bit(loop, predecessor(loop->blocks[i], j));
+    return reaching;
+}
+
+bool always_meets(const Plan *plan, SmallSet marked, SmallSet over)
+{
+    const Loop *loop = plan->loop;
+    return !(reached_over(loop, over & ~marked) & block_bit(loop, loop_back_edge(loop)->from));
+}
+
+/* The one value that the region brings to a phi that is not the header's, or NULL. */
+static Value *only_alternative(const Plan *plan, const Quad *phi)
+{
+    Value *only = NULL;
+    for (int i = 0; i < phi->arg_count; i++) {
+        if (!in_region(plan, predecessor(phi->block, i)))
+            continue;
+        if (only && only != copied_value(arg(phi, i)))
+            return NULL;
+        only = copied_value(arg(phi, i));
+    }
+    return only;
+}
+
+Value *resolved(const Plan *plan, Value *value)
+{
+    for (;;) {
+        value = copied_value(value);
+        const Quad *phi = defined_by(value, OP_PHI);
+        bool is_merge = phi && phi->block != plan->loop->header && in_region(plan, phi->block);
+        Value *only = is_merge ? only_alternative(plan, phi) : NULL;
+        if (!only)
+            return value;
+        value = only;
+    }
+}
+
+/* ---- Branches ---- */
+
+bool needs_mask(const Plan *plan, const Edge *edge)
+{
+    const Block *block = edge->from;
+    if (block->last->op != OP_BRANCH)
+        return false;
+    const Block *other = successor(block, edge == block->succs.items[0]);
+    return loop_contains(plan->loop, other) || !runs_every_iteration(plan->loop, block);
+}
+
+static bool take_counted_exit(Plan *plan, Block *block)
+{
+    ExitTest test;
+    if (!exit_test_at(&plan->work->inductions, block, &test))
+        return false;
+    /* A counter that is short of its limit also differs from it. */
+    if (test.relation == REL_NE)
+        test.relation = constant_step(&test.counter) > 0 ? REL_LT : REL_GT;
+    Limit limit = {arg(test.branch, test.counter_arg), test.relation, test.limit,
+                   .is_tested_once = false};
+    VEC_PUSH(plan_arena(plan), &plan->limits, limit);
+    return true;
+}
+
+static bool take_terminator(Plan *plan, Block *block)
+{
+    if (block->last->op == OP_SWITCH)
+        return refuse(plan, block->last, "it jumps through a table");
+    if (take_counted_exit(plan, block))
+        return true;
+    for (int i = 0; i < block->succs.count; i++) {
+        if (in_region(plan, successor(block, i)))
+            continue;
+        VEC_PUSH(plan_arena(plan), &plan->escapes, block->succs.items[i]);
+        plan->has_early_exit |= !loop_contains(plan->loop, successor(block, i));
+    }
+    return true;
+}
+
+bool find_region(Plan *plan)
+{
+    const Loop *loop = plan->loop;
+    plan->region = reaching_latch(loop, reached_over(loop, ~plan->attempt.aside));
+    if (!plan->region)
+        return refuse(plan, loop->header->last, "no way through it can be vectorised");
+    for (int i = 0; i < loop->block_count; i++)
+        if (in_region(plan, loop->blocks[i]) && !take_terminator(plan, loop->blocks[i]))
+            return false;
+    return true;
+}
+
+/* ---- Checks ---- */
+
+bool limit_index(Plan *plan, Value *index, Value *length)
+{
+    const Affine *form = form_of(plan, index), *bound = form_of(plan, length);
+    int64_t step = form ? constant_step(form) : 0;
+    if (!bound || !affine_is_invariant(bound) || step > MAX_STEP || step < -MAX_STEP ||
+        (step == 0 && !is_steady(plan, index)))
+        return false;
+    Limit lower = {index, REL_GE, {0}, .is_tested_once = step >= 0};
+    Limit upper = {index, REL_LT, bound->first, .is_tested_once = step <= 0, .is_length = true};
+    VEC_PUSH(plan_arena(plan), &plan->limits, lower);
+    VEC_PUSH(plan_arena(plan), &plan->limits, upper);
+    VEC_PUSH(plan_arena(plan), &plan->checked, copied_value(index));
+    return true;
+}
+
+static bool take_check(Plan *plan, Quad *check)
+{
+    Value *x = arg(check, 0);
+    if (check->op == OP_CHECK_BOUNDS)
+        return limit_index(plan, x, arg(check, 1)) ||
+               refuse(plan, check, "an index does not move by a fixed step, or its array changes");
+    if (check->op == OP_CHECK_NIL)
+        return refuse(plan, check, "it follows a pointer that may be nil");
+    if (check->op == OP_CHECK_DIVISOR)
+        return refuse(plan, check, "vectors cannot divide integers, except by a constant 2^k");
+    if (check->op != OP_CHECK_CHAR)
+        return refuse(plan, check, "vectors cannot turn reals into integers, or make objects");
+    if (!limit_index(plan, x, constant_integer(plan->work->context->program, CHAR_COUNT)))
+        VEC_PUSH(plan_arena(plan), &plan->char_checks, check);
+    return true;
+}
+
+bool take_checks(Plan *plan)
+{
+    for (int i = 0; i < plan->loop->block_count; i++) {
+        const Block *block = plan->loop->blocks[i];
+        for (Quad *quad = block->first; in_region(plan, block) && quad; quad = quad->next)
+            if (quad_is_open_check(quad) && !take_check(plan, quad))
+                return false;
+    }
+    return true;
+}

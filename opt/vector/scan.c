@@ -1,0 +1,136 @@
+/* Scans, such as quicksort's `while a[i] < pivot do i := i + 1`.
+ *
+ * They end after two or three elements, at a branch that no processor can predict. One vector
+ * comparison finds that end without a branch on any element, but only if it also covers the first
+ * element, whose test invert-loops has put before the loop. So the vector loop starts one iteration
+ * before the scalar loop's first, "iteration -1", and in place of that test:
+ *
+ *     if a[i] < p then                   if i + 7 < length then
+ *       repeat i := i + 1         =>       (skip to the first a[i] >= p, and enter the loop there)
+ *       until a[i] >= p                  else (as it was)
+ *
+ * That is right if the test does just what iteration -1 would. */
+#include "opt/vector/transform.h"
+
+enum {
+    MAX_DEPTH = 6
+};
+
+/* The only edge into the first block, going back from `block`, that does more than jump. */
+static Edge *edge_before_empty(const Block *block)
+{
+    Edge *edge = NULL;
+    for (int i = 0; i < MAX_DEPTH && block->first->op == OP_JUMP && block->preds.count == 1; i++) {
+        edge = block->preds.items[0];
+        block = edge->from;
+    }
+    return edge;
+}
+
+static const Edge *edge_after_empty(const Edge *edge)
+{
+    for (int i = 0; i < MAX_DEPTH && edge->to->first->op == OP_JUMP; i++)
+        edge = edge->to->succs.items[0];
+    return edge;
+}
+
+/* Whether `inside` would be `outside` in iteration -1. */
+static bool matches_earlier(const Plan *plan, Value *inside, Value *outside, const Block *test,
+                            int depth)
+{
+    inside = copied_value(inside);
+    outside = copied_value(outside);
+    if (is_invariant(plan->loop, inside))
+        return inside == outside;
+    const Affine *form = inside->type == TYPE_INTEGER ? form_of(plan, inside) : NULL;
+    if (form) {
+        Linear earlier = form->first;
+        return outside->type == TYPE_INTEGER && linear_add(&earlier, &form->step, -1) &&
+               linear_equal(&earlier, &form_of(plan, outside)->first);
+    }
+    const Quad *def = inside->def, *twin = outside->def;
+    if (!twin || depth == MAX_DEPTH || !quad_same_operator(def, twin) ||
+        !(def->op == OP_LOAD ? is_fresh(twin, test) : quad_is_pure(def)))
+        return false;
+    for (int i = 0; i < def->arg_count; i++)
+        if (!matches_earlier(plan, arg(def, i), arg(twin, i), test, depth + 1))
+            return false;
+    return true;
+}
+
+/* Whether the two edges are taken on the same condition, and bring the same values. */
+static bool leave_alike(const Plan *plan, const Edge *exit, const Edge *skip)
+{
+    const Quad *branch = exit->from->last, *test = skip->from->last;
+    bool same_side = (exit == exit->from->succs.items[0]) == (skip == skip->from->succs.items[0]);
+    if (!same_side && !relation_can_negate(test->relation, test->type))
+        return false;
+    if (branch->relation != (same_side ? test->relation : relation_negated(test->relation)))
+        return false;
+    for (int i = 0; i < 2; i++)
+        if (!matches_earlier(plan, arg(branch, i), arg(test, i), test->block, 0))
+            return false;
+
+    exit = edge_after_empty(exit);
+    skip = edge_after_empty(skip);
+    for (const Quad *phi = exit->to->first; exit->to == skip->to && phi->op == OP_PHI;
+         phi = phi->next)
+        if (!matches_earlier(plan, arg(phi, exit->index), arg(phi, skip->index), test->block, 0))
+            return false;
+    return exit->to == skip->to;
+}
+
+/* A test for equality is mostly predictable, and had better stay scalar for the first elements. */
+static bool is_scan(const Plan *plan)
+{
+    const Loop *loop = plan->loop;
+    if (!only_skips(plan) || plan->carried.count != 1 || plan->escapes.count != 1 ||
+        !plan->has_early_exit || loop_exits(loop, plan_arena(plan)).count != 1 ||
+        plan->char_checks.count > 0 || plan->attempt.lanes == TYPE_BYTES)
+        return false;
+    for (int i = 0; i < plan->cells.count; i++)
+        if (!has_open_check(plan, plan->cells.items[i]))
+            return false;
+    const Quad *branch = loop->header->last;
+    return branch == plan->escapes.items[0]->from->last && branch->relation != REL_EQ &&
+           branch->relation != REL_NE &&
+           plan->region == block_bit(loop, loop->header) +
+                               (loop->block_count > 1 ? block_bit(loop, loop->blocks[1]) : 0);
+}
+
+Block *find_first_test(const Plan *plan)
+{
+    const Edge *entry = is_scan(plan) ? edge_before_empty(loop_preheader(plan->loop)) : NULL;
+    if (!entry || entry->from->last->op != OP_BRANCH ||
+        innermost_loop(plan->loop->forest, entry->from) != plan->loop->parent)
+        return NULL;
+    const Edge *skip = entry->from->succs.items[entry == entry->from->succs.items[0]];
+    return leave_alike(plan, plan->escapes.items[0], skip) ? entry->from : NULL;
+}
+
+void vectorize_scan(const Plan *plan, Block *first_test)
+{
+    Block *as_it_was = block_split_before(first_test->last);
+    block_remove_terminator(first_test);
+    Builder builder = {.block = first_test, .pos = as_it_was->last->pos};
+    const Affine *counter = form_of(plan, plan->carried.items[0].phi->result);
+    Linear earlier = counter->first;
+    linear_add(&earlier, &counter->step, -1);
+    Arrival start = {first_test, {emit_linear(&builder, &earlier)}};
+
+    /* Many equal elements end each scan at once, and predictably: the vector would only delay. */
+    const Quad *test = as_it_was->last;
+    bool stays_if_true = loop_contains(plan->loop, successor(plan->loop->header, 0));
+    Relation relation = plan->loop->header->last->relation;
+    if ((relation == REL_LT || relation == REL_GT) == stays_if_true) {
+        start.block = block_new(first_test->function, first_test);
+        emit_branch(&builder, REL_NE, arg(test, 0), arg(test, 1), start.block, as_it_was);
+    }
+
+    VectorExits exits = emit_vector_loop(plan, &start);
+    builder.block = exits.bypass.block;
+    emit_jump(&builder, as_it_was);
+    Arrival scalar = open_preheader(plan);
+    Arrival joined = join_arrivals(plan, &exits.after, &scalar);
+    enter_scalar_loop(plan, &joined);
+}

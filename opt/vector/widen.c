@@ -1,0 +1,301 @@
+/* The vector forms of the operators. */
+#include "opt/vector/widen.h"
+
+/* ---- Which there are ---- */
+
+/* k if the value is the constant 2^k, else -1. */
+static int exponent_of(Value *value)
+{
+    value = copied_value(value);
+    int64_t integer = is_constant(value) ? value->constant.integer : 0;
+    bool is_power = value->type == TYPE_INTEGER && integer > 0 && !(integer & (integer - 1));
+    return is_power ? __builtin_ctzll((uint64_t)integer) : -1;
+}
+
+static bool is_shift(Opcode op)
+{
+    return op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT || op == OP_SHIFT_RIGHT_UNSIGNED;
+}
+
+const char *obstacle_to_widening(const Quad *quad, Type lanes)
+{
+    Opcode op = quad->op;
+    if (op == OP_NOT || op == OP_ORD || op == OP_CHR)
+        return NULL;
+    if (op == OP_DIV || op == OP_MOD)
+        return lanes == TYPE_INTEGERS && exponent_of(arg(quad, 1)) >= 0
+                   ? NULL
+                   : "vectors cannot divide integers, except by a constant 2^k";
+    Type vector = quad->type == TYPE_REAL ? TYPE_REALS : lanes;
+    if (quad->type == TYPE_POINTER || !(op_table[op].types >> vector & 1) ||
+        (is_shift(op) && !is_constant(arg(quad, 1))))
+        return "it uses an operator or a function that vectors do not have";
+    return NULL;
+}
+
+int work_of_widened(const Quad *quad)
+{
+    switch (quad->op) {
+    case OP_ORD:
+        return 0;
+    case OP_MUL:
+        return quad->type == TYPE_REAL || exponent_of(arg(quad, 1)) >= 0 ? 1 : 7;
+    case OP_DIV:
+    case OP_MOD:
+    case OP_TO_REAL:
+        return 6;
+    case OP_SHIFT_RIGHT:
+    case OP_ABS:
+        return 3;
+    default:
+        return 1;
+    }
+}
+
+Condition vectors_are_supported(Builder *builder)
+{
+    Program *program = builder_program(builder);
+    Value *answer = emit_unary(builder, OP_SUPPORTS, constant_integer(program, VECTOR_BYTES));
+    return (Condition){REL_NE, answer, constant_boolean(program, false)};
+}
+
+/* ---- Between scalars and vectors ---- */
+
+static Value *number(const Widener *widener, int64_t integer)
+{
+    return constant_integer(builder_program(widener->body), integer);
+}
+
+static Value *as_number(Builder *builder, Value *scalar)
+{
+    if (type_size(scalar->type) > 1)
+        return scalar;
+    return is_constant(scalar)
+               ? constant_integer(builder_program(builder), scalar->constant.integer)
+               : emit_unary(builder, OP_ORD, scalar);
+}
+
+Value *spread(Widener *widener, Builder *builder, Value *scalar)
+{
+    return emit_splat(builder, scalar->type == TYPE_REAL ? TYPE_REALS : widener->lanes,
+                      as_number(builder, scalar));
+}
+
+Value *spread_integer(Widener *widener, int64_t integer)
+{
+    return widen(widener, number(widener, integer));
+}
+
+Value *emit_lane(Builder *builder, Value *vector, int lane, Type type)
+{
+    Program *program = builder_program(builder);
+    Value *scalar = emit_binary(builder, OP_LANE, vector, constant_integer(program, lane));
+    if (type == TYPE_BOOLEAN)
+        return emit_compare(builder, REL_NE, scalar, constant_integer(program, 0));
+    return type == TYPE_CHAR ? emit_unary(builder, OP_CHR, scalar) : scalar;
+}
+
+Value *with_lane(Widener *widener, Builder *builder, Value *vector, int lane, Value *scalar)
+{
+    if (!vector)
+        return spread(widener, builder, scalar);
+    return emit_typed(builder, OP_SET_LANE, vector->type, vector, as_number(builder, scalar),
+                      number(widener, lane));
+}
+
+/* Bytes in wider lanes travel as one integer. */
+static Value *transfer(Widener *widener, Opcode op, Type type, Value *address, Value *value)
+{
+    Builder *body = widener->body;
+    Quad *quad = quad_new(body->block->function, op, type, value ? 2 : 1, body->pos);
+    quad->size = (int64_t)lane_count(widener->lanes) * type_size(type);
+    quad_set_arg(quad, 0, address);
+    if (value)
+        quad_set_arg(quad, 1, value);
+    return emit(body, quad)->result;
+}
+
+Value *load_lanes(Widener *widener, Type type, Value *address)
+{
+    Value *loaded = transfer(widener, OP_LOAD, type, address, NULL);
+    if (is_vector(loaded->type))
+        return loaded;
+    return emit_typed(widener->body, OP_WIDEN, widener->lanes, loaded, NULL, NULL);
+}
+
+void store_lanes(Widener *widener, Type type, Value *address, Value *vector)
+{
+    if (type_size(type) < lane_size(vector->type))
+        vector = emit_unary(widener->body, OP_NARROW, vector);
+    transfer(widener, OP_STORE, type, address, vector);
+}
+
+/* ---- Masks ---- */
+
+Value *mask_vector(Widener *widener, Mask mask)
+{
+    if (!mask.bits)
+        return spread_integer(widener, mask.is_negated ? 0 : -1);
+    if (!mask.is_negated)
+        return mask.bits;
+    return emit_binary(widener->body, OP_XOR, mask.bits, spread_integer(widener, -1));
+}
+
+Value *mask_bits(Widener *widener, Mask mask)
+{
+    Value *vector = mask.bits ? mask.bits : spread_integer(widener, -1);
+    Value *bits = emit_unary(widener->body, OP_MASK_BITS, vector);
+    if (!mask.is_negated)
+        return bits;
+    int64_t all = (INT64_C(1) << lane_count(widener->lanes)) - 1;
+    return emit_binary(widener->body, OP_XOR, bits, number(widener, all));
+}
+
+Mask mask_and(Widener *widener, Mask x, Mask y)
+{
+    if (!x.bits)
+        return x.is_negated ? x : y;
+    if (!y.bits)
+        return y.is_negated ? y : x;
+    if (x.bits == y.bits)
+        return x.is_negated == y.is_negated ? x : NO_LANES;
+    if (x.is_negated && y.is_negated)
+        return (Mask){emit_binary(widener->body, OP_OR, x.bits, y.bits), true};
+    Value *left = mask_vector(widener, x), *right = mask_vector(widener, y);
+    return (Mask){emit_binary(widener->body, OP_AND, left, right), false};
+}
+
+Mask mask_or(Widener *widener, Mask x, Mask y)
+{
+    return mask_not(mask_and(widener, mask_not(x), mask_not(y)));
+}
+
+/* The processor compares integers only for =, < and >. */
+Mask mask_of_vectors(Widener *widener, Relation relation, Value *x, Value *y)
+{
+    bool is_indirect = relation == REL_NE ||
+                       (x->type == TYPE_INTEGERS && (relation == REL_LE || relation == REL_GE));
+    return (Mask){
+        emit_compare(widener->body, is_indirect ? relation_negated(relation) : relation, x, y),
+        is_indirect};
+}
+
+Mask mask_where(Widener *widener, Relation relation, Value *x, Value *y)
+{
+    if (x->type == TYPE_BOOLEAN && is_constant(y) && (relation == REL_EQ || relation == REL_NE)) {
+        Mask mask = mask_of(widener, x);
+        return (relation == REL_EQ) == y->constant.integer ? mask : mask_not(mask);
+    }
+    Value *left = widen(widener, x);
+    return mask_of_vectors(widener, relation, left, widen(widener, y));
+}
+
+static Mask compute_mask(Widener *widener, Value *condition)
+{
+    const Quad *def = widener->is_supplied(widener, condition) ? NULL : condition->def;
+    if (def && def->op == OP_COMPARE)
+        return mask_where(widener, def->relation, arg(def, 0), arg(def, 1));
+    if (def && def->op == OP_NOT)
+        return mask_not(mask_of(widener, arg(def, 0)));
+    if (def && (def->op == OP_AND || def->op == OP_OR)) {
+        Mask x = mask_of(widener, arg(def, 0)), y = mask_of(widener, arg(def, 1));
+        return (def->op == OP_AND ? mask_and : mask_or)(widener, x, y);
+    }
+    Value *numbers = widen(widener, condition);
+    return mask_of_vectors(widener, REL_NE, numbers, spread_integer(widener, 0));
+}
+
+Mask mask_of(Widener *widener, Value *condition)
+{
+    condition = copied_value(condition);
+    Mask *mask = map_get(&widener->masks, pointer_key(condition));
+    if (!mask) {
+        mask = NEW(widener->arena, Mask);
+        *mask = compute_mask(widener, condition);
+        map_put(widener->arena, &widener->masks, pointer_key(condition), mask);
+    }
+    return *mask;
+}
+
+static bool is_all_zero(const Value *vector)
+{
+    return defined_by(vector, OP_SPLAT) && is_integer(arg(vector->def, 0), 0);
+}
+
+Value *blend(Widener *widener, Mask mask, Value *x, Value *y)
+{
+    if (mask.is_negated)
+        return blend(widener, mask_not(mask), y, x);
+    if (!mask.bits || x == y)
+        return x;
+    if (is_all_zero(y))
+        return emit_binary(widener->body, OP_AND, x, mask.bits);
+    return emit_select(widener->body, x, y, mask.bits);
+}
+
+/* ---- Operators ---- */
+
+/* A negative dividend is first raised by 2^k - 1, so that the quotient is rounded towards zero. */
+static Value *divide_by_power(Widener *widener, Opcode op, Value *x, int exponent)
+{
+    Builder *body = widener->body;
+    int64_t divisor = INT64_C(1) << exponent;
+    Value *is_negative = emit_compare(body, REL_LT, x, spread_integer(widener, 0));
+    Value *raise = emit_binary(body, OP_AND, is_negative, spread_integer(widener, divisor - 1));
+    Value *raised = emit_binary(body, OP_ADD, x, raise);
+    if (op == OP_DIV)
+        return emit_binary(body, OP_SHIFT_RIGHT, raised, number(widener, exponent));
+    Value *multiple = emit_binary(body, OP_AND, raised, spread_integer(widener, -divisor));
+    return emit_binary(body, OP_SUB, x, multiple);
+}
+
+static Value *widen_arithmetic(Widener *widener, const Quad *quad, Value *x)
+{
+    Builder *body = widener->body;
+    if (quad->arg_count == 1)
+        return emit_unary(body, quad->op, x);
+    int exponent = exponent_of(arg(quad, 1));
+    if (quad->op == OP_DIV || quad->op == OP_MOD)
+        return divide_by_power(widener, quad->op, x, exponent);
+    if (quad->op == OP_MUL && exponent >= 0)
+        return emit_binary(body, OP_SHIFT_LEFT, x, number(widener, exponent));
+    return emit_binary(body, quad->op, x,
+                       is_shift(quad->op) ? arg(quad, 1) : widen(widener, arg(quad, 1)));
+}
+
+static Value *widen_operator(Widener *widener, const Quad *quad)
+{
+    if (quad->op == OP_COMPARE) {
+        Value *truths = mask_vector(widener, mask_of(widener, quad->result));
+        return emit_binary(widener->body, OP_AND, truths, spread_integer(widener, 1));
+    }
+    Value *x = widen(widener, arg(quad, 0));
+    switch (quad->op) {
+    case OP_ORD:
+        return x;
+    case OP_CHR:
+        if (widener->lanes == TYPE_BYTES)
+            return x;
+        return emit_binary(widener->body, OP_AND, x, spread_integer(widener, UINT8_MAX));
+    case OP_NOT:
+        return emit_binary(widener->body, OP_XOR, x, spread_integer(widener, 1));
+    case OP_SELECT: {
+        Value *y = widen(widener, arg(quad, 1));
+        return blend(widener, mask_of(widener, arg(quad, 2)), x, y);
+    }
+    default:
+        return widen_arithmetic(widener, quad, x);
+    }
+}
+
+Value *widen(Widener *widener, Value *value)
+{
+    value = copied_value(value);
+    Value *vector = map_get(&widener->vectors, pointer_key(value));
+    if (vector)
+        return vector;
+    vector = widener->is_supplied(widener, value) ? widener->supply(widener, value)
+                                                  : widen_operator(widener, value->def);
+    map_put(widener->arena, &widener->vectors, pointer_key(value), vector);
+    return vector;
+}

@@ -1,0 +1,81 @@
+/* Widening: making the vector whose lanes hold a value of several iterations.
+ *
+ * Chars and booleans are numbers in their lanes, as `ord` gives them. This file knows the
+ * operators. Its user says where loads, phis and values from outside the loop come from. */
+#ifndef OPT_VECTOR_WIDEN_H
+#define OPT_VECTOR_WIDEN_H
+
+#include "opt/analysis/induction.h"
+
+/* The lanes in which a condition holds. A negation is only noted, since its reader can usually
+ * absorb it. Without `bits` it is all lanes or, negated, none. */
+typedef struct {
+    Value *bits;
+    bool is_negated;
+} Mask;
+
+#define ALL_LANES ((Mask){NULL, false})
+#define NO_LANES ((Mask){NULL, true})
+
+typedef struct Widener Widener;
+
+struct Widener {
+    Arena *arena;
+    Type lanes;     /* the vector for all but reals: TYPE_INTEGERS or TYPE_BYTES */
+    Builder *setup; /* before the vector loop */
+    Builder *body;
+    /* Whether the value's vector is not just its operator on the vectors of its operands; if so,
+     * `supply` makes it. */
+    bool (*is_supplied)(Widener *widener, Value *value);
+    Value *(*supply)(Widener *widener, Value *value);
+    Map vectors, masks; /* made so far */
+};
+
+/* Why an expression other than a select has no vector form in such lanes, or NULL. */
+const char *obstacle_to_widening(const Quad *quad, Type lanes);
+
+/* About how many instructions that form has. */
+int work_of_widened(const Quad *quad);
+
+/* The test that all vector code stands behind. */
+Condition vectors_are_supported(Builder *builder);
+
+Value *widen(Widener *widener, Value *value);
+
+/* The scalar in every lane. */
+Value *spread(Widener *widener, Builder *builder, Value *scalar);
+Value *spread_integer(Widener *widener, int64_t integer);
+
+/* One lane, as a scalar of `type`. */
+Value *emit_lane(Builder *builder, Value *vector, int lane, Type type);
+
+/* A vector with `scalar` in `lane`, and otherwise like `vector`. That is NULL for the first. */
+Value *with_lane(Widener *widener, Builder *builder, Value *vector, int lane, Value *scalar);
+
+/* The neighbouring elements from `address` on. */
+Value *load_lanes(Widener *widener, Type type, Value *address);
+void store_lanes(Widener *widener, Type type, Value *address, Value *vector);
+
+/* ---- Masks ---- */
+
+static inline Mask mask_not(Mask mask)
+{
+    return (Mask){mask.bits, !mask.is_negated};
+}
+
+Mask mask_and(Widener *widener, Mask x, Mask y);
+Mask mask_or(Widener *widener, Mask x, Mask y);
+
+/* The lanes in which a boolean is true, two scalars compare so, or two vectors do. */
+Mask mask_of(Widener *widener, Value *condition);
+Mask mask_where(Widener *widener, Relation relation, Value *x, Value *y);
+Mask mask_of_vectors(Widener *widener, Relation relation, Value *x, Value *y);
+
+/* The mask as a vector, and as an integer with a bit for each lane. */
+Value *mask_vector(Widener *widener, Mask mask);
+Value *mask_bits(Widener *widener, Mask mask);
+
+/* x in the lanes of the mask, and y in the others. */
+Value *blend(Widener *widener, Mask mask, Value *x, Value *y);
+
+#endif
