@@ -1,7 +1,7 @@
 /* The vectors of an innermost loop: its counters, loads, `if`s, carried values and stores. */
 #include "opt/vector/group.h"
 
-#include "opt/scalar/match.h"
+#include "opt/analysis/match.h"
 
 /* ---- Scalars ---- */
 

@@ -7,7 +7,7 @@
 #include "opt/vector/plan.h"
 #include "opt/vector/widen.h"
 
-#include "opt/scalar/match.h"
+#include "opt/analysis/match.h"
 
 enum {
     MAX_ATTEMPTS = 10,
