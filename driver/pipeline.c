@@ -181,8 +181,9 @@ Status compile_to_lowered_quads(Compilation *compilation)
     if (compilation->program)
         return STATUS_OK;
     Status status = run_front_end(compilation, EMIT_IMM, NULL);
-    if (status == STATUS_OK)
-        status = check_function_name(compilation);
+    if (!compilation->program)
+        return status;
+    status = check_function_name(compilation);
     if (status != STATUS_OK)
         return status;
 

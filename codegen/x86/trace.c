@@ -55,8 +55,11 @@ void x86_trace_allocation(const Allocator *allocator)
         const Instr *instr = allocator->instrs[i];
         VEC_PUSH(arena, &trace->selected, ((TracedLine){instr_text(arena, instr), instr->quad}));
     }
-    for (int i = 0; i < function->virtuals.count; i++)
+    for (int i = 0; i < function->virtuals.count; i++) {
         VEC_PUSH(arena, &trace->holds, variable_text(arena, function, i));
+        if (allocator->webs[i].stays_in_memory && allocator->webs[i].home)
+            VEC_PUSH(arena, &trace->stays, ((TracedStay){i, NULL, 0, 2 * allocator->instr_count}));
+    }
     const int *holders = choose_holders(allocator);
     for (int i = 0; i < allocator->ranges.count; i++) {
         const LiveRange *range = allocator->ranges.items[i];

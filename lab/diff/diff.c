@@ -102,11 +102,14 @@ static void compare_remarks(Report *report)
 
 static Status compile_side(Report *report, Arena *arena, int side)
 {
+    Compilation *compilation = report->configurations->compilations[side];
     Text code = {0};
-    Status status = compile_to_text(report->configurations->compilations[side],
-                                    report->shows_assembly ? EMIT_ASM : EMIT_IMM, &code);
-    report->sides[side] =
-        (report->shows_assembly ? split_assembly : split_quadruples)(arena, &code);
+    Status status =
+        compile_to_text(compilation, report->shows_assembly ? EMIT_ASM : EMIT_IMM, &code);
+    if (status == STATUS_OK && report->shows_assembly)
+        report->sides[side] = split_assembly(arena, &code, compilation->program->main->name);
+    else if (status == STATUS_OK)
+        report->sides[side] = split_quadruples(arena, &code);
     text_free(&code);
     text_add(&report->out, side == 0 ? "--- " : "+++ ");
     escape_terminal(&report->out, report->configurations->names[side]);

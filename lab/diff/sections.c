@@ -83,12 +83,16 @@ Sections split_quadruples(Arena *arena, const Text *listing)
 
 /* ---- Assembly ---- */
 
-/* Either back end puts a prefix and a dot before a user's name. */
-static const char *opened_function(const char *line)
+/* Either back end puts a prefix and a dot before a user's name. `pcl_main` is the main program
+ * itself, unless that has come already. */
+static const char *opened_function(const Sections *sections, const char *line,
+                                   const char *main_name)
 {
     if (!starts_with(line, "\t.type\t") || !strstr(line, "@function"))
         return NULL;
     const char *symbol = line + strlen("\t.type\t"), *dot = strchr(symbol, '.');
+    if (starts_with(symbol, "pcl_main,") && !*section_named(sections, main_name)->name)
+        return main_name;
     return dot ? dot + 1 : NULL;
 }
 
@@ -107,13 +111,13 @@ static void add_assembly_line(Arena *arena, Section *section, const char *line)
     section->size += *op != '.';
 }
 
-Sections split_assembly(Arena *arena, const Text *assembly)
+Sections split_assembly(Arena *arena, const Text *assembly, const char *main_name)
 {
     Sections sections = {.arena = arena};
     StringVec lines = lines_of(arena, assembly);
     Section *data = open_section(&sections, DATA_SECTION), *section = data;
     for (int i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i], *name = opened_function(line);
+        const char *line = lines.items[i], *name = opened_function(&sections, line, main_name);
         if (name)
             section = open_section(&sections, name);
         else if (starts_with(line, "\t.size\t"))

@@ -22,7 +22,9 @@ typedef struct {
 
 /* A jump's target becomes a label, `.L12`, so that no line holds its own number. */
 Sections split_quadruples(Arena *arena, const Text *listing);
-Sections split_assembly(Arena *arena, const Text *assembly);
+
+/* `main_name` is the name of the main program. */
+Sections split_assembly(Arena *arena, const Text *assembly, const char *main_name);
 
 /* An empty one if there is none of that name. */
 const Section *section_named(const Sections *sections, const char *name);

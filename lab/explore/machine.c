@@ -41,8 +41,10 @@ static json_t *describe_trace(History *history, const FunctionTrace *trace)
 
 static void trace_from_text(History *history, FunctionTrace *traces)
 {
-    Sections sections = split_assembly(history->arena, &history->compilation->assembly);
-    FunctionVec functions = history->compilation->program->functions;
+    const Program *program = history->compilation->program;
+    Sections sections =
+        split_assembly(history->arena, &history->compilation->assembly, program->main->name);
+    FunctionVec functions = program->functions;
     for (int f = 0; f < functions.count; f++) {
         StringVec lines = section_named(&sections, functions.items[f]->name)->lines;
         for (int i = 0; i < lines.count; i++)

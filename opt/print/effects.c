@@ -28,10 +28,12 @@ static void name_region(Effects *effects, const Pointers *pointers, Value *point
     Regions set = pointer_target(pointers, pointer).regions;
     for (int i = 0; i < REGION_COUNT; i++) {
         Region *region = &effects->regions[i];
-        if (has_region(&set, i) && !region->name)
+        if (!has_region(&set, i))
+            continue;
+        if (region->name)
+            region->is_shared |= strcmp(region->name, name) != 0;
+        else
             *region = (Region){name, frame, false};
-        else if (has_region(&set, i) && strcmp(region->name, name) != 0)
-            region->is_shared = true;
     }
 }
 

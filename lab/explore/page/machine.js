@@ -51,13 +51,13 @@ function assemblyView(side) {
 }
 
 /**
- * Before allocation jumps have no labels yet, and a copy that coalescing has made needless has lost
- * its operands.
+ * Before allocation jumps have no labels and slots no addresses, and a copy that coalescing has
+ * made needless has lost its operands.
  * @param {string} text
  */
 function plainly(text) {
   return text.replace(/\w+ ptr /g, '').replace(/^branch(?=\w)/, 'branch if ')
-    .replace(/^mov$/, '# copy saved');
+    .replace(/rip \+ slot/g, 'slot').replace(/^mov$/, '# copy saved');
 }
 
 /**
@@ -108,7 +108,7 @@ function stayBar(side, [holder, place, from, to], lane, name) {
     title: `${name} in ${place || 'the frame'}`,
     style: `--from: ${from}; --length: ${to - from}; --place: ${lane}; ` +
       `--hue: ${(holder * GOLDEN_ANGLE) % 360}`,
-  }, to - from >= name.length ? name : '');
+  }, to - from > name.length ? name : '');
 }
 
 /**
@@ -129,7 +129,7 @@ function registersView(side) {
     lane.map((stay) => stayBar(side, stay, index, names[stay[0]])));
   const spilled = new Set(machine.stays.filter((stay) => !stay[1]).map((stay) => stay[0]));
   return {
-    note: `${plural(spilled.size, 'value')} spilled`,
+    note: `${plural(spilled.size, 'value')} in the frame`,
     content: html('div', 'ranges', { style: `--lanes: ${lanes.length}` },
       html('div', 'places', {}, places), html('div', 'listing', {}, rows, bars)),
   };

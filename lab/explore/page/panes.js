@@ -24,7 +24,7 @@ const PANE_KINDS = [
   { id: 'dom', title: 'Dominators', width: 9, follows: 'step', draw: dominatorsView, zooms: true },
   { id: 'calls', title: 'Call graph', width: 8, follows: 'unit', draw: callGraphView, zooms: true },
   { id: 'registers', title: 'Registers', width: 19, follows: 'unit', draw: registersView },
-  { id: 'assembly', title: 'Assembly', width: 9, follows: 'unit', draw: assemblyView },
+  { id: 'assembly', title: 'Assembly', width: 10, follows: 'unit', draw: assemblyView },
 ];
 
 /** @typedef {{element: HTMLElement, note: Element, area: Element, shown: string}} Pane */

@@ -28,13 +28,13 @@ function loopDepths(graph) {
  * @param {boolean} isSet
  */
 function operandSpan(side, word, isSet) {
-  if (word === '-' || word === 'else') return html('span', 'faint', {}, word);
+  if (word === '-' || word === 'else') return word;
   if (/^B\d+$/.test(word)) {
     return html('span', 'label', { 'data-block': `${side}:${word.slice(1)}` }, word);
   }
   if (/^([-+'\d]|(true|false|nil)$)/.test(word)) return html('span', 'literal', {}, word);
-  return html('span', '', { ...valueAttributes(side, word), 'data-sets': isSet ? '' : undefined },
-    word);
+  const attributes = { ...valueAttributes(side, word), 'data-sets': isSet ? '' : undefined };
+  return html('span', 'value', attributes, word);
 }
 
 /**
@@ -56,7 +56,7 @@ function quadPieces(side, line) {
   const oldWords = (line.other && isPresent(line) ? line.other : line).text.split(BETWEEN_WORDS);
   const old = comparableWords(words, oldWords);
   return words.flatMap((word, index) => {
-    if (index % 2 === 1 || word === '') return [html('span', 'faint', {}, word)];
+    if (index % 2 === 1 || word === '') return [word];
     const isSet = line.kind === ROW.heading ? index > 2
       : line.kind === ROW.definition && index === words.length - 1;
     const span = index === 0 ? html('span', 'operator', {}, word) : operandSpan(side, word, isSet);

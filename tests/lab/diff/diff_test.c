@@ -1,6 +1,7 @@
 /* `pclc diff`: what counts as a difference, and what the command reports. */
 #include "lab/diff/compare.h"
 
+#include "lab/diff/sections.h"
 #include "tests/unit/cli.h"
 
 static StringVec split_lines(const char *text)
@@ -67,6 +68,20 @@ TEST(a_subprogram_that_one_side_lacks_is_shown_whole)
     write_test_file("p.pcl", program);
     assert_contains(shell_output("pclc diff p.pcl --config=-O2 --config=-O0"),
                     "@@ q: 0 -> 4 quadruples (+4)\n+     unit, q, -, -\n");
+}
+
+TEST(the_main_program_has_its_own_name_in_either_back_end_s_assembly)
+{
+    Text llvm = {0}, x86 = {0};
+    text_add(&llvm, "\t.type\tpcl_main,@function\npcl_main:\n\tret\n");
+    text_add(&x86, "\t.type\tfn.p, @function\nfn.p:\tnop\n\tret\n\t.size\tfn.p, . - fn.p\n"
+                   "\t.type\tpcl_main, @function\npcl_main:\tjmp\tfn.p\n");
+    Sections sections = split_assembly(test_arena(), &llvm, "p");
+    ck_assert_int_eq(section_named(&sections, "p")->size, 1);
+    sections = split_assembly(test_arena(), &x86, "p");
+    ck_assert_int_eq(section_named(&sections, "p")->size, 2);
+    text_free(&llvm);
+    text_free(&x86);
 }
 
 TEST(it_refuses_one_configuration_and_a_wrong_program)

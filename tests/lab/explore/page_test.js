@@ -113,6 +113,11 @@ pageTest('every pane draws at every step', async () => {
   assert.ok(await count('.stay') > 0);
 });
 
+pageTest('at -O0 the variables are in the frame', async () => {
+  await browser.explore([QUICKSORT], { fragment: 'function=swap&panes=registers' });
+  assert.deepEqual((await browser.texts('.stay.spill')).sort(), ['t', 'x', 'y']);
+});
+
 pageTest('markup in a program and in its name stays text', async () => {
   const lines = [
     'program p; (* </script><!-- <b id=x> καλημέρα 😀 *) var a : array [2] of char;',
