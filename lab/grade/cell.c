@@ -1,7 +1,8 @@
 /* Running a test's processes.
  *
  * Memory is limited by watching what the processes really use. A limit on address space would stop
- * the JVM, Go and the sanitisers, which reserve far more than they touch. */
+ * the JVM, Go and the sanitisers, which reserve far more than they touch. Time is watched too, so
+ * that waiting for a processor does not count and a busy machine fails nobody. */
 #include "lab/grade/cell.h"
 
 #include "lab/grade/family.h"
@@ -21,6 +22,7 @@
 enum {
     CLOSE_RANGE_ON_EXEC = 1 << 2,
     EXIT_NOT_CONFINED = 126,
+    MOST_SLOWDOWN = 10,
     LOOKS_COST_ONE_IN = 20
 };
 
@@ -76,7 +78,7 @@ void cell_admit(Cell *cell, const Entrant *entrant, bool links_large_files)
 typedef struct {
     const Cell *cell;
     const Command *command;
-    double next_look;
+    double start, last_look, next_look, idle_seconds;
     Limit broken;
 } Watch;
 
@@ -124,6 +126,16 @@ static int enter_cell(void *data)
 
 /* ---- In the job ---- */
 
+static Limit limit_broken_so_far(const Watch *watch, FamilySize size)
+{
+    if (size.processes > MAX_PROCESSES)
+        return LIMIT_PROCESSES;
+    if (size.bytes > watch->cell->memory)
+        return LIMIT_MEMORY;
+    double used = MIN(watch->last_look - watch->start, size.cpu_seconds + watch->idle_seconds);
+    return used > watch->cell->timeout ? LIMIT_TIME : LIMIT_NONE;
+}
+
 static bool is_over_limit(void *data)
 {
     Watch *watch = data;
@@ -131,10 +143,11 @@ static bool is_over_limit(void *data)
     if (now < watch->next_look)
         return false;
     FamilySize size = family_size();
+    if (!size.is_busy)
+        watch->idle_seconds += now - watch->last_look;
+    watch->last_look = now;
     watch->next_look = now + MIN((clock_seconds() - now) * LOOKS_COST_ONE_IN, 0.2);
-    watch->broken = size.processes > MAX_PROCESSES     ? LIMIT_PROCESSES
-                    : size.bytes > watch->cell->memory ? LIMIT_MEMORY
-                                                       : LIMIT_NONE;
+    watch->broken = limit_broken_so_far(watch, size);
     return watch->broken != LIMIT_NONE;
 }
 
@@ -178,12 +191,13 @@ static void hide_folder_name(const Cell *cell, Text *messages)
 
 Step cell_run(Cell *cell, Command command)
 {
-    Watch watch = {cell, &command, clock_seconds() + first_look_seconds, LIMIT_NONE};
+    double now = clock_seconds();
+    Watch watch = {cell, &command, now, now, .next_look = now + first_look_seconds};
     Step step = {.process = process_run(&(Command){
                      .argv = command.argv,
                      .folder = cell->work,
                      .input_path = command.input_path ? copy_input(cell, command.input_path) : NULL,
-                     .timeout = cell->timeout,
+                     .timeout = cell->timeout * MOST_SLOWDOWN,
                      .output_limit = (size_t)MAX_OUTPUT_MIB << 20,
                      .in_child = enter_cell,
                      .must_stop = is_over_limit,

@@ -17,13 +17,17 @@
 /* Of /proc/PID/stat, as proc(5) numbers them. */
 enum {
     FIELD_NAME = 2,
+    FIELD_STATE = 3,
     FIELD_PARENT = 4,
+    FIELD_FIRST_TIME = 14, /* user and system time, its own and its finished children's */
+    FIELD_LAST_TIME = 17,
     FIELD_RESIDENT_PAGES = 24
 };
 
 typedef struct Process {
     int id, parent;
-    int64_t pages;
+    int64_t pages, ticks;
+    bool is_busy;
     struct Process *sibling;
 } Process;
 
@@ -44,6 +48,10 @@ static bool read_process(const char *id, Process *process)
     line[MAX(length, 0)] = '\0';
     const char *next = strrchr(line, ')'); /* the name may hold anything */
     for (int field = FIELD_NAME + 1; next && (next = strchr(next + 1, ' ')); field++) {
+        if (field == FIELD_STATE)
+            process->is_busy = next[1] == 'R';
+        if (field >= FIELD_FIRST_TIME && field <= FIELD_LAST_TIME)
+            process->ticks += strtol(next, NULL, 10);
         if (field == FIELD_PARENT)
             process->parent = (int)strtol(next, NULL, 10);
         if (field == FIELD_RESIDENT_PAGES)
@@ -83,6 +91,8 @@ FamilySize family_size(void)
         for (; child; child = child->sibling) {
             size.processes++;
             size.bytes += child->pages * sysconf(_SC_PAGESIZE);
+            size.cpu_seconds += (double)child->ticks / (double)sysconf(_SC_CLK_TCK);
+            size.is_busy |= child->is_busy;
             VEC_PUSH(&arena, &parents, child->id);
         }
     }

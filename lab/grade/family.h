@@ -11,6 +11,8 @@ void family_adopt_orphans(void);
 typedef struct {
     int processes;
     int64_t bytes; /* resident */
+    double cpu_seconds;
+    bool is_busy; /* one of them has a processor, or waits for one */
 } FamilySize;
 
 FamilySize family_size(void);

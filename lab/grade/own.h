@@ -8,6 +8,6 @@
 void own_try_test(const Exam *exam, int test);
 
 /* One student's program, on every case. */
-void own_try_program(const Exam *exam, int entrant);
+void own_try_program(const Exam *exam, int index);
 
 #endif

@@ -34,6 +34,7 @@ TEST(a_hang_is_no_rejection)
     put_suite();
     Outcome run = grade_mock("sleep 60", "--timeout=0.1");
     assert_contains(run.out, "invalid/bad: the compiler timed out after 0.1 s");
+    assert_contains(grade_mock("while :; do :; done", "--timeout=0.1").out, "timed out");
 }
 
 TEST(rejections_score_where_nothing_could_be_built)
