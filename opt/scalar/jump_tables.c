@@ -4,7 +4,8 @@
  *     else if op = 3 then C                       =>   anything else goes to E
  *     else if op = 5 then D else E
  *
- * Cases that lie too far apart for one table are first split in halves, by comparisons. */
+ * Cases that lie too far apart for one table are first split in halves, by comparisons. If all
+ * lead to one place, as in `(c = 'a') or (c = 'e') or ...`, the table is the bits of an integer. */
 #include "ir/arithmetic.h"
 #include "opt/analysis/match.h"
 #include "opt/passes.h"
@@ -12,6 +13,8 @@
 #include <stdlib.h>
 
 enum {
+    MIN_SET_CASES = 3,
+    SET_INDEX_BITS = 6, /* a set is one integer */
     MIN_TABLE_CASES = 4,
     MIN_SEARCHED_CASES = 8,
     MAX_ENTRIES_PER_CASE = 10,
@@ -132,8 +135,39 @@ static void emit_dispatch(const IfChain *chain, Block *block, const Case *cases,
     }
 }
 
-/* Each way out of the chain gets a block, which keeps what its edge brings to phis. */
-static void replace_chain(IfChain *chain)
+/* Whether the chain only asks if the subject is one of a few close keys. */
+static bool tests_a_set(const IfChain *chain)
+{
+    const Case *cases = chain->cases.items;
+    for (int i = 1; i < chain->cases.count; i++)
+        if (cases[i].edge->to != cases[0].edge->to || !edges_agree(cases[i].edge, cases[0].edge))
+            return false;
+    return ((uint64_t)VEC_LAST(&chain->cases).key - (uint64_t)cases[0].key) >> SET_INDEX_BITS == 0;
+}
+
+/* One branch, which if-convert may then remove. */
+static void emit_set_test(const IfChain *chain, Block *block)
+{
+    Builder builder = {.block = block, .pos = chain->pos};
+    Program *program = chain->context->program;
+    const Case *cases = chain->cases.items;
+    uint64_t members = 0;
+    for (int i = 0; i < chain->cases.count; i++)
+        members |= UINT64_C(1) << (cases[i].key - cases[0].key);
+    Value *zero = constant_integer(program, 0);
+    Value *index = emit_moved(&builder, chain->subject, wrapping_sub(0, cases[0].key));
+    Value *bits = emit_binary(&builder, OP_SHIFT_RIGHT_UNSIGNED,
+                              constant_integer(program, (int64_t)members), index);
+    Value *excess = emit_binary(&builder, OP_SHIFT_RIGHT_UNSIGNED, index,
+                                constant_integer(program, SET_INDEX_BITS));
+    Value *is_near = emit_unary(&builder, OP_ORD, emit_compare(&builder, REL_EQ, excess, zero));
+    emit_branch(&builder, REL_NE, emit_binary(&builder, OP_AND, bits, is_near), zero,
+                cases[0].target, chain->fallback);
+}
+
+/* Each way out of the chain gets a block, which keeps what its edge brings to phis. Returns the
+ * first block, which has no terminator. */
+static Block *take_apart(IfChain *chain)
 {
     for (int i = 0; i < chain->cases.count; i++)
         chain->cases.items[i].target = edge_split(chain->cases.items[i].edge);
@@ -150,21 +184,27 @@ static void replace_chain(IfChain *chain)
     if (chain->subject->type == TYPE_CHAR)
         chain->subject =
             emit_unary(&(Builder){.block = head, .pos = chain->pos}, OP_ORD, chain->subject);
-    emit_dispatch(chain, head, chain->cases.items, chain->cases.count);
+    return head;
 }
 
 static void convert_chain(IfChain *chain)
 {
     PassContext *context = chain->context;
     int count = chain->cases.count;
-    if (count < MIN_TABLE_CASES)
+    if (count < MIN_SET_CASES)
         return;
     qsort(chain->cases.items, count, sizeof(Case), compare_keys);
+    if (tests_a_set(chain)) {
+        if (may_change(context, chain->tests.items[0]->last,
+                       "%d tests of one value become the test of one bit", count))
+            emit_set_test(chain, take_apart(chain));
+        return;
+    }
     bool is_dense = fit_a_table(chain, chain->cases.items, count);
     if ((is_dense || (count >= MIN_SEARCHED_CASES && context->level != LEVEL_S)) &&
         may_change(context, chain->tests.items[0]->last, "%d tests of one value become a %s", count,
                    is_dense ? "jump table" : "binary search"))
-        replace_chain(chain);
+        emit_dispatch(chain, take_apart(chain), chain->cases.items, count);
 }
 
 void pass_jump_tables(PassContext *context)

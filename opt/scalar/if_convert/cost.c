@@ -121,7 +121,7 @@ static Regularity regularity_of_recurrence(const Loop *loop, const Quad *phi)
     for (int i = 0; i < MIN(phi->arg_count, MAX_PHI_EDGES); i++)
         if (defined_by(operand(phi, i), OP_LOAD) && !is_invariant(loop, operand(phi, i)))
             return ERRATIC;
-    return is_counter(loop, phi) ? REGULAR : DOUBTFUL;
+    return phi->type != TYPE_BOOLEAN && is_counter(loop, phi) ? REGULAR : DOUBTFUL;
 }
 
 static Regularity regularity_of_value(const Loop *loop, const Value *value, int depth)
@@ -214,7 +214,8 @@ static bool keeps_record_in_variable(const IfShape *shape, const Loop *loop)
     for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
         for (int side = 0; side < 2; side++) {
             Value *kept = copied_value(side_value(shape, phi, side));
-            if (is_carried(loop, kept) && flows_into(phi->result, kept->def, 0) &&
+            if (kept->type != TYPE_BOOLEAN && is_carried(loop, kept) &&
+                flows_into(phi->result, kept->def, 0) &&
                 !depends_on(side_value(shape, phi, 1 - side), kept, 0) &&
                 a_test_depends_on(shape, kept))
                 return !is_bare_extreme(shape, kept);

@@ -9,7 +9,8 @@
 static const Case cases[] = {
     {CHAIN("a", "1", "2", "3", "5"), "switch", 1},
     {CHAIN("ch", "'d'", "'a'", "'c'", "'b'"), "switch", 1},
-    {"if (a = 10) or (a = 11) or (a = 13) or (14 = a) then writeInteger(a)", "switch", 1},
+    {"if (a = 10) or (a = 11) or (a = 13) or (14 = a) then writeInteger(a)", "shr, 27, ", 1},
+    {"if (a = 10) or (a = 11) or (a = 74) then writeInteger(a)", "shr", 0},
     {CHAIN("a", "1", "2", "3", "5000"), "switch", 0},
     {CHAIN("a", "1", "2", "2", "3"), "switch", 0},
     {CHAIN("x", "1.0", "2.0", "3.0", "4.0"), "switch", 0},
