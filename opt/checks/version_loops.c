@@ -99,20 +99,29 @@ static bool recurses(const Loop *loop)
     return false;
 }
 
+static void add_stages(Versions *versions, const Aliases *aliases)
+{
+    const Loop *loop = versions->loop;
+    for (int stage = 0; stage < MAX_STAGES; stage++) {
+        if (!guard_some_checks(versions) && !(loop->height == 0 && guard_rows(versions, aliases)))
+            return;
+        licm_hoist(versions->context, aliases, loop);
+    }
+}
+
 static void version_loop(PassContext *context, const Loop *loop, const Aliases **aliases)
 {
     if (loop_is_cold(loop) || loop->has_irregular_cycle || recurses(loop) ||
         loop_size(loop) > (loop->height == 0 ? MAX_INNER_SIZE : MAX_OUTER_SIZE))
         return;
-    Versions versions = {.context = context, .loop = loop};
     if (!*aliases)
         *aliases = aliases_find(context->modref, context->function, context->arena);
-    for (int stage = 0; stage < MAX_STAGES; stage++) {
-        if (!guard_some_checks(&versions) &&
-            !(loop->height == 0 && guard_rows(&versions, *aliases)))
-            return;
-        licm_hoist(context, *aliases, loop);
-    }
+    /* Each stage analyses the loop afresh, which takes too much memory to keep for every loop. */
+    Arena scratch = {0};
+    PassContext own = *context;
+    own.arena = &scratch;
+    add_stages(&(Versions){.context = &own, .loop = loop}, *aliases);
+    arena_free(&scratch);
 }
 
 /* Outer loops first, so that the inner loops of their checked copies need no versions. */
