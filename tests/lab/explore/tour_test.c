@@ -27,6 +27,8 @@ static const struct {
     {"## -O2", "^48:.*bce", true},
     {"## -O2", "^2[89]:.*bce", false},
     {"is now two stores", "[^]]$", false},
+    {"## -O3", "^28:.*vectorised", true},
+    {"## -O3", "^29:.*vectorised", true},
     {"### Dead code", "^- *imul", true},
     {"### A call becomes", "^- *call *fn.odd", true},
     {"### A call becomes", "^+ *j[a-z]* *fn.odd", true},
