@@ -12,7 +12,7 @@
 /* Graphviz takes time that grows with the square of a graph's size. The budget is a sum of such
  * squares, worth about a second; it is no clock, so the same input gives the same page. */
 enum {
-    BUDGET = 4500000,
+    BUDGET = 3000000,
     COST_OF_ANY_GRAPH = 2000,
     TIMEOUT_SECONDS = 30,
     POINTS_PER_INCH = 72
