@@ -82,7 +82,7 @@ static void hide_secrets(Exam *exam, Arena *arena, StringVec submissions)
     for (int i = 0; i < exam->request.denied.count; i++)
         sandbox_hide(sandbox, arena, exam->request.denied.items[i]);
     const char *report = strcmp(exam->request.output, "-") ? exam->request.output : "/dev/stdout";
-    sandbox_hide(sandbox, arena, is_file(report) ? report : NULL);
+    sandbox_hide(sandbox, arena, report);
     sandbox_hide(sandbox, arena, exam->request.details);
     sandbox_hide(sandbox, arena, exam->folder);
 }

@@ -50,9 +50,20 @@ bool sandbox_guards_signals(const Sandbox *sandbox)
 
 /* ---- Choosing the paths ---- */
 
+/* Also for a file that is yet to be written. */
+static const char *resolve_place(Arena *arena, const char *path)
+{
+    const char *resolved = path_resolve(arena, path), *base = path_base(path);
+    if (resolved)
+        return resolved;
+    const char *folder =
+        path_resolve(arena, arena_printf(arena, "%.*s.", (int)(base - path), path));
+    return folder ? path_join(arena, folder, base) : NULL;
+}
+
 void sandbox_hide(Sandbox *sandbox, Arena *arena, const char *path)
 {
-    const char *resolved = path ? path_resolve(arena, path) : NULL;
+    const char *resolved = path ? resolve_place(arena, path) : NULL;
     if (!resolved)
         return;
     name_intern(arena, &sandbox->secrets, resolved, strlen(resolved));

@@ -105,6 +105,15 @@ TEST(students_see_neither_each_other_nor_the_suite_in_their_copies)
     ck_assert_int_eq(grade("--compiler-dir=. --compiler=./mock suite").status, 0);
 }
 
+TEST(the_report_cannot_be_read_while_it_is_written)
+{
+    if (!kernel_offers().landlock_version)
+        return;
+    put_suite();
+    put_script("tools/mock", "cat \"${0%/*}\"/.pclc-* && exit 1\n" GOOD);
+    ck_assert_int_eq(grade("--compiler=tools/mock -o tools/report suite").status, 0);
+}
+
 TEST(a_stale_executable_does_not_count)
 {
     put_suite();
