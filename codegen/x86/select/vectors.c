@@ -71,7 +71,10 @@ static void select_lane(Selector *selector, const Quad *quad, Operand result)
     Operand x = value_register(selector, arg(quad, 0));
     int32_t offset = (int32_t)arg(quad, 1)->constant.integer * lane_size(quad->type);
     if (quad->type == TYPE_REALS) {
-        put3(at, X_VPERMQ, result, x, immediate(offset / 8));
+        if (offset < VECTOR_SIZE) /* crossing between the halves is slower */
+            put3(at, X_VPALIGNR, result, x, x)->operands[3] = immediate(offset);
+        else
+            put3(at, X_VPERMQ, result, x, immediate(offset / 8));
         return;
     }
     x = offset >= 8 ? combine(selector, X_VPERMQ, x, immediate(offset / 8)) : x;
@@ -168,13 +171,19 @@ static Mask mask_of(Selector *selector, const Value *value)
     return (Mask){value_register(selector, value), false};
 }
 
-static void select_comparison(Selector *selector, const Quad *quad, Operand result)
+static Operand true_lanes(Selector *selector, Mask mask)
 {
-    Mask mask = compare_lanes(selector, quad);
-    if (mask.is_inverted)
-        put3(&selector->at, X_VPXOR, result, mask.lanes, in_every_lane(selector, -1));
-    else
-        put_copy(&selector->at, KIND_WIDE, result, mask.lanes);
+    return mask.is_inverted ? combine(selector, X_VPXOR, mask.lanes, in_every_lane(selector, -1))
+                            : mask.lanes;
+}
+
+/* `vpandn` inverts its first operand for nothing. */
+static void intersect_masks(Selector *selector, const Quad *quad, Operand result)
+{
+    Mask x = mask_of(selector, arg(quad, 0)), y = mask_of(selector, arg(quad, 1));
+    Mask first = y.is_inverted ? y : x, second = y.is_inverted ? x : y;
+    Operand other = true_lanes(selector, second);
+    put3(&selector->at, first.is_inverted ? X_VPANDN : X_VPAND, result, first.lanes, other);
 }
 
 static void select_mask_bits(Selector *selector, const Quad *quad, Operand result)
@@ -359,6 +368,9 @@ static void select_lanewise(Selector *selector, const Quad *quad, Operand result
         select_unary(selector, quad, result);
     else if (quad->op == OP_MUL && quad->type == TYPE_INTEGERS)
         multiply_integers(selector, quad, result);
+    else if (quad->op == OP_AND && (absorbable(selector, arg(quad, 0), OP_COMPARE) ||
+                                    absorbable(selector, arg(quad, 1), OP_COMPARE)))
+        intersect_masks(selector, quad, result);
     else
         select_binary(selector, instructions[quad->op][quad->type - TYPE_INTEGERS], result,
                       arg(quad, 0), arg(quad, 1));
@@ -383,7 +395,8 @@ void select_vector_operator(Selector *selector, const Quad *quad, Operand result
         select_widen(selector, arg(quad, 0), result);
         break;
     case OP_COMPARE:
-        select_comparison(selector, quad, result);
+        put_copy(&selector->at, KIND_WIDE, result,
+                 true_lanes(selector, compare_lanes(selector, quad)));
         break;
     case OP_MASK_BITS:
         select_mask_bits(selector, quad, result);

@@ -134,6 +134,11 @@ static void try_relation(Writer *writer, Relation relation)
     show(writer, TYPE_INTEGER, bits);
     for (Opcode op = OP_LOWEST_BIT; op <= OP_COUNT_BITS; op++)
         show(writer, TYPE_INTEGER, compute(writer, op_table[op].spelling, bits, "-"));
+    for (Relation other = REL_EQ; other <= REL_NE; other++) {
+        const char *first = compute(writer, set, x, y);
+        const char *second = compute(writer, other == REL_EQ ? "set=" : "set<>", x, zero);
+        show(writer, type_of_letter('m', type), compute(writer, "and", first, second));
+    }
     const char *choices[][2] = {{x, y}, {y, x}, {x, zero}, {zero, y}};
     for (int i = 0; i < COUNT_OF(choices); i++) {
         quad(writer, "with", compute(writer, set, x, y), "-", "-");
