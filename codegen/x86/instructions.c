@@ -12,21 +12,23 @@ enum {
 };
 
 /* clang-format off */
-#define COMMUTING  {{OUT | R | M}, {R | M}, {R | M | I}}
-#define UNARY      {{OUT | R | M}, {R | M}}
-#define SHIFT      {{OUT | R | M}, {R | M | I}, {R | I | LATE, WIDTH_8}}
+#define OWN(role)  {role, WIDTH_OWN}
+#define COMMUTING  {OWN(OUT | R | M), OWN(R | M), OWN(R | M | I)}
+#define UNARY      {OWN(OUT | R | M), OWN(R | M)}
+#define SHIFT      {OWN(OUT | R | M), OWN(R | M | I), {R | I | LATE, WIDTH_8}}
 #define REALS(role) {{OUT | R, WIDTH_REAL}, {R | M, WIDTH_REAL}, {role, WIDTH_REAL}}
 #define WIDE(role) {role, WIDTH_WIDE}
 #define LANES      {WIDE(OUT | R), WIDE(R), WIDE(R | M)}
 #define BLEND(by)  {WIDE(OUT | R), WIDE(R), WIDE(R | M), WIDE(by)}
 
 const InstrInfo instr_table[X_COUNT] = {
-    [X_MOV]       = {"mov",   COPIES, {{OUT | R | M}, {R | M | I}}},
-    [X_MOVZX]     = {"movzx", 0, {{OUT | R, WIDTH_32}, {R | M}}},
-    [X_LEA]       = {"lea",   0, {{OUT | R}, {M, WIDTH_ADDRESS}}},
-    [X_XCHG]      = {"xchg",  0, {{OUT | R}, {OUT | R}}},
+    [X_MOV]       = {"mov",   COPIES, {OWN(OUT | R | M), OWN(R | M | I)}},
+    [X_MOVZX]     = {"movzx", 0, {{OUT | R, WIDTH_32}, OWN(R | M)}},
+    [X_LEA]       = {"lea",   0, {OWN(OUT | R), {M, WIDTH_ADDRESS}}},
+    [X_XCHG]      = {"xchg",  0, {OWN(OUT | R), OWN(OUT | R)}},
     [X_ADD]       = {"add",   ARITHMETIC | COMMUTES, COMMUTING},
-    [X_SUB]       = {"sub",   ARITHMETIC, {{OUT | R | M}, {R | M | I}, {R | M | I | LATE}}},
+    [X_SUB]       = {"sub",   ARITHMETIC,
+                     {OWN(OUT | R | M), OWN(R | M | I), OWN(R | M | I | LATE)}},
     [X_AND]       = {"and",   ARITHMETIC | COMMUTES, COMMUTING},
     [X_OR]        = {"or",    ARITHMETIC | COMMUTES, COMMUTING},
     [X_XOR]       = {"xor",   ARITHMETIC | COMMUTES, COMMUTING},
@@ -36,20 +38,21 @@ const InstrInfo instr_table[X_COUNT] = {
     [X_SHL]       = {"shl",   TWO_ADDRESS | SETS_FLAGS, SHIFT},
     [X_SHR]       = {"shr",   TWO_ADDRESS | SETS_FLAGS, SHIFT},
     [X_SAR]       = {"sar",   TWO_ADDRESS | SETS_FLAGS, SHIFT},
-    [X_IMUL]      = {"imul",  TWO_ADDRESS | SETS_FLAGS | COMMUTES, {{OUT | R}, {R | M}, {R | M}}},
-    [X_IMUL_BY]   = {"imul",  SETS_FLAGS, {{OUT | R}, {R | M}, {I}}},
-    [X_IMUL_WIDE] = {"imul",  SETS_FLAGS, {{R | M}}},
-    [X_MUL_WIDE]  = {"mul",   SETS_FLAGS, {{R | M}}},
+    [X_IMUL]      = {"imul",  TWO_ADDRESS | SETS_FLAGS | COMMUTES,
+                     {OWN(OUT | R), OWN(R | M), OWN(R | M)}},
+    [X_IMUL_BY]   = {"imul",  SETS_FLAGS, {OWN(OUT | R), OWN(R | M), OWN(I)}},
+    [X_IMUL_WIDE] = {"imul",  SETS_FLAGS, {OWN(R | M)}},
+    [X_MUL_WIDE]  = {"mul",   SETS_FLAGS, {OWN(R | M)}},
     [X_CQO]       = {"cqo",   0, {{0}}},
-    [X_IDIV]      = {"idiv",  SETS_FLAGS, {{R | M}}},
-    [X_DIV]       = {"div",   SETS_FLAGS, {{R | M}}},
-    [X_CMP]       = {"cmp",   SETS_FLAGS, {{R | M}, {R | M | I}}},
-    [X_TEST]      = {"test",  SETS_FLAGS, {{R | M}, {R | I}}},
+    [X_IDIV]      = {"idiv",  SETS_FLAGS, {OWN(R | M)}},
+    [X_CMP]       = {"cmp",   SETS_FLAGS, {OWN(R | M), OWN(R | M | I)}},
+    [X_TEST]      = {"test",  SETS_FLAGS, {OWN(R | M), OWN(R | I)}},
     [X_SET]       = {"set",   CONDITIONAL, {{OUT | R, WIDTH_8}}},
-    [X_CMOV]      = {"cmov",  TWO_ADDRESS | COMMUTES | CONDITIONAL, {{OUT | R}, {R | M}, {R | M}}},
-    [X_BSR]       = {"bsr",    SETS_FLAGS, {{OUT | R}, {R | M}}},
-    [X_TZCNT]     = {"tzcnt",  SETS_FLAGS, {{OUT | R}, {R | M}}},
-    [X_POPCNT]    = {"popcnt", SETS_FLAGS, {{OUT | R}, {R | M}}},
+    [X_CMOV]      = {"cmov",  TWO_ADDRESS | COMMUTES | CONDITIONAL,
+                     {OWN(OUT | R), OWN(R | M), OWN(R | M)}},
+    [X_BSR]       = {"bsr",    SETS_FLAGS, {OWN(OUT | R), OWN(R | M)}},
+    [X_TZCNT]     = {"tzcnt",  SETS_FLAGS, {OWN(OUT | R), OWN(R | M)}},
+    [X_POPCNT]    = {"popcnt", SETS_FLAGS, {OWN(OUT | R), OWN(R | M)}},
 
     [X_MOVSD]         = {"movsd",  COPIES, {{OUT | R | M, WIDTH_REAL}, {R | M, WIDTH_REAL}}},
     [X_MOVUPS]        = {"movups", COPIES, {{OUT | R | M, WIDTH_VECTOR}, {R | M, WIDTH_VECTOR}}},
@@ -104,7 +107,7 @@ const InstrInfo instr_table[X_COUNT] = {
     [X_VSQRTPD]      = {"vsqrtpd",      0, {WIDE(OUT | R), WIDE(R | M)}},
     [X_VPSLLQ]       = {"vpsllq",       0, {WIDE(OUT | R), WIDE(R), {R | I, WIDTH_VECTOR}}},
     [X_VPSRLQ]       = {"vpsrlq",       0, {WIDE(OUT | R), WIDE(R), {R | I, WIDTH_VECTOR}}},
-    [X_VPERMQ]       = {"vpermq",       0, {WIDE(OUT | R), WIDE(R | M), {I}}},
+    [X_VPERMQ]       = {"vpermq",       0, {WIDE(OUT | R), WIDE(R | M), OWN(I)}},
     [X_VPERM2I128]   = {"vperm2i128",   0, BLEND(I)},
     [X_VPALIGNR]     = {"vpalignr",     0, BLEND(I)},
     [X_VPBLENDD]     = {"vpblendd",     0, BLEND(I)},
@@ -119,24 +122,23 @@ const InstrInfo instr_table[X_COUNT] = {
     [X_MASKED_STORE] = {"vpmaskmovq",   0, {WIDE(OUT | M), WIDE(R), WIDE(R)}},
     [X_VZEROUPPER]   = {"vzeroupper",   0, {{0}}},
 
-    [X_PUSH]      = {"push",  0, {{R}}},
-    [X_POP]       = {"pop",   0, {{OUT | R}}},
+    [X_PUSH]      = {"push",  0, {OWN(R)}},
     [X_LEAVE]     = {"leave", 0, {{0}}},
-    [X_CALL]      = {"call",  SETS_FLAGS, {{LABEL}}},
+    [X_CALL]      = {"call",  SETS_FLAGS, {OWN(LABEL)}},
     [X_RET]       = {"ret",   ENDS_BLOCK, {{0}}},
-    [X_TAIL_CALL] = {"jmp",   ENDS_BLOCK, {{LABEL}}},
-    [X_JMP]       = {"jmp",   0, {{LABEL | M}}},
-    [X_JCC]       = {"j",     CONDITIONAL, {{LABEL}}},
-    [X_LABEL]     = {"label", SETS_FLAGS, {{LABEL}}},
+    [X_TAIL_CALL] = {"jmp",   ENDS_BLOCK, {OWN(LABEL)}},
+    [X_JMP]       = {"jmp",   0, {OWN(LABEL | M)}},
+    [X_JCC]       = {"j",     CONDITIONAL, {OWN(LABEL)}},
+    [X_LABEL]     = {"label", SETS_FLAGS, {OWN(LABEL)}},
 
-    [X_SWAP]       = {"swap",   IS_PSEUDO, {{OUT | R}, {OUT | R}}},
-    [X_DIVIDE]     = {"divide", IS_PSEUDO | SETS_FLAGS, {{R | M | LATE}}},
-    [X_CHECK]      = {"check",  IS_PSEUDO | SETS_FLAGS, {{R | M}, {R | M | I}}},
+    [X_SWAP]       = {"swap",   IS_PSEUDO, {OWN(OUT | R), OWN(OUT | R)}},
+    [X_DIVIDE]     = {"divide", IS_PSEUDO | SETS_FLAGS, {OWN(R | M | LATE)}},
+    [X_CHECK]      = {"check",  IS_PSEUDO | SETS_FLAGS, {OWN(R | M), OWN(R | M | I)}},
     [X_CHECK_REAL] = {"check",  IS_PSEUDO | SETS_FLAGS, {{R, WIDTH_REAL}, {R | M, WIDTH_REAL}}},
     [X_GOTO]       = {"goto",   IS_PSEUDO | ENDS_BLOCK, {{0}}},
     [X_BRANCH]     = {"branch", IS_PSEUDO | ENDS_BLOCK | CONDITIONAL, {{0}}},
-    [X_DECIDED]    = {"goto",   IS_PSEUDO | ENDS_BLOCK, {{I}}},
-    [X_SWITCH]     = {"switch", IS_PSEUDO | ENDS_BLOCK | SETS_FLAGS, {{R}}},
+    [X_DECIDED]    = {"goto",   IS_PSEUDO | ENDS_BLOCK, {OWN(I)}},
+    [X_SWITCH]     = {"switch", IS_PSEUDO | ENDS_BLOCK | SETS_FLAGS, {OWN(R)}},
 };
 /* clang-format on */
 

@@ -29,7 +29,6 @@ typedef enum {
     X_MUL_WIDE,
     X_CQO,
     X_IDIV,
-    X_DIV,
     X_CMP,
     X_TEST,
     X_SET,
@@ -109,7 +108,6 @@ typedef enum {
     X_VZEROUPPER,
 
     X_PUSH,
-    X_POP,
     X_LEAVE,
     X_CALL,
     X_RET,

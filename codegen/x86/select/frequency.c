@@ -24,8 +24,12 @@ static bool calls_library(const MachineBlock *block)
     return false;
 }
 
+/* A test for vectors stands before a loop too. */
 static bool enters_loop(const MachineBlock *block)
 {
+    const Quad *last = block->source ? block->source->last : NULL;
+    if (last && last->op == OP_BRANCH && edge_with_vectors(last) >= 0)
+        return true;
     const MachineLoop *loop = block->succs.count == 1 ? block->succs.items[0]->loop : NULL;
     return loop && loop->preheader == block;
 }

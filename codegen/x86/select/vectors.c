@@ -245,13 +245,23 @@ static void select_masked_access(Selector *selector, const Quad *quad, Operand r
 
 /* ---- Arithmetic ---- */
 
+static bool makes_lower_halves(const Quad *def)
+{
+    if (def->op == OP_SPLAT)
+        return is_constant(arg(def, 0)) && (uint64_t)arg(def, 0)->constant.integer <= UINT32_MAX;
+    if (def->op == OP_SHIFT_RIGHT_UNSIGNED)
+        return is_constant(arg(def, 1)) && (arg(def, 1)->constant.integer & 63) >= 32;
+    return def->op == OP_WIDEN;
+}
+
 static bool has_only_lower_halves(const Selector *selector, const Value *value)
 {
     if (!selector->source->in_ssa || !value->def)
         return false;
-    const Quad *def = value->def;
-    return def->op == OP_WIDEN || (def->op == OP_SPLAT && is_constant(arg(def, 0)) &&
-                                   (uint64_t)arg(def, 0)->constant.integer <= UINT32_MAX);
+    for (int i = 0; value->def->op == OP_AND && i < 2; i++)
+        if (arg(value->def, i)->def && makes_lower_halves(arg(value->def, i)->def))
+            return true;
+    return makes_lower_halves(value->def);
 }
 
 /* From products of halves: low * low, plus each upper half times the other's lower, shifted. */

@@ -155,6 +155,18 @@ static void try_relation(Writer *writer, Relation relation)
                  mask));
 }
 
+/* The upper halves of some of these factors are known to be zero. */
+static void try_products(Writer *writer)
+{
+    const char *limits[][2] = {{"32", "4294967295"}, {"31", "8589934591"}};
+    for (int i = 0; i < COUNT_OF(limits); i++) {
+        const char *x = load(writer, "[p]"), *y = load(writer, "[q]");
+        const char *shifted = compute(writer, "shr", x, limits[i][0]);
+        const char *masked = compute(writer, "and", y, splat(writer, limits[i][1], NULL));
+        show(writer, TYPE_INTEGERS, compute(writer, "*", shifted, masked));
+    }
+}
+
 static void try_lanes(Writer *writer)
 {
     show(writer, TYPE_INTEGERS, compute(writer, "widen", "n", "-"));
@@ -186,6 +198,8 @@ static void write_program(Type type)
     quad(&writer, "unit", "try", "-", "-");
     try_operators(&writer);
     try_slides(&writer);
+    if (type == TYPE_INTEGERS)
+        try_products(&writer);
     for (Relation relation = REL_EQ; relation < REL_COUNT; relation++)
         try_relation(&writer, relation);
     show(&writer, type, splat(&writer, "n", compute(&writer, "real", "n", "-")));
