@@ -135,6 +135,7 @@ struct Block {
     EdgeVec preds, succs;
     Block *prev, *next; /* in the order of printing */
     bool is_cold;       /* a hint, on a loop's header: not worth making larger to make faster */
+    bool is_vectorized; /* likewise: a vector loop does most of this loop's work */
 };
 
 /* The integers from `least` to `most`. opt/analysis/range_arithmetic.h computes with them. */

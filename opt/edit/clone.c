@@ -83,6 +83,7 @@ void clone_blocks(Clone *clone, Block *const *blocks, int count, Block *after)
     for (int i = 0; i < count; i++) {
         after = block_new(clone->function, after);
         after->is_cold = blocks[i]->is_cold;
+        after->is_vectorized = blocks[i]->is_vectorized;
         map_put(clone->arena, &clone->copies, pointer_key(blocks[i]), after);
         copy_operators(clone, blocks[i], after);
     }

@@ -215,7 +215,7 @@ static bool cell_is_safe(Plan *plan, Cell *cell, bool trusts_removed_checks)
         return true;
     /* A masked load is cheap, and needs no limit that inactive lanes might fail. */
     bool can_mask = !cell->exists && type_size(cell->type) > 1 && moves_by_one(cell) &&
-                    trusts_removed_checks && !plan->has_early_exit;
+                    trusts_removed_checks && !plan->has_early_exit && plan->divisions.count == 0;
     if (can_mask && (!cell->is_stored || cell->is_always_stored))
         return true;
     cell->exists = confine_to_array(plan, cell);

@@ -8,7 +8,8 @@ enum {
     MISPREDICTED = 2, /* what a branch on data costs scalar code, on average */
     MASKED_STORE = 8,
     OVERLAP_TEST = 3,
-    MAX_OVERLAPS = 12
+    MAX_OVERLAPS = 12,
+    SHORT_LOOP = 12 /* iterations */
 };
 
 static int cell_work(const Plan *plan, const Cell *cell)
@@ -46,8 +47,10 @@ static int scalar_work(const Plan *plan)
     for (int i = 0; i < plan->widened.count; i++) {
         const Quad *quad = plan->widened.items[i];
         if (quad->op == OP_BRANCH)
-            work += plan->can_escape ? 1 : MISPREDICTED;
-        else if (quad->op == OP_DIV || quad->op == OP_MOD || quad->op == OP_MUL)
+            work += plan->has_rare_path ? 1 : MISPREDICTED;
+        else if (quad->op == OP_DIV || quad->op == OP_MOD)
+            work += 4;
+        else if (quad->op == OP_MUL)
             work += 2;
         else
             work += quad->op != OP_PHI && quad->op != OP_ORD && quad->op != OP_CHR;
@@ -69,12 +72,21 @@ bool only_skips(const Plan *plan)
     return true;
 }
 
-/* Tests before the loop and sums after it take as long as a few iterations. So does the wait of a
- * vector load for recent scalar stores, which a short loop that is run often would meet. */
+/* The tests before the loop take as long as a few iterations. So does the wait of a vector load for
+ * recent scalar stores, and so does combining the lanes of a sum. */
 static int least_iterations(const Plan *plan)
 {
-    bool only_fills = plan->widened.count == 0;
-    return MAX(group_size(plan), only_fills || only_skips(plan) ? 0 : 12);
+    int least = plan->can_escape ? 0 : SHORT_LOOP;
+    for (int i = 0; i < plan->carried.count; i++)
+        if (plan->carried.items[i].kind == CARRY_SUM ||
+            plan->carried.items[i].kind == CARRY_EXTREME)
+            least = 2 * SHORT_LOOP;
+    return MAX(least, group_size(plan));
+}
+
+int iterations_for_turns(const Plan *plan)
+{
+    return MAX(plan->least_iterations, SHORT_LOOP) + 2 * SHORT_LOOP;
 }
 
 static bool is_too_short(const Plan *plan)
@@ -82,7 +94,7 @@ static bool is_too_short(const Plan *plan)
     ExitTest test;
     int64_t count;
     return find_exit_test(&plan->work->inductions, &test) && constant_repeat_count(&test, &count) &&
-           count < plan->least_iterations + (plan->can_escape ? 2 * group_size(plan) : 0);
+           count < (takes_turns(plan) ? iterations_for_turns(plan) : plan->least_iterations);
 }
 
 bool plan_pays(Plan *plan)
@@ -91,9 +103,7 @@ bool plan_pays(Plan *plan)
     int lanes = lane_count(plan->attempt.lanes);
     plan->parts = only_skips(plan) && plan->attempt.lanes != TYPE_BYTES ? 2 : 1;
     plan->least_iterations = least_iterations(plan);
-    if (plan->can_escape && !plan->escapes_follow_data)
-        return refuse(plan, loop_test, "an `if` that cannot be vectorised tests no array");
-    if (only_skips(plan) && !plan->can_escape)
+    if (only_skips(plan) && !plan->has_rare_path)
         return refuse(plan, loop_test, "it only counts");
     if (is_too_short(plan))
         return refuse(plan, loop_test, "it has too few iterations");

@@ -417,6 +417,15 @@ static Mask failing_lanes(Part *part, const Quad *check)
     return mask_and(widener, wrong, block_mask(part, check->block));
 }
 
+static Mask large_dividends(Part *part, const Quad *division)
+{
+    Widener *widener = &part->widener;
+    Value *upper = emit_binary(widener->body, OP_SHIFT_RIGHT_UNSIGNED,
+                               widen(widener, arg(division, 0)), number(part, SMALL_BITS));
+    Mask large = mask_of_vectors(widener, REL_NE, upper, spread_integer(widener, 0));
+    return mask_and(widener, large, block_mask(part, division->block));
+}
+
 Mask escaping_lanes(Part *part)
 {
     const Plan *plan = part->plan;
@@ -426,6 +435,8 @@ Mask escaping_lanes(Part *part)
         mask = mask_or(widener, mask, edge_mask(part, plan->escapes.items[i]));
     for (int i = 0; i < plan->char_checks.count; i++)
         mask = mask_or(widener, mask, failing_lanes(part, plan->char_checks.items[i]));
+    for (int i = 0; i < plan->divisions.count; i++)
+        mask = mask_or(widener, mask, large_dividends(part, plan->divisions.items[i]));
     for (int i = 0; i < plan->carried.count; i++)
         if (plan->carried.items[i].kind == CARRY_SELDOM && !plan->carried.items[i].reload)
             mask = mask_or(widener, mask, seldom_lanes(part, plan->carried.items[i].phi));

@@ -144,8 +144,23 @@ static bool can_read_carried(Plan *plan, const Carried *carried)
     return true;
 }
 
-static bool can_compute(Plan *plan, const Quad *quad)
+/* A product is seldom small, so its lanes would always escape. */
+static bool can_divide(Plan *plan, Quad *division)
 {
+    const Quad *dividend = resolved(plan, arg(division, 0))->def;
+    bool is_modular =
+        division->op == OP_MOD && copied_value(arg(division, 1))->constant.integer > UINT16_MAX;
+    if (has_byte_lanes(plan) || (is_modular && dividend && dividend->op == OP_MUL))
+        return refuse(plan, division, "vectors cannot divide large integers");
+    VEC_PUSH(plan_arena(plan), &plan->divisions, division);
+    plan->can_escape = true;
+    return can_mask_block(plan, division->block) && can_widen(plan, arg(division, 0), division);
+}
+
+static bool can_compute(Plan *plan, Quad *quad)
+{
+    if (is_small_division(quad))
+        return can_divide(plan, quad);
     if (quad->op == OP_LOAD)
         return can_load(plan, quad);
     if (quad->op == OP_PHI || quad->op == OP_SELECT) {
@@ -251,7 +266,7 @@ static bool can_see_change(Plan *plan, const Carried *carried)
         element->is_read = element->exists = true;
     if (carried->reload)
         return element || refuse(plan, phi, "it reaches too many different elements");
-    plan->can_escape = true;
+    plan->can_escape = plan->has_rare_path = true;
     return phi->type == TYPE_BOOLEAN ? can_widen(plan, next, phi)
                                      : can_trace(plan, next, carried, &(Map){0});
 }
@@ -267,7 +282,8 @@ static bool can_check_char(Plan *plan, const Quad *check)
 
 static bool can_test_escapes(Plan *plan)
 {
-    plan->can_escape = plan->escapes.count + plan->char_checks.count > 0;
+    plan->has_rare_path = plan->escapes.count > 0;
+    plan->can_escape = plan->has_rare_path || plan->char_checks.count > 0;
     for (int i = 0; i < plan->escapes.count; i++)
         if (!can_mask_edge(plan, plan->escapes.items[i]))
             return false;
@@ -278,9 +294,10 @@ static bool can_test_escapes(Plan *plan)
         if (!can_see_change(plan, &plan->carried.items[i]))
             return false;
     for (int i = 0; i < plan->cells.count; i++)
-        plan->escapes_follow_data |=
-            plan->cells.items[i]->is_read && plan->cells.items[i]->walk != WALK_STILL;
-    return true;
+        if (plan->cells.items[i]->is_read && plan->cells.items[i]->walk != WALK_STILL)
+            return true;
+    return !plan->has_rare_path || refuse(plan, plan->loop->header->last,
+                                          "an `if` that cannot be vectorised tests no array");
 }
 
 /* ---- The whole ---- */

@@ -46,7 +46,8 @@ static const char *obstacle_in(Survey *survey, Value *value)
                                                  : "its inner loop has an `if`";
     if (source != SOURCE_OPERATOR)
         return NULL;
-    const char *obstacle = obstacle_to_widening(def, TYPE_INTEGERS);
+    const char *obstacle = is_small_division(def) ? "its inner loop divides integers"
+                                                  : obstacle_to_widening(def, TYPE_INTEGERS);
     for (int i = 0; !obstacle && i < def->arg_count; i++)
         obstacle = obstacle_in(survey, arg(def, i));
     return obstacle;
@@ -72,7 +73,7 @@ static const char *plan_with(Nest *nest, Survey *survey)
 {
     *survey = (Survey){.nest = nest};
     if (nest->stores_early || !needs_outer_lanes(nest))
-        return "its inner loop is the one to try";
+        return "it holds another loop, which is not a sum of reals or of a column";
     for (const Quad *phi = nest->inner->header->first; phi->op == OP_PHI; phi = phi->next) {
         bool is_sum = lane_source(nest, phi->result) == SOURCE_SUM;
         const char *obstacle = is_sum ? obstacle_in(survey, phi->result) : NULL;
@@ -97,5 +98,6 @@ const char *plan_outer_loop(Nest *nest, LoopWork *work)
         if (obstacle || !is_crowded || lanes == FEWEST_LANES)
             return obstacle;
     }
-    return "it is not just a short inner loop of the same length each time, with no call or `if`";
+    return "its body is not just one short loop, of the same length each time, without calls or "
+           "`if`s";
 }

@@ -94,6 +94,7 @@ typedef struct {
     SmallSet region;
     EdgeVec escapes;
     QuadVec char_checks; /* a lane that would fail one escapes */
+    QuadVec divisions;   /* and so does one with a dividend that is not small: see widen.h */
     bool has_early_exit; /* some escape leaves the loop */
     VEC(Limit) limits;
     ValueVec checked; /* the indexes that limits keep inside their arrays */
@@ -104,7 +105,8 @@ typedef struct {
 
     Map verdicts;    /* the values that are known to have a vector form */
     QuadVec widened; /* the quadruples behind them */
-    bool can_escape, escapes_follow_data;
+    bool can_escape;
+    bool has_rare_path; /* a lane can escape by an `if` or an exit of the program's own */
 
     /* Chosen by cost.c. */
     int parts;            /* vectors in a group */
@@ -222,6 +224,15 @@ bool make_plan(Plan *plan, LoopWork *work);
 
 /* The group has no effect but to step the counters, so it can also stop at the escaping lane. */
 bool only_skips(const Plan *plan);
+
+/* The vector loop may stop early, and is then worth starting again: see resume.c. */
+static inline bool takes_turns(const Plan *plan)
+{
+    return plan->can_escape || has_changing_overlap(plan);
+}
+
+/* With fewer iterations than this, such a loop is better off as it was. */
+int iterations_for_turns(const Plan *plan);
 
 bool plan_pays(Plan *plan);
 

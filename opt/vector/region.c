@@ -145,7 +145,7 @@ static bool take_check(Plan *plan, Quad *check)
     if (check->op == OP_CHECK_NIL)
         return refuse(plan, check, "it follows a pointer that may be nil");
     if (check->op == OP_CHECK_DIVISOR)
-        return refuse(plan, check, "vectors cannot divide integers, except by a constant 2^k");
+        return refuse(plan, check, "vectors cannot divide integers, except by a positive constant");
     if (check->op != OP_CHECK_CHAR)
         return refuse(plan, check, "vectors cannot turn reals into integers, or make objects");
     if (!limit_index(plan, x, constant_integer(plan->work->context->program, CHAR_COUNT)))

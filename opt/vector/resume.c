@@ -4,20 +4,20 @@
  *     stretch := 8;
  *     again: (the scalar loop, for `stretch` iterations or until it ends)
  *     (the vector loop)
- *     if (that got far) then stretch := 1 else stretch := 2 * stretch + 16;
+ *     if (that got far) then stretch := 1 else stretch := 2 * stretch + 32;
  *     goto again
  *
  * So the compiler need not know that escapes are rare. Where they are not, the stretches grow, and
  * n iterations make about log n vain attempts.
  *
- * The scalar loop goes first. Short loops then never reach the vector loop, and it starts only once
- * a whole iteration has passed the early exits, which cells.c relies on. */
+ * The scalar loop goes first. A search that ends soon then never reaches the vector loop, which
+ * starts only once a whole iteration has passed the early exits, as cells.c assumes. */
 #include "opt/vector/transform.h"
 
 enum {
     FIRST_STRETCH = 8,
     FAR_ENOUGH = 8, /* iterations that pay for one start of the vector loop */
-    PENALTY = 16
+    PENALTY = 32
 };
 
 typedef struct {
@@ -26,11 +26,32 @@ typedef struct {
     int64_t step; /* its step */
     Block *again;
     Quad *phis[MAX_CARRIED], *stretch;
+    bool shares_test; /* the loop ends in a test of the counter, which can end the stretch too */
+    ExitTest test;
 } Turns;
 
 static Value *number(const Turns *turns, int64_t integer)
 {
     return constant_integer(turns->plan->work->context->program, integer);
+}
+
+static bool find_shared_test(Turns *turns, const Value *next_counter)
+{
+    const Plan *plan = turns->plan;
+    Block *latch = loop_back_edge(plan->loop)->from;
+    ExitTest *test = &turns->test;
+    return exit_test_at(&plan->work->inductions, latch, test) && test->relation != REL_NE &&
+           arg(test->branch, test->counter_arg) == next_counter;
+}
+
+/* Whatever `end` is, a counter that passes this limit passes the loop's own. */
+static Value *nearer_limit(const Turns *turns, Builder *builder, Value *end)
+{
+    Value *limit = emit_linear(builder, &turns->test.limit);
+    if (turns->test.relation == REL_LE || turns->test.relation == REL_GE)
+        end = emit_moved(builder, end, -turns->step);
+    return emit_select(builder, end, limit,
+                       emit_compare(builder, turns->test.relation, end, limit));
 }
 
 /* Starts the loop of turns, and returns the counter's value at the end of the stretch. */
@@ -44,7 +65,7 @@ static Value *begin_stretch(Turns *turns)
     builder.block = arrival.block = turns->again;
 
     turns->stretch = phi_new(turns->again, "stretch", TYPE_INTEGER);
-    quad_set_arg(turns->stretch, 0, number(turns, plan->can_escape ? FIRST_STRETCH : 1));
+    quad_set_arg(turns->stretch, 0, number(turns, plan->has_rare_path ? FIRST_STRETCH : 1));
     for (int i = 0; i < plan->carried.count; i++) {
         const Value *model = plan->carried.items[i].phi->result;
         turns->phis[i] = phi_new(turns->again, model->name, model->type);
@@ -53,6 +74,8 @@ static Value *begin_stretch(Turns *turns)
     }
     Value *end = emit_advanced(&builder, arrival.values[turns->counter],
                                &(Linear){.constant = turns->step}, turns->stretch->result);
+    if (turns->shares_test)
+        end = nearer_limit(turns, &builder, end);
     enter_scalar_loop(plan, &arrival);
     return end;
 }
@@ -66,6 +89,20 @@ static void end_stretch(const Turns *turns, const Arrival *pause, Value *end)
     Builder builder = {.block = test, .pos = loop->header->last->pos};
     block_remove_terminator(test);
     emit_branch(&builder, REL_NE, pause->values[turns->counter], end, latch, pause->block);
+}
+
+/* The same at no cost to each iteration: the loop's own test is made only once the stretch ends. */
+static void end_stretch_at_test(const Turns *turns, const Arrival *pause, Value *end)
+{
+    Quad *branch = turns->test.branch;
+    Block *latch = branch->block;
+    Block *repeat = edge_split(turns->test.stay);
+    Block *own_test = block_split_before(branch);
+    Builder builder = {.block = latch, .pos = branch->pos};
+    block_remove_terminator(latch);
+    emit_branch(&builder, turns->test.relation, pause->values[turns->counter], end, repeat,
+                own_test);
+    edge_redirect(turns->test.stay, pause->block);
 }
 
 /* After a good run, the stretch need only get past the lane that escaped. */
@@ -85,6 +122,7 @@ static Value *next_stretch(const Turns *turns, Builder *builder, Value *from, Va
 void vectorize_in_turns(const Plan *plan)
 {
     const Loop *loop = plan->loop;
+    split_off_plain_copy(plan, iterations_for_turns(plan));
     const Carried *counter = plan_counter(plan);
     Turns turns = {plan, (int)(counter - plan->carried.items),
                    .step = constant_step(form_of(plan, counter->phi->result))};
@@ -95,7 +133,8 @@ void vectorize_in_turns(const Plan *plan)
 
     VectorExits exits = emit_vector_loop(plan, &pause);
     Arrival resumed = join_arrivals(plan, &exits.after, &exits.bypass);
-    end_stretch(&turns, &pause, begin_stretch(&turns));
+    turns.shares_test = find_shared_test(&turns, pause.values[turns.counter]);
+    (turns.shares_test ? end_stretch_at_test : end_stretch)(&turns, &pause, begin_stretch(&turns));
 
     Builder builder = {.block = resumed.block, .pos = loop->header->last->pos};
     Value *stretch =

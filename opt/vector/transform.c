@@ -115,6 +115,24 @@ static void expect_apart(VectorLoop *loop, Iteration *iteration, bool changing, 
             expect(&loop->builder, lie_apart(iteration, &loop->plan->overlaps.items[i]), otherwise);
 }
 
+/* A short loop fails the first test. */
+static Guard guard_for_vectors(const Plan *plan, const Arrival *start, int iterations)
+{
+    Builder builder = builder_at_end(start->block);
+    builder.pos = plan->loop->header->last->pos;
+    Iteration first = iteration_with(plan, &builder, start->values);
+    Guard guard = {.arena = plan_arena(plan)};
+    for (int i = 0; i < plan->limits.count; i++) {
+        if (plan->limits.items[i].is_tested_once)
+            continue;
+        Condition far = within_limit(&first, &builder, &plan->limits.items[i], iterations);
+        guard_require(&guard, far.relation, far.x, far.y);
+    }
+    Condition supported = vectors_are_supported(&builder);
+    guard_require(&guard, supported.relation, supported.x, supported.y);
+    return guard;
+}
+
 /* No group stores into the element, so to load it again changes nothing if it does not now. */
 static void expect_reloaded(VectorLoop *loop, const Quad *reload, Value *known)
 {
@@ -122,19 +140,18 @@ static void expect_reloaded(VectorLoop *loop, const Quad *reload, Value *known)
     expect(&loop->builder, (Condition){REL_EQ, element, known}, loop->bypass);
 }
 
-/* A short loop leaves at the first test. */
+/* The tests besides those of guard_for_vectors. */
 static void emit_entry_tests(VectorLoop *loop)
 {
     const Plan *plan = loop->plan;
     Builder *builder = &loop->builder;
     const Limit *end = plan->limits.items + plan->limits.count;
     for (const Limit *limit = plan->limits.items; limit < end; limit++)
-        expect(builder, within_limit(&loop->before, builder, limit, plan->least_iterations),
-               loop->bypass);
+        if (limit->is_tested_once)
+            expect(builder, within_limit(&loop->before, builder, limit, 1), loop->bypass);
     for (const Limit *limit = plan->limits.items; limit < end; limit++)
         if (!limit->is_tested_once && !limit->is_length)
             expect(builder, limit_cannot_wrap(loop, limit), loop->bypass);
-    expect(builder, vectors_are_supported(builder), loop->bypass);
     expect_apart(loop, &loop->before, false, loop->bypass);
     for (int i = 0; i < plan->carried.count; i++)
         if (plan->carried.items[i].reload)
@@ -235,14 +252,19 @@ static void test_escapes(VectorLoop *loop)
 {
     const Plan *plan = loop->plan;
     Builder *builder = &loop->builder;
+    int lanes = lane_count(plan->attempt.lanes);
+    int64_t inverted = 0;
     loop->escaping = number(plan, 0);
     for (int i = 0; i < plan->parts; i++) {
         Part *part = &loop->parts[i];
-        int place = (plan->is_downward ? plan->parts - 1 - i : i) * lane_count(plan->attempt.lanes);
-        Value *bits = mask_bits(&part->widener, escaping_lanes(part));
+        int place = (plan->is_downward ? plan->parts - 1 - i : i) * lanes;
+        Mask mask = escaping_lanes(part);
+        Value *bits = mask_bits(&part->widener, (Mask){mask.bits, false});
+        inverted |= mask.is_negated ? ((INT64_C(1) << lanes) - 1) << place : 0;
         bits = emit_folded(builder, OP_SHIFT_LEFT, bits, number(plan, place));
         loop->escaping = emit_folded(builder, OP_OR, loop->escaping, bits);
     }
+    loop->escaping = emit_folded(builder, OP_XOR, loop->escaping, number(plan, inverted));
     expect(builder, (Condition){REL_EQ, loop->escaping, number(plan, 0)}, retreat_of(loop));
 }
 
@@ -304,11 +326,14 @@ static Arrival close_loop(VectorLoop *loop, Value *const *next)
     return arrive(loop, done, next);
 }
 
-VectorExits emit_vector_loop(const Plan *plan, const Arrival *start)
+/* `guard` holds the conditions of guard_for_vectors that are still to be tested. */
+static VectorExits emit_loop_behind(const Plan *plan, const Arrival *start, Guard guard)
 {
     VectorLoop loop = {plan, start, builder_in(plan, start->block),
                        .bypass = block_after(start->block)};
     loop.before = iteration_with(plan, &loop.builder, start->values);
+    for (int i = 0; i < guard.conditions.count; i++)
+        expect(&loop.builder, guard.conditions.items[i], loop.bypass);
     emit_entry_tests(&loop);
     open_loop(&loop);
     if (has_changing_overlap(plan))
@@ -325,6 +350,11 @@ VectorExits emit_vector_loop(const Plan *plan, const Arrival *start)
         exits.after = join_arrivals(plan, &exits.after, &retreated);
     }
     return exits;
+}
+
+VectorExits emit_vector_loop(const Plan *plan, const Arrival *start)
+{
+    return emit_loop_behind(plan, start, guard_for_vectors(plan, start, plan->least_iterations));
 }
 
 /* ---- Between the loops ---- */
@@ -350,12 +380,26 @@ Arrival join_arrivals(const Plan *plan, const Arrival *first, const Arrival *sec
     return joined;
 }
 
-/* A new preheader keeps the header's edges as they are in the meantime. */
-Arrival open_preheader(const Plan *plan)
+static Arrival at_preheader(const Plan *plan)
 {
     Arrival arrival = {.block = loop_preheader(plan->loop)};
     for (int i = 0; i < plan->carried.count; i++)
         arrival.values[i] = entry_value(plan->loop, plan->carried.items[i].phi);
+    return arrival;
+}
+
+Block *split_off_plain_copy(const Plan *plan, int iterations)
+{
+    Arrival start = at_preheader(plan);
+    Guard guard = guard_for_vectors(plan, &start, iterations);
+    Clone copy = loop_duplicate(plan->loop, &guard, plan_arena(plan));
+    return cloned_block(&copy, loop_preheader(plan->loop));
+}
+
+/* A new preheader keeps the header's edges as they are in the meantime. */
+Arrival open_preheader(const Plan *plan)
+{
+    Arrival arrival = at_preheader(plan);
     edge_split(loop_entry_edge(plan->loop));
     block_remove_terminator(arrival.block);
     return arrival;
@@ -370,10 +414,15 @@ void enter_scalar_loop(const Plan *plan, const Arrival *arrival)
                      arrival->values[i]);
 }
 
+/* The original loop only does the last few iterations. */
 void vectorize_ahead(const Plan *plan)
 {
+    const Loop *loop = plan->loop;
+    Block *plain = split_off_plain_copy(plan, plan->least_iterations);
     Arrival start = open_preheader(plan);
-    VectorExits exits = emit_vector_loop(plan, &start);
-    Arrival joined = join_arrivals(plan, &exits.after, &exits.bypass);
-    enter_scalar_loop(plan, &joined);
+    VectorExits exits = emit_loop_behind(plan, &start, (Guard){0});
+    Builder builder = builder_in(plan, exits.bypass.block);
+    emit_jump(&builder, plain);
+    enter_scalar_loop(plan, &exits.after);
+    loop->header->is_cold = plan->work->context->is_late; /* if-convert may still help it */
 }

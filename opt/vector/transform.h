@@ -20,6 +20,10 @@ typedef struct {
 /* Continues the start's block with the tests before the vector loop, and with that loop. */
 VectorExits emit_vector_loop(const Plan *plan, const Arrival *start);
 
+/* Copies the loop, for processors without vectors and for runs of fewer iterations than given.
+ * These then run the code that they would without this pass. Returns the copy's preheader. */
+Block *split_off_plain_copy(const Plan *plan, int iterations);
+
 /* Leads both into one new block. */
 Arrival join_arrivals(const Plan *plan, const Arrival *first, const Arrival *second);
 

@@ -6,7 +6,11 @@
  *     end                               (the loop as it was)
  *
  * For an innermost loop, plan.h says whether that is legal and pays, and transform.h does it.
- * outer.h does both for a loop around an ordered sum. */
+ * outer.h does both for a loop around an ordered sum.
+ *
+ * The pass runs twice. The early run takes outer loops before unroll-and-jam does, and loops with
+ * `if`s before if-convert and jump-tables disguise them. The late run takes the rest, which those
+ * passes have made better, and gives the reasons for what is left. */
 #include "opt/passes.h"
 #include "opt/vector/outer.h"
 #include "opt/vector/transform.h"
@@ -15,18 +19,21 @@ enum {
     FIXED_GROWTH = 30
 };
 
-static bool has_vectors(const Loop *loop)
+/* Not a checked copy, and neither a vector loop nor the scalar loop beside one. */
+static bool is_candidate(const Loop *loop)
 {
     for (int i = 0; i < loop->block_count; i++)
         for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
             if (quad_needs_vectors(quad))
-                return true;
-    return false;
+                return false;
+    return !loop_is_cold(loop) && !loop->header->is_vectorized &&
+           !(loop->parent && loop->parent->header->is_vectorized);
 }
 
 static bool give_up(LoopWork *work, const Quad *culprit, const char *reason)
 {
-    note_missed(work->context, culprit, "the loop is not vectorised: %s", reason);
+    if (work->context->is_late)
+        note_missed(work->context, culprit, "the loop is not vectorised: %s", reason);
     return false;
 }
 
@@ -36,10 +43,12 @@ static bool afford(LoopWork *work, int growth)
            give_up(work, work->loop->header->last, "its subprogram has grown too much already");
 }
 
+/* ---- Outer loops ---- */
+
 static bool vectorize_outer(LoopWork *work)
 {
     const Loop *loop = work->loop;
-    if (loop->height == 0 || loop_is_cold(loop) || has_vectors(loop))
+    if (loop->height == 0 || !is_candidate(loop))
         return false;
     Nest nest;
     const char *obstacle = loop->height > 1 ? "only the two innermost loops of a nest can be"
@@ -52,40 +61,72 @@ static bool vectorize_outer(LoopWork *work)
                     nest.lane_count))
         return false;
     vectorize_nest(&nest);
+    loop->header->is_vectorized = true;
     return true;
+}
+
+/* ---- Innermost loops ---- */
+
+static bool branches_inside(const Loop *loop)
+{
+    for (int i = 1; i < loop->block_count; i++)
+        if (!runs_every_iteration(loop, loop->blocks[i]))
+            return true;
+    return false;
+}
+
+/* if-convert turns a new minimum into a select, which needs no escape. But it would guard an access
+ * under an `if` by selecting its address, which no vector can follow. */
+static bool had_better_wait(const Plan *plan)
+{
+    for (int i = 0; i < plan->cells.count; i++) {
+        QuadVec accesses = plan->cells.items[i]->accesses;
+        for (int j = 0; j < accesses.count; j++)
+            if (!runs_every_iteration(plan->loop, accesses.items[j]->block))
+                return false;
+    }
+    return plan->has_rare_path;
 }
 
 static const char *description_of(const Plan *plan)
 {
     if (plan->has_early_exit)
-        return "until one would leave the loop";
-    if (plan->can_escape)
-        return "wherever its `if` is false for all of them";
-    return plan->overlaps.count > 0 ? "if its arrays turn out not to overlap" : "in vectors";
+        return ", until one would leave the loop";
+    if (plan->has_rare_path)
+        return ", as long as none takes a rare `if`";
+    if (plan->divisions.count > 0)
+        return ", as long as what it divides is from 0 to 2^31 - 1";
+    return plan->overlaps.count > 0 ? ", where its arrays do not overlap" : "";
+}
+
+static void carry_out(const Plan *plan)
+{
+    plan->loop->header->is_vectorized = true;
+    Block *first_test = find_first_test(plan);
+    if (first_test)
+        vectorize_scan(plan, first_test);
+    else if (takes_turns(plan))
+        vectorize_in_turns(plan);
+    else
+        vectorize_ahead(plan);
 }
 
 static bool vectorize_innermost(LoopWork *work)
 {
     PassContext *context = work->context;
     const Loop *loop = work->loop;
-    if (loop->height > 0 || loop_is_cold(loop) || has_vectors(loop))
+    if (loop->height > 0 || !(context->is_late || branches_inside(loop)) || !is_candidate(loop))
         return false;
     Plan plan;
-    if (!make_plan(&plan, work)) {
+    if (!make_plan(&plan, work))
         return give_up(work, plan.culprit, plan.reason);
-    }
-    if (!afford(work, FIXED_GROWTH + plan.parts * loop_size(loop)) ||
+    if ((!context->is_late && had_better_wait(&plan)) ||
+        !afford(work, FIXED_GROWTH + (plan.parts + 1) * loop_size(loop)) ||
         !may_change_at(context, loop->header->last->pos,
-                       "vectorised the loop: %d iterations at a time, %s", group_size(&plan),
+                       "vectorised the loop: %d iterations at a time%s", group_size(&plan),
                        description_of(&plan)))
         return false;
-    Block *first_test = find_first_test(&plan);
-    if (first_test)
-        vectorize_scan(&plan, first_test);
-    else if (plan.can_escape || has_changing_overlap(&plan))
-        vectorize_in_turns(&plan);
-    else
-        vectorize_ahead(&plan);
+    carry_out(&plan);
     return true;
 }
 

@@ -17,6 +17,15 @@ static bool is_shift(Opcode op)
     return op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT || op == OP_SHIFT_RIGHT_UNSIGNED;
 }
 
+bool is_small_division(const Quad *quad)
+{
+    if (quad->op != OP_DIV && quad->op != OP_MOD)
+        return false;
+    Value *divisor = copied_value(arg(quad, 1));
+    return is_constant(divisor) && divisor->constant.integer > 0 &&
+           divisor->constant.integer >> SMALL_BITS == 0 && exponent_of(divisor) < 0;
+}
+
 const char *obstacle_to_widening(const Quad *quad, Type lanes)
 {
     Opcode op = quad->op;
@@ -25,7 +34,7 @@ const char *obstacle_to_widening(const Quad *quad, Type lanes)
     if (op == OP_DIV || op == OP_MOD)
         return lanes == TYPE_INTEGERS && exponent_of(arg(quad, 1)) >= 0
                    ? NULL
-                   : "vectors cannot divide integers, except by a constant 2^k";
+                   : "vectors cannot divide integers, except by a positive constant";
     Type vector = quad->type == TYPE_REAL ? TYPE_REALS : lanes;
     if (quad->type == TYPE_POINTER || !(op_table[op].types >> vector & 1) ||
         (is_shift(op) && !is_constant(arg(quad, 1))))
@@ -249,12 +258,30 @@ static Value *divide_by_power(Widener *widener, Opcode op, Value *x, int exponen
     return emit_binary(body, OP_SUB, x, multiple);
 }
 
+/* With 2^(b-1) < d < 2^b, x div d is x * m div 2^(31+b), where m is 2^(31+b) / d rounded up. */
+static Value *divide_small(Widener *widener, Opcode op, Value *x, int64_t divisor)
+{
+    Builder *body = widener->body;
+    int shift = SMALL_BITS + 64 - __builtin_clzll((uint64_t)divisor);
+    Value *multiplier = spread_integer(widener, (INT64_C(1) << shift) / divisor + 1);
+    Value *small = emit_binary(body, OP_AND, x, spread_integer(widener, INT32_MAX));
+    Value *quotient =
+        emit_binary(body, OP_SHIFT_RIGHT_UNSIGNED, emit_binary(body, OP_MUL, small, multiplier),
+                    number(widener, shift));
+    if (op == OP_DIV)
+        return quotient;
+    Value *multiple = emit_binary(body, OP_MUL, quotient, spread_integer(widener, divisor));
+    return emit_binary(body, OP_SUB, x, multiple);
+}
+
 static Value *widen_arithmetic(Widener *widener, const Quad *quad, Value *x)
 {
     Builder *body = widener->body;
     if (quad->arg_count == 1)
         return emit_unary(body, quad->op, x);
     int exponent = exponent_of(arg(quad, 1));
+    if (is_small_division(quad))
+        return divide_small(widener, quad->op, x, copied_value(arg(quad, 1))->constant.integer);
     if (quad->op == OP_DIV || quad->op == OP_MOD)
         return divide_by_power(widener, quad->op, x, exponent);
     if (quad->op == OP_MUL && exponent >= 0)

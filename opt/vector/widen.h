@@ -34,6 +34,15 @@ struct Widener {
 /* Why an expression other than a select has no vector form in such lanes, or NULL. */
 const char *obstacle_to_widening(const Quad *quad, Type lanes);
 
+/* Vectors multiply only 32 bits by 32 at once. That is enough to divide by any constant below
+ * 2^SMALL_BITS, but the result is right only in lanes whose dividend is from 0 to below that too.
+ */
+enum {
+    SMALL_BITS = 31
+};
+
+bool is_small_division(const Quad *quad);
+
 /* About how many instructions that form has. */
 int work_of_widened(const Quad *quad);
 
