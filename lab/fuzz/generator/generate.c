@@ -43,15 +43,25 @@ static const char *add_step(Generator *g, const char *before, const char *step)
     return arena_printf(g->arena, "%s%s; %s", before, text, chance(g, 70) ? report(g, false) : "");
 }
 
+/* Other loops are mostly too short for their vector loops to run. */
+static const char *add_kernels(Generator *g, const char *text, int count)
+{
+    for (int i = 0; i < count && g->has_reals && !g->is_portable; i++)
+        text = arena_printf(g->arena, "%s%s; ", text, expand(g, choose_kind(g), "$kernel"));
+    return text;
+}
+
 static const char *write_statements(Generator *g)
 {
     const char *text = "";
     while (g->fuel > 0)
         text = add_step(g, text, !g->is_portable && chance(g, 3) ? "$reading" : "$stmt");
+    text = add_kernels(g, text, between(g, 0, 4));
     text = arena_printf(g->arena, "%s%s", text, report(g, true));
     if (g->is_portable || !chance(g, PERCENT_RISKY))
         return text;
     g->is_risky = true;
+    text = add_kernels(g, text, chance(g, 30));
     g->fuel = 10;
     while (g->fuel > 0)
         text = add_step(g, text, chance(g, 10) ? "$fault" : "$stmt");

@@ -152,6 +152,13 @@ static const HoleMeaning meanings[] = {
     {"lane_value", .rules = lane_value_rules},
     {"lane_test", .rules = lane_test_rules},
     {"lane_work", .rules = lane_work_rules},
+    {"kernel_index", .rules = kernel_index_rules},
+    {"kernel_element", .rules = kernel_element_rules},
+    {"kernel_value", .rules = kernel_value_rules},
+    {"kernel_test", .rules = kernel_test_rules},
+    {"kernel_work", .rules = kernel_work_rules},
+    {"kernel_loop", .rules = kernel_loop_rules},
+    {"kernel", .rules = kernel_rules},
     {"print", .fill = fill_print},
 };
 
