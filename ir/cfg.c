@@ -8,7 +8,7 @@
 
 static Arena *arena_of(const Block *block)
 {
-    return block->function->program->arena;
+    return &block->function->program->graph_arena;
 }
 
 static bool is_phi(const Quad *quad)
@@ -44,7 +44,7 @@ static void unlink_block(Block *block)
 
 Block *block_new(Function *function, Block *after)
 {
-    Block *block = NEW(function->program->arena, Block);
+    Block *block = NEW(&function->program->graph_arena, Block);
     block->id = function->block_count++;
     block->function = function;
     graph_changed(function);
@@ -67,7 +67,7 @@ static void add_phi_arg(Quad *phi)
 {
     if (phi->arg_count >= phi->room) {
         phi->room = 2 * phi->arg_count + 1;
-        Use *args = NEW_ARRAY(arena_of(phi->block), Use, phi->room);
+        Use *args = NEW_ARRAY(phi->block->function->program->arena, Use, phi->room);
         for (int i = 0; i < phi->room; i++)
             args[i].quad = phi;
         for (int i = 0; i < phi->arg_count; i++) {

@@ -171,6 +171,7 @@ struct Function {
 
 struct Program {
     Arena *arena;
+    Arena graph_arena;       /* inside `arena`: blocks and edges, which many walks visit alone */
     const char *source_name; /* what run-time errors call the source file */
     FunctionVec functions;   /* without the library */
     Function *main;          /* one of `functions`, and called by none */

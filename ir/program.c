@@ -26,6 +26,7 @@ Program *program_new(Arena *arena, const char *source_name)
 {
     Program *program = NEW(arena, Program);
     program->arena = arena;
+    program->graph_arena.parent = arena;
     program->source_name = source_name;
     for (int id = 0; id < LIB_COUNT; id++)
         declare_routine(program, &library_table[id]);

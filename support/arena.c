@@ -5,21 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The address sanitizer sees an overflow only between separate blocks of malloc. */
-#ifdef ARENA_USES_MALLOC
 enum {
-    SMALLEST_CHUNK = 0,
-    LARGEST_CHUNK = 0
-};
-#else
-enum {
+    ALIGNMENT = 8,
     SMALLEST_CHUNK = 16 << 10,
     LARGEST_CHUNK = 4 << 20
-};
-#endif
-
-enum {
-    ALIGNMENT = 8
 };
 
 struct ArenaChunk {
@@ -28,14 +17,31 @@ struct ArenaChunk {
     char bytes[];
 };
 
+static size_t chunk_size(const Arena *arena, size_t needed)
+{
+#ifdef ARENA_USES_MALLOC
+    /* The address sanitizer sees an overflow only between separate blocks of malloc. */
+    (void)arena;
+    return needed;
+#else
+    size_t size = arena->chunks ? MAX(2 * arena->chunks->size, SMALLEST_CHUNK) : SMALLEST_CHUNK;
+    return MAX(MIN(size, LARGEST_CHUNK), needed);
+#endif
+}
+
 /* Returns the new chunk's first byte. */
 static char *add_chunk(Arena *arena, size_t needed)
 {
-    size_t size = arena->chunks ? 2 * arena->chunks->size : SMALLEST_CHUNK;
-    size = MAX(MIN(size, (size_t)LARGEST_CHUNK), needed);
+    size_t size = chunk_size(arena, needed);
+    if (arena->parent) {
+        char *piece = arena_alloc(arena->parent, size);
+        arena->end = piece + size;
+        return piece;
+    }
     ArenaChunk *chunk = require_memory(malloc(sizeof *chunk + size));
     *chunk = (ArenaChunk){arena->chunks, size};
-    *arena = (Arena){chunk, chunk->bytes, chunk->bytes + size};
+    arena->chunks = chunk;
+    arena->end = chunk->bytes + size;
     return chunk->bytes;
 }
 

@@ -10,7 +10,10 @@
 
 typedef struct ArenaChunk ArenaChunk;
 
-typedef struct {
+typedef struct Arena {
+    /* If set, memory comes from there in large pieces, and lives as long as the parent. That keeps
+     * things of one kind close together. */
+    struct Arena *parent;
     ArenaChunk *chunks; /* the newest first */
     char *next, *end;   /* the free part of the newest chunk */
 } Arena;
