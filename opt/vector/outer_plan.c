@@ -21,9 +21,10 @@ LaneSource lane_source(Nest *nest, Value *value)
     int64_t step;
     if (lane_step(nest, value, &step) && step == 0)
         return SOURCE_SHARED;
-    if (is_invariant(nest->inner, value) || affine_of(&nest->inner_inductions, value))
-        return SOURCE_GATHERED;
     const Quad *def = value->def;
+    if (is_invariant(nest->inner, value) ||
+        (def->op == OP_PHI && affine_of(&nest->inner_inductions, value)))
+        return SOURCE_GATHERED;
     if (def->op != OP_LOAD)
         return def->op == OP_PHI ? SOURCE_SUM : SOURCE_OPERATOR;
     bool is_next = lane_step(nest, arg(def, 0), &step) && step == type_size(def->type);

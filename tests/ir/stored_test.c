@@ -20,6 +20,19 @@ TEST_ROWS(the_version_1_sample_runs, COUNT_OF(ways_to_run))
     ck_assert_int_eq(run.status, 3);
 }
 
+TEST_ROWS(the_sample_of_vectors_runs, COUNT_OF(ways_to_run))
+{
+    if (row > 0 && !__builtin_cpu_supports("avx2"))
+        return;
+    /* 77 from set-lane; sqrt(1 * 0.5); 32 bytes that are at least 0; lanes 0 to 2 are true. */
+    ck_assert_str_eq(shell_output("pclc run %s \"$ROOT\"/tests/ir/stored/version1_vectors.imm",
+                                  ways_to_run[row]),
+                     "77"
+                     "0.7071067811865476"
+                     "32"
+                     "2");
+}
+
 static const char *const levels[] = {"-O0", "-O1", "-O3", "-O3 --verify"};
 
 TEST_ROWS(every_example_reads_back_to_the_same_bytes, COUNT_OF(levels))

@@ -46,6 +46,17 @@ TEST(the_text_states_true_facts_and_no_false_ones)
         assert_lacks(ir, false_facts[i]);
 }
 
+TEST(vector_loops_get_a_second_copy_of_the_program_unless_march_decides)
+{
+    const char *source = read_whole_file("examples/passes/vectorize.pcl");
+    assert_contains(ir_of("-O3", source), "@pcl-v3.vectors");
+    assert_lacks(ir_of("-O3 -march=x86-64-v3", source), "@pcl_has_vectors");
+    if (!lacks_llvm())
+        shell_output("pclc --backend=llvm -O3 p.pcl && for cpu in x86-64 x86-64-v3; do "
+                     "PCL_CPU=$cpu ./a.out <\"$ROOT\"/examples/passes/vectorize.input | "
+                     "cmp - \"$ROOT\"/examples/passes/vectorize.result || exit; done");
+}
+
 TEST(an_address_that_may_stray_is_not_inbounds)
 {
     assert_lacks(ir_of("-x imm", "; pclc-imm 1\n; global g: 16 bytes\n; procedure p()\n"

@@ -20,13 +20,7 @@ TEST_ROWS(independent_iterations_are_jammed, COUNT_OF(jammed_cases))
 
 static const LoopCase kept_cases[] = {
     {"while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n then "
-     "goto one; g[i] := s; i := i + 1 end",
-     OP_MUL, 1},
-    {"while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * a[j]; j := j + 1; if j < n then "
-     "goto one; b[i] := s; i := i + 1 end",
-     OP_MUL, 1},
-    {"while i < n do begin s := h[i]; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n "
-     "then goto one; h[i + 1] := s; i := i + 1 end",
+     "goto one; g[h[i]] := s; i := i + 1 end",
      OP_MUL, 1},
     {"while i < n do begin s := h[i]; j := 0; one: g[j] := g[j + 1] * s; j := j + 1; if j < n then "
      "goto one; s := 0; i := i + 1 end",
@@ -42,6 +36,21 @@ static const LoopCase kept_cases[] = {
 TEST_ROWS(dependent_iterations_are_not, COUNT_OF(kept_cases))
 {
     assert_loop_case("-fno-checks --passes=copy-prop,dce,unroll-and-jam", kept_cases[row]);
+}
+
+static const char *const overlapping[] = {
+    "while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n then "
+    "goto one; g[i] := s; i := i + 1 end",
+    "while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * a[j]; j := j + 1; if j < n then "
+    "goto one; b[i] := s; i := i + 1 end",
+    "while i < n do begin s := h[i]; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n "
+    "then goto one; h[i + 1] := s; i := i + 1 end",
+};
+
+TEST_ROWS(lanes_that_may_read_what_others_store_test_their_distance, COUNT_OF(overlapping))
+{
+    const char *options = "-fno-checks --passes=copy-prop,dce,unroll-and-jam";
+    ck_assert_int_gt(count_in_loops(procedure_after(options, overlapping[row]), OP_DISTANCE), 0);
 }
 
 static const LoopCase checked_cases[] = {

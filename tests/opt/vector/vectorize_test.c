@@ -1,0 +1,178 @@
+/* Tests of vectorize: which loops it takes, why it leaves others, and that a vector loop does what
+ * its scalar loop would. */
+#include "tests/unit/cli.h"
+#include "tests/unit/quads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The statements, on line 5, run for every n up to 80, first on separate arrays and then on shared
+ * ones, with d from -20 to 20. `i` starts at 20, and the arrays have 120 elements. */
+static const char *kernel(const char *statements)
+{
+    return arena_printf(
+        test_arena(),
+        "program test; var u, v : array [120] of integer; g, h : array [120] of real;\n"
+        "  e, f : array [120] of char; o : array [120] of boolean; z, seed, hash : integer;\n"
+        "procedure run(var a, b : array of integer; var x, y : array of real; var s, t : array of "
+        "char; var p : array of boolean; n, d : integer);\n"
+        "  var i, j, k, m : integer; r : real; ok : boolean; label out;\n"
+        "begin i := 20; m := 50; %s;\n"
+        "  out: writeInteger(i + 1000 * k + 77 * m); writeReal(r); writeBoolean(ok) end;\n"
+        "procedure stir(); var i : integer; begin while i < 120 do begin\n"
+        "  hash := hash * 31 + u[i] + 3 * v[i] + ord(e[i]) + 5 * ord(f[i]) + round(64 * h[i]);\n"
+        "  if o[i] then hash := hash + 1; seed := seed * 48271 mod 2147483647;\n"
+        "  u[i] := seed mod 101; v[i] := seed mod 89 - 1; g[i] := seed mod 63 / 7; h[i] := i / 3;\n"
+        "  e[i] := chr(90 + seed mod 37); f[i] := 'a'; o[i] := seed mod 5 = 0; i := i + 1 end;\n"
+        "  writeInteger(hash) end;\n"
+        "begin seed := 1; while z <= 80 do begin\n"
+        "  stir(); run(u, v, g, h, e, f, o, 20 + z, z mod 41 - 20);\n"
+        "  stir(); run(v, v, h, h, e, e, o, 20 + z, z mod 41 - 20); z := z + 1 end; stir() end.\n",
+        statements);
+}
+
+#define UP(body) "while i < n do begin " body "; i := i + 1 end"
+#define DOWN(body) "i := n - 1; while i >= 20 do begin " body "; i := i - 1 end"
+#define OPTIONS "-w -O3 -fno-inline -fno-ipa-prop"
+
+typedef struct {
+    const char *statements;
+    const char *expected; /* in a remark on them, or among the quadruples */
+} Case;
+
+static const char *remarks_on(const char *options, const char *statements)
+{
+    write_test_file("p.pcl", kernel(statements));
+    return shell_output("pclc " OPTIONS " %s --remarks --function=run -i p.pcl 2>&1", options);
+}
+
+/* The interpreter also reports any access outside an array. */
+static void assert_runs_alike(void)
+{
+    Outcome expected = shell("pclc run -w --interpret p.pcl");
+    static const char *const ways[] = {"--interpret", "--verify"};
+    for (int i = 0; i < COUNT_OF(ways); i++) {
+        Outcome run = shell("pclc run " OPTIONS " %s p.pcl", ways[i]);
+        ck_assert_msg(strcmp(run.out, expected.out) == 0, "the output differs with %s", ways[i]);
+        ck_assert_str_eq(run.err, expected.err);
+        ck_assert_int_eq(run.status, expected.status);
+    }
+}
+
+static const Case vectorised[] = {
+    /* Counted loops. */
+    {UP("b[i] := a[i] * d - i"), ":=.integer.32"},
+    {DOWN("y[i] := sqrt(x[i]) / 3 + a[i]"), ":=.real.32"},
+    {UP("b[i] := a[i + d] + 1"), "do not overlap"},
+    {DOWN("if a[i - d] + 3 > b[i] then b[i] := a[i - d] + 3"), "do not overlap"},
+    {UP("b[i] := a[n + 19 - i]"), "reverse"},
+    {UP("b[i] := a[40] + b[i]"), "do not overlap"},
+    {UP("if a[50] + 1 < b[i] then b[i] := a[50] + 1"), "do not overlap"},
+    {UP("if a[i] > 30 then k := k + b[i] else k := k - 1"), "load-masked"},
+    {UP("if a[i] + i > 80 then y[i] := d"), "store-masked"},
+    {UP("if b[i] < m then m := b[i]"), "4 iterations"},
+    {DOWN("k := k + a[i] * m; m := b[i]"), "slide"},
+    {UP("k := k + b[i] div 4 + b[i] mod 8"), "4 iterations"},
+    {UP("k := k + b[i] div 3 + a[i] mod 10"), "what it divides"},
+    {UP("p[i] := ord(s[i]) < a[i] + 50"), "narrow"},
+    {UP("if (s[i] = 'a') or (s[i] = 'e') then k := k + 1"), "count-bits"},
+    {UP("if ord(s[i]) >= 97 then t[i] := chr(ord(s[i]) - 32) else t[i] := s[i]"), "32 iterations"},
+
+    /* Searches and rare guards. */
+    {"a[n] := 99; while a[i] < 95 do i := i + 1", "lowest-bit"},
+    {"a[0] := 0; i := n; while a[i] > 3 do i := i - 1", "highest-bit"},
+    {"s[n] := '!'; while s[i] <> '!' do i := i + 1", "32 iterations"},
+    {UP("if a[i] = d then goto out"), "until one would leave"},
+    {"i := n - 1; while (i >= 0) and (a[i] > 1) do begin a[i + 1] := a[i]; i := i - 1 end",
+     "until one would leave"},
+    {UP("if (not p[i]) and (a[i] < m) then begin m := a[i]; k := i end"), "rare `if`"},
+    {UP("if a[i] > a[k] then k := i"), "rare `if`"},
+    {UP("if x[i] > r then r := x[i]"), "rare `if`"},
+    {UP("if a[i] < 3 then begin writeInteger(i); a[i + 2] := 0 end"), "rare `if`"},
+
+    /* Outer loops. */
+    {"k := 0; while k < n div 3 do begin r := 0; j := 0; while j < d mod 2 + 2 do begin "
+     "r := r + x[j + 110] * x[j * 33 + k]; j := j + 1 end; y[k + 70] := r; k := k + 1 end",
+     "outer loop: 16"},
+    {"k := 0; while k < n div 4 do begin r := 0; j := 0; while j < d mod 2 + 2 do begin "
+     "r := r + x[k * 3 + j] * x[j]; j := j + 1 end; y[k + 80] := r; k := k + 1 end",
+     "outer loop: 8"},
+
+    /* Faults in the middle of a group. */
+    {"while a[i] < 200 - n - n do i := i + 1; i := 0; while a[i] < n + 20 do i := i + 1", "8 iter"},
+    {UP("t[i] := chr(a[i] + n + 70)"), "4 iterations"},
+    {UP("if ord(s[i]) > 125 then b[i + 3 * d] := 0"), "vectorised the loop"},
+};
+
+TEST_ROWS(vector_loops_do_what_scalar_ones_would, COUNT_OF(vectorised))
+{
+    assert_contains(remarks_on("", vectorised[row].statements), vectorised[row].expected);
+    assert_runs_alike();
+}
+
+static const Case left_alone[] = {
+    {UP("r := r + x[i]"), "-Ofast would allow it"},
+    {UP("k := k * 3 + a[i]"), "needs a result of the one before"},
+    {UP("k := k + a[i]; b[i] := k"), "needs a result of the one before"},
+    {UP("a[i + 2] := a[i] + 1"), "uses an element that one shortly before it stores"},
+    {UP("b[a[i]] := i"), "do not store to neighbouring elements"},
+    {UP("k := k + b[a[i]]"), "an index does not move by a fixed step"},
+    {UP("k := k + a[i] div n"), "cannot divide integers"},
+    {UP("y[i] := sin(x[i])"), "vectors do not have"},
+    {UP("writeInteger(a[i])"), "it calls a subprogram"},
+};
+
+TEST_ROWS(a_loop_that_is_left_alone_is_told_why, COUNT_OF(left_alone))
+{
+    const char *report = remarks_on("", left_alone[row].statements);
+    assert_contains(report, left_alone[row].expected);
+    assert_lacks(report, "supports");
+}
+
+TEST(real_sums_are_reordered_only_at_ofast)
+{
+    assert_contains(remarks_on("-Ofast", UP("r := r + x[i]")), ":=.real.32");
+}
+
+TEST(without_checks_a_search_does_not_know_how_far_it_may_look)
+{
+    assert_contains(remarks_on("-fno-checks", UP("if a[i] = d then goto out")),
+                    "length is unknown");
+}
+
+TEST(the_base_instruction_set_gets_no_vectors)
+{
+    assert_lacks(remarks_on("-march=x86-64", UP("b[i] := a[i] + 1")), "supports");
+}
+
+static long quadruples_executed(const char *cpu)
+{
+    const char *count =
+        shell_output("PCL_CPU=%s pclc run --interpret --stats p.imm 2>&1 >/dev/null "
+                     "| sed -n 's/^quads: //p'",
+                     cpu);
+    return strtol(count, NULL, 10);
+}
+
+TEST(stored_vector_loops_suit_any_processor_and_can_be_optimised_again)
+{
+    write_test_file("p.pcl", kernel(UP("if a[i] > 30 then k := k + b[i]")));
+    shell_output("pclc run -w --interpret p.pcl >expected && "
+                 "pclc " OPTIONS " -march=x86-64-v3 -i p.pcl >p.imm && "
+                 "pclc run -O3 --verify p.imm | cmp - expected && "
+                 "pclc run -O1 -march=x86-64 p.imm | cmp - expected && "
+                 "PCL_CPU=x86-64 pclc run p.imm | cmp - expected");
+    ck_assert_int_lt(quadruples_executed("x86-64-v3"), quadruples_executed("x86-64"));
+}
+
+TEST(a_processor_without_avx_runs_the_scalar_loops)
+{
+    if (shell("command -v qemu-x86_64").status != 0) {
+        puts("skipped a test on an old processor: qemu-user is not installed");
+        return;
+    }
+    write_test_file("p.pcl", kernel(UP("y[i] := x[i] * 2") "; i := 0; a[n] := 99; "
+                                                           "while a[i] < 95 do i := i + 1"));
+    shell_output("pclc run -w --interpret p.pcl >expected && pclc " OPTIONS " p.pcl && "
+                 "qemu-x86_64 -cpu qemu64 ./a.out | cmp - expected");
+}
