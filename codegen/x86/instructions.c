@@ -50,7 +50,7 @@ const InstrInfo instr_table[X_COUNT] = {
     [X_SET]       = {"set",   CONDITIONAL, {{OUT | R, WIDTH_8}}},
     [X_CMOV]      = {"cmov",  TWO_ADDRESS | COMMUTES | CONDITIONAL,
                      {OWN(OUT | R), OWN(R | M), OWN(R | M)}},
-    [X_BSR]       = {"bsr",    SETS_FLAGS, {OWN(OUT | R), OWN(R | M)}},
+    [X_LZCNT]     = {"lzcnt",  SETS_FLAGS, {OWN(OUT | R), OWN(R | M)}},
     [X_TZCNT]     = {"tzcnt",  SETS_FLAGS, {OWN(OUT | R), OWN(R | M)}},
     [X_POPCNT]    = {"popcnt", SETS_FLAGS, {OWN(OUT | R), OWN(R | M)}},
 

@@ -33,7 +33,7 @@ typedef enum {
     X_TEST,
     X_SET,
     X_CMOV,
-    X_BSR,
+    X_LZCNT,
     X_TZCNT,
     X_POPCNT,
 

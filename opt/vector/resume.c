@@ -131,8 +131,9 @@ void vectorize_in_turns(const Plan *plan)
     for (int i = 0; i < plan->carried.count; i++)
         pause.values[i] = next_value(loop, plan->carried.items[i].phi);
 
-    VectorExits exits = emit_vector_loop(plan, &pause);
-    Arrival resumed = join_arrivals(plan, &exits.after, &exits.bypass);
+    VectorExits exits = emit_vector_loop(plan, &pause, 0);
+    Arrival stopped = join_arrivals(plan, &exits.done, &exits.retreat);
+    Arrival resumed = join_arrivals(plan, &stopped, &exits.bypass);
     turns.shares_test = find_shared_test(&turns, pause.values[turns.counter]);
     (turns.shares_test ? end_stretch_at_test : end_stretch)(&turns, &pause, begin_stretch(&turns));
 

@@ -6,11 +6,13 @@
  * before the scalar loop's first, "iteration -1", and in place of that test:
  *
  *     if a[i] < p then                   if i + 7 < length then
- *       repeat i := i + 1         =>       (skip to the first a[i] >= p, and enter the loop there)
+ *       repeat i := i + 1         =>       (skip to the first a[i] >= p, and leave from there)
  *       until a[i] >= p                  else (as it was)
  *
  * That is right if the test does just what iteration -1 would. */
 #include "opt/vector/transform.h"
+
+#include "opt/edit/loop_form.h"
 
 enum {
     MAX_DEPTH = 6
@@ -108,8 +110,21 @@ Block *find_first_test(const Plan *plan)
     return leave_alike(plan, plan->escapes.items[0], skip) ? entry->from : NULL;
 }
 
+/* The iteration that the vector loop has found is known to leave, so a copy of it needs no test. */
+static void run_last_iteration(const Plan *plan, const Arrival *found)
+{
+    Block *header = plan->loop->header;
+    Clone last = {.arena = plan_arena(plan), .function = header->function};
+    clone_replace(&last, plan->carried.items[0].phi->result, found->values[0]);
+    clone_blocks(&last, &header, 1, found->block);
+    edge_make_only(cloned_edge(&last, plan->escapes.items[0]));
+    emit_jump(&(Builder){.block = found->block, .pos = header->last->pos},
+              cloned_block(&last, header));
+}
+
 void vectorize_scan(const Plan *plan, Block *first_test)
 {
+    loop_close(plan->loop, plan_arena(plan));
     Block *as_it_was = block_split_before(first_test->last);
     block_remove_terminator(first_test);
     Builder builder = {.block = first_test, .pos = as_it_was->last->pos};
@@ -127,10 +142,11 @@ void vectorize_scan(const Plan *plan, Block *first_test)
         emit_branch(&builder, REL_NE, arg(test, 0), arg(test, 1), start.block, as_it_was);
     }
 
-    VectorExits exits = emit_vector_loop(plan, &start);
+    VectorExits exits = emit_vector_loop(plan, &start, 1);
+    run_last_iteration(plan, &exits.retreat);
     builder.block = exits.bypass.block;
     emit_jump(&builder, as_it_was);
     Arrival scalar = open_preheader(plan);
-    Arrival joined = join_arrivals(plan, &exits.after, &scalar);
+    Arrival joined = join_arrivals(plan, &exits.done, &scalar);
     enter_scalar_loop(plan, &joined);
 }

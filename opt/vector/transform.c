@@ -19,11 +19,13 @@ enum {
 typedef struct {
     const Plan *plan;
     const Arrival *start;
+    int lead;        /* see emit_vector_loop */
     Builder builder; /* at the end of the code so far */
     Builder setup;   /* in the vector loop's preheader */
     Block *bypass, *header, *retreat;
     Iteration before, first;
     Value *kept[MAX_CARRIED]; /* what the vector loop carries: its phis, and the steady values */
+    Quad *phis[MAX_CARRIED];
     Part parts[MAX_PARTS];
     Value *escaping; /* a bit for each iteration of the group */
 } VectorLoop;
@@ -171,6 +173,14 @@ static Value *initial_value(VectorLoop *loop, const Carried *carried, Value *sta
     return nothing_added(&loop->parts[0], start->type);
 }
 
+/* A counter so many iterations later. Any other carried value is left as it is. */
+static Value *counter_after(const Plan *plan, Builder *builder, int index, Value *value, int later)
+{
+    const Affine *form = form_of(plan, plan->carried.items[index].phi->result);
+    return form && later != 0 ? emit_advanced(builder, value, &form->step, number(plan, later))
+                              : value;
+}
+
 static void add_phis(VectorLoop *loop)
 {
     const Plan *plan = loop->plan;
@@ -180,8 +190,9 @@ static void add_phis(VectorLoop *loop)
         if (carried->kind == CARRY_SELDOM)
             continue;
         Quad *phi = phi_new(loop->header, carried->phi->result->name, loop->kept[i]->type);
-        quad_set_arg(phi, 0, loop->kept[i]);
-        loop->kept[i] = phi->result;
+        quad_set_arg(phi, 0, counter_after(plan, &loop->setup, i, loop->kept[i], loop->lead));
+        loop->phis[i] = phi;
+        loop->kept[i] = counter_after(plan, &loop->builder, i, phi->result, -loop->lead);
     }
 }
 
@@ -253,18 +264,19 @@ static void test_escapes(VectorLoop *loop)
     const Plan *plan = loop->plan;
     Builder *builder = &loop->builder;
     int lanes = lane_count(plan->attempt.lanes);
+    Value *bits[MAX_PARTS];
     int64_t inverted = 0;
-    loop->escaping = number(plan, 0);
     for (int i = 0; i < plan->parts; i++) {
-        Part *part = &loop->parts[i];
-        int place = (plan->is_downward ? plan->parts - 1 - i : i) * lanes;
-        Mask mask = escaping_lanes(part);
-        Value *bits = mask_bits(&part->widener, (Mask){mask.bits, false});
-        inverted |= mask.is_negated ? ((INT64_C(1) << lanes) - 1) << place : 0;
-        bits = emit_folded(builder, OP_SHIFT_LEFT, bits, number(plan, place));
-        loop->escaping = emit_folded(builder, OP_OR, loop->escaping, bits);
+        int place = plan->is_downward ? plan->parts - 1 - i : i;
+        Mask mask = escaping_lanes(&loop->parts[i]);
+        bits[place] = emit_folded(builder, OP_SHIFT_LEFT,
+                                  mask_bits(&loop->parts[i].widener, (Mask){mask.bits, false}),
+                                  number(plan, (int64_t)place * lanes));
+        inverted |= mask.is_negated ? ((INT64_C(1) << lanes) - 1) << place * lanes : 0;
     }
-    loop->escaping = emit_folded(builder, OP_XOR, loop->escaping, number(plan, inverted));
+    loop->escaping = number(plan, inverted);
+    for (int i = 0; i < plan->parts; i++)
+        loop->escaping = emit_folded(builder, OP_XOR, loop->escaping, bits[i]);
     expect(builder, (Condition){REL_EQ, loop->escaping, number(plan, 0)}, retreat_of(loop));
 }
 
@@ -285,9 +297,10 @@ static Arrival retreat(VectorLoop *loop)
             continue;
         Linear per_bit = {0};
         linear_add(&per_bit, &form->step, plan->is_downward ? -1 : 1);
-        Value *at_bit_0 = emit_advanced(&builder, loop->kept[i], &form->step,
-                                        number(plan, plan->is_downward ? group_size(plan) - 1 : 0));
-        arrival.values[i] = emit_advanced(&builder, at_bit_0, &per_bit, bit);
+        int to_bit_0 = plan->is_downward ? group_size(plan) - 1 : 0;
+        Value *at_bit_0 = counter_after(plan, &builder, i, loop->kept[i], to_bit_0 + loop->lead);
+        arrival.values[i] = counter_after(
+            plan, &builder, i, emit_advanced(&builder, at_bit_0, &per_bit, bit), -loop->lead);
     }
     return arrival;
 }
@@ -320,16 +333,18 @@ static Arrival close_loop(VectorLoop *loop, Value *const *next)
                    within_limit(&following, &loop->setup, &plan->limits.items[i], group_size(plan)),
                    done);
     const Edge *back = emit_jump(&loop->builder, loop->header);
+    Builder latch = builder_at_end(back->from);
     for (int i = 0; i < plan->carried.count; i++)
-        if (plan->carried.items[i].kind != CARRY_SELDOM)
-            quad_set_arg(loop->kept[i]->def, back->index, next[i]);
+        if (loop->phis[i])
+            quad_set_arg(loop->phis[i], back->index,
+                         counter_after(plan, &latch, i, next[i], loop->lead));
     return arrive(loop, done, next);
 }
 
 /* `guard` holds the conditions of guard_for_vectors that are still to be tested. */
-static VectorExits emit_loop_behind(const Plan *plan, const Arrival *start, Guard guard)
+static VectorExits emit_loop_behind(const Plan *plan, const Arrival *start, int lead, Guard guard)
 {
-    VectorLoop loop = {plan, start, builder_in(plan, start->block),
+    VectorLoop loop = {plan, start, lead, builder_in(plan, start->block),
                        .bypass = block_after(start->block)};
     loop.before = iteration_with(plan, &loop.builder, start->values);
     for (int i = 0; i < guard.conditions.count; i++)
@@ -343,18 +358,17 @@ static VectorExits emit_loop_behind(const Plan *plan, const Arrival *start, Guar
     Value *next[MAX_CARRIED] = {0};
     run_group(&loop, next);
 
-    VectorExits exits = {*start, close_loop(&loop, next)};
+    VectorExits exits = {*start, .done = close_loop(&loop, next)};
     exits.bypass.block = loop.bypass;
-    if (loop.retreat) {
-        Arrival retreated = retreat(&loop);
-        exits.after = join_arrivals(plan, &exits.after, &retreated);
-    }
+    if (loop.retreat)
+        exits.retreat = retreat(&loop);
     return exits;
 }
 
-VectorExits emit_vector_loop(const Plan *plan, const Arrival *start)
+VectorExits emit_vector_loop(const Plan *plan, const Arrival *start, int lead)
 {
-    return emit_loop_behind(plan, start, guard_for_vectors(plan, start, plan->least_iterations));
+    return emit_loop_behind(plan, start, lead,
+                            guard_for_vectors(plan, start, plan->least_iterations));
 }
 
 /* ---- Between the loops ---- */
@@ -420,9 +434,9 @@ void vectorize_ahead(const Plan *plan)
     const Loop *loop = plan->loop;
     Block *plain = split_off_plain_copy(plan, plan->least_iterations);
     Arrival start = open_preheader(plan);
-    VectorExits exits = emit_loop_behind(plan, &start, (Guard){0});
+    VectorExits exits = emit_loop_behind(plan, &start, 0, (Guard){0});
     Builder builder = builder_in(plan, exits.bypass.block);
     emit_jump(&builder, plain);
-    enter_scalar_loop(plan, &exits.after);
+    enter_scalar_loop(plan, &exits.done);
     loop->header->is_cold = plan->work->context->is_late; /* if-convert may still help it */
 }

@@ -11,14 +11,17 @@ typedef struct {
 } Arrival;
 
 typedef struct {
-    Arrival bypass; /* the vector loop was not entered */
-    Arrival after;  /* it was */
+    Arrival bypass;  /* the vector loop was not entered */
+    Arrival done;    /* it came near a limit */
+    Arrival retreat; /* it gave a group up. Only if the plan takes turns */
 } VectorExits;
 
 /* ---- transform.c ---- */
 
-/* Continues the start's block with the tests before the vector loop, and with that loop. */
-VectorExits emit_vector_loop(const Plan *plan, const Arrival *start);
+/* Continues the start's block with the tests before the vector loop, and with that loop. Its
+ * counters run `lead` iterations ahead of the scalar loop's, which saves steps if those are one
+ * behind the element. */
+VectorExits emit_vector_loop(const Plan *plan, const Arrival *start, int lead);
 
 /* Copies the loop, for processors without vectors and for runs of fewer iterations than given.
  * These then run the code that they would without this pass. Returns the copy's preheader. */

@@ -334,13 +334,13 @@ static void change_signs(Selector *selector, const Quad *quad, Operand x, Operan
     }
 }
 
-/* `bsr` leaves its target undefined for zero. */
+/* `bsr` would give it directly, but is slow on AMD's processors and undefined for zero. */
 static void find_highest_bit(Selector *selector, Operand x, Operand result)
 {
-    Operand none = constant_register(selector, KIND_INTEGER, -1);
-    Operand found = fresh_register(selector, KIND_INTEGER);
-    put2(&selector->at, X_BSR, found, x);
-    put3(&selector->at, X_CMOV, result, found, none)->condition = CC_E;
+    Operand top = constant_register(selector, KIND_INTEGER, 63);
+    Operand zeros = fresh_register(selector, KIND_INTEGER);
+    put2(&selector->at, X_LZCNT, zeros, x);
+    put3(&selector->at, X_SUB, result, top, zeros);
 }
 
 static void select_unary(Selector *selector, const Quad *quad, Operand result)
