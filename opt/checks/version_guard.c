@@ -242,18 +242,17 @@ static Window whole_window(Emitter *emitter, const CheckGroup *group)
 }
 
 /* How much of the window lies beyond the bound at one end: `end` is the tested value there, and
- * `outside` is < at the low end and > at the high one. */
+ * `outside` is < at the low end and > at the high one. `gap` is how far the next value lies from
+ * `end`, at least. */
 static Value *excess(const Emitter *emitter, const Restriction *restriction, Value *end,
-                     Relation outside)
+                     Relation outside, int64_t gap)
 {
     Builder *builder = emitter->builder;
     Value *none = number(emitter, 0), *bound = first_value(emitter, restriction->bound);
     Relation relation = restriction->relation, inside = relation_swapped(outside);
-    if (relation == REL_NE) {
-        int64_t step = constant_step(restriction->tested);
-        return emit_select(builder, number(emitter, MAX(step, -step)), none,
+    if (relation == REL_NE)
+        return emit_select(builder, number(emitter, gap), none,
                            emit_compare(builder, REL_EQ, end, bound));
-    }
     if (relation == inside)
         bound = emit_moved(builder, bound, outside == REL_LT ? 1 : -1);
     else if (relation != REL_EQ && relation != relation_negated(outside))
@@ -271,8 +270,11 @@ static Window trimmed(Emitter *emitter, const CheckGroup *group, const Restricti
                          first_value(emitter, group->operand));
     Value *low = plus(emitter, window.low, apart), *high = plus(emitter, low, window.width);
     guard_require(&emitter->guard, REL_LE, low, number(emitter, INT64_MAX / 2));
-    Value *skipped = excess(emitter, restriction, low, REL_LT);
-    Value *cut = excess(emitter, restriction, high, REL_GT);
+    /* Once a window has been trimmed, its ends may lie between the values of two iterations. */
+    int64_t step = constant_step(restriction->tested);
+    int64_t gap = restriction == group->restrictions.items ? MAX(step, -step) : 1;
+    Value *skipped = excess(emitter, restriction, low, REL_LT, gap);
+    Value *cut = excess(emitter, restriction, high, REL_GT, gap);
     return (Window){plus(emitter, window.low, skipped),
                     minus(emitter, minus(emitter, window.width, skipped), cut)};
 }

@@ -5,6 +5,7 @@
  * Mark and sweep: what has an effect is needed, and so is whatever a needed quadruple reads. The
  * rest goes, even a counter that keeps itself in use. Checks and branches count as effects, so the
  * program still faults where it did, and a loop that might not end stays. */
+#include "opt/analysis/facts.h"
 #include "opt/passes.h"
 
 typedef struct {
@@ -13,6 +14,15 @@ typedef struct {
     QuadVec pending; /* needed, with operands not marked yet */
     Map used_slots;
 } Marks;
+
+/* The range analysis takes it that the program has survived each `new`, and so that no length is
+ * above MAX_LENGTH. Only a `new` that cannot break this rule may go. */
+static bool must_stay(const Quad *quad)
+{
+    if (quad->op != OP_NEW)
+        return quad_has_effect(quad);
+    return !is_constant(arg(quad, 0)) || arg(quad, 0)->constant.integer > MAX_LENGTH;
+}
 
 static void mark_operands(Marks *marks, const Quad *quad)
 {
@@ -32,7 +42,7 @@ static void mark(Marks *marks)
 {
     for (Block *block = marks->context->function->entry; block; block = block->next)
         for (const Quad *quad = block->first; quad; quad = quad->next)
-            if (quad_has_effect(quad))
+            if (must_stay(quad))
                 mark_operands(marks, quad);
     while (marks->pending.count > 0)
         mark_operands(marks, VEC_POP(&marks->pending));
@@ -47,7 +57,7 @@ static QuadVec sweep_unread(const Marks *marks)
     for (Block *block = context->function->last_block; block; block = block->prev) {
         for (Quad *quad = block->last, *previous; quad; quad = previous) {
             previous = quad->prev;
-            if (quad_has_effect(quad) || marks->is_needed[quad->result->id])
+            if (must_stay(quad) || marks->is_needed[quad->result->id])
                 continue;
             if (!quad->result->uses && may_change(context, quad, "the result is never used"))
                 quad_remove(quad);
