@@ -7,6 +7,7 @@
 #include "codegen/x86/dwarf.h"
 #include "codegen/x86/phases.h"
 #include "codegen/x86/trace.h"
+#include "opt/analysis/call_graph.h"
 
 /* ---- One function ---- */
 
@@ -56,41 +57,6 @@ static void compile_function(Module *module, Function *source, Arena *scratch, T
 
 /* ---- The order of functions ---- */
 
-typedef struct {
-    Function *function;
-    const Quad *next; /* the first that has not been searched for a call */
-} Visit;
-
-static const Quad *following_quad(const Quad *quad)
-{
-    if (quad->next)
-        return quad->next;
-    return quad->block->next ? quad->block->next->first : NULL;
-}
-
-/* Appends `root` and what it calls to `order`, each after its callees but for recursion. */
-static void add_callees_first(Arena *arena, Function *root, bool *is_seen, FunctionVec *order)
-{
-    if (is_seen[root->id])
-        return;
-    is_seen[root->id] = true;
-    VEC(Visit) stack = {0};
-    VEC_PUSH(arena, &stack, ((Visit){root, root->entry->first}));
-    while (stack.count > 0) {
-        const Quad *quad = VEC_LAST(&stack).next;
-        if (!quad) {
-            Function *done = VEC_POP(&stack).function;
-            VEC_PUSH(arena, order, done);
-            continue;
-        }
-        VEC_LAST(&stack).next = following_quad(quad);
-        if (quad->op == OP_CALL && !quad->callee->library && !is_seen[quad->callee->id]) {
-            is_seen[quad->callee->id] = true;
-            VEC_PUSH(arena, &stack, ((Visit){quad->callee, quad->callee->entry->first}));
-        }
-    }
-}
-
 static void compile_in_order(Module *module, FunctionVec order, Text *out, size_t *starts,
                              size_t *ends)
 {
@@ -108,19 +74,18 @@ static void compile_in_order(Module *module, FunctionVec order, Text *out, size_
 static void compile_functions(Module *module, Text *out)
 {
     const Program *program = module->program;
-    bool *is_seen = NEW_ARRAY(module->arena, bool, program->function_count);
     size_t *starts = NEW_ARRAY(module->arena, size_t, program->function_count);
     size_t *ends = NEW_ARRAY(module->arena, size_t, program->function_count);
-    FunctionVec order = {0};
-    add_callees_first(module->arena, program->main, is_seen, &order);
+    const CallGraph *graph = call_graph_find(program, module->arena);
+    FunctionVec order = graph->callees_first;
     if (module->options->toplevel_reorder && program->functions.count > 1 &&
         machine_may_change(module, machine_subject("toplevel-reorder", program->main, NULL),
                            "put each subprogram near its first caller, and left out unused ones")) {
+        while (!call_node(graph, VEC_LAST(&order))->is_reachable)
+            order.count--;
         compile_in_order(module, order, out, starts, ends);
         return;
     }
-    for (int i = 0; i < program->functions.count; i++)
-        add_callees_first(module->arena, program->functions.items[i], is_seen, &order);
     Text code = {0};
     compile_in_order(module, order, &code, starts, ends);
     for (int i = 0; i < program->functions.count; i++) {

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     CallNode *nodes; /* by function id */
-    /* Every function, with each component together and after the components that it calls. */
+    /* Every function, with each component together and after the components that it calls.
+     * Those that the main program cannot reach come last. */
     FunctionVec callees_first;
 } CallGraph;
 

@@ -96,9 +96,7 @@ static void learn_from_edge(Collector *collector, const Edge *edge)
     const Quad *branch = edge->from->last;
     if (branch->op != OP_BRANCH)
         return;
-    bool is_taken = edge == edge->from->succs.items[0];
-    learn(collector, arg(branch, 0),
-          is_taken ? branch->relation : relation_negated(branch->relation), arg(branch, 1));
+    learn(collector, arg(branch, 0), relation_along(edge), arg(branch, 1));
 }
 
 static void note_stretch(Collector *collector, const void *cause, Point before)

@@ -45,7 +45,7 @@ static Value *undo_step(const Loop *loop, const Quad *quad, Linear *step)
 
 static bool find_own_step(const Loop *loop, const Quad *phi, Linear *step)
 {
-    Value *value = arg(phi, loop_back_edge(loop)->index);
+    Value *value = next_value(loop, phi);
     for (int depth = 0; value && depth < MAX_DEPTH; depth++) {
         value = copied_value(value);
         if (value == phi->result)
@@ -63,10 +63,10 @@ static bool find_phi_form(Inductions *inductions, const Quad *phi, int depth, Af
     const Loop *loop = inductions->loop;
     if (phi->block != loop->header)
         return false;
-    form->first = invariant_form(arg(phi, loop_entry_edge(loop)->index));
+    form->first = invariant_form(entry_value(loop, phi));
     if (find_own_step(loop, phi, &form->step))
         return true;
-    const Affine *next = form_at_depth(inductions, arg(phi, loop_back_edge(loop)->index), depth);
+    const Affine *next = form_at_depth(inductions, next_value(loop, phi), depth);
     if (!next)
         return false;
     form->step = next->step;

@@ -70,13 +70,6 @@ void guard_require(Guard *guard, Relation relation, Value *x, Value *y);
 
 /* ---- Counted loops ---- */
 
-/* Every iteration that reaches the back edge passes through the block. */
-static inline bool runs_every_iteration(const Loop *loop, const Block *block)
-{
-    return loop_contains(loop, block) &&
-           dominates(loop->forest->dominators, block, loop_back_edge(loop)->from);
-}
-
 /* A branch that each complete iteration passes, and that stays in the loop while
  * `counter relation limit`. The counter is an integer with a constant step, and moves towards the
  * limit: the relation is <>, or < or <= for a positive step, or > or >= for a negative one. */

@@ -43,8 +43,7 @@ static bool edge_passes_test(Inductions *inductions, const Edge *edge, const Exi
     const Quad *branch = edge->from->last;
     if (branch->op != OP_BRANCH || branch->type != TYPE_INTEGER)
         return false;
-    Relation relation =
-        edge == edge->from->succs.items[0] ? branch->relation : relation_negated(branch->relation);
+    Relation relation = relation_along(edge);
     int side = relation == test->relation ? 0 : 1;
     if (side == 1 && relation_swapped(relation) != test->relation)
         return false;
@@ -58,7 +57,7 @@ static bool has_guard(Inductions *inductions, const ExitTest *test)
 {
     Linear earlier = test->counter.first;
     linear_add(&earlier, &test->counter.step, -1);
-    const Block *block = loop_entry_edge(inductions->loop)->from;
+    const Block *block = loop_preheader(inductions->loop);
     for (int i = 0; block->preds.count == 1 && i < MAX_GUARD_DISTANCE; i++) {
         if (edge_passes_test(inductions, block->preds.items[0], test, &earlier))
             return true;
@@ -189,9 +188,9 @@ static Journey emit_journey(Builder *builder, const ExitTest *test)
     journey.bound = emit_moved(builder, journey.limit, slack(test));
     journey.span = is_upward(test) ? emit_folded(builder, OP_SUB, journey.bound, journey.first)
                                    : emit_folded(builder, OP_SUB, journey.first, journey.bound);
-    int shift = __builtin_ctzll((uint64_t)stride(test));
+    int shift = exact_log2((uint64_t)stride(test));
     journey.count =
-        stride(test) == INT64_C(1) << shift
+        shift >= 0
             ? emit_folded(builder, OP_SHIFT_RIGHT, journey.span, constant_integer(program, shift))
             : emit_folded(builder, OP_DIV, journey.span, constant_integer(program, stride(test)));
     return journey;

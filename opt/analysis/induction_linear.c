@@ -120,7 +120,8 @@ static Value *emit_scaled_sum(Builder *builder, Value *x, Value *y, int64_t fact
                        emit_folded(builder, OP_MUL, y, size));
 }
 
-int64_t linear_unit(const Linear *form)
+/* The greatest of 1, 2, 4 and 8 that divides the constant and every factor. */
+static int64_t linear_unit(const Linear *form)
 {
     int64_t bits = form->constant | 8;
     for (int i = 0; i < form->term_count; i++)

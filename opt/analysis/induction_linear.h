@@ -42,9 +42,6 @@ static inline bool linear_is_constant(const Linear *form)
 bool linear_distance(const Linear *x, const Linear *y, int64_t *distance);
 bool linear_equal(const Linear *x, const Linear *y);
 
-/* The greatest of 1, 2, 4 and 8 that divides the constant and every factor. */
-int64_t linear_unit(const Linear *form);
-
 /* Computes the form, with no quadruple if it is a constant or a single value. */
 Value *emit_linear(Builder *builder, const Linear *form);
 

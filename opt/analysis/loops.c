@@ -167,3 +167,14 @@ Edge *loop_back_edge(const Loop *loop)
     Edge **edges = loop->header->preds.items;
     return edges[!loop_contains(loop, edges[0]->from)];
 }
+
+/* The first edge into each block stands for it. */
+BlockVec loop_exit_blocks(const Loop *loop, Arena *arena)
+{
+    EdgeVec exits = loop_exits(loop, arena);
+    BlockVec blocks = {0};
+    for (int i = 0; i < exits.count; i++)
+        if (exits.items[i]->index == 0)
+            VEC_PUSH(arena, &blocks, exits.items[i]->to);
+    return blocks;
+}

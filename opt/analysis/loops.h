@@ -76,4 +76,30 @@ int loop_size(const Loop *loop);
 Edge *loop_entry_edge(const Loop *loop);
 Edge *loop_back_edge(const Loop *loop);
 
+/* In loop form only the loop leads to these blocks. */
+BlockVec loop_exit_blocks(const Loop *loop, Arena *arena);
+
+static inline Block *loop_preheader(const Loop *loop)
+{
+    return loop_entry_edge(loop)->from;
+}
+
+/* What a phi of the header is in the first iteration, and in the next. */
+static inline Value *entry_value(const Loop *loop, const Quad *phi)
+{
+    return arg(phi, loop_entry_edge(loop)->index);
+}
+
+static inline Value *next_value(const Loop *loop, const Quad *phi)
+{
+    return arg(phi, loop_back_edge(loop)->index);
+}
+
+/* Every iteration that reaches the back edge passes through the block. */
+static inline bool runs_every_iteration(const Loop *loop, const Block *block)
+{
+    return loop_contains(loop, block) &&
+           dominates(loop->forest->dominators, block, loop_back_edge(loop)->from);
+}
+
 #endif

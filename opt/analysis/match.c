@@ -49,3 +49,35 @@ Edge *edge_taken(const Quad *terminator, Value *const *args)
     bool holds = relation_holds(terminator->relation, terminator->type, x, args[1]->constant);
     return edges.items[holds ? 0 : 1];
 }
+
+Value *only_operand(const Quad *quad)
+{
+    if (quad->op != OP_COPY && quad->op != OP_PHI)
+        return NULL;
+    Value *only = NULL;
+    for (int i = 0; i < quad->arg_count; i++) {
+        Value *value = arg(quad, i);
+        if (value == quad->result || value == only)
+            continue;
+        if (only)
+            return NULL;
+        only = value;
+    }
+    return only;
+}
+
+bool precedes(const Quad *quad, const Quad *later, int max_distance)
+{
+    for (int i = 0; quad && i < max_distance; i++)
+        if ((quad = quad->next) == later)
+            return true;
+    return false;
+}
+
+const Param *param_of(const Function *function, const Value *value)
+{
+    for (int i = 0; !value->def && i < function->params.count; i++)
+        if (function->params.items[i].value == value)
+            return &function->params.items[i];
+    return NULL;
+}

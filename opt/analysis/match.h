@@ -42,8 +42,43 @@ static inline bool compares_pointers(const Quad *quad)
     return op_is(quad->op, OP_HAS_RELATION) && quad->type == TYPE_POINTER;
 }
 
+/* How the operands of the branch at the edge's source compare if it takes the edge. Not for reals.
+ */
+static inline Relation relation_along(const Edge *edge)
+{
+    Relation relation = edge->from->last->relation;
+    return edge == edge->from->succs.items[0] ? relation : relation_negated(relation);
+}
+
+/* The one value that a copy or a phi passes on, or NULL. A phi may also read its own result, which
+ * is how a value goes round a loop unchanged. */
+Value *only_operand(const Quad *quad);
+
+/* Whether `later` follows `quad` in its block, within so many quadruples. */
+bool precedes(const Quad *quad, const Quad *later, int max_distance);
+
+/* NULL unless the value is one of the function's parameters. */
+const Param *param_of(const Function *function, const Value *value);
+
+static inline bool is_reference_param(const Function *function, const Value *value)
+{
+    const Param *param = param_of(function, value);
+    return param && param->by_reference;
+}
+
 /* Whether two edges with one target bring its phis the same values. */
 bool edges_agree(const Edge *a, const Edge *b);
+
+/* The exponent if the number is a power of two, else -1. */
+static inline int exact_log2(uint64_t number)
+{
+    return number && !(number & (number - 1)) ? __builtin_ctzll(number) : -1;
+}
+
+static inline uint64_t magnitude(int64_t number)
+{
+    return number < 0 ? -(uint64_t)number : (uint64_t)number;
+}
 
 /* An integer seen as `base + amount`. */
 typedef struct {

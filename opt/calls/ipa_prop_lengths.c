@@ -64,10 +64,7 @@ static bool is_set_before(Visit *visit, const Value *value, const Quad *quad)
     const Quad *def = value->def;
     if (!def || def->block != quad->block)
         return !def || dominates(dominators_of(visit), def->block, quad->block);
-    for (int i = 0; def && i < MAX_DISTANCE; i++)
-        if ((def = def->next) == quad)
-            return true;
-    return false;
+    return precedes(def, quad, MAX_DISTANCE);
 }
 
 /* ---- The stores ---- */

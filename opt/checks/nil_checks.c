@@ -23,14 +23,6 @@ typedef struct {
 
 static bool is_not_nil(Question *question, Value *pointer, Point point);
 
-static bool is_var_parameter(const Function *function, const Value *value)
-{
-    for (int i = 0; i < function->params.count; i++)
-        if (function->params.items[i].value == value)
-            return function->params.items[i].by_reference;
-    return false;
-}
-
 /* A phi that is met again holds an earlier value of its own, which by induction is not nil. */
 static bool phi_is_not_nil(Question *question, const Quad *phi)
 {
@@ -55,7 +47,7 @@ static bool is_not_nil(Question *question, Value *pointer, Point point)
         return true;
     const Quad *def = pointer->def;
     if (!def)
-        return is_var_parameter(question->function, pointer);
+        return is_reference_param(question->function, pointer);
     if (question->steps++ >= MAX_STEPS)
         return false;
     switch (def->op) {

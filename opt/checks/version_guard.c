@@ -49,8 +49,7 @@ static void note_restriction(GuardPlan *plan, CheckGroup *group, const Edge *edg
     const Affine *y = affine_of(&plan->inductions, arg(branch, 1));
     if (!x || !y)
         return;
-    bool is_taken = edge == edge->from->succs.items[0];
-    Relation relation = is_taken ? branch->relation : relation_negated(branch->relation);
+    Relation relation = relation_along(edge);
     Restriction restriction = affine_is_invariant(y)
                                   ? (Restriction){x, relation, y}
                                   : (Restriction){y, relation_swapped(relation), x};

@@ -1,44 +1,9 @@
 /* The rows of a table of pointers that a loop reaches only under an `if`. */
 #include "opt/checks/version_rows.h"
 
-#include "ir/cfg.h"
-
 enum {
-    MAX_ROW_LOADS = 32,
-    MAX_QUADS_SEARCHED = 2000 /* for a `dispose` */
+    MAX_ROW_LOADS = 32
 };
-
-static bool may_dispose(const Aliases *aliases, const Quad *quad)
-{
-    return quad->op == OP_DISPOSE || (quad->op == OP_CALL && !quad->callee->library &&
-                                      function_may_dispose(aliases->modref, quad->callee));
-}
-
-/* Walks all the ways back from the loop to the `new`. */
-static bool is_still_alive(const Loop *loop, const Aliases *aliases, const Location *place,
-                           Arena *arena)
-{
-    const Quad *allocation = place->base->def;
-    if (!allocation || !function_may_dispose(aliases->modref, aliases->function))
-        return true;
-    Map seen = {0};
-    BlockVec pending = {0};
-    VEC_PUSH(arena, &pending, loop->header);
-    for (int budget = MAX_QUADS_SEARCHED; pending.count > 0;) {
-        Block *block = VEC_POP(&pending);
-        if (map_get(&seen, pointer_key(block)))
-            continue;
-        map_put(arena, &seen, pointer_key(block), block);
-        const Quad *quad = block->last;
-        for (; quad && quad != allocation; quad = quad->prev)
-            if (--budget < 0 ||
-                (may_dispose(aliases, quad) && quad_may_access(aliases, quad, place, ACCESS_WRITE)))
-                return false;
-        for (int i = 0; !quad && i < block->preds.count; i++)
-            VEC_PUSH(arena, &pending, predecessor(block, i));
-    }
-    return true;
-}
 
 static bool has_known_size(const Value *base)
 {
@@ -62,7 +27,8 @@ RowLoads find_row_loads(const Loop *loop, const Aliases *aliases, Arena *arena)
                 memory = loop_memory_find(aliases, loop);
             if (loop_may_access(memory, &place, ACCESS_WRITE))
                 continue;
-            if (loads.count == MAX_ROW_LOADS || !is_still_alive(loop, aliases, &place, arena))
+            if (loads.count == MAX_ROW_LOADS ||
+                !object_is_alive(aliases, &place, loop->header, arena))
                 return loads;
             VEC_PUSH(arena, &loads, ((RowLoad){quad, &address->first, place.base}));
         }

@@ -26,6 +26,14 @@ Block *cloned_block(const Clone *clone, Block *block)
     return copy ? copy : block;
 }
 
+Edge *cloned_edge(const Clone *clone, const Edge *edge)
+{
+    int index = 0;
+    while (edge->from->succs.items[index] != edge)
+        index++;
+    return cloned_block(clone, edge->from)->succs.items[index];
+}
+
 /* A copy with a result of its own, and no operands yet. */
 static Quad *copy_operator(Clone *clone, const Quad *quad, int arg_count)
 {

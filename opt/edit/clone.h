@@ -20,6 +20,9 @@ void clone_replace(Clone *clone, const Value *original, Value *replacement);
 Value *cloned_value(const Clone *clone, Value *value);
 Block *cloned_block(const Clone *clone, Block *block);
 
+/* The copy of an edge that starts in the region. */
+Edge *cloned_edge(const Clone *clone, const Edge *edge);
+
 /* Copies `blocks`, to be printed after `after`. Edges within the region are copied. So are those
  * that leave it, with their phi operands. Those that enter it are not: the caller leads an edge to
  * the copy and sets its phi operands. A copy's outgoing edges are in the original's order.

@@ -121,11 +121,7 @@ static void close_value(const Loop *loop, BlockVec exits, Value *value, Arena *s
 
 void loop_close(const Loop *loop, Arena *scratch)
 {
-    EdgeVec edges = loop_exits(loop, scratch);
-    BlockVec exits = {0};
-    for (int i = 0; i < edges.count; i++)
-        if (edges.items[i]->index == 0)
-            VEC_PUSH(scratch, &exits, edges.items[i]->to);
+    BlockVec exits = loop_exit_blocks(loop, scratch);
     for (int i = 0; i < loop->block_count; i++)
         for (Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
             if (quad->result)

@@ -4,14 +4,6 @@
 #include "ir/cfg.h"
 #include "opt/edit/loop_form.h"
 
-Edge *cloned_edge(const Clone *clone, const Edge *edge)
-{
-    int index = 0;
-    while (edge->from->succs.items[index] != edge)
-        index++;
-    return cloned_block(clone, edge->from)->succs.items[index];
-}
-
 void branch_on_guard(Block *block, const Guard *guard, Block *if_all_hold, Block *otherwise)
 {
     Pos pos = block->last->pos;

@@ -34,22 +34,4 @@ void loop_run_once(const Loop *loop, const ExitTest *test);
 /* Replaces the terminator of `block` by the guard's branches. Neither target has phis. */
 void branch_on_guard(Block *block, const Guard *guard, Block *if_all_hold, Block *otherwise);
 
-Edge *cloned_edge(const Clone *clone, const Edge *edge);
-
-static inline Block *loop_preheader(const Loop *loop)
-{
-    return loop_entry_edge(loop)->from;
-}
-
-/* What a phi of the header is in the first iteration, and in the next. */
-static inline Value *entry_value(const Loop *loop, const Quad *phi)
-{
-    return arg(phi, loop_entry_edge(loop)->index);
-}
-
-static inline Value *next_value(const Loop *loop, const Quad *phi)
-{
-    return arg(phi, loop_back_edge(loop)->index);
-}
-
 #endif

@@ -33,7 +33,7 @@ void values_add_once(Arena *arena, ValueVec *values, Value *value);
 /* Up or down, by a step that a shift can divide by. */
 static inline bool is_power_of_two(int64_t step)
 {
-    return step != INT64_MIN && __builtin_popcountll((uint64_t)(step < 0 ? -step : step)) == 1;
+    return step != INT64_MIN && exact_log2(magnitude(step)) >= 0;
 }
 
 #endif

@@ -9,6 +9,7 @@
  * A load goes if every path to it has just stored, loaded or cleared the same place; where the
  * paths bring different values, a phi joins them. If a single edge lacks the value, the load moves
  * to that edge. In the second example that is the way into the loop. */
+#include "opt/analysis/match.h"
 #include "opt/edit/ssa_repair.h"
 #include "opt/memory/available.h"
 #include "opt/passes.h"
@@ -70,14 +71,9 @@ static Value *load_on_edge(Edge *edge, const Location *location, Pos pos)
 
 static Value *without_needless_phi(Quad *phi)
 {
-    Value *only = NULL;
-    for (int i = 0; i < phi->arg_count; i++) {
-        if (arg(phi, i) == phi->result || arg(phi, i) == only)
-            continue;
-        if (only)
-            return phi->result;
-        only = arg(phi, i);
-    }
+    Value *only = only_operand(phi);
+    if (!only)
+        return phi->result;
     quad_replace(phi, only);
     return only;
 }

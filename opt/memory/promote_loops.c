@@ -43,7 +43,7 @@ static int64_t block_weight(const Promotion *promotion, const Block *block)
     const Loop *loop = promotion->loop;
     if (promotion->context->level == LEVEL_S)
         return 1;
-    bool always_runs = dominates(loop->forest->dominators, block, loop_back_edge(loop)->from);
+    bool always_runs = runs_every_iteration(loop, block);
     int depth = innermost_loop(loop->forest, block)->depth - loop->depth;
     return (int64_t)(always_runs ? ALWAYS : SOMETIMES) << INNER_LOOP_SHIFT * depth;
 }
@@ -80,11 +80,7 @@ static void survey_loop(Promotion *promotion)
             consider(promotion, &accesses.items[j]);
         }
     }
-    /* Only the loop leads to an exit block, so its first edge stands for it. */
-    EdgeVec exits = loop_exits(loop, arena);
-    for (int i = 0; i < exits.count; i++)
-        if (exits.items[i]->index == 0)
-            VEC_PUSH(arena, &promotion->exits, exits.items[i]->to);
+    promotion->exits = loop_exit_blocks(loop, arena);
 }
 
 static bool needs_reload(const Candidate *candidate, const Access *barrier)
@@ -122,7 +118,7 @@ static bool is_accessed_before_loop(const Promotion *promotion, const Location *
 {
     const Dominators *dominators = promotion->loop->forest->dominators;
     int seen = 0;
-    for (const Block *block = loop_entry_edge(promotion->loop)->from; block;
+    for (const Block *block = loop_preheader(promotion->loop); block;
          block = immediate_dominator(dominators, block))
         for (const Quad *quad = block->last; quad; quad = quad->prev) {
             if (++seen > MAX_LOOK_BACK)
@@ -184,7 +180,7 @@ static void add_write_back(Rewrite *rewrite, Builder builder)
 static void promote_candidate(const Promotion *promotion, const Candidate *candidate)
 {
     const Location *location = &candidate->first->location;
-    Builder preheader = builder_at_end(loop_entry_edge(promotion->loop)->from);
+    Builder preheader = builder_at_end(loop_preheader(promotion->loop));
     preheader.pos = candidate->first->quad->pos;
     Rewrite rewrite = {
         .cell = {location_name(location), .type = accessed_type(candidate->first->quad)},

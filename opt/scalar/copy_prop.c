@@ -6,6 +6,7 @@
  * In SSA form the two are one transformation: whoever reads the copy reads the original instead,
  * and an original without a name takes the copy's. A phi that merges only one value is a copy too.
  */
+#include "opt/analysis/match.h"
 #include "opt/passes.h"
 
 typedef struct {
@@ -13,24 +14,6 @@ typedef struct {
     QuadVec phis;     /* to be looked at again, because an operand has changed */
     bool *is_waiting; /* by the id of a phi's result */
 } Worklist;
-
-/* The one value that a copy or a phi passes on, or NULL. A phi may also read its own result, which
- * is how a value goes round a loop unchanged. */
-static Value *copied_value(const Quad *quad)
-{
-    if (quad->op != OP_COPY && quad->op != OP_PHI)
-        return NULL;
-    Value *only = NULL;
-    for (int i = 0; i < quad->arg_count; i++) {
-        Value *value = arg(quad, i);
-        if (value == quad->result || value == only)
-            continue;
-        if (only)
-            return NULL;
-        only = value;
-    }
-    return only;
-}
 
 static void queue_phis_that_read(Worklist *worklist, const Value *variable)
 {
@@ -45,7 +28,7 @@ static void queue_phis_that_read(Worklist *worklist, const Value *variable)
 
 static void propagate(Worklist *worklist, Quad *quad)
 {
-    Value *original = copied_value(quad);
+    Value *original = only_operand(quad);
     if (!original || !may_change(worklist->context, quad, "the original is used for this copy"))
         return;
     queue_phis_that_read(worklist, quad->result);

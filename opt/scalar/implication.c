@@ -3,7 +3,7 @@
 
 #include "opt/analysis/match.h"
 
-Orders all_orders(Type type)
+static Orders all_orders(Type type)
 {
     return ORDER_LESS | ORDER_EQUAL | ORDER_GREATER | (type == TYPE_REAL ? ORDER_NONE : 0);
 }

@@ -15,8 +15,6 @@ enum {
     ORDER_NONE = 8, /* one of two reals is NaN */
 };
 
-Orders all_orders(Type type);
-
 /* Those for which `x relation y` holds. */
 Orders orders_of(Relation relation);
 

@@ -119,10 +119,7 @@ static void thread(Threader *threader, EdgeVec entries, const Edge *exit)
     clone_blocks(&clone, &block, 1, entry->from);
 
     Block *copy = cloned_block(&clone, block);
-    int side = 0;
-    while (block->succs.items[side] != exit)
-        side++;
-    edge_make_only(copy->succs.items[side]);
+    edge_make_only(cloned_edge(&clone, exit));
     edge_redirect(entry, copy);
     threader->was_copied[block->id] = true;
     threader->repair_budget -= repair_uses_after_clone(&clone, &block, 1);

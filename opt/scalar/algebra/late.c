@@ -66,21 +66,13 @@ static Quad *find_quotient_nearby(const Site *site)
     return NULL;
 }
 
-static bool precedes(const Quad *quad, const Quad *other)
-{
-    for (int i = 0; quad && i < MAX_DIVISION_DISTANCE; i++)
-        if ((quad = quad->next) == other)
-            return true;
-    return false;
-}
-
 /* The check that guards the `mod` guards the `div` too, so that may move up to it. */
 static bool share_division(Site *site)
 {
     Quad *quotient = find_quotient_nearby(site);
     if (!quotient || !may_apply(site, "x mod y = x - (x div y) * y, so one division serves both"))
         return false;
-    if (!precedes(quotient, site->quad)) {
+    if (!precedes(quotient, site->quad, MAX_DIVISION_DISTANCE)) {
         quad_set_arg(quotient, 0, site->x);
         quad_set_arg(quotient, 1, site->y);
         quad_insert(quotient, site->quad->block, site->quad);

@@ -25,17 +25,6 @@ static inline Value *integer(const Site *site, int64_t number)
     return constant_integer(site->context->program, number);
 }
 
-/* The exponent if the number is a power of two, else -1. */
-static inline int exact_log2(uint64_t number)
-{
-    return number && !(number & (number - 1)) ? __builtin_ctzll(number) : -1;
-}
-
-static inline uint64_t magnitude(int64_t number)
-{
-    return number < 0 ? -(uint64_t)number : (uint64_t)number;
-}
-
 /* The comparison that sets `x`, if it can be made again at the site; else NULL. */
 const Quad *repeatable_comparison(const Site *site);
 

@@ -175,10 +175,9 @@ bool length_is_positive(const IfShape *shape, const Quad *check)
     const Value *length = operand(check, 1);
     if (is_constant(length))
         return length->constant.integer > 0;
-    const Function *function = check->block->function;
-    for (int i = 0; !length->def && i < function->params.count; i++)
-        if (function->params.items[i].value == length && function->params.items[i].range.least > 0)
-            return true;
+    const Param *param = param_of(check->block->function, length);
+    if (param && param->range.least > 0)
+        return true;
     const Quad *quad = shape_head(shape)->last;
     for (int i = 0; quad && i < MAX_LOOK_BACK; i++, quad = step_back(quad))
         if (quad->op == OP_CHECK_BOUNDS && operand(quad, 1) == length)
