@@ -28,6 +28,7 @@ enum {
     SELF_ALLOWANCE = 50,  /* for all of a function's calls of itself together */
     MAX_COPIED_SIZE = 300,
     MAX_CALLER_SIZE = 3000,
+    MAX_DEPTH = 12,      /* a chain of bare calls never grows in size, but each link adds blocks */
     LEAST_BUDGET = 2000, /* for the growth of the program, which may otherwise double */
     /* In bytes of slots. A recursive function has many frames at once. */
     MAX_FRAME = 1 << 20,
@@ -36,6 +37,7 @@ enum {
 
 typedef struct {
     int size;
+    int depth; /* of copies within copies */
     int64_t frame;
     bool allocates;
     bool runs_often;
@@ -191,6 +193,7 @@ static void put_in_place(Inliner *inliner, Quad *call, BlockVec copy)
     Profile *caller = profile_of(inliner, head->function);
     const Profile *callee = profile_of(inliner, call->callee);
     caller->size += MAX(callee->size - quad_size(call), 1);
+    caller->depth = MAX(caller->depth, callee->depth + 1);
     caller->frame += callee->frame;
     caller->allocates |= callee->allocates;
 
@@ -257,6 +260,8 @@ static const char *obstacle(const Inliner *inliner, const Quad *call, bool is_ho
     int growth = growth_from(inliner, call);
     if (call_node(inliner->graph, call->callee)->is_recursive)
         return "it is recursive";
+    if (profile_of(inliner, call->callee)->depth >= MAX_DEPTH)
+        return "it holds too many levels of inlined calls";
     if (growth > allowance(inliner, call, is_hot)) {
         if (inliner->context->level == LEVEL_S)
             return "the code would grow";
