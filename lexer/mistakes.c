@@ -259,12 +259,21 @@ static void report_stray(Scanner *scanner)
                  "the character '%s' has no meaning in PCL; remove it", token->text);
 }
 
+/* A token keeps the kind of the one before it until its rule has returned. */
+static bool wants_operand(TokenKind previous)
+{
+    return previous == TOKEN_ASSIGN || previous == TOKEN_LEFT_PAREN || previous == TOKEN_COMMA ||
+           token_is_comparison(previous);
+}
+
 TokenKind scan_stray(Scanner *scanner)
 {
     const Token *token = &scanner->token;
     const char *text = token->text;
     if (text[0] == '\0' || text[0] == '{' || text[0] == '/')
         return report_fatal(scanner);
+    if (strcmp(text, "&") == 0 && wants_operand(token->kind))
+        return report_foreign_operator(scanner, TOKEN_AT);
     for (int i = 0; i < COUNT_OF(foreign_operators); i++)
         if (strcmp(text, foreign_operators[i].text) == 0)
             return report_foreign_operator(scanner, foreign_operators[i].meant);

@@ -196,6 +196,9 @@ static void propose_for_word(Recovery *recovery, int at)
     else if (starts_statement && is_word(recovery, at, "case"))
         impose_stop(recovery, at, ERROR_FOREIGN_CONSTRUCT,
                     "PCL has no 'case'; write 'if ... then ... else if ...'");
+    else if (starts_item && is_word(recovery, at, "uses"))
+        impose_stop(recovery, at, ERROR_FOREIGN_CONSTRUCT,
+                    "PCL has no 'uses'; remove it, since the whole library is always there");
     else if (starts_item && is_word(recovery, at, "type"))
         impose_stop(recovery, at, ERROR_FOREIGN_CONSTRUCT,
                     "PCL has no 'type' declarations; write the type out wherever it is used");
@@ -205,6 +208,11 @@ static void propose_for_word(Recovery *recovery, int at)
                        worded(ERROR_FOREIGN_CONSTRUCT,
                               "PCL has no 'break' or 'continue'; write 'goto' and a label",
                               (Repair){.at = at, .removed = 1}));
+    else if (starts_statement && ends_statement(next) &&
+             (is_word(recovery, at, "exit") || is_word(recovery, at, "halt")))
+        propose_repair(recovery, worded(ERROR_FOREIGN_CONSTRUCT,
+                                        "PCL has no 'exit' or 'halt'; write 'return'",
+                                        (Repair){.at = at, .removed = 1, .edit = "return"}));
     else if (starts_statement && ends_statement(next) && is_word(recovery, at, "writeln"))
         propose_repair(recovery,
                        worded(ERROR_FOREIGN_CONSTRUCT,
@@ -324,6 +332,8 @@ static void propose_for_comparisons(Recovery *recovery)
     propose_repair(recovery, repair);
 }
 
+static const char one_size_only[] = "an array has one size; write 'array [n] of array [m] of t'";
+
 /* The error is within the brackets of an array type, which open at `bracket`. */
 static void propose_for_array_size(Recovery *recovery, int bracket)
 {
@@ -334,7 +344,7 @@ static void propose_for_array_size(Recovery *recovery, int bracket)
             message = "an array has a size, not a range, and its indices start at 0; write "
                       "'array [10] of t' for 0 to 9";
         else if (kind_at(recovery, i) == TOKEN_COMMA && !message)
-            message = "an array has one size; write 'array [n] of array [m] of t'";
+            message = one_size_only;
     }
     /* A size that names a constant has had its error at the `const`. */
     if (close > bracket + 1 && !message && recovery->has_met_constants)
@@ -354,6 +364,11 @@ static void propose_for_array_size(Recovery *recovery, int bracket)
 static void propose_for_brackets(Recovery *recovery)
 {
     int error = recovery->error;
+    if (kind_at(recovery, error) == TOKEN_LEFT_BRACKET && accepts(recovery, TOKEN_OF))
+        propose_repair(recovery, worded(ERROR_ARRAY_SYNTAX, one_size_only,
+                                        (Repair){.at = error,
+                                                 .inserted = {TOKEN_OF, TOKEN_ARRAY},
+                                                 .edit = " of array "}));
     for (int bracket = error - 2; bracket < error; bracket++)
         if (kind_at(recovery, bracket) == TOKEN_LEFT_BRACKET &&
             kind_at(recovery, bracket - 1) == TOKEN_ARRAY)
@@ -426,6 +441,25 @@ static void propose_for_signs(Recovery *recovery)
                             .removed = leave_expression(recovery, error + 1, 1) - error}));
 }
 
+/* C's `*p`, and `x ^ 2` for a power. */
+static void propose_for_operators(Recovery *recovery)
+{
+    int error = recovery->error;
+    TokenKind kind = kind_at(recovery, error), previous = kind_at(recovery, error - 1);
+    bool is_attached =
+        !pos_is_before(token_span(recovery, error).end, token_span(recovery, error + 1).begin);
+    if (kind == TOKEN_STAR && is_attached && kind_at(recovery, error + 1) == TOKEN_NAME &&
+        previous != TOKEN_STAR && accepts(recovery, TOKEN_NIL))
+        propose_repair(recovery, worded(ERROR_FOREIGN_OPERATOR,
+                                        "'*' only multiplies; to follow a pointer, write 'p^'",
+                                        (Repair){.at = error, .removed = 1}));
+    if (kind == TOKEN_INTEGER_LITERAL && previous == TOKEN_CARET && accepts(recovery, TOKEN_STAR))
+        propose_repair(recovery,
+                       worded(ERROR_FOREIGN_OPERATOR,
+                              "'^' follows a pointer, and PCL has no powers; write 'x * x'",
+                              (Repair){.at = error - 1, .removed = 1, .inserted = {TOKEN_STAR}}));
+}
+
 static void propose_for_statements(Recovery *recovery)
 {
     int error = recovery->error;
@@ -444,6 +478,10 @@ static void propose_for_statements(Recovery *recovery)
             worded(ERROR_FOREIGN_OPERATOR,
                    "PCL has no '++' or '--'; write 'n := n + 1' or 'n := n - 1'",
                    (Repair){.at = error, .removed = 2, .inserted = {TOKEN_ASSIGN, TOKEN_NAME}}));
+    if (kind == TOKEN_COMMA && kind_at(recovery, error - 3) == TOKEN_NEW &&
+        kind_at(recovery, error - 2) == TOKEN_LEFT_PAREN)
+        impose_stop(recovery, error, ERROR_FOREIGN_CONSTRUCT,
+                    "the number of elements stands before the pointer; write 'new [n] p'");
     if (previous == TOKEN_RETURN && !starts_line(recovery, error))
         propose_repair(
             recovery,
@@ -468,6 +506,7 @@ void propose_habit_repairs(Recovery *recovery)
     propose_for_brackets(recovery);
     propose_parentheses(recovery);
     propose_for_signs(recovery);
+    propose_for_operators(recovery);
     propose_for_statements(recovery);
 }
 
@@ -478,6 +517,10 @@ void impose_misplacement(Recovery *recovery)
     if (kind == TOKEN_VAR && accepts(recovery, TOKEN_IF))
         impose_stop(recovery, error, ERROR_FOREIGN_CONSTRUCT,
                     "a declaration cannot stand among statements; move it before the 'begin'");
+    if (kind == TOKEN_DO && accepts(recovery, TOKEN_IF) &&
+        kind_at(recovery, error - 1) != TOKEN_DO && find_next(recovery, error, TOKEN_WHILE) >= 0)
+        impose_stop(recovery, error, ERROR_FOREIGN_CONSTRUCT,
+                    "PCL has no 'do ... while' loop; write 'while not done do begin ... end'");
     if (kind == TOKEN_ELSE && accepts(recovery, TOKEN_END))
         impose_repair(recovery,
                       worded(ERROR_UNBALANCED_BLOCK,

@@ -3,12 +3,24 @@
 
 static void report_value_for_var(Checker *checker, const Expr *argument, const char *what)
 {
-    const char *advice = argument->kind == EXPR_ADDRESS ? "leave out the '@'"
-                         : argument->kind == EXPR_CHAR
-                             ? "a string stands in double quotes, a char in a variable"
+    const char *advice = argument->kind == EXPR_ADDRESS
+                             ? "leave out the '@'"
                              : "store the value in a variable and pass that";
     diagnose(checker->diagnostics, ERROR_NOT_A_PLACE, argument->span,
              "%s is a 'var' parameter, so it needs a variable, not a value; %s", what, advice);
+}
+
+/* Pascal's writeString('a'). The escapes are the same in both kinds of quotes. */
+static void report_char_for_string(Checker *checker, const Expr *argument, const char *what)
+{
+    Span span = argument->span;
+    diagnose(checker->diagnostics, ERROR_NOT_A_PLACE, span,
+             "%s must be a string, but single quotes make a char; write double quotes", what);
+    if (argument->is_parenthesized)
+        return;
+    diagnostic_edit(checker->diagnostics, span_at(span.begin, 1), "\"");
+    diagnostic_edit(checker->diagnostics, span_at((Pos){span.end.line, span.end.column - 1}, 1),
+                    "\"");
 }
 
 static void report_var_mismatch(Checker *checker, const Expr *argument, const DataType *type,
@@ -40,6 +52,9 @@ static void report_argument(Checker *checker, const Expr *call, const Expr *argu
     const char *what = arena_printf(checker->arena, "argument %d of '%s'", index + 1, callee->name);
     if (!parameter->by_reference)
         report_mismatch(checker, argument, parameter->type, what);
+    else if (argument->kind == EXPR_CHAR && is_array(parameter->type) &&
+             parameter->type->element->kind == KIND_CHAR)
+        report_char_for_string(checker, argument, what);
     else if (!expr_is_place(argument))
         report_value_for_var(checker, argument, what);
     else

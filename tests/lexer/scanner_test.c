@@ -66,6 +66,8 @@ static const Mistake mistakes[] = {
     {"i += 1", "6:3", "x := x +", ERROR_FOREIGN_OPERATOR, false},
     {"i := i − 1", "6:8", "write '-'", ERROR_FOREIGN_OPERATOR, true},
     {"g()\u037E g()", "6:4", "write ';'", ERROR_FOREIGN_OPERATOR, true},
+    {"p := &i", "6:6", "write '@'", ERROR_FOREIGN_OPERATOR, true},
+    {"b := b & b", "6:8", "write 'and'", ERROR_FOREIGN_OPERATOR, true},
     {"writeString('text')", "6:13", "double quotes: \"text\"", ERROR_CHARACTER_LITERAL, true},
     {"c := ''", "6:6", "exactly one", ERROR_CHARACTER_LITERAL, false},
     {"c := 'α'", "6:6", "one ASCII character", ERROR_CHARACTER_LITERAL, false},
