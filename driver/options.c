@@ -2,6 +2,7 @@
 #include "driver/options.h"
 
 #include "support/process.h"
+#include "support/spelling.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -56,17 +57,28 @@ bool wants_color(ColorChoice choice, int file)
     return isatty(file) && !(no_color && *no_color) && terminal && strcmp(terminal, "dumb") != 0;
 }
 
-static Status find_pass(const char *name, size_t length, PassId *pass)
+/* The pass that was probably meant, or NULL. */
+static const char *closest_pass(const char *name)
 {
-    *pass = pass_find(name, length);
-    if (*pass == PASS_COUNT)
-        return usage_error("unknown pass '%.*s'; 'pclc passes' lists them", (int)length, name);
-    return STATUS_OK;
+    Speller speller = {.typed = name};
+    for (int i = 0; i < PASS_COUNT; i++)
+        speller_offer(&speller, pass_table[i].name);
+    return speller.best;
 }
 
-static Status find_quad_pass(const char *name, size_t length, PassId *pass)
+static Status find_pass(const char *name, PassId *pass)
 {
-    Status status = find_pass(name, length, pass);
+    *pass = pass_find(name, strlen(name));
+    if (*pass != PASS_COUNT)
+        return STATUS_OK;
+    const char *meant = closest_pass(name);
+    return meant ? usage_error("unknown pass '%s'; did you mean '%s'?", name, meant)
+                 : usage_error("unknown pass '%s'; 'pclc passes' lists them", name);
+}
+
+static Status find_quad_pass(const char *name, PassId *pass)
+{
+    Status status = find_pass(name, pass);
     if (status == STATUS_OK && pass_table[*pass].kind == IN_BACKEND)
         return usage_error("'%s' works on instructions, not quadruples; compare -f with and "
                            "without it",
@@ -74,12 +86,13 @@ static Status find_quad_pass(const char *name, size_t length, PassId *pass)
     return status;
 }
 
-/* Steps over one name in a list such as "a,b,c", and returns its length. */
-static size_t next_in_list(const char **list)
+/* Takes the first name off a list such as "a,b,c". */
+static const char *next_in_list(Arena *arena, const char **list)
 {
-    size_t length = strcspn(*list, ",");
-    *list += length + ((*list)[length] == ',');
-    return length;
+    const char *name = *list;
+    size_t length = strcspn(name, ",");
+    *list += length + (name[length] == ',');
+    return arena_string(arena, name, length);
 }
 
 /* ---- Options with a value ---- */
@@ -170,9 +183,8 @@ static Status set_passes(Setting setting)
     opt->has_list = true;
     opt->list = (PassList){0};
     for (const char *rest = setting.value; *rest;) {
-        const char *name = rest;
         PassId pass;
-        if (find_pass(name, next_in_list(&rest), &pass) != STATUS_OK)
+        if (find_pass(next_in_list(setting.arena, &rest), &pass) != STATUS_OK)
             return STATUS_USAGE;
         VEC_PUSH(setting.arena, &opt->list, pass);
     }
@@ -188,9 +200,8 @@ static Status set_print_after(Setting setting)
     }
     const char *rest = setting.value;
     do {
-        const char *name = rest;
         PassId pass;
-        if (find_quad_pass(name, next_in_list(&rest), &pass) != STATUS_OK)
+        if (find_quad_pass(next_in_list(setting.arena, &rest), &pass) != STATUS_OK)
             return STATUS_USAGE;
         print_after[pass] = true;
     } while (*rest);
@@ -201,9 +212,8 @@ static Status set_print(Setting setting)
 {
     const char *rest = setting.value;
     do {
-        const char *name = rest;
         int index = 0;
-        setting.value = arena_string(setting.arena, name, next_in_list(&rest));
+        setting.value = next_in_list(setting.arena, &rest);
         if (choose(setting, ANALYSIS_NAMES, &index) != STATUS_OK)
             return STATUS_USAGE;
         VEC_PUSH(setting.arena, &setting.options->analyses, (Analysis)index);
@@ -214,7 +224,7 @@ static Status set_print(Setting setting)
 static Status set_stop_after(Setting setting)
 {
     setting.options->opt.stops_early = true;
-    return find_quad_pass(setting.value, strlen(setting.value), &setting.options->opt.stop_after);
+    return find_quad_pass(setting.value, &setting.options->opt.stop_after);
 }
 
 static Status set_max_changes(Setting setting)
@@ -314,8 +324,11 @@ static bool take_flag(Options *options, const char *word)
         options->prints_rounds = true;
     else if (strcmp(word, "-ftime-report") == 0)
         options->time_report = true;
-    else if (is_one_of(word, "-g", "-g0"))
-        options->debug_info = !word[2];
+    else if (is_one_of(word, "-g", "-ggdb") || is_one_of(word, "-g1", "-g2") ||
+             is_one_of(word, "-g3", "-g0"))
+        options->debug_info = word[2] != '0';
+    else if (is_one_of(word, "-fdiagnostics-color", "-fno-diagnostics-color"))
+        options->color = word[2] == 'n' ? COLOR_NEVER : COLOR_ALWAYS;
     else if (strcmp(word, "-fverbose-asm") == 0)
         options->verbose_asm = true;
     else
@@ -327,10 +340,14 @@ static Status take_pass_switch(Options *options, const char *word)
 {
     const char *off = after_prefix(word, "-fno-"), *name = off ? off : word + 2;
     PassId pass = pass_find(name, strlen(name));
-    if (pass == PASS_COUNT)
-        return usage_error("unknown option '%s'; 'pclc passes' lists the names for -f", word);
-    options->opt.switches[pass] = off ? SWITCH_OFF : SWITCH_ON;
-    return STATUS_OK;
+    if (pass != PASS_COUNT) {
+        options->opt.switches[pass] = off ? SWITCH_OFF : SWITCH_ON;
+        return STATUS_OK;
+    }
+    const char *meant = closest_pass(name);
+    return meant ? usage_error("unknown option '%s'; did you mean '%.*s%s'?", word,
+                               (int)(name - word), word, meant)
+                 : usage_error("unknown option '%s'; 'pclc passes' lists the names for -f", word);
 }
 
 static Status take_input(Options *options, const char *word)
@@ -348,6 +365,9 @@ Status options_take(Options *options, Arena *arena, int count, const char *const
         return take_input(options, word);
     if (strcmp(word, "--") == 0 && *index < count)
         return take_input(options, args[(*index)++]);
+    if (take_level(options, word) || take_output_kind(options, word) || take_flag(options, word) ||
+        warning_option_take(&options->warnings, word))
+        return STATUS_OK;
     for (int i = 0; i < COUNT_OF(value_options); i++) {
         const char *name = value_options[i].name, *value = attached_value(word, name);
         if (strcmp(word, name) == 0) {
@@ -358,9 +378,6 @@ Status options_take(Options *options, Arena *arena, int count, const char *const
         if (value)
             return value_options[i].set((Setting){options, arena, name, value});
     }
-    if (take_level(options, word) || take_output_kind(options, word) || take_flag(options, word) ||
-        warning_option_take(&options->warnings, word))
-        return STATUS_OK;
     if (word[1] == 'f')
         return take_pass_switch(options, word);
     return usage_error("unknown option '%s'; see 'pclc --help'", word);

@@ -29,7 +29,7 @@ void diagnose(Diagnostics *diagnostics, DiagnosticCode code, Span span, const ch
     if (is_warning && !warning_is_on(warnings, code))
         return;
 
-    bool is_error = !is_warning || warnings.as_errors;
+    bool is_error = !is_warning || warning_is_error(warnings, code);
     bool is_full = is_error ? diagnostics_are_full(diagnostics)
                             : diagnostics->list.count - diagnostics->error_count >= MOST_WARNINGS;
     diagnostics->error_count += is_error;

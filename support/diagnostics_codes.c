@@ -37,14 +37,14 @@ static int find_warning(const char *name)
     return -1;
 }
 
-static bool switch_warning(WarningSettings *settings, const char *name, bool is_on)
+static bool switch_warning(WarningSwitches *switches, const char *name, bool is_on)
 {
     int index = find_warning(name);
     if (index < 0)
         return false;
     unsigned bit = 1U << index;
-    settings->on = is_on ? settings->on | bit : settings->on & ~bit;
-    settings->off = is_on ? settings->off & ~bit : settings->off | bit;
+    switches->on = is_on ? switches->on | bit : switches->on & ~bit;
+    switches->off = is_on ? switches->off & ~bit : switches->off | bit;
     return true;
 }
 
@@ -62,17 +62,29 @@ bool warning_option_take(WarningSettings *settings, const char *word)
         settings->all = is_on;
     else if (strcmp(name, "error") == 0)
         settings->as_errors = is_on;
+    else if (strncmp(name, "error=", 6) == 0)
+        return switch_warning(&settings->fatal, name + 6, is_on) &&
+               (!is_on || switch_warning(&settings->shown, name + 6, true));
     else
-        return switch_warning(settings, name, is_on);
+        return switch_warning(&settings->shown, name, is_on);
     return true;
+}
+
+static bool is_switched_on(WarningSwitches switches, DiagnosticCode code, bool by_default)
+{
+    unsigned bit = 1U << (code - FIRST_WARNING);
+    return (switches.on & bit) || (by_default && !(switches.off & bit));
 }
 
 bool warning_is_on(WarningSettings settings, DiagnosticCode code)
 {
-    int index = (int)code - FIRST_WARNING;
-    if (settings.silent || settings.off >> index & 1)
-        return false;
-    return settings.on >> index & 1 || settings.all || !warnings[index].needs_all;
+    bool by_default = settings.all || !warnings[code - FIRST_WARNING].needs_all;
+    return !settings.silent && is_switched_on(settings.shown, code, by_default);
+}
+
+bool warning_is_error(WarningSettings settings, DiagnosticCode code)
+{
+    return is_switched_on(settings.fatal, code, settings.as_errors);
 }
 
 /* An explanation is a section of the manual: "### E201: ..." up to the next heading. */

@@ -67,15 +67,22 @@ typedef enum {
 } DiagnosticCode;
 
 /* A zeroed one holds the defaults. */
+/* A bit for each warning that is switched by its name. */
+typedef struct {
+    unsigned on, off;
+} WarningSwitches;
+
 typedef struct {
     bool silent, all, as_errors; /* -w, -Wall, -Werror */
-    unsigned on, off;            /* -WNAME, -Wno-NAME: a bit for each warning */
+    WarningSwitches shown;       /* -WNAME, -Wno-NAME */
+    WarningSwitches fatal;       /* -Werror=NAME, -Wno-error=NAME */
 } WarningSettings;
 
-/* Takes -w, -Wall, -Wextra, -Werror, -Wno-error, -WNAME or -Wno-NAME. Returns false for any other
- * word. */
+/* Takes -w, -Wall, -Wextra, -Werror, -Werror=NAME, -WNAME, or the -Wno- form of one. Returns false
+ * for any other word. */
 bool warning_option_take(WarningSettings *settings, const char *word);
 bool warning_is_on(WarningSettings settings, DiagnosticCode code);
+bool warning_is_error(WarningSettings settings, DiagnosticCode code);
 
 /* The NAME of -WNAME. */
 const char *warning_name(DiagnosticCode code);

@@ -53,6 +53,8 @@ static const struct {
     {"pclc -O7 p.pcl", 2, "unknown option '-O7'"},
     {"pclc -fno-such p.pcl", 2, "unknown option '-fno-such'"},
     {"pclc --passes=dce,such p.pcl", 2, "unknown pass 'such'"},
+    {"pclc --passes=dce,lcim p.pcl", 2, "did you mean 'licm'?"},
+    {"pclc -fno-inlin p.pcl", 2, "did you mean '-fno-inline'?"},
     {"pclc --emit=obj p.pcl", 2, "--emit takes"},
     {"pclc --function=such p.pcl", 2, "no subprogram named 'such'"},
     {"pclc p.pcl -o", 2, "-o needs a value"},
@@ -85,6 +87,24 @@ TEST_ROWS(a_failure_is_one_message_and_spares_earlier_outputs, COUNT_OF(failures
     ck_assert_int_eq(occurrences(run.err, "error:"), 1);
     ck_assert_str_eq(files(), "./a.out ./p.asm ./p.imm ./p.pcl ");
     ck_assert_str_eq(shell_output("cat a.out p.asm p.imm"), "old\nold\nold\n");
+}
+
+static const struct {
+    const char *ours, *gccs;
+} spellings[] = {
+    {"-g", "-g3"},
+    {"-g", "-ggdb"},
+    {"", "-g -g0"},
+    {"--color=always", "-fdiagnostics-color"},
+    {"--color=always", "-fdiagnostics-color=always"},
+    {"--color=never", "--color=always -fno-diagnostics-color"},
+};
+
+TEST_ROWS(an_option_may_be_spelt_as_in_gcc, COUNT_OF(spellings))
+{
+    write_test_file("p.pcl", "program p; begin writeInteger(1 div 0) end.");
+    ck_assert_str_eq(shell_output("pclc -f %s p.pcl 2>&1", spellings[row].gccs),
+                     shell_output("pclc -f %s p.pcl 2>&1", spellings[row].ours));
 }
 
 TEST(an_interrupt_leaves_nothing_behind)

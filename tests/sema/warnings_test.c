@@ -94,5 +94,9 @@ TEST(options_choose_among_the_warnings)
     assert_lacks(diagnostics_of("-Wno-unused-variable -Wall", program), "W706");
     assert_contains(diagnostics_of("-Werror -Wall", program), "error: division");
     assert_contains(diagnostics_of("-Werror -Wall", program), "error: the variable");
+    const char *one_fatal = diagnostics_of("-Werror=unused-variable", program);
+    assert_contains(one_fatal, "error: the variable");
+    assert_contains(one_fatal, "warning: division");
+    assert_contains(diagnostics_of("-Wno-error=div-by-zero -Werror", program), "warning: division");
     ck_assert(!warning_option_take(&(WarningSettings){0}, "-Wnonsense"));
 }
