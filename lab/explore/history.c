@@ -6,7 +6,7 @@
 #include "lab/report/escape.h"
 
 enum {
-    MAX_WEIGHT = 8 << 20,
+    MAX_WEIGHT = 12 << 20,
     ROW_WEIGHT = 24,
     STEP_WEIGHT = 48,
     BLOCK_WEIGHT = 20,

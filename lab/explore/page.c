@@ -2,9 +2,14 @@
  * a user's text is in the data, which the scripts put on the page as text nodes. */
 #include "lab/explore/page.h"
 
+#include "lab/explore/pack.h"
 #include "support/embedded.h"
 
 #include <stdio.h>
+
+enum {
+    MAX_PLAIN_DATA = 3 << 20
+};
 
 static const char *page_file(const char *name, int length)
 {
@@ -28,6 +33,15 @@ static int add_json(const char *bytes, size_t length, void *out)
     return 0;
 }
 
+static void add_data(Text *out, const json_t *data)
+{
+    Text plain = {0};
+    json_dump_callback(data, add_json, &plain, JSON_COMPACT);
+    if (plain.length <= MAX_PLAIN_DATA || !add_packed(out, &plain))
+        text_add(out, text_string(&plain));
+    text_free(&plain);
+}
+
 void write_page(Text *out, const json_t *data)
 {
     static const char name[] = "page.html", include[] = "@include ", here[] = "@data\n";
@@ -37,7 +51,7 @@ void write_page(Text *out, const json_t *data)
         if (strncmp(line, include, (size_t)prefix) == 0)
             text_add(out, page_file(line + prefix, length - prefix));
         else if (strncmp(line, here, strlen(here)) == 0)
-            json_dump_callback(data, add_json, out, JSON_COMPACT);
+            add_data(out, data);
         else
             text_printf(out, "%.*s\n", length, line);
         line += length + (line[length] == '\n');

@@ -6,6 +6,7 @@ const LOOP_PADDING = 7;
 const ARROW_LENGTH = 7;
 const POINTS_PER_REM = 12.5; // at full size, which a graph has if its pane is wide enough
 const SMALLEST_SCALE = 0.68;
+const LANE = 7; // between two edges that run beside a column of blocks
 const TREE_BOX = { width: 68, height: 36, across: 76, down: 58 };
 
 /**
@@ -87,9 +88,34 @@ function drawGraph(layout, lookOf, edgeClasses, background) {
   layout.boxes.map((box) => drawNode(box, lookOf(box[0]))));
 }
 
-function missingLayout() {
-  return notice(page.graphTrouble || 'There was no time to lay out this graph. A page for this ' +
-    `subprogram alone has more: add --function=${state.unit}.`);
+/**
+ * For a graph that Graphviz had no time for. The nodes stand in one column, in their order, which
+ * keeps each loop together. Edges that skip nodes bow to the right, rising ones to the left.
+ * @param {GraphNode[]} nodes
+ * @returns {Layout}
+ */
+function layOutColumn(nodes) {
+  const { height, down } = TREE_BOX;
+  const width = nodes.reduce((most, node) => Math.max(most, 8 * (node[5] || '').length + 16), 68);
+  const bowOf = (/** @type {number} */ distance) => LANE * (3 + 2 * Math.log2(1 + distance));
+  const x = bowOf(nodes.length) + width / 2;
+  const placeOf = new Map(nodes.map(([id], place) => [id, place]));
+  const yOf = (/** @type {number} */ place) => (nodes.length - place - 0.5) * down;
+  const curves = nodes.flatMap(([from, successors], source) => successors.map((to) => {
+    const target = placeOf.get(to) || 0;
+    if (target === source + 1) {
+      const [top, foot] = [yOf(source) - height / 2, yOf(target) + height / 2 + ARROW_LENGTH];
+      return [from, to, x, top, x, top, x, foot + 1, x, foot];
+    }
+    const side = target > source ? 1 : -1;
+    const wall = x + (side * width) / 2;
+    const [bow, tip] = [wall + side * bowOf(Math.abs(target - source)), wall + side * ARROW_LENGTH];
+    const [start, end] = [yOf(source) - height / 4, yOf(target) + height / 4];
+    return [from, to, wall, start, bow, start, bow, end, tip + side, end,
+      tip + side, end, tip + side, end, tip, end];
+  }));
+  const boxes = nodes.map(([id], place) => [id, x, yOf(place), width, height]);
+  return { size: [2 * x, nodes.length * down], boxes, curves };
 }
 
 /**
@@ -119,8 +145,8 @@ function blockLooks(side, stage) {
  * @returns {View}
  */
 function flowGraphView(side, stage) {
-  const { nodes, layout } = stage.graph;
-  if (!layout) return missingLayout();
+  if (page.graphTrouble) return notice(page.graphTrouble);
+  const { nodes, layout = layOutColumn(nodes) } = stage.graph;
   const placeOf = new Map(nodes.map(([id], index) => [id, index]));
   /** @type {(from: number, to: number) => string} */
   const edgeClasses = (from, to) => {
@@ -181,10 +207,10 @@ function dominatorsView(side, stage) {
 
 /**
  * @param {Graph} graph
- * @param {Layout} layout
  * @param {Graph} last the graph after all passes
  */
-function drawCalls(graph, layout, last) {
+function drawCalls(graph, last) {
+  const layout = graph.layout || layOutColumn(graph.nodes);
   const nameOf = new Map(graph.nodes.map((node) => [node[0], node[5] || '']));
   const calleesLeft = new Map(last.nodes.map(([id, callees]) => [id, callees]));
   return drawGraph(layout, (id) => ({
@@ -203,10 +229,10 @@ function drawCalls(graph, layout, last) {
 function callGraphView(side) {
   const before = page.graphs[page.configs[side].callsBefore];
   const after = page.graphs[page.configs[side].callsAfter];
-  if (!before.layout || !after.layout) return missingLayout();
-  const first = drawCalls(before, before.layout, after);
+  if (page.graphTrouble) return notice(page.graphTrouble);
+  const first = drawCalls(before, after);
   const content = before === after ? first : html('div', '', {},
     html('p', 'caption', {}, 'As written. The passes remove what is dashed.'), first,
-    html('p', 'caption', {}, 'After the passes.'), drawCalls(after, after.layout, after));
+    html('p', 'caption', {}, 'After the passes.'), drawCalls(after, after));
   return { note: '', content };
 }

@@ -4,7 +4,8 @@ const TEXT_ZOOM_STEP = 1.12;
 
 const unitChooser = /** @type {HTMLSelectElement} */ (byId('unit'));
 const searchBox = /** @type {HTMLInputElement} */ (byId('search'));
-const unitNames = [...new Set(page.configs.flatMap((c) => c.units.map((unit) => unit.name)))];
+/** @type {string[]} */
+let unitNames = [];
 let textZoom = 1;
 
 function drawControls() {
@@ -171,9 +172,10 @@ function start() {
     showOnlyAdvice(page.advice);
     return;
   }
+  unitNames = [...new Set(page.configs.flatMap((c) => c.units.map((unit) => unit.name)))];
   makeControls();
   startLinking();
   openView();
 }
 
-start();
+readData().then(start);

@@ -1,11 +1,22 @@
 /* The data, what the reader has chosen, and a subprogram's listing at each step. */
-/* exported ROW, page, state, FINAL_STEP, stagesOf, currentStage, unitOf */
+/* exported ROW, page, readData, state, FINAL_STEP, stagesOf, currentStage, unitOf */
 
 const ROW = { heading: 0, block: 1, quad: 2, definition: 3 };
 const FINAL_STEP = 'final code';
 
 /** @type {Page} */
-const page = JSON.parse(byId('data').textContent || '');
+let page;
+
+/** The data of a large page is one string, which lab/explore/pack.c describes. */
+async function readData() {
+  const data = JSON.parse(byId('data').textContent || '');
+  if (typeof data !== 'string') {
+    page = data;
+    return;
+  }
+  const packed = new Blob([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))]);
+  page = await new Response(packed.stream().pipeThrough(new DecompressionStream('gzip'))).json();
+}
 
 const state = {
   unit: '',
@@ -109,7 +120,7 @@ function markScaffolding(stages) {
 }
 
 /** @type {{unit?: Unit, stages: Stage[]}[]} by side */
-const replayed = page.configs.map(() => ({ stages: [] }));
+const replayed = [{ stages: [] }, { stages: [] }];
 
 /**
  * Empty if that configuration has no such subprogram.

@@ -62,7 +62,7 @@
  * `loop` is the header of the innermost loop, and `outer` that of the next. -1 is none.
  * @typedef {[id: number, successors: number[], idom: number, loop: number, outer: number,
  *            name?: string]} GraphNode
- * @typedef {{nodes: GraphNode[], layout?: Layout}} Graph
+ * @typedef {{nodes: GraphNode[], layout?: Layout}} Graph the layout is Graphviz's
  */
 
 /**

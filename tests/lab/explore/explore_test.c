@@ -146,6 +146,20 @@ TEST(without_graphviz_the_page_says_what_to_install)
     assert_contains(page, "apt install graphviz");
 }
 
+TEST(a_long_history_is_packed)
+{
+    shell_output("{ echo 'program p; var a : array [999] of integer; i, n : integer; begin'; "
+                 "yes 'n := readInteger(); i := 0; "
+                 "while i < n do begin a[i] := a[i] * n; i := i + 1 end;' | head -n 297; "
+                 "echo 'writeInteger(a[n]) end.'; } >p.pcl");
+    const char *page = shell_output("pclc explore -O3 p.pcl && cat p.html");
+    ck_assert_uint_lt(strlen(page), 5000000);
+    json_t *data = json_loads(
+        shell_output("grep -o '^\"H4sI[^\"]*' p.html | cut -c2- | base64 -d | gunzip"), 0, NULL);
+    ck_assert_ptr_nonnull(first_unit(data, "machine"));
+    json_decref(data);
+}
+
 TEST(a_very_large_program_needs_a_function_to_be_chosen)
 {
     shell_output("{ echo 'program p; procedure q(); begin writeInteger(2) end; begin q();'; "

@@ -142,3 +142,13 @@ pageTest('a very large program gets a request for --function', async () => {
   await browser.explore([writeProgram('large.pcl', `program p; begin ${body} end.`)]);
   assert.match(await text('#advice'), /--function=NAME/);
 });
+
+pageTest('a packed page opens, and draws a graph that is too large for Graphviz', async () => {
+  const loop = 'n := readInteger(); i := 0; while i < n do begin a[i] := a[i] * n; i := i + 1 end;';
+  const file = writeProgram('loops.pcl', `program p; var a : array [999] of integer; i, n : integer;
+    begin\n${`${loop}\n`.repeat(297)}writeInteger(a[n]) end.`);
+  await browser.explore(['-O3', file], { fragment: 'panes=flow' });
+  while (await count('[aria-current=step]') === 0);
+  await browser.press('End');
+  assert.ok(await count('[data-pane=flow] .loop') >= 297);
+});
