@@ -4,6 +4,7 @@
 #include "lab/diff/compare.h"
 
 #include "driver/difference.h"
+#include "lab/diff/registers.h"
 
 #include <ctype.h>
 
@@ -38,15 +39,21 @@ typedef struct {
     IntVec *words; /* by line: the numbers of its words as they stand */
 } Side;
 
-static void scan_line(Numbering *numbering, Side *side, const char *line)
+static void scan_line(Numbering *numbering, Side *side, const char *line, bool ignores_registers)
 {
     Text key = {0};
     IntVec *words = &side->words[side->keys.count];
     size_t operator_end = strspn(line, " ");
+    ignores_registers &= line[operator_end] != '.' && operator_end > 0;
     operator_end += strcspn(line + operator_end, " ");
     for (size_t at = 0, length; line[at]; at += length) {
         for (length = 0; is_name_char(line[at + length]);)
             length++;
+        const char *kind = ignores_registers ? register_stem(line + at, length) : NULL;
+        if (kind) {
+            text_add(&key, kind);
+            continue;
+        }
         if (length > 0)
             VEC_PUSH(numbering->arena, words, number_of(numbering, line + at, length));
         length = MAX(length, 1);
@@ -56,11 +63,11 @@ static void scan_line(Numbering *numbering, Side *side, const char *line)
     text_free(&key);
 }
 
-static Side scan_side(Numbering *numbering, StringVec lines)
+static Side scan_side(Numbering *numbering, StringVec lines, bool ignores_registers)
 {
     Side side = {.words = NEW_ARRAY(numbering->arena, IntVec, lines.count)};
     for (int i = 0; i < lines.count; i++)
-        scan_line(numbering, &side, lines.items[i]);
+        scan_line(numbering, &side, lines.items[i], ignores_registers);
     return side;
 }
 
@@ -86,10 +93,36 @@ static bool extend_renaming(const Renaming *renaming, IntVec before, IntVec afte
     return true;
 }
 
-static Alignment align_lines(Arena *arena, StringVec before, StringVec after)
+/* Splits each pair of lines that read different values into a removal and an addition. */
+static Alignment follow_registers(Arena *arena, Alignment rough, StringVec before, StringVec after)
+{
+    RegisterValues known = {0};
+    Alignment exact = {0};
+    for (int i = 0; i < rough.count; i++) {
+        Pairing pairing = rough.items[i];
+        if (is_common(pairing) &&
+            follow_common_line(&known, before.items[pairing.before], after.items[pairing.after])) {
+            VEC_PUSH(arena, &exact, pairing);
+            continue;
+        }
+        if (pairing.before >= 0) {
+            follow_changed_line(&known, 0, before.items[pairing.before]);
+            VEC_PUSH(arena, &exact, ((Pairing){pairing.before, -1}));
+        }
+        if (pairing.after >= 0) {
+            follow_changed_line(&known, 1, after.items[pairing.after]);
+            VEC_PUSH(arena, &exact, ((Pairing){-1, pairing.after}));
+        }
+    }
+    return exact;
+}
+
+static Alignment align_lines(Arena *arena, StringVec before, StringVec after,
+                             bool ignores_registers)
 {
     Numbering numbering = {.arena = arena};
-    Side old = scan_side(&numbering, before), new = scan_side(&numbering, after);
+    Side old = scan_side(&numbering, before, ignores_registers);
+    Side new = scan_side(&numbering, after, ignores_registers);
     Renaming renaming = {NEW_ARRAY(arena, int, numbering.count),
                          NEW_ARRAY(arena, int, numbering.count)};
     Alignment rough = align_sequences(arena, old.keys, new.keys), exact = {0};
@@ -108,7 +141,7 @@ static Alignment align_lines(Arena *arena, StringVec before, StringVec after)
         }
         VEC_PUSH(arena, &exact, pairing);
     }
-    return exact;
+    return ignores_registers ? follow_registers(arena, exact, before, after) : exact;
 }
 
 /* ---- Printing ---- */
@@ -143,10 +176,10 @@ static int print_changes(Text *out, Alignment alignment, int first, const String
     return end;
 }
 
-void print_comparison(Text *out, StringVec before, StringVec after, bool uses_color)
+void print_comparison(Text *out, StringVec before, StringVec after, ComparisonStyle style)
 {
     Arena arena = {0};
-    Alignment alignment = align_lines(&arena, before, after);
+    Alignment alignment = align_lines(&arena, before, after, style.ignores_registers);
     for (int i = 0, printed_to = 0; i < alignment.count;) {
         if (!is_near_change(alignment, i)) {
             i++;
@@ -155,9 +188,9 @@ void print_comparison(Text *out, StringVec before, StringVec after, bool uses_co
         if (printed_to > 0 && printed_to < i)
             text_add(out, "  ...\n");
         if (is_common(alignment.items[i]))
-            print_line(out, ' ', after.items[alignment.items[i++].after], uses_color);
+            print_line(out, ' ', after.items[alignment.items[i++].after], style.uses_color);
         else
-            i = print_changes(out, alignment, i, (StringVec[]){before, after}, uses_color);
+            i = print_changes(out, alignment, i, (StringVec[]){before, after}, style.uses_color);
         printed_to = i;
     }
     arena_free(&arena);

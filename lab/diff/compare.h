@@ -5,8 +5,13 @@
 #include "support/text.h"
 #include "support/vec.h"
 
+typedef struct {
+    bool uses_color;
+    bool ignores_registers; /* for assembly: a value may lie in another register */
+} ComparisonStyle;
+
 /* Appends the lines that differ after `-` and `+`, with a few around them. Appends nothing if the
  * two differ only in the numbers of temporaries, labels and namesakes. */
-void print_comparison(Text *out, StringVec before, StringVec after, bool uses_color);
+void print_comparison(Text *out, StringVec before, StringVec after, ComparisonStyle style);
 
 #endif

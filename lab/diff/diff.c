@@ -14,7 +14,7 @@ typedef struct {
     bool shows_assembly, uses_color;
     Sections sides[2];
     int sizes[2];
-    bool differs;
+    bool differs, differs_in_registers;
     Text out;
 } Report;
 
@@ -26,6 +26,15 @@ static void print_sizes(Report *report, int before, int after)
                 report->shows_assembly ? "instructions" : "quadruples", after - before);
 }
 
+static bool differ_in_registers(const Section *before, const Section *after)
+{
+    Text lines = {0};
+    print_comparison(&lines, before->lines, after->lines, (ComparisonStyle){0});
+    bool differ = lines.length > 0;
+    text_free(&lines);
+    return differ;
+}
+
 static void compare_section(Report *report, const char *name)
 {
     if (!function_is_selected(&report->configurations->common.opt, name))
@@ -35,9 +44,13 @@ static void compare_section(Report *report, const char *name)
     report->sizes[0] += before->size;
     report->sizes[1] += after->size;
     Text lines = {0};
-    print_comparison(&lines, before->lines, after->lines, report->uses_color);
-    if (lines.length == 0)
+    print_comparison(&lines, before->lines, after->lines,
+                     (ComparisonStyle){report->uses_color, report->shows_assembly});
+    if (lines.length == 0) {
+        report->differs_in_registers |=
+            report->shows_assembly && differ_in_registers(before, after);
         return;
+    }
     report->differs = true;
     text_printf(&report->out, "\n@@ %s", name);
     if (strcmp(name, DATA_SECTION) == 0) {
@@ -58,7 +71,10 @@ static void compare_sections(Report *report)
     for (int i = 0; i < after->list.count; i++)
         if (!*section_named(before, after->list.items[i]->name)->name)
             compare_section(report, after->list.items[i]->name);
-    text_add(&report->out, report->differs ? "\nSize: " : "\nThe code is the same.\nSize: ");
+    if (!report->differs)
+        text_printf(&report->out, "\nThe code is the same%s.",
+                    report->differs_in_registers ? ", except for the choice of registers" : "");
+    text_add(&report->out, "\nSize: ");
     print_sizes(report, report->sizes[0], report->sizes[1]);
 }
 

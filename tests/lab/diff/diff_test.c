@@ -31,8 +31,31 @@ TEST_ROWS(only_a_consistent_renumbering_is_ignored, COUNT_OF(comparisons))
 {
     Text out = {0};
     print_comparison(&out, split_lines(comparisons[row].before),
-                     split_lines(comparisons[row].after), false);
+                     split_lines(comparisons[row].after), (ComparisonStyle){0});
     ck_assert_str_eq(text_string(&out), comparisons[row].shown);
+    text_free(&out);
+}
+
+static const struct {
+    const char *before, *after, *shown;
+} allocations[] = {
+    {" mov rax, 1| push rax| mov rax, 2| inc rax", " mov r8, 1| push r8| mov r9, 2| inc r9", ""},
+    {" xor eax, eax| mov cl, [rax]", " xor r8d, r8d| mov sil, [r8]", ""},
+    {" movsd xmm0, [rip]| addsd xmm0, xmm0", " movsd xmm9, [rip]| addsd xmm9, xmm9", ""},
+    {" mov rax, 1| mov rdx, 2| sub rax, rdx", " mov r8, 1| mov r9, 2| sub r9, r8",
+     "   mov r8, 1\n   mov r9, 2\n-  sub rax, rdx\n+  sub r9, r8\n"},
+    {" inc rax", " inc eax", "-  inc rax\n+  inc eax\n"},
+    {" inc rax", " inc rsp", "-  inc rax\n+  inc rsp\n"},
+    {" .string \"a rax\"", " .string \"a rbx\"", "-  .string \"a rax\"\n+  .string \"a rbx\"\n"},
+};
+
+TEST_ROWS(another_register_for_the_same_value_is_no_difference, COUNT_OF(allocations))
+{
+    Text out = {0};
+    print_comparison(&out, split_lines(allocations[row].before),
+                     split_lines(allocations[row].after),
+                     (ComparisonStyle){.ignores_registers = true});
+    ck_assert_str_eq(text_string(&out), allocations[row].shown);
     text_free(&out);
 }
 
