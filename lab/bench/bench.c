@@ -1,6 +1,7 @@
 /* The course of `pclc bench`: get results, by measuring or from a file, and report them. */
 #include "lab/bench/bench.h"
 
+#include "driver/commands.h"
 #include "lab/bench/setting.h"
 #include "lab/bench/suite.h"
 #include "lab/bench/tables.h"
@@ -107,13 +108,19 @@ static Status report_measured(Arena *arena, const Request *request, int count,
     return status;
 }
 
-static Status print_information(Arena *arena, const Request *request)
+static Status print_bench_help(void)
 {
     Text text = {0};
-    if (request->wants_help)
-        request_help(&text);
-    else
-        suite_describe(arena, &text);
+    request_list_choices(&text);
+    Status status = print_help("bench") == STATUS_OK ? output_write("-", &text) : STATUS_USAGE;
+    text_free(&text);
+    return status;
+}
+
+static Status print_suite(Arena *arena)
+{
+    Text text = {0};
+    suite_describe(arena, &text);
     Status status = output_write("-", &text);
     text_free(&text);
     return status;
@@ -121,11 +128,14 @@ static Status print_information(Arena *arena, const Request *request)
 
 Status bench_main(int count, const char *const *args)
 {
+    if (wants_help(count, args))
+        return print_bench_help();
+
     Arena arena = {0};
     Request request;
     Status status = request_read(&arena, count, args, &request);
-    if (status == STATUS_OK && (request.wants_help || request.wants_list))
-        status = print_information(&arena, &request);
+    if (status == STATUS_OK && request.wants_list)
+        status = print_suite(&arena);
     else if (status == STATUS_OK && request.load)
         status = report_loaded(&arena, &request);
     else if (status == STATUS_OK)

@@ -2,6 +2,7 @@
  * executables are the same. */
 #include "lab/bench/experiment.h"
 
+#include "lab/command/progress.h"
 #include "support/file.h"
 
 #include <elf.h>
@@ -81,7 +82,7 @@ static Status report_failure(const Row *row, const Benchmark *benchmark,
 {
     if (result->end == PROCESS_INTERRUPTED)
         return STATUS_USAGE;
-    show_progress("");
+    progress_clear();
     fputs(text_string(&result->err), stderr);
     if (result->end == PROCESS_NOT_STARTED)
         return usage_error("cannot run '%s': %s", row->command.items[0], strerror(result->code));
@@ -98,7 +99,7 @@ static Status build_one(Experiment *experiment, int index, int row_index, bool *
     Arena *arena = experiment->arena;
     Benchmark *benchmark = &experiment->benchmarks.items[index];
     const Row *row = &experiment->rows.items[row_index];
-    show_progress(arena_printf(arena, "compiling %s: %s", benchmark->name, row->name));
+    progress_show("compiling %s: %s", benchmark->name, row->name);
     /* All paths are equally long, since a program's name lies on its stack and shifts it. */
     const char *path = arena_printf(arena, "%s/%04d-%04d", experiment->folder, index, row_index);
     ProcessResult result = experiment_link(experiment, row, benchmark, path);
@@ -137,6 +138,6 @@ Status experiment_build(Experiment *experiment)
                                   "beside it.",
                                   benchmark->name));
     }
-    show_progress("");
+    progress_clear();
     return status;
 }

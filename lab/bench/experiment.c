@@ -1,12 +1,9 @@
-/* What the stages of an experiment share: running children, and telling of it. */
+/* What the stages of an experiment share: running children, and telling how they ended. */
 #include "lab/bench/experiment.h"
 
-#include "lab/report/escape.h"
 #include "support/map.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     OUTPUT_LIMIT_MIB = 512,
@@ -83,15 +80,4 @@ uint64_t digest_of(const Text *text)
         digest = hash_mix(digest, word);
     }
     return digest;
-}
-
-void show_progress(const char *line)
-{
-    if (!isatty(STDERR_FILENO))
-        return;
-    Text escaped = {0};
-    escape_terminal(&escaped, line);
-    /* Wrapping is off meanwhile, so that a long line cannot scroll the screen. */
-    fprintf(stderr, "\r\033[K\033[?7l%s\033[?7h", text_string(&escaped));
-    text_free(&escaped);
 }

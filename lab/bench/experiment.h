@@ -63,7 +63,4 @@ const char *describe_failure(Arena *arena, const ProcessResult *result);
 
 uint64_t digest_of(const Text *text);
 
-/* Shows a line on a terminal until the next call. "" clears it. */
-void show_progress(const char *line);
-
 #endif

@@ -6,6 +6,7 @@
 #include "lab/bench/experiment.h"
 
 #include "lab/bench/counters.h"
+#include "lab/command/progress.h"
 
 #include <malloc.h>
 #include <stdlib.h>
@@ -190,11 +191,9 @@ static void measure_trial(Experiment *experiment, int index)
             int row = (round + i) % rows;
             if (trial->cells[row].outcome != OUTCOME_OK)
                 continue;
-            Text line = {0};
-            text_printf(&line, "[%d/%d] %s, round %d of %d: %s", index + 1, results->trials.count,
-                        title, round + 1, rounds, results->rows.items[row]);
-            show_progress(line.bytes);
-            text_free(&line);
+            progress_show("[%d/%d] %s, round %d of %d: %s", index + 1, results->trials.count, title,
+                          round + 1, rounds, results->rows.items[row]);
+
             measure_once(&measurement, row, round - results->warmup);
         }
     }
@@ -225,5 +224,5 @@ void experiment_measure(Experiment *experiment)
         VEC_PUSH(experiment->arena, &results->notes,
                  "Interrupted: the last table may rest on fewer runs, and later ones are missing.");
     }
-    show_progress("");
+    progress_clear();
 }

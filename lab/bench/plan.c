@@ -81,7 +81,7 @@ static Status add_benchmark(Experiment *experiment, const char *name)
     } else if (strpbrk(name, "./")) {
         return usage_error("cannot read '%s': %s", name, strerror(errno));
     } else {
-        return usage_error("'%s' is neither a file nor a built-in program; `pclc bench --list` "
+        return usage_error("'%s' is neither a file nor a built-in program; 'pclc bench --list' "
                            "shows those",
                            name);
     }

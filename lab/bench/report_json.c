@@ -3,6 +3,7 @@
 
 #include "lab/report/escape.h"
 #include "support/file.h"
+#include "support/source.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -229,6 +230,14 @@ static Status read_results(Arena *arena, const char *path, const json_t *root, R
     return STATUS_OK;
 }
 
+/* An editor may have put a byte-order mark before it. */
+static json_t *parse_json(const Text *text, json_error_t *error)
+{
+    Source source = {.bytes = text_string(text), .length = text->length};
+    size_t mark = source_mark_size(&source);
+    return json_loadb(source.bytes + mark, source.length - mark, 0, error);
+}
+
 Status results_load(Arena *arena, const char *path, Results *results)
 {
     Text text = {0};
@@ -236,8 +245,8 @@ Status results_load(Arena *arena, const char *path, Results *results)
     json_error_t error;
     json_t *root = NULL;
     if (!file_read(path, LARGEST_FILE, &text))
-        status = usage_error("cannot read %s: %s", path, strerror(errno));
-    else if (!(root = json_loadb(text_string(&text), text.length, 0, &error)))
+        status = usage_error("cannot read '%s': %s", path, strerror(errno));
+    else if (!(root = parse_json(&text, &error)))
         status = usage_error("%s:%d: not JSON: %s", path, error.line, error.text);
     else
         status = read_results(arena, path, root, results);

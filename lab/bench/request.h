@@ -6,7 +6,7 @@
 #include "lab/bench/rows.h"
 
 typedef struct {
-    bool wants_help, wants_list;
+    bool wants_list;
 
     StringVec programs, inputs;
     VEC(int64_t) sizes;
@@ -15,7 +15,6 @@ typedef struct {
     RowVec rows;
     int64_t runs, warmup;
     double timeout;
-    const char *measuring_word; /* the first word that gave any of the above */
 
     MetricVec metrics;
     const char *baseline;
@@ -27,6 +26,7 @@ typedef struct {
 /* Reports what is wrong with the words. */
 Status request_read(Arena *arena, int count, const char *const *args, Request *request);
 
-void request_help(Text *out);
+/* The end of --help: the presets and the metrics. */
+void request_list_choices(Text *out);
 
 #endif

@@ -1,7 +1,7 @@
 /* Rows from the user's strings, and from the presets. */
 #include "lab/bench/rows.h"
 
-#include "driver/options.h"
+#include "lab/command/arguments.h"
 #include "support/process.h"
 
 /* pclc itself, even if a rebuild replaces its file in the middle of an experiment. */
@@ -9,12 +9,11 @@ static const char own_executable[] = "/proc/self/exe";
 
 Status rows_add_config(Arena *arena, RowVec *rows, const char *options)
 {
-    Options parsed = {0};
-    if (options_take_string(&parsed, arena, options) != STATUS_OK)
+    if (options[strspn(options, " \t")] == '\0')
+        return usage_error("--config needs a value, as in --config=-O2");
+    if (check_trial_config(arena, options) != STATUS_OK)
         return STATUS_USAGE;
-    if (parsed.input || parsed.output || parsed.emit != EMIT_COURSE)
-        return usage_error(
-            "--config='%s' names a file or an output, but may only say how to compile", options);
+
     Row row = {.name = options};
     VEC_PUSH(arena, &row.command, own_executable);
     command_split(arena, options, &row.command);

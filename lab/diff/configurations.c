@@ -2,44 +2,26 @@
 #include "lab/diff/configurations.h"
 
 #include "driver/commands.h"
+#include "lab/command/arguments.h"
 #include "support/output.h"
+#include "support/process.h"
 
 static bool changes_code(const char *word)
 {
-    return (word[0] == '-' && word[1] && strchr("Ofm", word[1]) && word[2]) ||
+    return (word[0] == '-' && word[1] && strchr("Ofm", word[1]) && strcmp(word, "-f") != 0) ||
            option_value(word, "--passes") || option_value(word, "--backend");
 }
 
 /* A configuration with no options of its own goes by the common ones. */
-static const char *name_by_words(Arena *arena, const Options *common, int count,
-                                 const char *const *args)
+static const char *name_by_words(Arena *arena, const CompileWords *common)
 {
+    StringVec words = {0};
+    command_split(arena, common->text, &words);
     const char *name = NULL;
-    for (int i = 0; i < count; i++)
-        if (changes_code(args[i]))
-            name = name ? arena_printf(arena, "%s %s", name, args[i]) : args[i];
-    return name ? name : level_name(common->opt.level);
-}
-
-static Status read_words(Options *common, StringVec *configs, Arena *arena, int count,
-                         const char *const *args)
-{
-    Status status = STATUS_OK;
-    for (int index = 0; index < count && status == STATUS_OK;) {
-        const char *config = option_value(args[index], "--config");
-        if (strcmp(args[index], "--config") == 0) {
-            if (++index == count)
-                return usage_error("--config needs a value");
-            config = args[index];
-        }
-        if (config) {
-            VEC_PUSH(arena, configs, config);
-            index++;
-        } else {
-            status = options_take(common, arena, count, args, &index);
-        }
-    }
-    return status;
+    for (int i = 0; i < words.count; i++)
+        if (changes_code(words.items[i]))
+            name = name ? arena_printf(arena, "%s %s", name, words.items[i]) : words.items[i];
+    return name ? name : level_name(common->options.opt.level);
 }
 
 /* The file is read once, since it may be standard input. */
@@ -71,10 +53,13 @@ static Status add_configuration(Configurations *configurations, Arena *arena, co
 static Status open_configurations(Configurations *configurations, Arena *arena, const char *command,
                                   int count, const char *const *args)
 {
-    Options *common = &configurations->common;
     StringVec configs = {0};
-    if (read_words(common, &configs, arena, count, args) != STATUS_OK)
+    const OwnOption own[] = {{"--config", .texts = &configs}, {0}};
+    CompileWords words = {0};
+    if (read_arguments(arena, own, &words, count, args) != STATUS_OK)
         return STATUS_USAGE;
+    configurations->common = words.options;
+    const Options *common = &configurations->common;
     if (!common->input)
         return usage_error("no input file; see 'pclc %s --help'", command);
     if (configs.count > MAX_CONFIGURATIONS)
@@ -86,7 +71,7 @@ static Status open_configurations(Configurations *configurations, Arena *arena, 
     Status status = STATUS_OK;
     for (int i = 0; i < configs.count && status == STATUS_OK; i++) {
         const char *config = configs.items[i];
-        configurations->names[i] = *config ? config : name_by_words(arena, common, count, args);
+        configurations->names[i] = *config ? config : name_by_words(arena, &words);
         status = add_configuration(configurations, arena, config);
     }
     return status;

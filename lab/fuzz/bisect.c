@@ -2,7 +2,7 @@
 #include "lab/fuzz/bisect.h"
 
 #include "driver/commands.h"
-#include "lab/fuzz/arguments.h"
+#include "lab/command/arguments.h"
 #include "lab/fuzz/culprit.h"
 #include "lab/fuzz/verdict.h"
 #include "support/file.h"
@@ -17,7 +17,7 @@ typedef struct {
     CompileWords compile;
     const char *input_path;
     bool interprets;
-    int64_t timeout;
+    double timeout;
 } Request;
 
 static Status read_request(Request *request, int count, const char *const *args)
@@ -25,7 +25,7 @@ static Status read_request(Request *request, int count, const char *const *args)
     const OwnOption own[] = {
         {"--input", .text = &request->input_path},
         {"--interpret", .flag = &request->interprets},
-        {"--timeout", .number = &request->timeout, .least = 1, .most = 1000000},
+        {"--timeout", .seconds = &request->timeout},
         {0},
     };
     Status status = read_arguments(&request->arena, own, &request->compile, count, args);
@@ -33,7 +33,7 @@ static Status read_request(Request *request, int count, const char *const *args)
         return usage_error("no input file; see 'pclc bisect --help'");
     if (status == STATUS_OK && request->compile.options.is_limited)
         return usage_error("'pclc bisect' sets --max-changes itself");
-    return status;
+    return status == STATUS_OK ? check_trial_options(&request->compile.options) : status;
 }
 
 /* The input is read many times, which a pipe would not stand. */
@@ -99,7 +99,7 @@ static Status bisect(const Request *request, const Compilation *file, Workspace 
                          file->source.length,
                          compilation_language(file),
                          workspace_path(workspace, "input"),
-                         .time_limit = (double)request->timeout};
+                         .time_limit = request->timeout};
     Config config = {request->compile.text, .interprets = request->interprets};
     Status status = copy_input(request->input_path, specimen.input_path);
     if (status == STATUS_OK)

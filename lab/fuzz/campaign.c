@@ -1,6 +1,7 @@
 /* Workers take batches of seeds from a tally in shared memory, until none is left. */
 #include "lab/fuzz/campaign.h"
 
+#include "lab/command/progress.h"
 #include "lab/fuzz/finding.h"
 #include "lab/fuzz/generator/generate.h"
 #include "lab/fuzz/verdict.h"
@@ -57,6 +58,7 @@ static void report_bad_reference(const Worker *worker, uint64_t seed, const Spec
     text_printf(&text, "  pclc fuzz --seed=%" PRIu64 "%s --print\n  interpreted, it ", seed,
                 worker->campaign->plan.is_portable ? " --portable" : "");
     describe_ending(&specimen->expected, &text);
+    progress_clear();
     puts(text.bytes);
     fflush(stdout);
     text_free(&text);
@@ -96,6 +98,7 @@ static void judge(const Worker *worker, const Batch *batch)
             continue;
         reported = trial->specimen;
         worker->tally->findings++;
+        progress_clear();
         report_finding(&worker->workshop,
                        batch->first_seed + (uint64_t)(reported - batch->specimens), trial);
     }
@@ -126,6 +129,7 @@ static Status work(Worker worker)
         int64_t taken = atomic_fetch_add(&worker.tally->taken, size);
         if (taken >= campaign->count)
             break;
+        progress_show("fuzzing: seed %" PRId64, campaign->first_seed + taken);
         run_batch(&worker, &(Batch){.first_seed = (uint64_t)campaign->first_seed + (uint64_t)taken,
                                     .count = (int)MIN(size, campaign->count - taken)});
     }
@@ -203,6 +207,7 @@ Status campaign_run(const Campaign *campaign)
 
     sigset_t earlier_mask = interrupts_hold();
     Status status = work_together(worker);
+    progress_clear();
     if (status == STATUS_OK) {
         print_summary(tally, clock_seconds() - worker.start);
         status = tally->findings > 0 ? STATUS_REJECTED : STATUS_OK;

@@ -2,7 +2,7 @@
 #include "lab/fuzz/fuzz.h"
 
 #include "driver/commands.h"
-#include "lab/fuzz/arguments.h"
+#include "lab/command/arguments.h"
 #include "lab/fuzz/campaign.h"
 #include "lab/fuzz/generator/generate.h"
 #include "support/output.h"
@@ -16,15 +16,6 @@
 enum {
     DEFAULT_COUNT = 200
 };
-
-static Status check_config(Arena *arena, const char *config)
-{
-    Options options = {0};
-    Status status = options_take_string(&options, arena, config);
-    if (status == STATUS_OK && options.input)
-        return usage_error("'%s' in --config is not an option", options.input);
-    return status == STATUS_OK ? check_trial_options(&options) : status;
-}
 
 /* The compiler will run in a folder of its own, so the files that its command names from here
  * get their full paths. A bare first word is left to $PATH. */
@@ -59,7 +50,7 @@ static Status check_plan(Arena *arena, Plan *plan)
         return usage_error("--thorough and --config exclude each other");
     Status status = plan->compiler ? anchor_compiler(arena, plan) : STATUS_OK;
     for (int i = 0; i < plan->configs.count && status == STATUS_OK; i++)
-        status = check_config(arena, plan->configs.items[i]);
+        status = check_trial_config(arena, plan->configs.items[i]);
     return status;
 }
 
@@ -84,9 +75,9 @@ static Status read_campaign(Arena *arena, Campaign *campaign, bool *prints, int 
         {0},
     };
     CompileWords compile = {0};
-    Status status = read_arguments(arena, own, &compile, count, args);
-    if (status != STATUS_OK)
-        return status;
+    if (read_arguments(arena, own, &compile, count, args) != STATUS_OK ||
+        check_trial_options(&compile.options) != STATUS_OK)
+        return STATUS_USAGE;
     if (compile.options.input)
         return usage_error("'pclc fuzz' makes its own programs, and takes no file such as '%s'",
                            compile.options.input);

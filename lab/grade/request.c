@@ -1,11 +1,13 @@
 /* Reading the command line of `grade`. */
 #include "lab/grade/request.h"
 
-#include "lab/fuzz/arguments.h"
+#include "lab/command/arguments.h"
+#include "support/file.h"
 #include "support/process.h"
 
 #include <sched.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum {
     MAX_JOBS = 1024,
@@ -14,46 +16,23 @@ enum {
 
 /* The options whose values are read once all are known. */
 typedef struct {
-    const char *compare, *tolerance, *timeout, *memory, *format, *shard;
+    const char *compare, *tolerance, *memory, *format, *shard;
 } Values;
-
-static bool takes_next_word(const OwnOption *own, const char *word)
-{
-    while (own->name && strcmp(own->name, word) != 0)
-        own++;
-    return own->name && !own->flag;
-}
 
 /* Options that are not ours are the compiler's, and join every --config. */
 static Status read_words(Request *request, Arena *arena, const OwnOption *own, int count,
                          const char *const *args)
 {
-    StringVec words = {0};
-    for (int i = 0; i < count; i++) {
-        bool has_value = takes_next_word(own, args[i]) && i + 1 < count;
-        StringVec *list = args[i][0] == '-' ? &words : &request->suites;
-        VEC_PUSH(arena, list, args[i]);
-        if (has_value)
-            VEC_PUSH(arena, &words, args[++i]);
-    }
-    CompileWords common = {0};
-    Status status = read_arguments(arena, own, &common, words.count, words.items);
-    if (status != STATUS_OK)
-        return status;
+    CompileWords common = {.files = &request->suites};
+    if (read_arguments(arena, own, &common, count, args) != STATUS_OK ||
+        check_trial_options(&common.options) != STATUS_OK)
+        return STATUS_USAGE;
+
     for (int i = 0; i < request->configs.count; i++)
         request->configs.items[i] =
             arena_printf(arena, "%s%s", request->configs.items[i], common.text);
     if (request->configs.count == 0 && (*common.text || uses_pclc(request)))
         VEC_PUSH(arena, &request->configs, common.text + (*common.text == ' '));
-    return STATUS_OK;
-}
-
-static Status read_real(const char *name, const char *value, double least, double *number)
-{
-    char *end;
-    *number = strtod(value, &end);
-    if (end == value || *end || !(*number >= least && *number <= 1e9))
-        return usage_error("%s needs a number from %g to 1e9, not '%s'", name, least, value);
     return STATUS_OK;
 }
 
@@ -91,21 +70,30 @@ static Status read_comparison(const Values *values, Comparison *comparison)
     if (values->tolerance && !by_tokens)
         return usage_error("--tolerance needs --compare=tokens");
     comparison->by_tokens = by_tokens;
-    return read_real("--tolerance", values->tolerance ? values->tolerance : "1e-6", 0,
-                     &comparison->tolerance);
+    return option_real("--tolerance", values->tolerance ? values->tolerance : "1e-6", 0,
+                       &comparison->tolerance);
+}
+
+static Format format_by_extension(const char *path)
+{
+    static const char *const extensions[] = {
+        [FORMAT_JSON] = ".json", [FORMAT_CSV] = ".csv", [FORMAT_JUNIT] = ".xml"};
+    for (int format = 0; format < COUNT_OF(extensions); format++)
+        if (extensions[format] && strcasecmp(extensions[format], path_extension(path)) == 0)
+            return (Format)format;
+    return FORMAT_TEXT;
 }
 
 static Status read_values(const Values *values, Request *request)
 {
-    int format = 0, visibility;
+    int format = (int)format_by_extension(request->output), visibility;
     Status status = read_comparison(values, &request->comparison);
-    if (status == STATUS_OK)
-        status = read_real("--timeout", values->timeout, 0.001, &request->timeout);
+
     if (status == STATUS_OK)
         status = read_memory(values->memory, &request->memory);
     if (status == STATUS_OK)
         status = read_shard(values->shard, request);
-    if (status == STATUS_OK)
+    if (status == STATUS_OK && values->format)
         status =
             option_choice("--format", values->format, "text|json|csv|junit|gradescope", &format);
     if (status == STATUS_OK && request->visibility)
@@ -145,8 +133,8 @@ static int core_count(void)
 
 Status grade_request_read(Request *request, Arena *arena, int count, const char *const *args)
 {
-    *request = (Request){.output = "-", .jobs = core_count()};
-    Values values = {.timeout = "10", .memory = "1G", .format = "text", .shard = "1/1"};
+    *request = (Request){.output = "-", .timeout = 10, .jobs = core_count()};
+    Values values = {.memory = "1G", .shard = "1/1"};
     const OwnOption own[] = {
         {"--compiler", .text = &request->compiler},
         {"--compiler-dir", .text = &request->compiler_dir},
@@ -159,7 +147,7 @@ Status grade_request_read(Request *request, Arena *arena, int count, const char 
         {"--portable", .flag = &request->portable},
         {"--compile-only", .flag = &request->compile_only},
         {"--update", .flag = &request->update},
-        {"--timeout", .text = &values.timeout},
+        {"--timeout", .seconds = &request->timeout},
         {"--memory", .text = &values.memory},
         {"--allow", .texts = &request->allowed},
         {"--deny", .texts = &request->denied},

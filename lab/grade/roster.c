@@ -2,7 +2,7 @@
 #include "lab/grade/roster.h"
 
 #include "codegen/llvm/api.h"
-#include "lab/fuzz/arguments.h"
+#include "lab/command/arguments.h"
 #include "lab/grade/folders.h"
 #include "support/file.h"
 #include "support/process.h"

@@ -2,6 +2,7 @@
  * its jobs have ended. So the report does not depend on -j. */
 #include "lab/grade/sitting.h"
 
+#include "lab/command/progress.h"
 #include "lab/grade/folders.h"
 #include "lab/grade/outside.h"
 #include "lab/grade/own.h"
@@ -33,7 +34,7 @@ typedef struct {
     Outputs outputs;
     int file; /* of the report */
     double next_checkpoint;
-    bool shows_progress;
+
 } Sitting;
 
 /* ---- Jobs ---- */
@@ -112,17 +113,11 @@ static Status write_details(const Exam *exam, const Sheet *sheet, Arena *arena)
     return write_alone(path_join(arena, exam->request.details, name), &text_reporter, exam, sheet);
 }
 
-static void show_progress(const Sitting *sitting, const char *line)
-{
-    if (sitting->shows_progress)
-        fprintf(stderr, "\r%-24s\r", line);
-}
-
 /* Frees the text. */
 static Status write_part(const Sitting *sitting, Text *text)
 {
     if (text->length > 0)
-        show_progress(sitting, "");
+        progress_clear();
     bool is_written = descriptor_write(sitting->file, text->bytes, text->length);
     text_free(text);
     if (is_written)
@@ -166,9 +161,7 @@ static Status on_progress(void *data, int done)
         status = write_next_sheet(sitting);
 
     if (status == STATUS_OK && clock_seconds() >= sitting->next_checkpoint) {
-        char line[32];
-        snprintf(line, sizeof line, "grading: %d/%d", done, jobs_for(exam, exam->entrants.count));
-        show_progress(sitting, line);
+        progress_show("grading: %d/%d", done, jobs_for(exam, exam->entrants.count));
         status = exam_checkpoint(exam);
         sitting->next_checkpoint = clock_seconds() + checkpoint_seconds;
     }
@@ -180,7 +173,7 @@ static Status run_jobs(Sitting *sitting)
     const Exam *exam = sitting->exam;
     Status status = pool_run(&(Pool){jobs_for(exam, exam->entrants.count), (int)exam->request.jobs,
                                      work, on_progress, sitting});
-    show_progress(sitting, "");
+    progress_clear();
     return status;
 }
 
@@ -222,7 +215,7 @@ static Status write_report_file(Sitting *sitting, const char *path)
 
 Status exam_sit(const Exam *exam)
 {
-    Sitting sitting = {exam, .file = STDOUT_FILENO, .shows_progress = isatty(STDERR_FILENO)};
+    Sitting sitting = {exam, .file = STDOUT_FILENO};
     const char *path = exam->request.output;
     if (exam->request.update) {
         Status status = run_jobs(&sitting);

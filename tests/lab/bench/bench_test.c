@@ -179,6 +179,7 @@ static const struct {
 } refusals[] = {
     {"--config='-O2 -fnonsense'", 2, "nonsense"},
     {"--config='-O2 -S'", 2, "may only say how to compile"},
+    {"--config=--print=loops", 2, "may only say how to compile"},
     {"--config=", 2, "needs a value"},
     {"-O2", 2, "--config="},
     {"--peer=\"'cc\"", 2, "quote"},

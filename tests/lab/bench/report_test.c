@@ -87,3 +87,10 @@ TEST_ROWS(a_damaged_file_is_refused, COUNT_OF(damages))
     ck_assert_int_eq(outcome.status, 2);
     assert_contains(outcome.err, damages[row].message);
 }
+
+TEST(a_report_loads_with_a_byte_order_mark)
+{
+    Outcome marked = shell("printf '\\357\\273\\277' | cat - " SAMPLE " | pclc bench --load=-");
+    assert_contains(marked.out, "-O2");
+    ck_assert_str_eq(marked.out, shell("pclc bench --load=" SAMPLE).out);
+}

@@ -79,6 +79,7 @@ static const struct {
     {"--config=-fno-such-pass", "such-pass"},
     {"--config=O2", "not an option"},
     {"--remarks", "report"},
+    {"--config=--print=loops", "report"},
     {"--compiler=", "needs a command"},
     {"--compiler=./nowhere", "cannot run"},
     {"--compiler=cc -O2", "no use"},

@@ -38,6 +38,16 @@ TEST(a_gradebook_has_a_row_for_each_student_and_no_formula)
     assert_contains(shell_output("cat details/=1+1.txt"), "found:    <&\"\\x00\\x01\\xff]]>\\n");
 }
 
+TEST(the_extension_of_the_report_chooses_the_format_unless_one_is_named)
+{
+    put_suite();
+    assert_contains(grade("--compile-only suite -o r.CSV; cat r.CSV").out, "compiler,test,verdict");
+    assert_contains(grade("--compile-only suite -o r.xml; cat r.xml").out, "<testcase ");
+    assert_contains(grade("--compile-only suite -o r.json; cat r.json").out, "\"entrants\"");
+    assert_contains(grade("--compile-only suite --format=text -o r.csv; cat r.csv").out,
+                    "2 passed");
+}
+
 TEST(any_bytes_leave_json_valid_and_the_same_at_every_width)
 {
     put_class();

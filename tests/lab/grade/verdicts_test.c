@@ -174,6 +174,7 @@ static const struct {
     {"suite --compiler=true -O2", "are for pclc"},
     {"suite --compilers=suite/invalid", "holds no folder"},
     {"suite --config=-O9x", "-O9x"},
+    {"suite --print loops", "no output or report"},
     {"suite --shard=0/2", "I from 1 to N"},
     {"suite --timeout=0", "--timeout needs a number"},
     {"suite --memory=lots", "--memory needs a size"},
