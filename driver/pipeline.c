@@ -278,39 +278,34 @@ Status compile_to_assembly(Compilation *compilation)
     return status;
 }
 
-Status compile_to_executable(Compilation *compilation, const char *path)
+/* `user_file` names assembly that pclc was given, and is NULL for its own. */
+static Status link_to_bytes(const Text *assembly, const char *user_file, Text *contents)
 {
-    Status status;
-    if (compilation_language(compilation) == LANGUAGE_ASM) {
-        status =
-            compilation->source.length > size_limit(compilation)
-                ? usage_error("'%s' is larger than %d MiB", compilation->name, MAX_GENERATED_MIB)
-                : link_executable(&compilation->source, 1, compilation->name, path);
-    } else {
-        status = compile_to_assembly(compilation);
-        if (status == STATUS_OK)
-            status = link_executable(&compilation->assembly, 1, NULL, path);
-    }
-    timings_charge(&compilation->timings, "assemble and link");
-    return status;
-}
-
-static Status compile_to_bytes(Compilation *compilation, Text *contents)
-{
-    /* Before the workspace, so that Ctrl-C need not wait for a long compilation. */
-    bool is_assembly = compilation_language(compilation) == LANGUAGE_ASM;
-    Status status = is_assembly ? STATUS_OK : compile_to_assembly(compilation);
-    if (status != STATUS_OK)
-        return status;
     Workspace workspace;
-    status = workspace_open(&workspace);
+    Status status = workspace_open(&workspace);
     if (status == STATUS_OK) {
         const char *path = workspace_path(&workspace, "a.out");
-        status = compile_to_executable(compilation, path);
+        status = link_executable(assembly, 1, user_file, path);
         if (status == STATUS_OK && !file_read(path, SIZE_MAX, contents))
             status = usage_error("'cc' made no executable: %s", strerror(errno));
     }
     workspace_close(&workspace);
+    return status;
+}
+
+static Status compile_to_executable(Compilation *compilation, Text *contents)
+{
+    Status status;
+    if (compilation_language(compilation) != LANGUAGE_ASM) {
+        status = compile_to_assembly(compilation);
+        if (status == STATUS_OK)
+            status = link_to_bytes(&compilation->assembly, NULL, contents);
+    } else if (compilation->source.length > size_limit(compilation)) {
+        status = usage_error("'%s' is larger than %d MiB", compilation->name, MAX_GENERATED_MIB);
+    } else {
+        status = link_to_bytes(&compilation->source, compilation->name, contents);
+    }
+    timings_charge(&compilation->timings, "assemble and link");
     return status;
 }
 
@@ -326,7 +321,7 @@ Status compile_to_text(Compilation *compilation, Emit emit, Text *out)
         status = compile_to_assembly(compilation);
         text_add_bytes(out, text_string(&compilation->assembly), compilation->assembly.length);
     } else if (emit == EMIT_EXE) {
-        status = compile_to_bytes(compilation, out);
+        status = compile_to_executable(compilation, out);
     } else if (emit == EMIT_LLVM) {
         CodegenOptions options = codegen_options(compilation);
         status = compile_to_quads(compilation);

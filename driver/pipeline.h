@@ -2,7 +2,7 @@
  * runs the earlier ones that have not run yet, and reports its own errors on standard error.
  *
  *     Compilation *compilation = compilation_new(&options, "p.pcl", bytes, length);
- *     Status status = compile_to_executable(compilation, path);
+ *     Status status = compile_to_text(compilation, EMIT_ASM, &assembly);
  *     compilation_free(compilation);
  */
 #ifndef DRIVER_PIPELINE_H
@@ -51,8 +51,5 @@ Status compile_to_quads(Compilation *compilation);
 Status compile_to_stored_quads(Compilation *compilation);
 
 Status compile_to_assembly(Compilation *compilation);
-
-/* Writes `path` in place, so that should lie in a temporary folder. */
-Status compile_to_executable(Compilation *compilation, const char *path);
 
 #endif
