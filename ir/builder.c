@@ -90,7 +90,7 @@ Value *emit_typed(Builder *builder, Opcode op, Type type, Value *x, Value *y, Va
 {
     Value *args[] = {x, y, w};
     Quad *quad = quad_new(builder->block->function, op, type, 1 + !!y + !!w, builder->pos);
-    for (int i = 0; i < quad->arg_count; i++)
+    for (int i = 0; i < COUNT_OF(args) && args[i]; i++)
         quad_set_arg(quad, i, args[i]);
     if (op_is(op, OP_TRANSFERS))
         quad->size = VECTOR_BYTES;

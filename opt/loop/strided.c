@@ -69,6 +69,7 @@ void strided_begin(Strided *strided)
     emit_limit(strided);
 
     strided->header = edge_split(loop_entry_edge(loop));
+    strided->header->is_vectorized = loop->header->is_vectorized;
     edge_split(loop_entry_edge(loop));
     for (Quad *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next) {
         affine_of(&strided->work->inductions, phi->result); /* before its operand changes */

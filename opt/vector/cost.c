@@ -48,9 +48,10 @@ static int scalar_work(const Plan *plan)
         const Quad *quad = plan->widened.items[i];
         if (quad->op == OP_BRANCH)
             work += plan->has_rare_path ? 1 : MISPREDICTED;
-        else if (quad->op == OP_DIV || quad->op == OP_MOD)
+        else if (quad->op == OP_DIV || quad->op == OP_MOD || quad->op == OP_DIVIDE ||
+                 quad->op == OP_SQRT)
             work += 4;
-        else if (quad->op == OP_MUL)
+        else if (quad->op == OP_MUL || quad->op == OP_TO_REAL)
             work += 2;
         else
             work += quad->op != OP_PHI && quad->op != OP_ORD && quad->op != OP_CHR;

@@ -218,7 +218,7 @@ void store_cells(Part *part)
         if (!cell->is_stored)
             continue;
         bool puts_back = !cell->is_always_stored && cell->exists;
-        Value *old = puts_back ? old_contents(part, cell, NULL) : NULL;
+        Value *old = puts_back ? old_contents(part, cell, plan->loop->header) : NULL;
         vectors[i] = oriented(part, cell, after_stores(part, cell, old, NULL));
         masks[i] = cell->is_always_stored || puts_back ? ALL_LANES : storing_lanes(part, cell);
     }

@@ -19,7 +19,8 @@ static SmallSet reached_over(const Loop *loop, SmallSet open)
 {
     SmallSet reached = open & block_bit(loop, loop->header);
     for (int i = 0; i < loop->block_count; i++)
-        for (int j = 0; reached >> i & 1 && j < loop->blocks[i]->succs.count; j++)
+        for (int j = 0;
+             reached & block_bit(loop, loop->blocks[i]) && j < loop->blocks[i]->succs.count; j++)
             reached |= open & block_bit(loop, successor(loop->blocks[i], j));
     return reached;
 }
@@ -29,7 +30,8 @@ static SmallSet reaching_latch(const Loop *loop, SmallSet open)
 {
     SmallSet reaching = open & block_bit(loop, loop_back_edge(loop)->from);
     for (int i = loop->block_count - 1; i > 0; i--)
-        for (int j = 0; reaching >> i & 1 && j < loop->blocks[i]->preds.count; j++)
+        for (int j = 0;
+             reaching & block_bit(loop, loop->blocks[i]) && j < loop->blocks[i]->preds.count; j++)
             reaching |= open & block_bit(loop, predecessor(loop->blocks[i], j));
     return reaching;
 }

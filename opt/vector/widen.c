@@ -245,15 +245,15 @@ Value *blend(Widener *widener, Mask mask, Value *x, Value *y)
 /* ---- Operators ---- */
 
 /* A negative dividend is first raised by 2^k - 1, so that the quotient is rounded towards zero. */
-static Value *divide_by_power(Widener *widener, Opcode op, Value *x, int exponent)
+static Value *divide_by_power(Widener *widener, Opcode op, Value *x, int64_t divisor)
 {
     Builder *body = widener->body;
-    int64_t divisor = INT64_C(1) << exponent;
     Value *is_negative = emit_compare(body, REL_LT, x, spread_integer(widener, 0));
     Value *raise = emit_binary(body, OP_AND, is_negative, spread_integer(widener, divisor - 1));
     Value *raised = emit_binary(body, OP_ADD, x, raise);
     if (op == OP_DIV)
-        return emit_binary(body, OP_SHIFT_RIGHT, raised, number(widener, exponent));
+        return emit_binary(body, OP_SHIFT_RIGHT, raised,
+                           number(widener, __builtin_ctzll((uint64_t)divisor)));
     Value *multiple = emit_binary(body, OP_AND, raised, spread_integer(widener, -divisor));
     return emit_binary(body, OP_SUB, x, multiple);
 }
@@ -280,10 +280,9 @@ static Value *widen_arithmetic(Widener *widener, const Quad *quad, Value *x)
     if (quad->arg_count == 1)
         return emit_unary(body, quad->op, x);
     int exponent = exponent_of(arg(quad, 1));
-    if (is_small_division(quad))
-        return divide_small(widener, quad->op, x, copied_value(arg(quad, 1))->constant.integer);
     if (quad->op == OP_DIV || quad->op == OP_MOD)
-        return divide_by_power(widener, quad->op, x, exponent);
+        return (exponent < 0 ? divide_small : divide_by_power)(
+            widener, quad->op, x, copied_value(arg(quad, 1))->constant.integer);
     if (quad->op == OP_MUL && exponent >= 0)
         return emit_binary(body, OP_SHIFT_LEFT, x, number(widener, exponent));
     return emit_binary(body, quad->op, x,
