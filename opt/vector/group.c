@@ -371,12 +371,26 @@ Value *carry_on(Part *part, const Carried *carried)
 
 /* ---- Escapes ---- */
 
+/* To set a variable to what it holds already, as a flag that is raised again, is no change. */
+static Mask differing_lanes(Part *part, Value *value, const Quad *phi)
+{
+    if (value == phi->result)
+        return NO_LANES;
+    if (phi->type != TYPE_INTEGER || !is_steady(part->plan, value))
+        return ALL_LANES;
+    Widener *widener = &part->widener;
+    Value *fresh = scalar_in(part->before, value), *held = scalar_in(part->before, phi->result);
+    Value *differs =
+        spread(widener, widener->setup, emit_compare(widener->setup, REL_NE, fresh, held));
+    return (Mask){emit_compare(widener->setup, REL_GT, differs, spread_integer(widener, 0)), false};
+}
+
 /* The lanes in which `value` is something other than the phi. */
 static Mask changing_lanes(Part *part, Value *value, const Quad *phi, Map *known)
 {
     ValueVec alternatives = alternatives_of(part->plan, value);
     if (alternatives.count == 0)
-        return value == phi->result ? NO_LANES : ALL_LANES;
+        return differing_lanes(part, value, phi);
     Mask *mask = map_get(known, pointer_key(value));
     if (mask)
         return *mask;

@@ -61,6 +61,7 @@ const Rule kernel_work_rules[] = {
     {4, INT, "sum := sum {+|-} $kernel_value"},
     {3, ANY, "if $kernel_test then sum := sum + 1"},
     {4, INT, "$v={$kernel_value}if $v {<|>|<=|>=} best then begin best := $v{||; k := i} end"},
+    {2, ANY, "if $kernel_test then {k := 21|old := best|best := d * 256}"},
     {1, INT, "if a[i] {<|>} a[k] then k := i"},
     {2, REAL, "$v={$kernel_value}if $v {<|>|>=} r then r := $v"},
     {2, INT, "{c[i] := $kernel_element - old|sum := sum + old}; old := $kernel_value"},

@@ -87,6 +87,9 @@ static const Case vectorised[] = {
      "until one would leave"},
     {UP("if (not p[i]) and (a[i] < m) then begin m := a[i]; k := i end"), "rare `if`"},
     {UP("if a[i] > a[k] then k := i"), "rare `if`"},
+    {UP("if (a[i] < 70) and (b[i] + 1 > b[110]) then b[110] := b[i] + 1") "; k := b[110]",
+     "rare `if`"},
+    {UP("if a[i] > 50 then k := d"), "rare `if`"},
     {UP("if x[i] > r then r := x[i]"), "rare `if`"},
     {UP("if a[i] < 3 then begin writeInteger(i); a[i + 2] := 0 end"), "rare `if`"},
 
