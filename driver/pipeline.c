@@ -5,6 +5,7 @@
 #include "driver/link.h"
 #include "driver/symbols.h"
 #include "ir/lower/lower.h"
+#include "ir/notation.h"
 #include "ir/print.h"
 #include "ir/read.h"
 #include "ir/ssa.h"
@@ -120,6 +121,11 @@ static void translate_pcl(Compilation *compilation, Diagnostics *diagnostics, Em
 {
     if (emit == EMIT_TOKENS) {
         print_tokens(out, diagnostics);
+        return;
+    }
+    if (strncmp(diagnostics->source.bytes, IMM_HEADER, strlen(IMM_HEADER)) == 0) {
+        diagnose(diagnostics, ERROR_SYNTAX, span_at((Pos){1, 1}, (int)strlen(IMM_HEADER)),
+                 "these are stored quadruples, not PCL; add the option '-x imm'");
         return;
     }
     Arena tree_arena = {0};

@@ -55,6 +55,7 @@ static const struct {
     {"pclc --passes=dce,such p.pcl", 2, "unknown pass 'such'"},
     {"pclc --passes=dce,lcim p.pcl", 2, "did you mean 'licm'?"},
     {"pclc -fno-inlin p.pcl", 2, "did you mean '-fno-inline'?"},
+    {"pclc -i p.pcl | pclc run -", 1, "add the option '-x imm'"},
     {"pclc --emit=obj p.pcl", 2, "--emit takes"},
     {"pclc --function=such p.pcl", 2, "no subprogram named 'such'"},
     {"pclc p.pcl -o", 2, "-o needs a value"},
