@@ -178,12 +178,6 @@ Quad *emit_branch(Builder *builder, Relation relation, Value *x, Value *y, Block
     return emit_relation(builder, OP_BRANCH, relation, x, y);
 }
 
-Quad *emit_branch_if(Builder *builder, Value *condition, Block *if_true, Block *if_false)
-{
-    Value *falsehood = constant_boolean(builder_program(builder), false);
-    return emit_branch(builder, REL_NE, condition, falsehood, if_true, if_false);
-}
-
 Quad *emit_switch(Builder *builder, Value *index, Block *otherwise, BlockVec cases)
 {
     edge_add(builder->block, otherwise);

@@ -58,8 +58,6 @@ Value *emit_call(Builder *builder, Function *callee, Value *const *args);
 Edge *emit_jump(Builder *builder, Block *target);
 Quad *emit_branch(Builder *builder, Relation relation, Value *x, Value *y, Block *if_true,
                   Block *if_false);
-/* A branch on `condition <> false`, which prints as `ifb`. */
-Quad *emit_branch_if(Builder *builder, Value *condition, Block *if_true, Block *if_false);
 Quad *emit_switch(Builder *builder, Value *index, Block *otherwise, BlockVec cases);
 Quad *emit_return(Builder *builder, Value *result); /* NULL in a procedure */
 

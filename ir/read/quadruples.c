@@ -78,9 +78,27 @@ static Value *read_array_base(Reader *reader, Word word)
     return read_value(reader, word);
 }
 
+/* An argument has the value that it had at its `par`, so a later line that sets it needs a copy. */
+static void save_arguments(Unit *unit, Quad *setter)
+{
+    Value *copy = NULL;
+    for (int i = 0; i < unit->arguments.count; i++) {
+        Value **argument = &unit->arguments.items[i].value;
+        if (*argument != setter->result)
+            continue;
+        if (!copy) {
+            Builder builder = builder_before(setter);
+            copy = variable_new(unit->function, NULL, setter->result->type);
+            emit_copy(&builder, copy, setter->result);
+        }
+        *argument = copy;
+    }
+}
+
 static void set_result(Reader *reader, Quad *quad, Word word, Type type)
 {
     quad_set_result(quad, read_variable(reader, word, type == TYPE_NONE ? TYPE_INTEGER : type));
+    save_arguments(&reader->unit, quad);
     map_put(reader->scratch, &reader->unit.is_set, pointer_key(quad->result), quad->result);
 }
 
@@ -170,19 +188,19 @@ static void add_quad(Reader *reader, Quad *quad)
     note_line(reader, quad);
 }
 
-/* A quadruple of x, y and the operands of earlier lines, as far as they are there. */
+/* A quadruple of x, y and the operands of `with` lines, as far as they are there. */
 static Quad *make_quad(Reader *reader, const Quad *model, Value *x, Value *y)
 {
     Unit *unit = &reader->unit;
     int count = (x != NULL) + (y != NULL);
-    Quad *quad = quad_new_like(unit->function, model, count + unit->early.count);
+    Quad *quad = quad_new_like(unit->function, model, count + unit->further_operands.count);
     if (x)
         quad_set_arg(quad, 0, x);
     if (y)
         quad_set_arg(quad, count - 1, y);
-    for (int i = 0; i < unit->early.count; i++)
-        quad_set_arg(quad, count + i, unit->early.items[i].value);
-    unit->early.count = 0;
+    for (int i = 0; i < unit->further_operands.count; i++)
+        quad_set_arg(quad, count + i, unit->further_operands.items[i]);
+    unit->further_operands.count = 0;
     add_quad(reader, quad);
     return quad;
 }
@@ -232,13 +250,17 @@ static void read_call(Reader *reader, const QuadLine *line, Quad *model)
     Function *callee = meaning_of(&reader->functions, line->z);
     if (!callee)
         reader_fail(reader, line->z, "there is no unit or library routine of this name");
-    for (int i = 0; i < MIN(unit->early.count, callee->params.count); i++)
-        if (unit->early.items[i].by_reference != callee->params.items[i].by_reference)
+    for (int i = 0; i < MIN(unit->arguments.count, callee->params.count); i++)
+        if (unit->arguments.items[i].by_reference != callee->params.items[i].by_reference)
             reader_fail(reader, line->z, "argument %d must be passed by %s", i + 1,
                         callee->params.items[i].by_reference ? "reference, R" : "value, V");
     model->callee = callee;
     model->type = callee->result_type;
-    Quad *call = make_quad(reader, model, NULL, NULL);
+    Quad *call = quad_new_like(unit->function, model, unit->arguments.count);
+    for (int i = 0; i < unit->arguments.count; i++)
+        quad_set_arg(call, i, unit->arguments.items[i].value);
+    unit->arguments.count = 0;
+    add_quad(reader, call);
     if (unit->call_result.text)
         set_result(reader, call, unit->call_result, callee->result_type);
     unit->call_result = (Word){0};
@@ -288,7 +310,7 @@ static void read_par(Reader *reader, const QuadLine *line)
         reader->unit.call_result = line->x;
         return;
     }
-    EarlyOperand operand = {.by_reference = word_is(line->y, "R")};
+    Argument operand = {.by_reference = word_is(line->y, "R")};
     if (word_is(line->y, "V"))
         operand.value = read_value(reader, line->x);
     else if (!operand.by_reference)
@@ -297,7 +319,7 @@ static void read_par(Reader *reader, const QuadLine *line)
         operand.value = read_place(reader, line->x);
     else
         operand.value = object_named(reader, line->x, false)->address;
-    VEC_PUSH(reader->scratch, &reader->unit.early, operand);
+    VEC_PUSH(reader->scratch, &reader->unit.arguments, operand);
 }
 
 static bool read_early_line(Reader *reader, const QuadLine *line)
@@ -308,8 +330,7 @@ static bool read_early_line(Reader *reader, const QuadLine *line)
     } else if (word_is(line->op, "with")) {
         expect_empty(reader, line->y);
         expect_empty(reader, line->z);
-        VEC_PUSH(reader->scratch, &unit->early,
-                 (EarlyOperand){.value = read_value(reader, line->x)});
+        VEC_PUSH(reader->scratch, &unit->further_operands, read_value(reader, line->x));
     } else if (word_is(line->op, "case")) {
         word_to_number(reader, line->x, unit->cases.count, unit->cases.count);
         expect_empty(reader, line->y);
@@ -320,42 +341,48 @@ static bool read_early_line(Reader *reader, const QuadLine *line)
     return true;
 }
 
+static void expect_no_with_or_case(Reader *reader, Word word)
+{
+    if (reader->unit.further_operands.count > 0 || reader->unit.cases.count > 0)
+        reader_fail(reader, word,
+                    "'with' and 'case' must stand just before the quadruple that uses them, with "
+                    "no jump into their midst");
+}
+
 void expect_nothing_early(Reader *reader, Word word)
 {
-    const Unit *unit = &reader->unit;
-    if (unit->early.count > 0 || unit->call_result.text || unit->cases.count > 0)
+    if (reader->unit.arguments.count > 0 || reader->unit.call_result.text)
         reader_fail(reader, word,
-                    "'par', 'with' and 'case' must stand just before the quadruple that uses them, "
-                    "with no jump into their midst");
+                    "a 'par' must be followed by its 'call', with no jump or jump target between");
+    expect_no_with_or_case(reader, word);
 }
 
 static void read_by_operator(Reader *reader, const QuadLine *line)
 {
     Quad model = read_operator(reader, line);
-    if (model.op == OP_CALL) {
-        read_call(reader, line, &model);
-        return;
-    }
     const char *operands = op_table[model.op].operands;
     if (model.op != OP_SWITCH && (!operands || strlen(operands) <= 2))
-        expect_nothing_early(reader, line->op);
-    if (op_is(model.op, OP_TERMINATES))
+        expect_no_with_or_case(reader, line->op);
+    if (model.op == OP_CALL) {
+        read_call(reader, line, &model);
+    } else if (op_is(model.op, OP_TERMINATES)) {
         read_terminator(reader, line, &model);
-    else if (model.op == OP_LOAD || model.op == OP_STORE)
+        expect_nothing_early(reader, line->op);
+    } else if (model.op == OP_LOAD || model.op == OP_STORE) {
         read_access(reader, line, &model);
-    else
+    } else {
         read_operation(reader, line, &model);
+    }
+    expect_no_with_or_case(reader, line->op);
 }
 
 void read_quadruple(Reader *reader, const QuadLine *line)
 {
-    if (read_early_line(reader, line))
-        return;
     if (word_is(line->op, "ifb")) {
         expect_empty(reader, line->y);
+        expect_nothing_early(reader, line->op);
         end_with_branch(reader, line, REL_NE, constant_boolean(reader->program, false));
-    } else {
+    } else if (!read_early_line(reader, line)) {
         read_by_operator(reader, line);
     }
-    expect_nothing_early(reader, line->op);
 }

@@ -24,11 +24,11 @@ typedef struct {
     Word label, op, x, y, z;
 } QuadLine;
 
-/* An operand that a `par` or `with` line gives to a later quadruple. */
+/* What a `par` line gives to the next call. */
 typedef struct {
     Value *value;
     bool by_reference;
-} EarlyOperand;
+} Argument;
 
 /* The state within one unit. */
 typedef struct {
@@ -39,8 +39,10 @@ typedef struct {
     Map is_set;         /* the variables that are declared or set */
     Map line_of;        /* from quadruples and variables to the line that first has them */
     ValueVec mentioned; /* every variable */
-    VEC(EarlyOperand) early;
+    /* From the `par`, `with` and `case` lines that wait for their quadruple. */
+    VEC(Argument) arguments;
     Word call_result;
+    ValueVec further_operands;
     BlockVec cases;
 } Unit;
 

@@ -82,7 +82,11 @@ static const struct {
     {UNIT("2: :=, 1, -, x\n2: :=, 1, -, x\n"), 4, "'2' is there twice"},
     {UNIT("2: :=, [@g], -, x\n"), 3, "declared as 'g'"},
     {UNIT("2: call, -, -, writeInteger\n"), 3, "expected 1 operand, not 0"},
-    {UNIT("2: par, 1, V, -\n"), 4, "just before the quadruple"},
+    {UNIT("2: par, 1, V, -\n"), 4, "followed by its 'call'"},
+    {UNIT("2: par, 1, V, -\n3: jump, -, -, 4\n4: call, -, -, writeInteger\n"), 4,
+     "followed by its 'call'"},
+    {UNIT("2: with, true, -, -\n3: +, 1, 2, x\n"), 4, "just before the quadruple"},
+    {UNIT("2: with, 1, -, -\n3: call, -, -, writeInteger\n"), 4, "just before the quadruple"},
     {UNIT("2: call, -, -, p\n"), 3, "main program cannot be called"},
     {UNIT("2: ret, 1, -, -\n"), 3, "expected 0 operands"},
     {UNIT("2: :=.char.3, [nil], -, x\n"), 3, "cannot have that size"},
@@ -96,6 +100,18 @@ TEST_ROWS(a_damaged_file_gets_one_message_with_its_line, COUNT_OF(damaged))
     assert_contains(run.err, arena_printf(test_arena(), "p.imm:%d:", damaged[row].line));
     assert_contains(run.err, damaged[row].message);
     ck_assert_int_eq(occurrences(run.err, "error:"), 1);
+}
+
+TEST_ROWS(lines_may_stand_between_a_par_and_its_call, COUNT_OF(ways_to_run))
+{
+    write_test_file("p.imm", UNIT("2: :=, 4, -, x\n"
+                                  "3: par, x, V, -\n"
+                                  "4: +, x, 1, x\n"
+                                  "5: call, -, -, writeInteger\n"
+                                  "6: par, x, V, -\n"
+                                  "7: +, x, 1, y\n"
+                                  "8: call, -, -, writeInteger\n"));
+    ck_assert_str_eq(shell_output("pclc run %s p.imm", ways_to_run[row]), "45");
 }
 
 TEST(a_filter_can_be_a_pass)
