@@ -6,7 +6,8 @@
 BUILD ?= build
 PCLC ?= pclc
 CFLAGS ?= -O2 -g
-WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# CI sets WERROR=-Werror. By default a newer compiler's new warning does not stop a user's build.
+WARNINGS := -Wall -Wextra $(WERROR) -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 BASE_FLAGS := -std=c11 -D_GNU_SOURCE -ffp-contract=off -I. -I$(BUILD)
 LIBS := -lm -lpthread
 
@@ -76,3 +77,8 @@ distclean: clean
 .PHONY: all tools demo docs clean distclean
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-builtin-rules
+
+# Use every core, unless -j is given or the goals must run in order, as in `make clean all`.
+ifeq ($(MAKELEVEL)$(filter %clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
