@@ -7,6 +7,7 @@
 #include "lab/bench/tables.h"
 #include "lab/report/escape.h"
 #include "support/output.h"
+#include "support/process.h"
 #include "support/workspace.h"
 
 #include <stdio.h>
@@ -89,7 +90,7 @@ static Status conduct(Experiment *experiment, int count, const char *const *args
     return status;
 }
 
-/* Ctrl-C waits until the report is out and the temporary files are gone, and then ends pclc. */
+/* Ctrl-C waits until the temporary files are gone and the report is out, and then ends pclc. */
 static Status report_measured(Arena *arena, const Request *request, int count,
                               const char *const *args)
 {
@@ -97,14 +98,16 @@ static Status report_measured(Arena *arena, const Request *request, int count,
         return STATUS_USAGE;
     Results results = {
         .metrics = request->metrics, .runs = (int)request->runs, .warmup = (int)request->warmup};
+    sigset_t earlier_mask = interrupts_hold();
     Workspace workspace;
     Status status = workspace_open(&workspace);
     Experiment experiment = {arena, request, workspace.folder, .results = &results};
     if (status == STATUS_OK)
         status = conduct(&experiment, count, args);
+    workspace_close(&workspace);
     if (status == STATUS_OK && results.trials.count > 0)
         status = report(arena, request, &results);
-    workspace_close(&workspace);
+    interrupts_release(&earlier_mask);
     return status;
 }
 

@@ -42,10 +42,10 @@ Status own_option_take(Arena *arena, const OwnOption *option, int count, const c
         *option->flag = true;
         return STATUS_OK;
     }
-    if (!value && *index == count)
-        return usage_error("%s needs a value", option->name);
-    if (!value)
+    if (!value && *index < count)
         value = args[(*index)++];
+    if (!value || (!*value && strcmp(option->name, "-o") == 0))
+        return usage_error("%s needs a value", option->name);
 
     if (option->take)
         return option->take(arena, option->data, value);

@@ -32,6 +32,9 @@ static Status add_configuration(Configurations *configurations, Arena *arena, co
     options.input = NULL;
     if (options_take_string(&options, arena, config) != STATUS_OK)
         return STATUS_USAGE;
+    if (options.analyses.count > 0)
+        return usage_error(
+            "--print shows a single compilation, as in 'pclc --print=loops -i FILE'");
     if (options.input || options.output != common->output || options.emit != common->emit ||
         options.language != common->language || options.opt.function != common->opt.function)
         return usage_error("--config='%s' may hold only options that change the code", config);

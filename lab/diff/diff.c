@@ -47,8 +47,8 @@ static void compare_section(Report *report, const char *name)
     print_comparison(&lines, before->lines, after->lines,
                      (ComparisonStyle){report->uses_color, report->shows_assembly});
     if (lines.length == 0) {
-        report->differs_in_registers |=
-            report->shows_assembly && differ_in_registers(before, after);
+        if (report->shows_assembly && !report->differs && !report->differs_in_registers)
+            report->differs_in_registers = differ_in_registers(before, after);
         return;
     }
     report->differs = true;

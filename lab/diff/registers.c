@@ -42,7 +42,8 @@ static NamedRegister register_named(const char *word, size_t length)
     for (int number = 0; number < GENERAL_REGISTERS && length >= 2 && length <= 4; number++) {
         for (int width = 0; width < WIDTHS; width++) {
             const char *name = general_names[number][width];
-            if (strncmp(name, word, length) == 0 && !name[length])
+            if (name[0] == word[0] && name[1] == word[1] && strncmp(name, word, length) == 0 &&
+                !name[length])
                 return (NamedRegister){general_names[0][width], number};
         }
     }

@@ -1,6 +1,7 @@
 /* Workers take batches of seeds from a tally in shared memory, until none is left. */
 #include "lab/fuzz/campaign.h"
 
+#include "lab/command/broken_pipe.h"
 #include "lab/command/progress.h"
 #include "lab/fuzz/finding.h"
 #include "lab/fuzz/generator/generate.h"
@@ -41,7 +42,8 @@ typedef struct {
 static bool must_stop(const Worker *worker)
 {
     const Campaign *campaign = worker->campaign;
-    return interrupt_is_waiting() || (worker->tally->findings > 0 && !campaign->keeps_going);
+    return interrupt_is_waiting() || ferror(stdout) ||
+           (worker->tally->findings > 0 && !campaign->keeps_going);
 }
 
 static bool is_overdue(const Worker *worker)
@@ -206,6 +208,7 @@ Status campaign_run(const Campaign *campaign)
     Worker worker = {campaign, workshop, tally, clock_seconds()};
 
     sigset_t earlier_mask = interrupts_hold();
+    hold_broken_pipe();
     Status status = work_together(worker);
     progress_clear();
     if (status == STATUS_OK) {

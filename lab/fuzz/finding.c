@@ -150,7 +150,7 @@ static void save(Arena *arena, const char *stem, const char *extension, const ch
 {
     const char *path = arena_printf(arena, "%s%s", stem, extension);
     if (!file_write(path, bytes, length))
-        usage_error("cannot write %s: %s", path, strerror(errno));
+        usage_error("cannot write '%s': %s", path, strerror(errno));
 }
 
 /* The first three files are a test in the layout of a grading suite. */

@@ -7,6 +7,7 @@
 #include "lab/fuzz/generator/generate.h"
 #include "support/output.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -54,6 +55,16 @@ static Status check_plan(Arena *arena, Plan *plan)
     return status;
 }
 
+/* The folder is made only for a finding, which may come hours later. */
+static Status check_output_folder(Arena *arena, const char *folder)
+{
+    if (mkdir(folder, 0777) == 0)
+        rmdir(folder);
+    else if (errno != EEXIST || access(arena_printf(arena, "%s/", folder), W_OK) != 0)
+        return usage_error("cannot save findings in '%s': %s", folder, strerror(errno));
+    return STATUS_OK;
+}
+
 static Status read_campaign(Arena *arena, Campaign *campaign, bool *prints, int count,
                             const char *const *args)
 {
@@ -81,6 +92,10 @@ static Status read_campaign(Arena *arena, Campaign *campaign, bool *prints, int 
     if (compile.options.input)
         return usage_error("'pclc fuzz' makes its own programs, and takes no file such as '%s'",
                            compile.options.input);
+    if (!campaign->output_folder)
+        campaign->output_folder = "fuzz-findings";
+    else if (check_output_folder(arena, campaign->output_folder) != STATUS_OK)
+        return STATUS_USAGE;
     plan->common = compile.text;
     if (campaign->count == 0)
         campaign->count = campaign->seconds > 0 ? MOST_SEEDS : DEFAULT_COUNT;
@@ -102,8 +117,7 @@ Status fuzz_main(int count, const char *const *args)
     if (wants_help(count, args))
         return print_help("fuzz");
     Arena arena = {0};
-    Campaign campaign = {
-        .first_seed = 1, .jobs = 1, .shrink_seconds = 120, .output_folder = "fuzz-findings"};
+    Campaign campaign = {.first_seed = 1, .jobs = 1, .shrink_seconds = 120};
     bool prints = false;
     Status status = read_campaign(&arena, &campaign, &prints, count, args);
     if (status == STATUS_OK)

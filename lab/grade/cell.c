@@ -8,6 +8,7 @@
 #include "lab/grade/family.h"
 #include "lab/grade/folders.h"
 #include "support/file.h"
+#include "support/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -167,7 +168,9 @@ static const char *copy_input(Cell *cell, const char *original)
 {
     const char *path = path_join(&cell->arena, cell->top, "input");
     Text input = job_read(original);
-    if (!file_write(path, input.bytes, input.length))
+    /* An editor's byte-order mark would fail every student's first read. */
+    size_t mark = source_mark_size(&(Source){original, text_string(&input), input.length});
+    if (!file_write(path, text_string(&input) + mark, input.length - mark))
         job_fail("write", path);
     text_free(&input);
     return path;

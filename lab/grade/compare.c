@@ -59,11 +59,17 @@ static Token token_after(const Text *text, Token previous)
     return (Token){.start = start, .length = (size_t)(end - start)};
 }
 
-/* An editor may have put a byte-order mark before the expected output. */
+/* An editor may have put a byte-order mark before the expected output. The result is a view. */
+static Text without_mark(const Text *text)
+{
+    const char *bytes = text_string(text);
+    size_t mark = source_mark_size(&(Source){.bytes = bytes, .length = text->length});
+    return (Text){.bytes = (char *)bytes + mark, .length = text->length - mark};
+}
+
 static Token first_token(const Text *text)
 {
-    Source source = {.bytes = text_string(text), .length = text->length};
-    return token_after(text, (Token){.start = source.bytes, .length = source_mark_size(&source)});
+    return token_after(text, (Token){.start = without_mark(text).bytes});
 }
 
 /* For tokens that are spelt differently. An integer is never approximate. */
@@ -102,7 +108,8 @@ static Difference compare_tokens(const Text *expected, const Text *found, double
 
 Difference compare_outputs(const Text *expected, const Text *found, Comparison comparison)
 {
-    if (text_equal(expected, found))
+    Text unmarked = without_mark(expected);
+    if (text_equal(expected, found) || text_equal(&unmarked, found))
         return (Difference){.likeness = LIKENESS_SAME, .is_accepted = true};
     Difference difference = compare_tokens(expected, found, comparison.tolerance);
     difference.is_accepted = comparison.by_tokens && difference.likeness <= LIKENESS_REALS;

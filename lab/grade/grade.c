@@ -10,6 +10,7 @@
 #include "lab/grade/grade.h"
 
 #include "driver/commands.h"
+#include "lab/command/broken_pipe.h"
 #include "lab/grade/folders.h"
 #include "lab/grade/outside.h"
 #include "lab/grade/sitting.h"
@@ -99,15 +100,11 @@ static Status prepare_and_sit(Exam *exam, Arena *arena, StringVec submissions)
     return status == STATUS_OK ? exam_sit(exam) : status;
 }
 
-/* A reader that leaves early, as `head` does, ends pclc only once the workspace is gone. */
 static Status sit_in_workspace(Exam *exam, Arena *arena, StringVec submissions)
 {
     Workspace workspace;
     Status status = workspace_open(&workspace);
-    sigset_t broken_pipe;
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    sigprocmask(SIG_BLOCK, &broken_pipe, NULL);
+    hold_broken_pipe();
     if (status == STATUS_OK) {
         exam->folder = path_resolve(arena, workspace.folder);
         status = prepare_and_sit(exam, arena, submissions);

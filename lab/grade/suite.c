@@ -61,7 +61,7 @@ static bool stands_for_test(const Walk *walk, const char *path, TestKind kind)
 {
     const char *extension = path_extension(path);
     if (!walk->request->programs)
-        return strcmp(extension, ".pcl") == 0;
+        return strcasecmp(extension, ".pcl") == 0;
     if (kind == TEST_INVALID || strcmp(extension, ".input") != 0)
         return kind != TEST_INVALID && strcmp(extension, ".result") == 0;
     if (is_file(arena_printf(walk->arena, "%s.result", without_extension(walk->arena, path))))
@@ -163,8 +163,9 @@ static Status apply_weights(Arena *arena, const char *suite, Source file, Test *
         if (!split_weight(line, &weight))
             return usage_error("%s:%d: expected a test or a folder, and then its points", file.name,
                                i + 1);
-        const char *prefix = path_join(arena, suite, strcmp(line, ".") == 0 ? "" : line);
-        if (strcmp(path_extension(prefix), ".pcl") == 0)
+        const char *inner = strncmp(line, "./", 2) == 0 ? line + 2 : line;
+        const char *prefix = path_join(arena, suite, strcmp(inner, ".") == 0 ? "" : inner);
+        if (strcasecmp(path_extension(prefix), ".pcl") == 0)
             prefix = without_extension(arena, prefix);
         if (!spread_weight(tests, claims, count, prefix, weight))
             return usage_error("%s:%d: '%s' names no test", file.name, i + 1, line);

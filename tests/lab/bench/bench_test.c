@@ -172,6 +172,12 @@ TEST(an_interrupt_reports_what_was_measured_and_leaves_no_file)
     ck_assert_str_eq(shell_output("ls -A \"$TMPDIR\""), "");
 }
 
+TEST(a_reader_that_leaves_causes_no_file_to_stay)
+{
+    shell("pclc bench queens --size=4 --runs=1 --config=-O0 --metrics=time | true");
+    ck_assert_str_eq(shell_output("ls -A \"$TMPDIR\""), "");
+}
+
 static const struct {
     const char *arguments;
     int status;
@@ -195,6 +201,7 @@ static const struct {
     {"quicksrot", 2, "--list"},
     {"gone.pcl", 2, "cannot read 'gone.pcl'"},
     {"p.pcl --input=gone", 2, "cannot read 'gone'"},
+    {"-o ''", 2, "needs a value"},
     {"-o nowhere/r.csv", 2, "cannot write"},
     {"p.pcl -o ./p.pcl", 2, "would replace"},
     {"p.pcl", 1, "p.pcl:1:"},

@@ -181,6 +181,7 @@ static const struct {
     {"", 2, "no input file"},
     {"p.pcl -o p.pcl", 2, "p.pcl"},
     {"p.pcl -x imm", 2, "starts from PCL"},
+    {"p.pcl --print=loops", 2, "single compilation"},
     {"p.pcl -i", 2, "writes a page"},
     {"p.pcl --function=q", 2, "no subprogram named 'q'"},
     {"p.pcl --config=-O1 --config=-O2 --config=-O3", 2, "two configurations"},

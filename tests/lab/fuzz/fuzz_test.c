@@ -69,6 +69,12 @@ TEST(an_interrupt_leaves_no_temporary_file)
     ck_assert_str_eq(shell_output("ls -A \"$TMPDIR\""), "");
 }
 
+TEST(a_reader_that_leaves_ends_the_campaign_and_no_file_stays)
+{
+    shell("pclc fuzz --time=100 --keep-going --shrink=0 --compiler=false | true");
+    ck_assert_str_eq(shell_output("ls -A \"$TMPDIR\""), "");
+}
+
 static const struct {
     const char *arguments, *message;
 } misuses[] = {
@@ -78,6 +84,8 @@ static const struct {
     {"p.pcl", "takes no file"},
     {"--config=-fno-such-pass", "such-pass"},
     {"--config=O2", "not an option"},
+    {"-o nowhere/found", "cannot save findings"},
+    {"-o /dev/null", "cannot save findings"},
     {"--remarks", "report"},
     {"--config=--print=loops", "report"},
     {"--compiler=", "needs a command"},

@@ -107,6 +107,17 @@ TEST(the_most_specific_weight_wins)
     ck_assert_int_eq(grade("suite").status, 2);
 }
 
+TEST(a_suite_works_as_an_editor_saved_it)
+{
+    put_file("suite/ECHO.PCL", "program p; begin writeInteger(readInteger()) end.");
+    put_file("suite/ECHO.input", "\xef\xbb\xbf"
+                                 "7\r\n");
+    put_file("suite/ECHO.result", "\xef\xbb\xbf"
+                                  "7");
+    put_file("suite/weights.txt", "./ECHO.PCL 3\r\n");
+    assert_contains(grade("suite").out, "3 of 3 points");
+}
+
 TEST(the_layout_of_the_course_works_and_can_be_updated)
 {
     const char *echo = "program p; begin writeInteger(readInteger()) end.";
