@@ -184,6 +184,8 @@ struct Program {
     const struct DebugInfo *debug; /* what the source said, for debuggers; or NULL */
     /* It came from PCL with its checks, so an index without one was proved to be in range. */
     bool has_all_checks;
+    /* Passes have run on it, or it was stored, perhaps after some had. */
+    bool may_be_optimised;
 };
 
 /* ---- Making things ---- */

@@ -205,6 +205,7 @@ void optimize_program(Program *program, const OptOptions *options, Journal *jour
     StepVec steps = choose_steps(options, program->arena);
     if (steps.count == 0 && !pass_is_on(options, PASS_RENAME))
         return;
+    program->may_be_optimised = true;
     for (int i = 0; i < program->functions.count; i++)
         run_stage(&manager, &(Step){.pass = PASS_RENAME}, 1, program->functions.items[i]);
     for (int done = 0; done < steps.count;)

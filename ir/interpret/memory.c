@@ -195,8 +195,11 @@ void memory_store_pointer(Memory *memory, Pointer address, Pointer value, const 
 
 int memory_compare(const Memory *memory, Pointer x, Pointer y, const Quad *quad)
 {
-    require_life(memory, x, "comparison of a pointer to", quad);
-    require_life(memory, y, "comparison of a pointer to", quad);
+    /* To the passes a comparison is harmless anywhere, so they may move it past a `dispose`. */
+    if (!quad->block->function->program->may_be_optimised) {
+        require_life(memory, x, "comparison of a pointer to", quad);
+        require_life(memory, y, "comparison of a pointer to", quad);
+    }
     if (x.region != y.region)
         return x.region < y.region ? -1 : 1;
     return (x.offset > y.offset) - (x.offset < y.offset);

@@ -233,6 +233,7 @@ Program *read_program(Arena *arena, Diagnostics *diagnostics)
                      .diagnostics = diagnostics,
                      .scratch = &scratch,
                      .lines = source_lines(&diagnostics->source, &scratch)};
+    reader.program->may_be_optimised = true;
     if (reader.lines.count == 0)
         VEC_PUSH(&scratch, &reader.lines, ((SourceLine){"", 0}));
     bool is_sound = try_reading(&reader);

@@ -35,13 +35,6 @@ static inline Value *value_along(const Edge *edge, Value *value)
     return is_merged ? operand(value->def, edge->index) : value;
 }
 
-/* Such a comparison must not move to where an object's life may have ended: PCL forbids it there,
- * and the interpreter says so. */
-static inline bool compares_pointers(const Quad *quad)
-{
-    return op_is(quad->op, OP_HAS_RELATION) && quad->type == TYPE_POINTER;
-}
-
 /* How the operands of the branch at the edge's source compare if it takes the edge. Not for reals.
  */
 static inline Relation relation_along(const Edge *edge)

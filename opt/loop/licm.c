@@ -88,7 +88,7 @@ static Verdict judge(Motion *motion, const Quad *quad)
 {
     if (!operands_are_available(motion->loop, quad))
         return STAYS;
-    if (quad_is_pure(quad) && !compares_pointers(quad))
+    if (quad_is_pure(quad))
         return is_displacement(quad) && is_only_accessed(quad->result) ? STAYS : MAY_MOVE;
     if (quad->op == OP_LOAD)
         return judge_load(motion, quad);

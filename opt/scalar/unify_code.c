@@ -107,7 +107,7 @@ static bool can_sink(const Quad *quad)
     for (const Quad *below = quad->next; below != quad->block->last; below = below->next)
         if (++distance > WINDOW || !may_pass(quad, below))
             return false;
-    return can_be_shared(quad) && !compares_pointers(quad);
+    return can_be_shared(quad);
 }
 
 static bool operand_differs(const Row *row, int index)

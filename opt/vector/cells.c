@@ -116,34 +116,11 @@ bool is_fresh(const Quad *load, const Block *block)
     return quad == block->last;
 }
 
-/* Whether nothing can have been disposed of between an allocation and the loop. */
-static bool is_still_alive(const Plan *plan, const Quad *allocation)
+static bool is_alive_in_loop(const Plan *plan, Value *array, Type type)
 {
-    const PassContext *context = plan->work->context;
-    if (!function_may_dispose(context->modref, context->function))
-        return true;
-    enum {
-        MAX_QUADS_SEEN = 2000
-    };
-    Map seen = {0};
-    BlockVec stack = {0};
-    VEC_PUSH(context->arena, &stack, plan->loop->header);
-    for (int budget = MAX_QUADS_SEEN; stack.count > 0;) {
-        const Block *block = VEC_POP(&stack);
-        const Quad *quad = block->last;
-        for (; quad && quad != allocation; quad = quad->prev)
-            if (--budget < 0 || quad->op == OP_DISPOSE ||
-                (quad->op == OP_CALL && !quad->callee->library &&
-                 function_may_dispose(context->modref, quad->callee)))
-                return false;
-        for (int i = 0; !quad && i < block->preds.count; i++) {
-            Block *earlier = predecessor(block, i);
-            if (!map_get(&seen, pointer_key(earlier)))
-                VEC_PUSH(context->arena, &stack, earlier);
-            map_put(context->arena, &seen, pointer_key(earlier), earlier);
-        }
-    }
-    return true;
+    const Aliases *aliases = work_aliases(plan->work);
+    Location whole = location_at(aliases, array, type, UNKNOWN_SIZE);
+    return object_is_alive(aliases, &whole, plan->loop->header, plan_arena(plan));
 }
 
 /* If the cell's array has a known length, limits can keep every lane inside it. */
@@ -158,7 +135,8 @@ static bool confine_to_array(Plan *plan, const Cell *cell)
     if (array->kind == VALUE_ADDRESS)
         length =
             constant_integer(plan->work->context->program, array->object->size / element->size);
-    else if (allocation && allocation->size == element->size && is_still_alive(plan, allocation))
+    else if (allocation && allocation->size == element->size &&
+             is_alive_in_loop(plan, allocation->result, cell->type))
         length = arg(allocation, 0);
     return length && limit_index(plan, arg(element, 1), length);
 }
@@ -241,9 +219,7 @@ static bool comes_before(const Plan *plan, const Quad *first, const Quad *second
 {
     if (first->block != second->block)
         return block_bit(plan->loop, first->block) < block_bit(plan->loop, second->block);
-    while (first && first != second)
-        first = first->next;
-    return first != NULL;
+    return precedes(first, second, INT32_MAX);
 }
 
 static const Quad *first_store(const Cell *cell)

@@ -7,9 +7,9 @@
 static int exponent_of(Value *value)
 {
     value = copied_value(value);
-    int64_t integer = is_constant(value) ? value->constant.integer : 0;
-    bool is_power = value->type == TYPE_INTEGER && integer > 0 && !(integer & (integer - 1));
-    return is_power ? __builtin_ctzll((uint64_t)integer) : -1;
+    bool is_positive =
+        is_constant(value) && value->type == TYPE_INTEGER && value->constant.integer > 0;
+    return is_positive ? exact_log2((uint64_t)value->constant.integer) : -1;
 }
 
 static bool is_shift(Opcode op)

@@ -27,7 +27,7 @@ static bool simplify_boolean_branch(Site *site, bool wanted)
     Value *x = site->x;
     if (defined_by(x, OP_NOT))
         return tests_instead(site, operand(x->def, 0), !wanted, "the branch takes in the `not`");
-    const Quad *compare = repeatable_comparison(site);
+    const Quad *compare = defined_by(x, OP_COMPARE);
     if (!compare)
         return site->y->constant.integer &&
                tests_instead(site, x, wanted, "a boolean is tested against false");

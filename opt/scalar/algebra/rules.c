@@ -12,12 +12,6 @@ Site site_at(PassContext *context, Quad *quad)
     };
 }
 
-const Quad *repeatable_comparison(const Site *site)
-{
-    const Quad *compare = defined_by(site->x, OP_COMPARE);
-    return compare && (!compares_pointers(compare) || compare->next == site->quad) ? compare : NULL;
-}
-
 bool may_apply(const Site *site, const char *law)
 {
     return may_change(site->context, site->quad, "%s", law);

@@ -25,9 +25,6 @@ static inline Value *integer(const Site *site, int64_t number)
     return constant_integer(site->context->program, number);
 }
 
-/* The comparison that sets `x`, if it can be made again at the site; else NULL. */
-const Quad *repeatable_comparison(const Site *site);
-
 /* Asks leave to apply `law`, which is the remark. A rule that emits quadruples asks first, and
  * ends with `finish`. */
 bool may_apply(const Site *site, const char *law);

@@ -23,7 +23,7 @@ static bool simplify_not(Site *site)
 {
     if (defined_by(site->x, OP_NOT))
         return becomes(site, operand(site->x->def, 0), "not not b = b");
-    const Quad *compare = repeatable_comparison(site);
+    const Quad *compare = defined_by(site->x, OP_COMPARE);
     if (!compare || !relation_can_negate(compare->relation, compare->type) ||
         !may_apply(site, "the opposite comparison needs no `not`"))
         return false;

@@ -77,8 +77,7 @@ static bool find_arms(Side *left, Side *right)
 
 static bool is_further_test(const IfShape *shape, const Block *block)
 {
-    if (block->last->op != OP_BRANCH || compares_pointers(block->last) ||
-        test_index(shape, block) >= 0)
+    if (block->last->op != OP_BRANCH || test_index(shape, block) >= 0)
         return false;
     for (int i = 0; i < block->preds.count; i++)
         if (test_index(shape, predecessor(block, i)) < 0)
@@ -217,6 +216,6 @@ GuardKind guard_needed(const IfShape *shape, const Quad *quad)
     case OP_CHECK_BOUNDS:
         return repeats_other_arm(shape, quad) ? GUARD_NONE : GUARD_OPERANDS;
     default:
-        return quad_is_pure(quad) && !compares_pointers(quad) ? GUARD_NONE : GUARD_IMPOSSIBLE;
+        return quad_is_pure(quad) ? GUARD_NONE : GUARD_IMPOSSIBLE;
     }
 }
