@@ -166,11 +166,12 @@ static bool remove_at(int folder, const char *name)
     return unlinkat(folder, name, 0) == 0 || unlinkat(folder, name, AT_REMOVEDIR) == 0;
 }
 
-static void unlock_folder(int parent, const char *name)
+/* Returns whether it is a folder that is now open to its owner. */
+static bool unlock_folder(int parent, const char *name)
 {
     struct stat status;
-    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode))
-        fchmodat(parent, name, 0700, 0);
+    return fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode) &&
+           fchmodat(parent, name, 0700, 0) == 0;
 }
 
 static DIR *open_folder(int parent, const char *name)

@@ -15,7 +15,9 @@ async function readData() {
     return;
   }
   const packed = new Blob([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))]);
-  page = await new Response(packed.stream().pipeThrough(new DecompressionStream('gzip'))).json();
+  // Debian's TypeScript does not know this class by its bare name.
+  const gunzip = new (/** @type {any} */ (window).DecompressionStream)('gzip');
+  page = await new Response(packed.stream().pipeThrough(gunzip)).json();
 }
 
 const state = {
