@@ -56,8 +56,8 @@ $(BUILD)/file-list: tools
 tools:
 	@for tool in $(firstword $(CC)) flex bison pkg-config; do command -v $$tool >/dev/null || \
 		{ echo "make: $$tool is missing; scripts/setup installs it" >&2; exit 1; }; done
-	@pkg-config --exists jansson || \
-		{ echo "make: the Jansson library is missing; scripts/setup installs it" >&2; exit 1; }
+	@for library in jansson zlib; do pkg-config --exists $$library || \
+		{ echo "make: the library $$library is missing; scripts/setup installs it" >&2; exit 1; }; done
 
 demo: $(PCLC)
 	'$(abspath $(PCLC))' run -O2 examples/hello.pcl

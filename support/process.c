@@ -18,6 +18,7 @@
 enum {
     READ_SIZE = 64 << 10,
     ASKING_MILLISECONDS = 20,
+    GRACE_MILLISECONDS = 500,
     EXIT_NOT_STARTED = 127
 };
 
@@ -185,6 +186,9 @@ static void supervise(const Command *command, pid_t child, struct pollfd *watche
 
     result->end = watch_child(command, watches, start, result);
     result->seconds = clock_seconds() - start;
+    /* A child that is pclc must get to end its own children, whose groups we do not know. */
+    if (result->end == PROCESS_INTERRUPTED && interrupt_is_waiting() && kill(-child, SIGTERM) == 0)
+        poll(&watches[CHILD_END], 1, GRACE_MILLISECONDS);
     reap(child, result);
     while (!is_flooded(command, result) && (collect(&watches[CHILD_OUT], &result->out) ||
                                             collect(&watches[CHILD_ERR], &result->err)))

@@ -1,9 +1,7 @@
-/* gzip runs as a tool, as Graphviz does, so that the compiler links no library for it. */
+/* Compression with zlib, and Base64. */
 #include "lab/explore/pack.h"
 
-#include "support/file.h"
-#include "support/process.h"
-#include "support/workspace.h"
+#include <zlib.h>
 
 static void add_base64(Text *out, const Text *data)
 {
@@ -18,28 +16,20 @@ static void add_base64(Text *out, const Text *data)
     }
 }
 
-static bool add_packed_file(Text *out, const char *path)
+void add_packed(Text *out, const Text *data)
 {
-    ProcessResult result =
-        process_run(&(Command){.argv = (const char *[]){"gzip", "-3n", NULL}, .input_path = path});
-    bool is_packed = process_succeeded(&result);
-    if (is_packed) {
-        text_add_char(out, '"');
-        add_base64(out, &result.out);
-        text_add_char(out, '"');
-    }
-    process_result_free(&result);
-    return is_packed;
-}
-
-bool add_packed(Text *out, const Text *data)
-{
-    Workspace workspace;
-    bool is_packed = false;
-    if (workspace_open(&workspace) == STATUS_OK) {
-        const char *path = workspace_path(&workspace, "data.json");
-        is_packed = file_write(path, data->bytes, data->length) && add_packed_file(out, path);
-    }
-    workspace_close(&workspace);
-    return is_packed;
+    enum {
+        QUICK_LEVEL = 3
+    };
+    Text packed = {0};
+    uLongf length = compressBound(data->length);
+    text_reserve(&packed, length);
+    if (compress2((Bytef *)packed.bytes, &length, (const Bytef *)data->bytes, data->length,
+                  QUICK_LEVEL) != Z_OK)
+        require_memory(NULL); /* with that much room, nothing else can fail */
+    packed.length = length;
+    text_add_char(out, '"');
+    add_base64(out, &packed);
+    text_add_char(out, '"');
+    text_free(&packed);
 }

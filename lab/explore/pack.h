@@ -4,7 +4,7 @@
 
 #include "support/text.h"
 
-/* Appends a JSON string: `data` through gzip, in Base64. Appends nothing if gzip fails. */
-bool add_packed(Text *out, const Text *data);
+/* Appends a JSON string: `data` in zlib's format, in Base64. */
+void add_packed(Text *out, const Text *data);
 
 #endif

@@ -37,8 +37,10 @@ static void add_data(Text *out, const json_t *data)
 {
     Text plain = {0};
     json_dump_callback(data, add_json, &plain, JSON_COMPACT);
-    if (plain.length <= MAX_PLAIN_DATA || !add_packed(out, &plain))
+    if (plain.length <= MAX_PLAIN_DATA)
         text_add(out, text_string(&plain));
+    else
+        add_packed(out, &plain);
     text_free(&plain);
 }
 

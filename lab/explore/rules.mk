@@ -1,5 +1,6 @@
 # The page's files are built into pclc.
 EMBEDDED += $(wildcard $(addprefix lab/explore/page/*.,html css js))
+LIBS += -lz
 
 # Neither of these is part of `make test`. They need eslint and tsc; and node, Chromium and Graphviz.
 # NODE_PATH lets Debian's eslint run on a Node that is not Debian's.

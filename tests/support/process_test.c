@@ -46,6 +46,17 @@ TEST(a_child_that_hangs_is_ended)
     ck_assert_int_eq(process_run(&command).end, PROCESS_TIMED_OUT);
 }
 
+TEST(an_interrupted_child_gets_time_to_clean_up)
+{
+    interrupts_hold();
+    const char *script = "trap 'echo tidied; exit' TERM; kill -TERM $PPID; while :; do :; done";
+    ProcessResult result =
+        process_run(&(Command){.argv = (const char *[]){"sh", "-c", script, NULL}});
+    ck_assert_int_eq(result.end, PROCESS_INTERRUPTED);
+    ck_assert_str_eq(text_string(&result.out), "tidied\n");
+    process_result_free(&result);
+}
+
 TEST(both_streams_are_collected_whole)
 {
     const char *script = "head -c 300000 /dev/zero; head -c 200000 /dev/zero >&2";

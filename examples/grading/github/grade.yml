@@ -24,9 +24,10 @@ jobs:
         run: |
           mkdir "$RUNNER_TEMP/pclc"
           tar -xzf pclc.tar.gz -C "$RUNNER_TEMP/pclc" --strip-components=1
+          "$RUNNER_TEMP/pclc/scripts/setup"
           sudo apt-get update
-          sudo apt-get install -y build-essential flex bison pkg-config libjansson-dev llvm-dev clang
-          make -C "$RUNNER_TEMP/pclc" -j"$(nproc)"
+          sudo apt-get install -y build-essential llvm-dev clang
+          make -C "$RUNNER_TEMP/pclc"
           sudo make -C "$RUNNER_TEMP/pclc" install
       - run: sh grade-shard ${{ matrix.shard }} ${{ strategy.job-total }}
       - uses: actions/upload-artifact@v4

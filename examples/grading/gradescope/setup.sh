@@ -4,12 +4,11 @@
 set -eu
 cd "${AUTOGRADER:-/autograder}/source"
 
-export DEBIAN_FRONTEND=noninteractive
-apt-get update
-apt-get install -y build-essential flex bison pkg-config libjansson-dev
-# What the students' compilers need.
-apt-get install -y llvm-dev clang
-
 mkdir pclc
 tar -xzf pclc.tar.gz -C pclc --strip-components=1
-make -C pclc -j"$(nproc)"
+pclc/scripts/setup
+make -C pclc
+
+# What the students' compilers need besides.
+apt-get update
+DEBIAN_FRONTEND=noninteractive apt-get install -y build-essential llvm-dev clang

@@ -16,8 +16,8 @@ async function readData() {
   }
   const packed = new Blob([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))]);
   // Debian's TypeScript does not know this class by its bare name.
-  const gunzip = new (/** @type {any} */ (window).DecompressionStream)('gzip');
-  page = await new Response(packed.stream().pipeThrough(gunzip)).json();
+  const inflate = new (/** @type {any} */ (window).DecompressionStream)('deflate');
+  page = await new Response(packed.stream().pipeThrough(inflate)).json();
 }
 
 const state = {

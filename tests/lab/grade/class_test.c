@@ -147,7 +147,7 @@ TEST(the_scripts_of_the_github_workflow_make_a_gradebook)
     assert_contains(shell_output("cat grades/details/b.txt"), "no semicolon");
 }
 
-/* The archive's Makefile copies the pclc under test, and apt-get does nothing. */
+/* The archive's Makefile copies the pclc under test, and nothing is installed. */
 TEST(the_gradescope_autograder_writes_its_results)
 {
     if (!kernel_offers().landlock_version)
@@ -155,6 +155,7 @@ TEST(the_gradescope_autograder_writes_its_results)
     put_suite();
     put_source_of_compiler("submission");
     put_script("bin/apt-get", "true");
+    put_script("pclc-0/scripts/setup", "true");
     put_file("pclc-0/Makefile", "pclc:\n\tcp -L \"$$(command -v pclc)\" .\n");
     const char *report =
         shell_output("set -e; mkdir source results; mv suite source; export AUTOGRADER=\"$PWD\"\n"
