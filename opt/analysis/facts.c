@@ -215,13 +215,14 @@ Point point_after(const Facts *facts, const Quad *quad, Point point)
 
 Point point_before(const Facts *facts, const Quad *quad)
 {
+    Point start = points_of(facts, quad->block).start;
     const Quad *earlier = quad;
     for (int step = 0; earlier && step < MAX_STEPS; step++, earlier = earlier->prev) {
         const Stretch *stretch = stretch_of(facts, earlier);
         if (stretch)
             return earlier == quad ? stretch->before : stretch->after;
     }
-    return points_of(facts, quad->block).start;
+    return start;
 }
 
 Point point_on_edge(const Facts *facts, const Edge *edge)

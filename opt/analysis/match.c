@@ -1,4 +1,4 @@
-/* Small questions about operands, shared by analyses and passes. */
+/* Small questions about operands, edges and constants, shared by analyses and passes. */
 #include "opt/analysis/match.h"
 
 #include "ir/arithmetic.h"

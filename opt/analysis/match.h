@@ -1,5 +1,5 @@
-/* Small questions about operands, shared by analyses and passes. They look through copies, so that
- * a pass also works where copy-prop has not run. */
+/* Small questions about operands, edges and constants, shared by analyses and passes. `operand`
+ * looks through copies, so that a pass also works where copy-prop has not run. */
 #ifndef OPT_ANALYSIS_MATCH_H
 #define OPT_ANALYSIS_MATCH_H
 

@@ -109,9 +109,9 @@ const Rule loop_idiom_rules[] = {
      "begin $a[$j] := $lane; $j := $j + 1 end}; $print.int{$j}"},
     /* Tests that together keep an index in range, or just fail to. */
     {2, INT,
-     "$a={$array{8}}$n={$size}$i={$temp}$w={(abs($input) mod 3 + 1)}$i := 0; "
-     "while $i < $n do begin if $i <> $w {+ 0|+ 0|+ 1} then if $i >= $w then "
-     "$a[$i - $w$risk{ - 2}] := $i; $i := $i + {1|2|3} end"},
+     "$a={$array{8}}$n={$size}$i={$temp}$w={(abs($input mod 2) * 2 + 1)}$i := 0; "
+     "while $i < $n do begin if $i <> $w{||| + 1} then if $i >= $w then "
+     "$a[$i - $w$risk{ - 2}] := $i; $i := $i + {1|2|2|2} end"},
     /* Counters that wrap around, and loops that are not counted. */
     {2, INT | OURS,
      "$i={$temp}$i := 9223372036854775807 - {$small|abs($input mod 8)}; "
