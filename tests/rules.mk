@@ -6,9 +6,14 @@ $(BUILD)/unit-tests: LIBS += $(shell pkg-config --libs check)
 $(BUILD)/unit-tests: $(UNIT_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libpclc.a
 	$(LINK)
 
-# ONLY=text runs the files whose path contains the text.
-unit-test: $(BUILD)/unit-tests $(PCLC)
-	PCLC=$(abspath $(PCLC)) $(BUILD)/unit-tests $(ONLY)
+# ONLY=text runs the files whose path contains the text. By default the folders run side by side.
+ONLY := $(sort $(foreach file,$(filter %_test.c,$(UNIT_SOURCES)),tests/$(word 2,$(subst /, ,$(file)))/))
+UNIT_RUNS := $(addprefix unit-test-of-,$(ONLY))
+
+unit-test: $(UNIT_RUNS)
+
+$(UNIT_RUNS): $(BUILD)/unit-tests $(PCLC)
+	@PCLC='$(abspath $(PCLC))' $(BUILD)/unit-tests $(@:unit-test-of-%=%)
 
 # Every program at every level, in the interpreter, and through LLVM if that is installed.
 SUITES := tests/conformance tests/programs examples
@@ -20,4 +25,4 @@ suite-test: $(PCLC)
 
 test: unit-test suite-test
 
-.PHONY: test unit-test suite-test
+.PHONY: test unit-test $(UNIT_RUNS) suite-test

@@ -106,7 +106,7 @@ static void shrink(Finding *finding)
 {
     simplify_config(finding);
     shrink_program(&finding->arena, finding->specimen.source, finding->workshop->plan->is_portable,
-                   still_fails, finding);
+                   still_fails, finding, finding->deadline);
     simplify_config(finding);
 }
 

@@ -7,6 +7,7 @@
 
 #include "lab/fuzz/layout.h"
 #include "support/map.h"
+#include "support/process.h"
 
 #include <ctype.h>
 
@@ -16,11 +17,17 @@ typedef struct {
     bool is_portable;
     ShrinkTest *test;
     void *data;
+    double deadline;
     NameTable refused;
 } Shrinker;
 
 /* Tries edits at one place of the source, and says whether one was kept. */
 typedef bool Edit(Shrinker *shrinker, const char *place);
+
+static bool has_time(const Shrinker *shrinker)
+{
+    return clock_seconds() < shrinker->deadline && !interrupt_is_waiting();
+}
 
 /* ---- Lines and items ---- */
 
@@ -293,7 +300,7 @@ static bool edit_everywhere(Shrinker *shrinker, Edit *edit, const char *(*next)(
 {
     const char *before = shrinker->source;
     size_t offset = (size_t)(next_line(before) - before);
-    while (offset < strlen(shrinker->source)) {
+    while (offset < strlen(shrinker->source) && has_time(shrinker)) {
         if (!edit(shrinker, shrinker->source + offset))
             offset = (size_t)(next(shrinker->source + offset) - shrinker->source);
         arena_reset(&shrinker->scratch);
@@ -306,7 +313,7 @@ static bool delete_backwards(Shrinker *shrinker, size_t indent)
 {
     const char *before = shrinker->source;
     int count = 8;
-    for (size_t end = strlen(before); end > 0;) {
+    for (size_t end = strlen(before); end > 0 && has_time(shrinker);) {
         const char *source = shrinker->source, *first = source + end;
         int found = 0;
         for (const char *at = first - 1; at > source && found < count; at--) {
@@ -338,9 +345,9 @@ static bool shrink_items(Shrinker *shrinker)
 }
 
 const char *shrink_program(Arena *arena, const char *source, bool is_portable, ShrinkTest *test,
-                           void *data)
+                           void *data, double deadline)
 {
-    Shrinker shrinker = {arena, .source = source, .is_portable = is_portable, test, data};
+    Shrinker shrinker = {arena, .source = source, .is_portable = is_portable, test, data, deadline};
     bool has_changed = true;
     while (has_changed) {
         has_changed = shrink_items(&shrinker);

@@ -7,8 +7,9 @@
 /* Candidates are often invalid, endless or undefined, and the test must refuse those. */
 typedef bool ShrinkTest(void *data, const char *candidate);
 
-/* `source` is laid out as lab/fuzz/layout.h says. A portable program stays portable. */
+/* `source` is laid out as lab/fuzz/layout.h says. A portable program stays portable. The work
+ * ends at `deadline`, by clock_seconds, or on an interrupt. */
 const char *shrink_program(Arena *arena, const char *source, bool is_portable, ShrinkTest *test,
-                           void *data);
+                           void *data, double deadline);
 
 #endif

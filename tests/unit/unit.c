@@ -29,7 +29,7 @@ void unit_register(const TTest *test, int runs)
 
 int main(int argc, char **argv)
 {
-    Suite *suite = suite_create("pclc");
+    Suite *suite = suite_create(argc > 1 ? argv[1] : "pclc");
     for (int i = 0; i < registrations.count; i++) {
         Registration registration = registrations.items[i];
         if (argc > 1 && !strstr(registration.test->file, argv[1]))

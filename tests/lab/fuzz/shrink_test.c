@@ -5,6 +5,8 @@
 #include "lab/fuzz/shrink.h"
 #include "tests/unit/unit.h"
 
+#include <math.h>
+
 #include <stdio.h>
 
 /* `data` is a token that the program must keep. */
@@ -23,7 +25,7 @@ static const char *shrunk(const char *source, bool is_portable, const char *toke
 {
     ck_assert_ptr_nonnull(freopen("/dev/null", "w", stderr));
     return shrink_program(test_arena(), lay_out(test_arena(), source), is_portable,
-                          is_valid_and_has, (void *)token);
+                          is_valid_and_has, (void *)token, INFINITY);
 }
 
 TEST(statements_blocks_declarations_and_operands_go)

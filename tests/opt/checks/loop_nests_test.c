@@ -7,10 +7,10 @@ enum {
     M = 40
 };
 
-/* From `first` up to `end` - 1, or from `first` down to `last`. */
-#define UP(i, first, end, body)                                                                  \
-    "begin " i " := " first "; while " i " < " end " do begin " body "; " i " := " i " + 1 end " \
-                                                                                     "end"
+/* From `first` up to `limit` - 1, or from `first` down to `last`. */
+#define UP(i, first, limit, body)                                                      \
+    "begin " i " := " first "; while " i " < " limit " do begin " body "; " i " := " i \
+    " + 1 end end"
 #define DOWN(i, first, last, body)                                                     \
     "begin " i " := " first "; while " i " >= " last " do begin " body "; " i " := " i \
     " - 1 end end"
