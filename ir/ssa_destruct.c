@@ -262,9 +262,10 @@ static void copy_while_free(const Merger *merger, Builder *builder, Group *group
 {
     while (group && group->source && group->readers == 0) {
         Value *source = group->source;
-        emit_copy(builder, group->variable, source == broken ? saved : source);
+        bool is_saved = saved && source == broken;
+        emit_copy(builder, group->variable, is_saved ? saved : source);
         group->source = NULL;
-        group = is_variable(source) && source != broken ? group_of(merger, source) : NULL;
+        group = !is_saved && is_variable(source) ? group_of(merger, source) : NULL;
         if (group)
             group->readers--;
     }

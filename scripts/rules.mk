@@ -33,6 +33,6 @@ doc-test: $(PCLC)
 	scripts/doc-test README.md docs/*.md
 
 package-test: $(PCLC)
-	scripts/package-test
+	+scripts/package-test
 
 .PHONY: sanitize format lint lint-format lint-shell lint-tidy doc-test package-test

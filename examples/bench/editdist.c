@@ -48,5 +48,7 @@ int main(void)
         second[i] = 'a' + next_random(4);
     }
     printf("%" PRId64 "\n", distance(first, second, n));
+    free(first);
+    free(second);
     return 0;
 }

@@ -29,9 +29,9 @@ int main(void)
     int64_t n;
     if (scanf("%" SCNd64, &n) != 1)
         return 1;
-    double *a = malloc(n * n * sizeof *a);
-    double *b = malloc(n * n * sizeof *b);
-    double *c = malloc(n * n * sizeof *c);
+    double *a = calloc(n * n, sizeof *a);
+    double *b = calloc(n * n, sizeof *b);
+    double *c = calloc(n * n, sizeof *c);
     for (int64_t i = 0; i < n * n; i++) {
         a[i] = next_random(64) / 8.0;
         b[i] = next_random(64) / 8.0;
@@ -43,5 +43,8 @@ int main(void)
     for (int64_t i = 0; i < n * n; i++)
         checksum += c[i] * (i % 7);
     printf("%lld\n", llround(checksum * 64));
+    free(a);
+    free(b);
+    free(c);
     return 0;
 }

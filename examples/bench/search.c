@@ -35,7 +35,7 @@ int main(void)
     int64_t n;
     if (scanf("%" SCNd64, &n) != 1)
         return 1;
-    char *text = malloc(n), word[8];
+    char *text = calloc(n, 1), word[8] = {0};
     fill(text, n);
     int64_t total = 0;
     for (int64_t i = 0; i < 100; i++) {
@@ -44,5 +44,6 @@ int main(void)
         total += occurrences(text, n, word, length);
     }
     printf("%" PRId64 "\n", total);
+    free(text);
     return 0;
 }

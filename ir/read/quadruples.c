@@ -124,9 +124,11 @@ static Word next_part(Word *spelling)
 
 static bool spells(Word word, Opcode op, Relation *relation)
 {
-    size_t length = strlen(op_table[op].spelling);
-    if (word.length < length || memcmp(word.text, op_table[op].spelling, length) != 0)
-        return false;
+    const char *spelling = op_table[op].spelling;
+    size_t length = 0;
+    for (; spelling[length]; length++)
+        if (length == word.length || word.text[length] != spelling[length])
+            return false;
     Word rest = {word.text + length, word.length - length};
     if (!op_is(op, OP_HAS_RELATION))
         return rest.length == 0;

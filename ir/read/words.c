@@ -26,7 +26,10 @@ void go_to_line(Reader *reader, int line)
 
 bool word_is(Word word, const char *text)
 {
-    return word.length == strlen(text) && memcmp(word.text, text, word.length) == 0;
+    size_t same = 0;
+    while (same < word.length && text[same] && word.text[same] == text[same])
+        same++;
+    return same == word.length && !text[same];
 }
 
 static Word take(Word *word, size_t length)

@@ -254,13 +254,13 @@ static Goal before_edge(const Prover *prover, const Goal *goal, const Edge *edge
 
 static bool by_induction(const Attempt *attempt, const Block *block)
 {
+    Trail trail = {attempt->trail, attempt->trail->depth, .block = block, .assumed = attempt->goal};
     for (const Trail *step = attempt->trail; step; step = step->back)
         if (step->block == block)
             return implies(step->assumed, attempt->goal);
     Prover *prover = attempt->prover;
     if (block->id >= prover->ranges->facts->known_blocks)
         return false;
-    Trail trail = {attempt->trail, attempt->trail->depth, .block = block, .assumed = attempt->goal};
     for (int i = 0; i < block->preds.count; i++) {
         const Edge *edge = block->preds.items[i];
         Goal next = before_edge(prover, attempt->goal, edge);

@@ -10,6 +10,8 @@
 #include "opt/memory/access.h"
 #include "opt/passes.h"
 
+#include <assert.h>
+
 enum {
     MAX_WIDTH = 8,
     WINDOW = 32,        /* accesses that a group of stores may spread over */
@@ -50,6 +52,7 @@ static bool can_delay_load(const Aliases *aliases, const Quad *load, const Quad 
 /* Whether the loads read neighbouring bytes in order, and could all wait until `place`. */
 static bool can_join_loads(const Aliases *aliases, Quad *const *loads, int width, const Quad *place)
 {
+    assert(width > 1);
     for (int i = 0; i < width; i++)
         if (!is_byte_access(loads[i], OP_LOAD) || !can_delay_load(aliases, loads[i], place))
             return false;

@@ -1,6 +1,8 @@
 /* Choosing variables, and declaring new ones with their first values. */
 #include "lab/fuzz/generator/generator.h"
 
+#include <assert.h>
+
 #include "lab/fuzz/layout.h"
 
 #include <stdlib.h>
@@ -197,6 +199,7 @@ Variable *choose_variable(Generator *g, Wish wish)
 
 const char *choose_array(Generator *g, Wish wish)
 {
+    assert(g->scope);
     Wish matrix_wish = wish;
     matrix_wish.shape.rows = 1;
     matrix_wish.scope = wish.scope ? wish.scope : g->scope;

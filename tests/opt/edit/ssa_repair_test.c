@@ -23,7 +23,7 @@ static int count_wrong_answers(const Function *function, Value *const *at_start,
     int64_t variables[MAX_IDS] = {0}, truth = 0;
     int wrong = 0;
     const Block *block = function->entry;
-    for (int step = 0; step < WALK_LENGTH && block->succs.count > 0; step++) {
+    for (int step = 0; block && step < WALK_LENGTH && block->succs.count > 0; step++) {
         if (sets_quantity(block))
             truth = block->id;
         const Edge *edge = block->succs.items[rand_r(&seed) % block->succs.count];
