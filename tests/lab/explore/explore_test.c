@@ -1,9 +1,10 @@
 /* `pclc explore`: the data in its page. page_test.js tries the page itself in a browser. */
 #include "tests/unit/cli.h"
 
-#include "support/text.h"
+#include "support/file.h"
 
 #include <jansson.h>
+#include <zlib.h>
 
 #define QUICKSORT "\"$ROOT\"/examples/bench/quicksort.pcl"
 
@@ -146,6 +147,20 @@ TEST(without_graphviz_the_page_says_what_to_install)
     assert_contains(page, "apt install graphviz");
 }
 
+/* In Base64, what zlib makes at a quick level begins with "eF". */
+static json_t *unpacked_data(void)
+{
+    shell_output("grep -o '^\"eF[^\"]*' p.html | cut -c2- | base64 -d >packed");
+    Text packed = {0};
+    ck_assert(file_read(test_path("packed"), SIZE_MAX, &packed));
+    uLongf length = 32 << 20;
+    char *plain = arena_alloc(test_arena(), length);
+    ck_assert_int_eq(uncompress((Bytef *)plain, &length, (Bytef *)packed.bytes, packed.length),
+                     Z_OK);
+    text_free(&packed);
+    return json_loadb(plain, length, 0, NULL);
+}
+
 TEST(a_long_history_is_packed)
 {
     shell_output("{ echo 'program p; var a : array [999] of integer; i, n : integer; begin'; "
@@ -154,8 +169,7 @@ TEST(a_long_history_is_packed)
                  "echo 'writeInteger(a[n]) end.'; } >p.pcl");
     const char *page = shell_output("pclc explore -O3 p.pcl && cat p.html");
     ck_assert_uint_lt(strlen(page), 5000000);
-    json_t *data = json_loads(
-        shell_output("grep -o '^\"H4sI[^\"]*' p.html | cut -c2- | base64 -d | gunzip"), 0, NULL);
+    json_t *data = unpacked_data();
     ck_assert_ptr_nonnull(first_unit(data, "machine"));
     json_decref(data);
 }
