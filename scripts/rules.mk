@@ -22,9 +22,9 @@ lint-shell:
 	shellcheck $(SHELL_FILES)
 
 # A stamp for each file, so that this runs in parallel and repeats only what has changed.
-lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
+lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-$(BUILD)/tidy/%: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED_HEADERS)
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED_HEADERS)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(BASE_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
