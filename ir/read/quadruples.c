@@ -156,7 +156,9 @@ static void read_suffix(Reader *reader, Word part, Quad *model)
     } else if (op_is(model->op, OP_READS | OP_WRITES) && word_to_type(part) < TYPE_COUNT) {
         model->type = word_to_type(part);
     } else if (op_is(model->op, OP_HAS_SIZE)) {
-        model->size = word_to_number(reader, part, 1, MAX_OBJECT_SIZE);
+        /* The optimiser folds factors of an index into the size of `array`. */
+        int64_t most = model->op == OP_ARRAY ? INT32_MAX : MAX_OBJECT_SIZE;
+        model->size = word_to_number(reader, part, 1, most);
     } else {
         reader_fail(reader, part, "this operator takes no suffix");
     }

@@ -87,7 +87,7 @@ void give_meaning(Reader *reader, NameTable *table, Word word, void *meaning);
 
 /* ---- declarations.c ---- */
 
-/* No object, and no size in an operator, is larger. */
+/* No object, and no access, is larger. */
 #define MAX_OBJECT_SIZE (INT64_C(3) << 29)
 
 /* Each reads the line after its `;` if it is theirs. Any other such line is a comment. */

@@ -171,7 +171,8 @@ static bool classify(Plan *plan, Carried *carried, bool is_demoted)
 {
     const Quad *phi = carried->phi;
     Value *next = resolved(plan, next_value(plan->loop, phi));
-    bool is_sum = next != phi->result && adds_to(plan, next, phi, &(Map){0});
+    bool is_number = phi->type == TYPE_INTEGER || phi->type == TYPE_REAL;
+    bool is_sum = is_number && next != phi->result && adds_to(plan, next, phi, &(Map){0});
     bool may_reorder = phi->type != TYPE_REAL || plan->work->context->level == LEVEL_FAST;
     if (form_of(plan, phi->result))
         carried->kind = CARRY_COUNTER;

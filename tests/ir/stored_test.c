@@ -120,3 +120,9 @@ TEST(a_filter_can_be_a_pass)
     ck_assert_str_eq(
         shell_output("pclc -i p.pcl | sed 's/: +,/: *,/' | pclc run -x imm --interpret -"), "42");
 }
+
+TEST(array_takes_the_largest_size_that_the_optimiser_gives_it)
+{
+    assert_contains(optimize_with("-O0", UNIT("2: array.2147483647, nil, 0, x\n")),
+                    "array.2147483647, nil, 0, x");
+}

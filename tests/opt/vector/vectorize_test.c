@@ -179,3 +179,22 @@ TEST(a_processor_without_avx_runs_the_scalar_loops)
     shell_output("pclc run -w --interpret p.pcl >expected && pclc " OPTIONS " p.pcl && "
                  "qemu-x86_64 -cpu qemu64 ./a.out | cmp - expected");
 }
+
+static const char *const byte_types[] = {"char", "boolean"};
+
+/* Both ways through the `if` leave c as it was, which for a number would be a sum of nothing. */
+TEST_ROWS(a_byte_that_never_changes_is_no_sum, COUNT_OF(byte_types))
+{
+    write_test_file(
+        "p.pcl", arena_printf(test_arena(),
+                              "program p; var i : integer; a : array [1] of boolean; c, d : %s;\n"
+                              "begin i := readInteger(); if i = 7 then c := d;\n"
+                              "while i < 0 do begin\n"
+                              "  if a[0] then while 1 < 1 do c := d;\n"
+                              "  i := i + 1 end;\n"
+                              "writeBoolean(c = d) end.",
+                              byte_types[row]));
+    ck_assert_str_eq(shell_output("echo -99 | pclc run --interpret -w --verify "
+                                  "--passes=promote,const-prop,vectorize p.pcl"),
+                     "true");
+}
