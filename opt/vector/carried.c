@@ -19,22 +19,41 @@ static const Quad *computation_of(const Plan *plan, const Value *value)
     return def->op == OP_PHI && def->block == plan->loop->header ? NULL : def;
 }
 
-static bool leads_to_phi(const Plan *plan, Value *value, const Quad *phi, Map *seen)
+typedef struct {
+    const Plan *plan;
+    const Quad *phi;
+    bool follows_tests; /* a merge then depends on the branches before it, which make its mask */
+    Map seen;
+} Search;
+
+static bool leads_to_phi(Search *search, Value *value)
 {
-    const Quad *def = computation_of(plan, value);
-    if (!def || map_get(seen, pointer_key(value)))
-        return value == phi->result;
-    map_put(plan_arena(plan), seen, pointer_key(value), value);
+    const Quad *def = computation_of(search->plan, value);
+    if (!def || map_get(&search->seen, pointer_key(value)))
+        return value == search->phi->result;
+    map_put(plan_arena(search->plan), &search->seen, pointer_key(value), value);
     for (int i = 0; i < def->arg_count; i++)
-        if (leads_to_phi(plan, arg(def, i), phi, seen))
+        if (leads_to_phi(search, arg(def, i)))
             return true;
+    if (!search->follows_tests || def->op != OP_PHI)
+        return false;
+    for (Block *const *block = search->plan->loop->blocks; *block != def->block; block++)
+        for (int i = 0; i < (*block)->last->arg_count; i++)
+            if (leads_to_phi(search, arg((*block)->last, i)))
+                return true;
     return false;
 }
 
 /* Whether the value is computed from the phi within one iteration. */
 static bool depends_on_phi(const Plan *plan, Value *value, const Quad *phi)
 {
-    return leads_to_phi(plan, value, phi, &(Map){0});
+    return leads_to_phi(&(Search){plan, phi, .follows_tests = false}, value);
+}
+
+/* The same, or chosen by an `if` that is. */
+static bool is_decided_by(const Plan *plan, Value *value, const Quad *phi)
+{
+    return leads_to_phi(&(Search){plan, phi, .follows_tests = true}, value);
 }
 
 int sum_side(const Plan *plan, const Quad *quad, const Quad *phi)
@@ -176,7 +195,7 @@ static bool classify(Plan *plan, Carried *carried, bool is_demoted)
     bool may_reorder = phi->type != TYPE_REAL || plan->work->context->level == LEVEL_FAST;
     if (form_of(plan, phi->result))
         carried->kind = CARRY_COUNTER;
-    else if (!depends_on_phi(plan, next, phi))
+    else if (!is_decided_by(plan, next, phi))
         carried->kind = CARRY_PREVIOUS;
     else if (is_sum && may_reorder && !is_demoted)
         carried->kind = CARRY_SUM;

@@ -198,3 +198,16 @@ TEST_ROWS(a_byte_that_never_changes_is_no_sum, COUNT_OF(byte_types))
                                   "--passes=promote,const-prop,vectorize p.pcl"),
                      "true");
 }
+
+/* Neither value of `state` is computed from the one before, but the choice between them is. */
+TEST(a_value_chosen_by_its_predecessor_is_not_known_ahead)
+{
+    write_test_file("p.pcl", "program p; var i, n, state : integer; a : array [99] of integer;\n"
+                             "begin n := readInteger(); state := readInteger();\n"
+                             "while i < n do begin\n"
+                             "  if state = 1 then state := 2 else state := 1;\n"
+                             "  a[i] := state; i := i + 1 end;\n"
+                             "writeInteger(a[50]); writeInteger(a[51]) end.");
+    ck_assert_str_eq(shell_output("echo 99 1 | pclc run --interpret -w -O3 -fno-if-convert p.pcl"),
+                     "21");
+}
