@@ -199,15 +199,18 @@ TEST_ROWS(a_byte_that_never_changes_is_no_sum, COUNT_OF(byte_types))
                      "true");
 }
 
-/* Neither value of `state` is computed from the one before, but the choice between them is. */
+/* p[i + 1] is one of two constants, but the choice between them reads the element before. */
 TEST(a_value_chosen_by_its_predecessor_is_not_known_ahead)
 {
-    write_test_file("p.pcl", "program p; var i, n, state : integer; a : array [99] of integer;\n"
-                             "begin n := readInteger(); state := readInteger();\n"
-                             "while i < n do begin\n"
-                             "  if state = 1 then state := 2 else state := 1;\n"
-                             "  a[i] := state; i := i + 1 end;\n"
-                             "writeInteger(a[50]); writeInteger(a[51]) end.");
-    ck_assert_str_eq(shell_output("echo 99 1 | pclc run --interpret -w -O3 -fno-if-convert p.pcl"),
-                     "21");
+    write_test_file(
+        "p.pcl",
+        "program p; var i, n : integer; b : array [99] of integer; p : array [100] of boolean;\n"
+        "begin n := readInteger(); b[n div 2] := readInteger(); p[0] := true;\n"
+        "while i < n do begin\n"
+        "  if b[n div 2] > 0 then p[i + 1] := true else p[i + 1] := p[i] and not p[i];\n"
+        "  i := i + 1 end;\n"
+        "writeBoolean(p[50]) end.\n");
+    ck_assert_str_eq(
+        shell_output("echo 99 0 | pclc run --interpret -w -O3 -fno-unswitch-loops --verify p.pcl"),
+        "false");
 }
