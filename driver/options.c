@@ -1,6 +1,7 @@
 /* Reading the options of a compilation. driver/help/pclc.txt lists them for users. */
 #include "driver/options.h"
 
+#include "runtime/host.h"
 #include "support/process.h"
 #include "support/spelling.h"
 
@@ -146,11 +147,8 @@ static Status set_backend(Setting setting)
 
 static March native_march(void)
 {
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
-        return MARCH_V4;
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? MARCH_V3
-                                                                            : MARCH_X86_64;
+    int size = pcl_supported_vector_size();
+    return size == LONG_VECTOR ? MARCH_V4 : size == SHORT_VECTOR ? MARCH_V3 : MARCH_X86_64;
 }
 
 static Status set_march(Setting setting)

@@ -92,8 +92,8 @@ Value *emit_typed(Builder *builder, Opcode op, Type type, Value *x, Value *y, Va
     Quad *quad = quad_new(builder->block->function, op, type, 1 + !!y + !!w, builder->pos);
     for (int i = 0; i < COUNT_OF(args) && args[i]; i++)
         quad_set_arg(quad, i, args[i]);
-    if (op_is(op, OP_TRANSFERS))
-        quad->size = VECTOR_BYTES;
+    if (op_is(op, OP_TRANSFERS)) /* a masked one, whose last operand is the mask */
+        quad->size = type_size(args[quad->arg_count - 1]->type);
     return emit(builder, quad)->result;
 }
 

@@ -13,10 +13,10 @@ enum {
     CELLS = VALUES | 1 << TYPE_LENGTH,
     UNTYPED = 1 << TYPE_NONE,
 
-    V_INTEGERS = 1 << TYPE_INTEGERS,
-    V_REALS = 1 << TYPE_REALS,
+    V_INTEGERS = 1 << TYPE_INTEGER4 | 1 << TYPE_INTEGER8,
+    V_REALS = 1 << TYPE_REAL4 | 1 << TYPE_REAL8,
     V_NUMBERS = V_INTEGERS | V_REALS,
-    MASKS = V_INTEGERS | 1 << TYPE_BYTES,
+    MASKS = V_INTEGERS | 1 << TYPE_BYTE32 | 1 << TYPE_BYTE64,
     VECTORS = V_NUMBERS | MASKS,
 
     REORDERS = OP_COMMUTES | OP_ASSOCIATES,
@@ -105,13 +105,13 @@ Type type_of_letter(char letter, Type own)
     case 'T':
         return own;
     case 'e':
-        return own == TYPE_REALS ? TYPE_REAL : TYPE_INTEGER;
+        return holds_reals(own) ? TYPE_REAL : TYPE_INTEGER;
     case 'm':
         if (!is_vector(own))
             return TYPE_BOOLEAN;
-        return own == TYPE_BYTES ? TYPE_BYTES : TYPE_INTEGERS;
+        return is_byte_vector(own) ? own : vector_of(TYPE_INTEGER, type_size(own));
     case 'R':
-        return is_vector(own) ? TYPE_REALS : TYPE_REAL;
+        return is_vector(own) ? vector_of(TYPE_REAL, type_size(own)) : TYPE_REAL;
     case 'i':
         return TYPE_INTEGER;
     case 'r':
@@ -132,8 +132,9 @@ const char *type_name(Type type)
     static const char *const names[TYPE_COUNT] = {
         [TYPE_NONE] = "any",        [TYPE_INTEGER] = "integer",   [TYPE_REAL] = "real",
         [TYPE_BOOLEAN] = "boolean", [TYPE_CHAR] = "char",         [TYPE_POINTER] = "pointer",
-        [TYPE_LENGTH] = "length",   [TYPE_INTEGERS] = "integer4", [TYPE_REALS] = "real4",
-        [TYPE_BYTES] = "byte32",
+        [TYPE_LENGTH] = "length",   [TYPE_INTEGER4] = "integer4", [TYPE_REAL4] = "real4",
+        [TYPE_BYTE32] = "byte32",   [TYPE_INTEGER8] = "integer8", [TYPE_REAL8] = "real8",
+        [TYPE_BYTE64] = "byte64",
     };
     return names[type];
 }

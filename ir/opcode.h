@@ -17,16 +17,21 @@ typedef enum {
     /* In memory only: the second word of a `^array of t`. It is an integer once loaded, but no
      * integer store can change it. */
     TYPE_LENGTH,
-    /* Vectors, of VECTOR_BYTES bytes. Lane 0 is the one that lies first in memory. A vector is
-     * never a parameter or a result, and never a constant. */
-    TYPE_INTEGERS,
-    TYPE_REALS,
-    TYPE_BYTES, /* chars or booleans; one lane by itself is an integer from 0 to 255 */
+    /* Vectors, first the short ones and then the long. Lane 0 is the one that lies first in memory.
+     * A vector is never a parameter or a result, and never a constant. */
+    TYPE_INTEGER4,
+    TYPE_REAL4,
+    TYPE_BYTE32, /* chars or booleans; one lane by itself is an integer from 0 to 255 */
+    TYPE_INTEGER8,
+    TYPE_REAL8,
+    TYPE_BYTE64,
     TYPE_COUNT,
 } Type;
 
+/* The sizes of vectors, in bytes: a register of AVX2, and one of AVX-512. */
 enum {
-    VECTOR_BYTES = 32
+    SHORT_VECTOR = 32,
+    LONG_VECTOR = 64
 };
 
 /* Below, x, y and w are the operands in order, and z is the result. */
@@ -85,8 +90,9 @@ typedef enum {
     OP_LOWEST_BIT, /* z := the number of the lowest bit of x that is set, or 64 */
     OP_HIGHEST_BIT, /* and of the highest, or -1 */
     OP_COUNT_BITS,  /* z := how many bits of x are set */
-    /* z := whether this processor runs vectors of x bytes, where x is the constant VECTOR_BYTES.
-     * A quadruple that needs vectors must run only if it does. */
+    /* z := whether this processor runs vectors of x bytes, where x is a constant. If it runs
+     * long ones, it runs short ones too. A quadruple that needs vectors must run only if it does.
+     */
     OP_SUPPORTS,
 
     /* An address computed from x may stray outside x's object, but is used only inside it. */
@@ -177,37 +183,61 @@ const char *type_name(Type type);
 
 static inline bool is_vector(Type type)
 {
-    return type >= TYPE_INTEGERS;
+    return type >= TYPE_INTEGER4;
+}
+
+static inline bool is_vector_size(int64_t size)
+{
+    return size == SHORT_VECTOR || size == LONG_VECTOR;
 }
 
 static inline bool holds_reals(Type type)
 {
-    return type == TYPE_REAL || type == TYPE_REALS;
+    return type == TYPE_REAL || type == TYPE_REAL4 || type == TYPE_REAL8;
+}
+
+static inline bool is_byte_vector(Type type)
+{
+    return type == TYPE_BYTE32 || type == TYPE_BYTE64;
+}
+
+static inline bool is_integer_vector(Type type)
+{
+    return type == TYPE_INTEGER4 || type == TYPE_INTEGER8;
 }
 
 static inline int type_size(Type type)
 {
     if (is_vector(type))
-        return VECTOR_BYTES;
+        return type >= TYPE_INTEGER8 ? LONG_VECTOR : SHORT_VECTOR;
     return type == TYPE_BOOLEAN || type == TYPE_CHAR ? 1 : 8;
 }
 
-/* The vector that holds integers, reals, chars or booleans. */
-static inline Type vector_of(Type scalar)
+/* The vector of `size` bytes that holds integers, reals, chars or booleans. */
+static inline Type vector_of(Type scalar, int64_t size)
 {
+    bool is_long = size == LONG_VECTOR;
     if (type_size(scalar) == 1)
-        return TYPE_BYTES;
-    return scalar == TYPE_REAL ? TYPE_REALS : TYPE_INTEGERS;
+        return is_long ? TYPE_BYTE64 : TYPE_BYTE32;
+    if (scalar == TYPE_REAL)
+        return is_long ? TYPE_REAL8 : TYPE_REAL4;
+    return is_long ? TYPE_INTEGER8 : TYPE_INTEGER4;
 }
 
 static inline int lane_size(Type vector)
 {
-    return vector == TYPE_BYTES ? 1 : 8;
+    return is_byte_vector(vector) ? 1 : 8;
 }
 
 static inline int lane_count(Type vector)
 {
-    return VECTOR_BYTES / lane_size(vector);
+    return type_size(vector) / lane_size(vector);
+}
+
+/* What OP_MASK_BITS makes of a mask whose lanes are all true. */
+static inline int64_t all_lane_bits(Type vector)
+{
+    return (int64_t)(UINT64_MAX >> (64 - lane_count(vector)));
 }
 
 const char *relation_spelling(Relation relation);

@@ -17,7 +17,7 @@ bool quad_is_expression(const Quad *quad)
 
 static bool is_vector_access(const Quad *quad)
 {
-    return op_is(quad->op, OP_TRANSFERS) && quad->size == VECTOR_BYTES;
+    return op_is(quad->op, OP_TRANSFERS) && is_vector_size(quad->size);
 }
 
 bool quad_needs_vectors(const Quad *quad)
@@ -51,7 +51,7 @@ bool quad_same_operator(const Quad *a, const Quad *b)
 static Type own_value_type(const Quad *quad)
 {
     if (is_vector_access(quad))
-        return vector_of(quad->type);
+        return vector_of(quad->type, quad->size);
     bool is_access = op_is(quad->op, OP_TRANSFERS);
     if (is_access && (quad->type == TYPE_LENGTH || quad->size > type_size(quad->type)))
         return TYPE_INTEGER;

@@ -163,7 +163,7 @@ static bool has_valid_size(const Quad *quad)
 {
     if (!op_is(quad->op, OP_TRANSFERS))
         return quad->size > 0;
-    if (quad->size == VECTOR_BYTES)
+    if (is_vector_size(quad->size))
         return quad->type != TYPE_POINTER && quad->type != TYPE_LENGTH;
     if (quad->op != OP_LOAD && quad->op != OP_STORE)
         return false;
@@ -176,7 +176,8 @@ static void verify_constant_operand(Verifier *verifier, const Quad *quad)
 {
     const Value *last = arg(quad, quad->arg_count - 1);
     if (quad->op == OP_SUPPORTS) {
-        require(verifier, is_integer(last, VECTOR_BYTES), "vectors have %d bytes", VECTOR_BYTES);
+        require(verifier, is_constant(last) && is_vector_size(last->constant.integer),
+                "vectors have %d or %d bytes", SHORT_VECTOR, LONG_VECTOR);
         return;
     }
     int least = quad->op == OP_SLIDE, most = lane_count(quad->type) - 1;

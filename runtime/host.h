@@ -29,10 +29,10 @@ void pcl_flush_from_signal(void);
 /* A hint to the system about memory that the program will use. */
 void pcl_prefer_large_pages(char *start, size_t size);
 
-/* Whether the processor and the operating system support x86-64-v3, and whether PCL_CPU lets it be
- * used. */
-bool pcl_cpu_has_vectors(void);
-bool pcl_cpu_allows_vectors(void);
+/* The bytes in the longest vectors that the processor and the operating system support, and in the
+ * longest that PCL_CPU allows: 64 for x86-64-v4, 32 for x86-64-v3, and otherwise 0. */
+int pcl_supported_vector_size(void);
+int pcl_allowed_vector_size(void);
 
 /* Reports a run-time error and exits with 3. Position 0 is "nowhere". */
 _Noreturn void pcl_fail(PclPos pos, const char *format, ...)

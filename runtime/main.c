@@ -14,7 +14,7 @@ enum {
 /* The linker puts the variables that start as zero between these two; see end(3). */
 extern char edata, end;
 
-uint8_t pcl_has_vectors;
+uint8_t pcl_vector_size;
 
 /* The inaccessible region just below the stack. */
 static char *guard;
@@ -63,7 +63,8 @@ static stack_t new_stack(void)
 int main(void)
 {
     pcl_start((PclHost){.source_name = pcl_source_name});
-    pcl_has_vectors = pcl_cpu_allows_vectors() && pcl_cpu_has_vectors();
+    int allowed = pcl_allowed_vector_size(), supported = pcl_supported_vector_size();
+    pcl_vector_size = (uint8_t)(allowed < supported ? allowed : supported);
     catch_signals();
     pcl_prefer_large_pages(&edata, (uintptr_t)&end - (uintptr_t)&edata);
 

@@ -27,9 +27,9 @@ static inline PclPos pcl_pos(int line, int column)
 void pcl_main(void);
 extern const char pcl_source_name[];
 
-/* 1 if the processor, the operating system and PCL_CPU all allow x86-64-v3, else 0. It is set
- * before pcl_main starts. */
-extern uint8_t pcl_has_vectors;
+/* The bytes in the longest vectors that the processor, the operating system and PCL_CPU all allow:
+ * 0, 32 or 64. It is set before pcl_main starts. */
+extern uint8_t pcl_vector_size;
 
 void pcl_write_integer(int64_t integer);
 void pcl_write_boolean(int64_t truth);

@@ -52,7 +52,7 @@ const char *comparison(Writer *writer, const Quad *quad)
     if (holds_reals(quad->type))
         return spell(writer, "fcmp %s %s, %s", ordered[quad->relation], x, y);
     const char *const *predicates =
-        type_size(quad->type) == 1 || quad->type == TYPE_BYTES ? unsigned_ : with_sign;
+        type_size(quad->type) == 1 || is_byte_vector(quad->type) ? unsigned_ : with_sign;
     return spell(writer, "icmp %s %s, %s", predicates[quad->relation], x, y);
 }
 
@@ -146,7 +146,7 @@ static void print_unary(Writer *writer, const Quad *quad, const char *x)
     } else if (quad->op == OP_TRUNC || quad->op == OP_ROUND) {
         print_to_integer(writer, quad, x);
     } else if (quad->op == OP_SUPPORTS) {
-        define(writer, quad, "bitcast i1 %s to i1", writer->has_vectors ? "true" : "false");
+        define(writer, quad, "icmp sle i64 %s, %d", x, writer->vector_size);
     } else if (quad->op == OP_NOT) {
         define(writer, quad, "xor %s %s, true", type, x);
     } else if (quad->op == OP_NEG) {

@@ -127,7 +127,8 @@ static void print_header(Writer *writer, const Function *function)
                     param.by_reference ? " nonnull" : "", variable->name,
                     variable->in_memory ? "-in" : "");
     }
-    text_printf(writer->out, ") %s#%d {\n", attributes_of(function), writer->has_vectors);
+    text_printf(writer->out, ") %s#%d {\n", attributes_of(function),
+                writer->vector_size / SHORT_VECTOR);
 }
 
 static void print_function(Writer *writer, Function *function)
@@ -221,51 +222,60 @@ static void print_metadata(Text *out)
     }
 }
 
-static bool asks_for_vectors(const Program *program)
+/* The size of the longest vectors that the program asks for, or 0. */
+static int longest_asked_for(const Program *program)
 {
+    int64_t longest = 0;
     for (int i = 0; i < program->functions.count; i++)
         for (const Block *block = program->functions.items[i]->entry; block; block = block->next)
             for (const Quad *quad = block->first; quad; quad = quad->next)
                 if (quad->op == OP_SUPPORTS)
-                    return true;
-    return false;
+                    longest = MAX(longest, arg(quad, 0)->constant.integer);
+    return (int)longest;
 }
 
 /* Returns the symbol of the main program. */
-static const char *print_functions(Writer *writer, Program *program, bool has_vectors)
+static const char *print_functions(Writer *writer, Program *program, int vector_size)
 {
-    writer->has_vectors = has_vectors;
+    writer->vector_size = vector_size;
     for (int i = 0; i < program->functions.count; i++)
         print_function(writer, program->functions.items[i]);
     return arena_printf(&writer->arena, "%s", function_symbol(writer, program->main));
 }
 
-/* LLVM compiles a whole function for one instruction set. So the program is there twice, and
- * picks a copy when it starts. */
-static void print_dispatched(Writer *writer, Program *program)
+/* LLVM compiles a whole function for one instruction set. So the program is there once for each,
+ * and picks a copy when it starts. */
+static void print_dispatched(Writer *writer, Program *program, int longest)
 {
     writer->is_dispatched = true;
-    const char *scalar = print_functions(writer, program, false);
-    const char *vector = print_functions(writer, program, true);
-    declare(writer, "@pcl_has_vectors = external global i8");
+    const char *chosen = print_functions(writer, program, 0), *choices = "";
+    for (int size = SHORT_VECTOR; size <= longest; size *= 2) {
+        choices = arena_printf(&writer->arena,
+                               "%s  %%has%d = icmp uge i8 %%size, %d\n"
+                               "  %%main%d = select i1 %%has%d, void ()* %s, void ()* %s\n",
+                               choices, size, size, size, size,
+                               print_functions(writer, program, size), chosen);
+        chosen = arena_printf(&writer->arena, "%%main%d", size);
+    }
+    declare(writer, "@pcl_vector_size = external global i8");
     text_printf(writer->out,
                 "\ndefine void @pcl_main() #0 {\n"
-                "  %%flag = load i8, i8* @pcl_has_vectors\n"
-                "  %%has = icmp ne i8 %%flag, 0\n"
-                "  %%main = select i1 %%has, void ()* %s, void ()* %s\n"
-                "  call void %%main()\n"
+                "  %%size = load i8, i8* @pcl_vector_size\n"
+                "%s  call void %s()\n"
                 "  ret void\n}\n",
-                vector, scalar);
+                choices, chosen);
 }
 
 /* Probes keep a large frame from stepping over the guard below the stack. */
-static void print_attributes(const Writer *writer, const CodegenOptions *options, bool has_vectors)
+static void print_attributes(Text *out, const CodegenOptions *options, int vector_size)
 {
-    text_printf(writer->out,
+    static const char *const targets[] = {"", "\"target-cpu\"=\"x86-64-v3\" ",
+                                          "\"target-cpu\"=\"x86-64-v4\" "};
+    int group = vector_size / SHORT_VECTOR;
+    text_printf(out,
                 "\nattributes #%d = { nounwind %s\"probe-stack\"=\"inline-asm\" "
                 "\"stack-probe-size\"=\"%d\" %s}\n",
-                has_vectors, options->prefer_size ? "optsize " : "", PCL_GUARD_SIZE / 4,
-                has_vectors ? "\"target-cpu\"=\"x86-64-v3\" " : "");
+                group, options->prefer_size ? "optsize " : "", PCL_GUARD_SIZE / 4, targets[group]);
 }
 
 void llvm_emit_ir(Program *program, const CodegenOptions *options, Text *out)
@@ -273,17 +283,18 @@ void llvm_emit_ir(Program *program, const CodegenOptions *options, Text *out)
     Writer writer = {.out = out};
     text_add(out, "target triple = \"" LLVM_TRIPLE "\"\n\n");
     print_globals(&writer, program);
-    if (options->march == MARCH_DISPATCH && asks_for_vectors(program))
-        print_dispatched(&writer, program);
+    bool dispatches = options->march == MARCH_DISPATCH;
+    int longest = dispatches ? longest_asked_for(program) : longest_vector(options->march);
+    if (dispatches && longest > 0)
+        print_dispatched(&writer, program, longest);
     else
-        print_functions(&writer, program, options->march >= MARCH_V3);
+        print_functions(&writer, program, longest);
 
     text_add_char(out, '\n');
     for (int i = 0; i < writer.declarations.count; i++)
         text_printf(out, "%s\n", writer.declarations.items[i]);
-    print_attributes(&writer, options, false);
-    if (writer.has_vectors)
-        print_attributes(&writer, options, true);
+    for (int size = 0; size <= longest; size += SHORT_VECTOR)
+        print_attributes(out, options, size);
     print_metadata(out);
     arena_free(&writer.scratch);
     arena_free(&writer.arena);

@@ -4,7 +4,7 @@
 
 static const char *lane_type(Type vector)
 {
-    return vector == TYPE_BYTES ? "i8" : llvm_type(type_of_letter('e', vector));
+    return is_byte_vector(vector) ? "i8" : llvm_type(type_of_letter('e', vector));
 }
 
 /* The mask as `<4 x i1> %1`. */
@@ -27,7 +27,7 @@ static const char *shuffle(Writer *writer, Type vector, const char *x, const cha
 const char *splat(Writer *writer, Type vector, const char *scalar)
 {
     const char *type = llvm_type(vector);
-    if (vector == TYPE_BYTES)
+    if (is_byte_vector(vector))
         scalar = intermediate(writer, "trunc i64 %s to i8", scalar);
     const char *first = intermediate(writer, "insertelement %s undef, %s %s, i32 0", type,
                                      lane_type(vector), scalar);
@@ -39,7 +39,7 @@ const char *splat(Writer *writer, Type vector, const char *scalar)
 
 static void print_access(Writer *writer, const Quad *quad)
 {
-    const char *type = llvm_type(vector_of(quad->type));
+    const char *type = llvm_type(vector_of(quad->type, quad->size));
     const char *address = pointer_to(writer, type, arg(quad, 0));
     const char *details = access_details(writer, quad);
     if (quad->op == OP_LOAD)
@@ -50,11 +50,11 @@ static void print_access(Writer *writer, const Quad *quad)
 
 static void print_masked_access(Writer *writer, const Quad *quad)
 {
-    Type vector = vector_of(quad->type);
+    Type vector = vector_of(quad->type, quad->size);
     const char *type = llvm_type(vector), *address = pointer_to(writer, type, arg(quad, 0));
     const char *mask = truths(writer, arg(quad, quad->arg_count - 1));
     int count = lane_count(vector);
-    const char *suffix = spell(writer, "v%d%s", count, vector == TYPE_REALS ? "f64" : "i64");
+    const char *suffix = spell(writer, "v%d%s", count, holds_reals(vector) ? "f64" : "i64");
     suffix = spell(writer, "%s.p0%s", suffix, suffix);
     if (quad->op == OP_LOAD_MASKED) {
         declare(writer, "declare %s @llvm.masked.load.%s(%s*, i32, <%d x i1>, %s)", type, suffix,
@@ -85,7 +85,7 @@ static void print_select(Writer *writer, const Quad *quad)
 
 static void print_negation(Writer *writer, const Quad *quad)
 {
-    define(writer, quad, quad->type == TYPE_REALS ? "fneg %s %s" : "sub %s zeroinitializer, %s",
+    define(writer, quad, holds_reals(quad->type) ? "fneg %s %s" : "sub %s zeroinitializer, %s",
            llvm_type(quad->type), operand(writer, arg(quad, 0)));
 }
 
@@ -93,7 +93,7 @@ static void print_intrinsic(Writer *writer, const Quad *quad)
 {
     const char *type = llvm_type(quad->type), *x = typed(writer, arg(quad, 0));
     int count = lane_count(quad->type);
-    if (quad->type == TYPE_INTEGERS) {
+    if (is_integer_vector(quad->type)) {
         declare(writer, "declare %s @llvm.abs.v%di64(%s, i1)", type, count, type);
         define(writer, quad, "call %s @llvm.abs.v%di64(%s, i1 false)", type, count, x);
         return;
@@ -114,7 +114,7 @@ static void print_lane(Writer *writer, const Quad *quad)
 {
     const char *x = typed(writer, arg(quad, 0));
     const char *lane = spell(writer, "extractelement %s, %s", x, typed(writer, arg(quad, 1)));
-    if (quad->type == TYPE_BYTES)
+    if (is_byte_vector(quad->type))
         define(writer, quad, "zext i8 %s to i64", intermediate(writer, "%s", lane));
     else
         define(writer, quad, "%s", lane);
@@ -139,10 +139,17 @@ static void print_reverse(Writer *writer, const Quad *quad)
     define(writer, quad, "%s", shuffle(writer, quad->type, x, x, lane_count(quad->type) - 1, -1));
 }
 
+/* The instruction that makes an integer of one width from one of another, or of the same. */
+static const char *resizing(int from, int to)
+{
+    return from < to ? "zext" : from > to ? "trunc" : "bitcast";
+}
+
 static void print_widen(Writer *writer, const Quad *quad)
 {
     int count = lane_count(quad->type);
-    const char *x = intermediate(writer, "trunc %s to i%d", typed(writer, arg(quad, 0)), 8 * count);
+    const char *x = intermediate(writer, "%s %s to i%d", resizing(64, 8 * count),
+                                 typed(writer, arg(quad, 0)), 8 * count);
     x = intermediate(writer, "bitcast i%d %s to <%d x i8>", 8 * count, x, count);
     define(writer, quad, "zext <%d x i8> %s to %s", count, x, llvm_type(quad->type));
 }
@@ -153,13 +160,13 @@ static void print_narrow(Writer *writer, const Quad *quad)
     const char *x =
         intermediate(writer, "trunc %s to <%d x i8>", typed(writer, arg(quad, 0)), count);
     x = intermediate(writer, "bitcast <%d x i8> %s to i%d", count, x, 8 * count);
-    define(writer, quad, "zext i%d %s to i64", 8 * count, x);
+    define(writer, quad, "%s i%d %s to i64", resizing(8 * count, 64), 8 * count, x);
 }
 
 static void print_mask_bits(Writer *writer, const Quad *quad)
 {
     int count = lane_count(quad->type);
-    define(writer, quad, "zext i%d %s to i64", count,
+    define(writer, quad, "%s i%d %s to i64", resizing(count, 64), count,
            intermediate(writer, "bitcast %s to i%d", truths(writer, arg(quad, 0)), count));
 }
 

@@ -81,16 +81,21 @@ void declare(Writer *writer, const char *format, ...)
 
 const char *llvm_type(Type type)
 {
-    static const char *const names[TYPE_COUNT] = {[TYPE_NONE] = "void",
-                                                  [TYPE_INTEGER] = "i64",
-                                                  [TYPE_REAL] = "double",
-                                                  [TYPE_BOOLEAN] = "i1",
-                                                  [TYPE_CHAR] = "i8",
-                                                  [TYPE_POINTER] = "i8*",
-                                                  [TYPE_LENGTH] = "i64",
-                                                  [TYPE_INTEGERS] = "<4 x i64>",
-                                                  [TYPE_REALS] = "<4 x double>",
-                                                  [TYPE_BYTES] = "<32 x i8>"};
+    static const char *const names[TYPE_COUNT] = {
+        [TYPE_NONE] = "void",
+        [TYPE_INTEGER] = "i64",
+        [TYPE_REAL] = "double",
+        [TYPE_BOOLEAN] = "i1",
+        [TYPE_CHAR] = "i8",
+        [TYPE_POINTER] = "i8*",
+        [TYPE_LENGTH] = "i64",
+        [TYPE_INTEGER4] = "<4 x i64>",
+        [TYPE_REAL4] = "<4 x double>",
+        [TYPE_BYTE32] = "<32 x i8>",
+        [TYPE_INTEGER8] = "<8 x i64>",
+        [TYPE_REAL8] = "<8 x double>",
+        [TYPE_BYTE64] = "<64 x i8>",
+    };
     return names[type];
 }
 
@@ -116,8 +121,9 @@ const char *llvm_bytes(Writer *writer, const char *bytes, int64_t size)
 
 const char *function_symbol(Writer *writer, const Function *function)
 {
-    return spell(writer, "@pcl%s.%s", writer->is_dispatched && writer->has_vectors ? "-v3" : "",
-                 function->name);
+    static const char *const copies[] = {"", "-v3", "-v4"};
+    int copy = writer->is_dispatched ? writer->vector_size / SHORT_VECTOR : 0;
+    return spell(writer, "@pcl%s.%s", copies[copy], function->name);
 }
 
 const char *object_symbol(Writer *writer, const Object *object)

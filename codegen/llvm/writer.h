@@ -41,7 +41,7 @@ typedef struct {
     const char **object_types; /* of globals, by id */
 
     bool is_dispatched; /* each function is printed twice, without and with vectors */
-    bool has_vectors;   /* the functions being printed may use x86-64-v3 */
+    int vector_size;    /* the longest that the functions being printed may use, or 0 */
 
     /* Of the function at hand. */
     Arena scratch;

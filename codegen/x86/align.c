@@ -40,7 +40,8 @@ static int estimated_size(const Instr *instr, const MachineBlock *top)
     if (instr->operands[0].kind == OPERAND_LABEL)
         return instr->op == X_LABEL ? 0 : instr->operands[0].symbol == top->label ? 2 : 6;
     bool is_longer = instr->op == X_MOVZX || instr->op == X_CMOV || instr->op == X_IMUL;
-    int size = 3 + is_longer + 2 * (has_vex_form(instr->op) || needs_avx(instr->op));
+    int size =
+        3 + is_longer + 2 * (has_vex_form(instr->op) || needs_avx(instr->op)) + instr->is_zmm;
     for (int i = instr_is(instr, TWO_ADDRESS); i < MAX_OPERANDS; i++)
         size += operand_size(instr, instr->operands[i]);
     return size;

@@ -6,15 +6,15 @@
  * reach. No vector is in a register there: calls keep none, and the other paths have made none. */
 #include "codegen/x86/phases.h"
 
-static bool is_wide(const Instr *instr)
+static bool uses_wide(const Instr *instr)
 {
-    return needs_avx(instr->op) || (instr->op == X_SWAP && instr->size == WIDE_SIZE);
+    return needs_avx(instr->op) || (instr->op == X_SWAP && instr->size >= YMM_SIZE);
 }
 
 static bool has_wide_instruction(const MachineBlock *block)
 {
     for (const Instr *instr = block->first; instr; instr = instr->next)
-        if (is_wide(instr))
+        if (uses_wide(instr))
             return true;
     return false;
 }
@@ -49,7 +49,7 @@ static void clear_upper_halves(MachineFunction *function, MachineBlock *block, b
     for (int i = 0; i < block->preds.count; i++)
         is_clean &= ends_clean[block->preds.items[i]->index] || !block->preds.items[i]->uses_vex;
     for (Instr *instr = block->first; instr; instr = instr->next) {
-        is_clean &= !is_wide(instr);
+        is_clean &= !uses_wide(instr);
         if (!is_clean && leaves_vex_code(block, instr)) {
             Cursor at = cursor_before(function, block, instr);
             put0(&at, X_VZEROUPPER);

@@ -85,10 +85,12 @@ static void expand_swap(const Cursor *at, Instr *swap)
 {
     Operand a = swap->operands[0], b = swap->operands[1];
     if (is_sse(a.reg)) {
-        InstrOp op = swap->size == WIDE_SIZE ? X_VPXOR : X_XORPS;
-        put3(at, op, a, a, b);
-        put3(at, op, b, b, a);
-        put3(at, op, a, a, b);
+        InstrOp op = swap->size >= YMM_SIZE ? X_VPXOR : X_XORPS;
+        Cursor sized = *at;
+        sized.is_zmm = swap->size == ZMM_SIZE;
+        put3(&sized, op, a, a, b);
+        put3(&sized, op, b, b, a);
+        put3(&sized, op, a, a, b);
         instr_remove(at->block, swap);
     } else {
         swap->op = X_XCHG;
@@ -136,7 +138,7 @@ static void expand_two_address(const Cursor *at, Instr *instr)
 
 static Cursor rare_path(const Cursor *at, Symbol *label)
 {
-    Cursor rare = {at->function, at->function->rare_paths, NULL, at->quad};
+    Cursor rare = {at->function, at->function->rare_paths, .quad = at->quad};
     put1(&rare, X_LABEL, to_label(label));
     return rare;
 }
@@ -155,7 +157,7 @@ static void expand_division(const Cursor *at, Instr *division)
         put2(&rare, X_NEG, rax, rax);
         copy_to_register(&rare, rdx, immediate(0));
         put1(&rare, X_JMP, to_label(done));
-        Cursor after = {at->function, at->block, division->next, at->quad};
+        Cursor after = {at->function, at->block, division->next, .quad = at->quad};
         put1(&after, X_LABEL, to_label(done));
     }
     put0(at, X_CQO)->writes = REGISTER_BIT(RDX);
@@ -218,7 +220,7 @@ static void expand_check(const Cursor *at, Instr *check)
     put1(&rare, X_CALL, to_label(failure_symbol(module, check->quad)));
 
     check->op = check->op == X_CHECK ? X_CMP : X_UCOMISD;
-    Cursor after = {at->function, at->block, check->next, at->quad};
+    Cursor after = {at->function, at->block, check->next, .quad = at->quad};
     put_jump_if(&after, check->condition, failure);
 }
 
@@ -227,7 +229,7 @@ static void expand_check(const Cursor *at, Instr *check)
 static void expand_instruction(const Cursor *at, Instr *instr)
 {
     Operand to = instr->operands[0];
-    Cursor after = {at->function, at->block, instr->next, at->quad};
+    Cursor after = {at->function, at->block, instr->next, .quad = at->quad};
     switch (instr->op) {
     case X_LEA:
         simplify_address(at, instr);

@@ -124,7 +124,7 @@ static void probe(const Cursor *at, int32_t steps)
 
 static void make_frame(const Frame *frame, MachineBlock *block, Instr *before)
 {
-    Cursor at = {frame->function, block, before, NULL};
+    Cursor at = {frame->function, block, .before = before};
     if (frame->has_pointer) {
         put1(&at, X_PUSH, in_register(RBP))->frame = FRAME_POINTER_PUSHED;
         put2(&at, X_MOV, in_register(RBP), in_register(RSP))->frame = FRAME_MADE;

@@ -62,7 +62,7 @@ typedef enum {
     X_CVTSI2SD,
     X_CVTTSD2SI,
 
-    /* AVX2. */
+    /* AVX2. Those up to X_VPBROADCASTB take zmm registers too. */
     X_VMOVUPS,
     X_VPADDQ,
     X_VPADDB,
@@ -73,39 +73,71 @@ typedef enum {
     X_VPANDN,
     X_VPOR,
     X_VPXOR,
-    X_VPMINUB,
-    X_VPCMPEQQ,
-    X_VPCMPEQB,
-    X_VPCMPGTQ,
-    X_VPSHUFB,
-    X_VPUNPCKLWD,
     X_VADDPD,
     X_VSUBPD,
     X_VMULPD,
     X_VDIVPD,
     X_VMINPD,
     X_VMAXPD,
+    X_VSQRTPD,
+    X_VPSLLQ,
+    X_VPSRLQ,
+    X_VPBROADCASTQ,
+    X_VPBROADCASTB,
+    X_VPMINUB,
+    X_VPCMPEQQ,
+    X_VPCMPEQB,
+    X_VPCMPGTQ,
+    X_VPSHUFB,
+    X_VPUNPCKLWD,
     X_VCMPEQPD,
     X_VCMPNEQPD,
     X_VCMPLTPD,
     X_VCMPLEPD,
-    X_VSQRTPD,
-    X_VPSLLQ,
-    X_VPSRLQ,
     X_VPERMQ,
     X_VPERM2I128,
     X_VPALIGNR,
     X_VPBLENDD,
     X_VPBLENDVB,
     X_VBLENDVPD,
-    X_VPBROADCASTQ,
-    X_VPBROADCASTB,
     X_VPMOVZXBQ,
     X_VMOVMSKPD,
     X_VPMOVMSKB,
     X_MASKED_LOAD,
     X_MASKED_STORE,
     X_VZEROUPPER,
+
+    /* AVX-512. */
+    X_VPMULLQ,
+    X_VPSRAQ,
+    X_VPABSQ,
+    X_VPMINSQ,
+    X_VPMAXSQ,
+    X_VCVTQQ2PD,
+    X_VALIGNQ,
+    X_VSHUFI64X2,
+    X_VPSHUFD,
+    X_WIDEN_BYTES,
+    X_VPMOVQB,
+    X_VPCMPQ,
+    X_VPCMPUB,
+    X_VCMPPD,
+    X_VPMOVQ2M,
+    X_VPMOVB2M,
+    X_VPMOVM2Q,
+    X_VPMOVM2B,
+    X_VPBLENDMQ,
+    X_VPBLENDMB,
+    X_KEEP_WORDS,
+    X_KEEP_BYTES,
+    X_STORE_WORDS,
+    X_KAND,
+    X_KOR,
+    X_KXOR,
+    X_KNOT,
+    X_KMOVB_FROM,
+    X_KMOVQ_FROM,
+    X_KMOVB_TO,
 
     X_PUSH,
     X_LEAVE,
@@ -137,7 +169,7 @@ static inline bool has_vex_form(InstrOp op)
 
 static inline bool needs_avx(InstrOp op)
 {
-    return op >= X_VMOVUPS && op <= X_VZEROUPPER;
+    return op >= X_VMOVUPS && op <= X_KMOVB_TO;
 }
 
 /* A condition and its negation differ in the lowest bit. */
@@ -173,8 +205,9 @@ typedef enum {
     MAY_BE_MEMORY = 1 << 1,
     MAY_BE_IMMEDIATE = 1 << 2,
     MAY_BE_LABEL = 1 << 3,
-    IS_WRITTEN = 1 << 4,   /* and not read */
-    IS_READ_LATE = 1 << 5, /* so it shares no register with what the instruction writes */
+    MAY_BE_MASK = 1 << 4,
+    IS_WRITTEN = 1 << 5,   /* and not read */
+    IS_READ_LATE = 1 << 6, /* so it shares no register with what the instruction writes */
 } OperandRole;
 
 typedef enum {
@@ -186,8 +219,8 @@ typedef enum {
     /* From here on: an SSE register, or so much memory. */
     WIDTH_FOUR_BYTES,
     WIDTH_REAL,
-    WIDTH_VECTOR, /* 16 bytes */
-    WIDTH_WIDE,   /* 32 bytes, and so all of the register */
+    WIDTH_XMM,  /* 16 bytes */
+    WIDTH_WIDE, /* a ymm or a zmm register, as the instruction says */
 } Width;
 
 typedef enum {
@@ -202,6 +235,9 @@ typedef enum {
     ENDS_BLOCK = 1 << 6,
     IS_PSEUDO = 1 << 7,
     KEEPS_UPPER_HALF = 1 << 8, /* of its target, which the VEX form names a second time */
+    ZMM_ADDS_Q = 1 << 9,       /* to its mnemonic */
+    MASKED = 1 << 10,          /* the mask register k1 picks the lanes */
+    ZEROES = 1 << 11,          /* the lanes that it does not pick */
 } InstrFlag;
 
 enum {

@@ -295,7 +295,7 @@ static void put_branch(const Cursor *at, Condition condition, const MachineBlock
 static void put_table_jump(MachineFunction *function, MachineBlock *block)
 {
     Operand index = block->last->operands[0];
-    const Cursor *at = &(Cursor){function, block, NULL, block->last->quad};
+    const Cursor *at = &(Cursor){function, block, .quad = block->last->quad};
     instr_remove(block, block->last);
     MachineBlockVec targets = at->block->succs;
     JumpTable table = {.label = local_label_new(function)};
@@ -315,7 +315,7 @@ static void put_jumps(MachineFunction *function, MachineBlock *block, const Mach
     if (!instr_is(last, IS_PSEUDO))
         return;
     instr_remove(block, last);
-    Cursor at = {function, block, NULL, last->quad};
+    Cursor at = {function, block, .quad = last->quad};
     if (last->op == X_GOTO)
         put_jump(&at, block->succs.items[0], next);
     else

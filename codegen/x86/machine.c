@@ -56,6 +56,7 @@ Instr *put0(const Cursor *at, InstrOp op)
     instr->op = op;
     instr->size = 8;
     instr->quad = at->quad;
+    instr->is_zmm = at->is_zmm;
     instr->next = at->before;
     instr->prev = at->before ? at->before->prev : at->block->last;
     *(instr->prev ? &instr->prev->next : &at->block->first) = instr;
@@ -88,9 +89,12 @@ Instr *put_copy(const Cursor *at, RegisterKind kind, Operand to, Operand from)
 {
     static const InstrOp copies[] = {[KIND_INTEGER] = X_MOV,
                                      [KIND_REAL] = X_MOVSD,
-                                     [KIND_VECTOR] = X_MOVUPS,
-                                     [KIND_WIDE] = X_VMOVUPS};
-    return put2(at, copies[kind], to, from);
+                                     [KIND_XMM] = X_MOVUPS,
+                                     [KIND_YMM] = X_VMOVUPS,
+                                     [KIND_ZMM] = X_VMOVUPS};
+    Instr *copy = put2(at, copies[kind], to, from);
+    copy->is_zmm = kind == KIND_ZMM;
+    return copy;
 }
 
 void put_jump_if(const Cursor *at, Condition condition, Symbol *label)

@@ -15,6 +15,7 @@ typedef enum {
     OPERAND_MEMORY = MAY_BE_MEMORY,       /* at symbol + reg + index * scale + value */
     OPERAND_IMMEDIATE = MAY_BE_IMMEDIATE, /* symbol + value; a constant's symbol means its bits */
     OPERAND_LABEL = MAY_BE_LABEL,
+    OPERAND_MASK = MAY_BE_MASK, /* the mask register of number `value`: see select/avx512.c */
 } OperandKind;
 
 typedef struct {
@@ -31,6 +32,7 @@ struct Instr {
     uint8_t size;         /* in bytes, of the operands whose width is WIDTH_OWN */
     FrameState frame : 4; /* after it */
     bool is_vex : 1;      /* for an SSE instruction, from expand.c on */
+    bool is_zmm : 1;      /* its wide operands are, rather than ymm */
     int number;           /* free for the use of one phase */
     Operand operands[MAX_OPERANDS];
     RegisterSet reads, writes; /* besides the operands */
@@ -206,11 +208,12 @@ typedef struct {
     MachineBlock *block;
     Instr *before; /* NULL is the very end of the block */
     const Quad *quad;
+    bool is_zmm; /* for the new instructions */
 } Cursor;
 
 static inline Cursor cursor_before(MachineFunction *function, MachineBlock *block, Instr *instr)
 {
-    return (Cursor){function, block, instr, instr ? instr->quad : NULL};
+    return (Cursor){function, block, instr, .quad = instr ? instr->quad : NULL};
 }
 
 /* Each adds an instruction of size 8 with so many operands. */

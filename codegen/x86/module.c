@@ -66,7 +66,7 @@ void module_start(Module *module, Arena *arena, Program *program, const CodegenO
         .functions = NEW_ARRAY(arena, Symbol *, program->function_count),
     };
     module->extra_arguments = symbol_new(module, SYMBOL_DATA, "pcl.arguments");
-    module->has_vectors = symbol_new(module, SYMBOL_DATA, "pcl_has_vectors");
+    module->vector_size = symbol_new(module, SYMBOL_DATA, "pcl_vector_size");
     if (options->verbose_asm && options->source)
         find_source_lines(module);
 }

@@ -50,7 +50,7 @@ typedef struct {
     StringVec proving_passes; /* those that assertions name */
     /* Arguments that find no register wait here until the callee's first instructions. */
     Symbol *extra_arguments;
-    Symbol *has_vectors;        /* the runtime's */
+    Symbol *vector_size;        /* the runtime's */
     Symbol *failures[OP_COUNT]; /* by check; that of an assertion is at OP_CALL */
     int label_count;
     VEC(const char *) source_lines; /* for -fverbose-asm */

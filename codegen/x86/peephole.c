@@ -131,7 +131,8 @@ static bool reuse_copy(const Peephole *peephole, Instr *copy)
 {
     const Instr *before = copy->prev;
     Operand to = copy->operands[0], from = copy->operands[1];
-    if (!before || before->op != copy->op || !is_whole_copy(before) || !is_whole_copy(copy) ||
+    if (!before || before->op != copy->op || before->is_zmm != copy->is_zmm ||
+        !is_whole_copy(before) || !is_whole_copy(copy) ||
         !same_operand(before->operands[0], from) || !is_register(before->operands[1]))
         return false;
     if (same_operand(before->operands[1], to))

@@ -90,15 +90,16 @@ static void print_immediate(Text *out, Operand operand)
 static void print_operand(Text *out, const Instr *instr, int index)
 {
     static const int sizes[] = {
-        [WIDTH_8] = 1,           [WIDTH_32] = 4,   [WIDTH_64] = 8,
-        [WIDTH_FOUR_BYTES] = 4,  [WIDTH_REAL] = 8, [WIDTH_VECTOR] = VECTOR_SIZE,
-        [WIDTH_WIDE] = WIDE_SIZE};
+        [WIDTH_8] = 1,    [WIDTH_32] = 4,         [WIDTH_64] = 8,         [WIDTH_FOUR_BYTES] = 4,
+        [WIDTH_REAL] = 8, [WIDTH_XMM] = XMM_SIZE, [WIDTH_WIDE] = YMM_SIZE};
     static const char *const pointers[] = {
-        [0] = "",           [1] = "byte ptr ",     [2] = "word ptr ",    [4] = "dword ptr ",
-        [8] = "qword ptr ", [16] = "xmmword ptr ", [32] = "ymmword ptr "};
+        [0] = "",           [1] = "byte ptr ",     [2] = "word ptr ",     [4] = "dword ptr ",
+        [8] = "qword ptr ", [16] = "xmmword ptr ", [32] = "ymmword ptr ", [64] = "zmmword ptr "};
     Operand operand = instr->operands[index];
     Width width = instr_table[instr->op].operands[index].width;
     int size = width == WIDTH_OWN ? instr->size : sizes[width];
+    if (width == WIDTH_WIDE && instr->is_zmm)
+        size = ZMM_SIZE;
     if (operand.kind == OPERAND_REGISTER) {
         print_register(out, operand.reg, size);
     } else if (operand.kind == OPERAND_MEMORY) {
@@ -106,6 +107,8 @@ static void print_operand(Text *out, const Instr *instr, int index)
         print_address(out, operand);
     } else if (operand.kind == OPERAND_IMMEDIATE) {
         print_immediate(out, operand);
+    } else if (operand.kind == OPERAND_MASK) {
+        text_add_bytes(out, (char[]){'k', (char)('0' + operand.value)}, 2);
     } else {
         print_symbol(out, operand.symbol);
     }
@@ -118,6 +121,8 @@ void x86_print_instr(Text *out, const Instr *instr)
     text_add(out, instr_table[instr->op].mnemonic);
     if (instr_is(instr, CONDITIONAL))
         text_add(out, condition_suffix(instr->condition));
+    if (instr->is_zmm && instr_is(instr, ZMM_ADDS_Q))
+        text_add_char(out, 'q');
     for (int i = 0; i < MAX_OPERANDS && instr->operands[i].kind; i++) {
         if (i == 1 && instr_is(instr, TWO_ADDRESS) && !instr->is_vex &&
             same_operand(instr->operands[0], instr->operands[1]))
@@ -127,6 +132,8 @@ void x86_print_instr(Text *out, const Instr *instr)
         else
             text_add_bytes(out, ", ", 2);
         print_operand(out, instr, i);
+        if (i == 0 && instr_is(instr, MASKED))
+            text_add(out, instr_is(instr, ZEROES) ? "{k1}{z}" : "{k1}");
         if (i == 0 && instr->is_vex && instr_is(instr, KEEPS_UPPER_HALF)) {
             text_add_bytes(out, ", ", 2);
             print_operand(out, instr, 0);

@@ -1,6 +1,12 @@
 /* The names of registers, and their order as arguments. */
 #include "codegen/x86/registers.h"
 
+#define SIXTEEN(name)                                                                             \
+    {                                                                                             \
+        name "0", name "1", name "2", name "3", name "4", name "5", name "6", name "7", name "8", \
+            name "9", name "10", name "11", name "12", name "13", name "14", name "15"            \
+    }
+
 const char *register_name(int reg, int size)
 {
     static const char *const general[][4] = {
@@ -13,15 +19,9 @@ const char *register_name(int reg, int size)
         [R13] = {"r13b", "r13w", "r13d", "r13"}, [R14] = {"r14b", "r14w", "r14d", "r14"},
         [R15] = {"r15b", "r15w", "r15d", "r15"}, [RSP] = {"spl", "sp", "esp", "rsp"},
     };
-    static const char *const sse[] = {"xmm0",  "xmm1",  "xmm2",  "xmm3", "xmm4",  "xmm5",
-                                      "xmm6",  "xmm7",  "xmm8",  "xmm9", "xmm10", "xmm11",
-                                      "xmm12", "xmm13", "xmm14", "xmm15"};
-    static const char *const wide[] = {"ymm0",  "ymm1",  "ymm2",  "ymm3", "ymm4",  "ymm5",
-                                       "ymm6",  "ymm7",  "ymm8",  "ymm9", "ymm10", "ymm11",
-                                       "ymm12", "ymm13", "ymm14", "ymm15"};
-    if (size == WIDE_SIZE)
-        return wide[reg - XMM0];
-    return is_sse(reg) ? sse[reg - XMM0] : general[reg][__builtin_ctz((unsigned)size)];
+    static const char *const sse[][16] = {SIXTEEN("xmm"), SIXTEEN("ymm"), SIXTEEN("zmm")};
+    return is_sse(reg) ? sse[size / YMM_SIZE][reg - XMM0]
+                       : general[reg][__builtin_ctz((unsigned)size)];
 }
 
 int next_argument_register(ArgumentOrder *order, RegisterKind kind)

@@ -44,18 +44,26 @@ typedef uint64_t RegisterSet;
 typedef enum {
     KIND_INTEGER, /* also pointers; chars and booleans are extended with zeros to 64 bits */
     KIND_REAL,
-    KIND_VECTOR, /* 16 bytes of memory on their way */
-    KIND_WIDE,   /* a vector of the quadruples */
+    KIND_XMM, /* 16 bytes of memory on their way */
+    KIND_YMM, /* a short vector of the quadruples */
+    KIND_ZMM, /* a long one */
+    KIND_COUNT,
 } RegisterKind;
 
 enum {
-    VECTOR_SIZE = 16,
-    WIDE_SIZE = 32
+    XMM_SIZE = 16,
+    YMM_SIZE = 32,
+    ZMM_SIZE = 64
 };
+
+static inline bool is_wide(RegisterKind kind)
+{
+    return kind >= KIND_YMM;
+}
 
 static inline int kind_size(RegisterKind kind)
 {
-    return kind == KIND_WIDE ? WIDE_SIZE : kind == KIND_VECTOR ? VECTOR_SIZE : 8;
+    return kind >= KIND_XMM ? XMM_SIZE << (kind - KIND_XMM) : 8;
 }
 
 static inline bool is_virtual(int reg)

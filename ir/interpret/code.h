@@ -106,7 +106,7 @@ typedef struct {
 
 static inline int registers_in(Type type)
 {
-    return type == TYPE_POINTER ? 2 : MAX(type_size(type) / (int)sizeof(Scalar), 1);
+    return is_vector(type) ? LONG_VECTOR / sizeof(Scalar) : type == TYPE_POINTER ? 2 : 1;
 }
 
 typedef struct {

@@ -228,7 +228,8 @@ static void decode_field(Decoder *decoder, const Quad *quad)
 
 static void decode_supports(Decoder *decoder, const Quad *quad)
 {
-    add_for_quad(decoder, DO_COPY, quad)->x.bits = pcl_cpu_allows_vectors();
+    add_for_quad(decoder, DO_COPY, quad)->x.bits =
+        arg(quad, 0)->constant.integer <= pcl_allowed_vector_size();
 }
 
 static void decode_vector(Decoder *decoder, const Quad *quad)

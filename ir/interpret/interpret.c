@@ -188,7 +188,7 @@ static Instruction *do_end_slots(Machine *machine, Instruction *at)
 
 static Instruction *do_copy_vector(Machine *machine, Instruction *at)
 {
-    memmove(machine->frame + at->result, machine->frame + at->x.reg, VECTOR_BYTES);
+    memmove(machine->frame + at->result, machine->frame + at->x.reg, sizeof(Lanes));
     return at + 1;
 }
 
@@ -225,7 +225,7 @@ static Instruction *do_vector_access(Machine *machine, Instruction *at)
     bool is_masked = quad->op == OP_LOAD_MASKED || quad->op == OP_STORE_MASKED;
     Lanes lanes = quad->result ? (Lanes){0} : lanes_of(machine, at, 1);
     Pointer address = pointer_of(machine, &at->x);
-    for (int i = 0; i < COUNT_OF(lanes.words); i++) {
+    for (int i = 0; i < quad->size / (int)sizeof(Scalar); i++) {
         if (!is_masked || lanes_of(machine, at, quad->arg_count - 1).words[i].integer) {
             void *cell = memory_bytes(&machine->memory, address, sizeof(Scalar), quad);
             void *word = &lanes.words[i];

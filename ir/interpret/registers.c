@@ -13,8 +13,8 @@ typedef struct {
     Arena *arena;
     Life *lives; /* by id */
     Registers registers;
-    IntVec spare[1 + VECTOR_BYTES /
-                         sizeof(Scalar)]; /* registers free for reuse, by how many go together */
+    /* Registers that are free for reuse, by how many go together. */
+    IntVec spare[1 + LONG_VECTOR / sizeof(Scalar)];
 } Assignment;
 
 static void note_mention(Life *lives, const Value *value, const Quad *quad, bool is_read)

@@ -6,8 +6,8 @@
 
 /* The value of any operand or result of such an operator. A scalar is the first word. */
 typedef union {
-    Scalar words[VECTOR_BYTES / sizeof(Scalar)];
-    uint8_t bytes[VECTOR_BYTES];
+    Scalar words[LONG_VECTOR / sizeof(Scalar)];
+    uint8_t bytes[LONG_VECTOR];
 } Lanes;
 
 /* For an expression that needs vectors. `args` are its operands in order. */

@@ -238,10 +238,9 @@ static void read_operation(Reader *reader, const QuadLine *line, const Quad *mod
         quad->type = x->type;
     if (op_is(quad->op, OP_HAS_SIZE) && quad->size == 0)
         quad->size = DEFAULT_SIZE;
-    if (quad->op == OP_WIDEN)
-        quad->type = TYPE_INTEGERS;
-    if (quad->op == OP_SPLAT)
-        quad->type = read_variable(reader, line->z, vector_of(x->type))->type;
+    /* Unless its variable is declared, a vector that is made of a scalar is short. */
+    if (quad->op == OP_SPLAT || quad->op == OP_WIDEN)
+        quad->type = read_variable(reader, line->z, vector_of(x->type, SHORT_VECTOR))->type;
     if (!is_empty(line->z))
         set_result(reader, quad, line->z, quad_result_type(quad));
 }

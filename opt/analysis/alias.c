@@ -261,7 +261,7 @@ bool is_safe_to_load(const Aliases *aliases, const Location *location)
 {
     const Value *base = location->base;
     if (location->term_count > 0 || location->size == UNKNOWN_SIZE ||
-        location->size == VECTOR_BYTES)
+        is_vector_size(location->size))
         return false;
     if (location->field)
         return lies_within(location, location->field->offset, location->field->size);

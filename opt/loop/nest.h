@@ -12,7 +12,7 @@
 #include "opt/loop/strided.h"
 
 enum {
-    MAX_LANES = 16
+    MAX_LANES = 32
 };
 
 typedef enum {

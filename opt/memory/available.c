@@ -150,7 +150,7 @@ bool find_available(Available *available, Block *block, int index)
     available->stops.count = 0;
     available->steps_left = available->table.max_steps;
     available->gap = NULL;
-    if (stop.location.size == VECTOR_BYTES)
+    if (is_vector_size(stop.location.size))
         return false; /* no vector is a constant, and a masked one is not all there */
     Outcome outcome = scan(available, &stop, index);
     while (outcome == PASSED && stop.block->preds.count == 1)

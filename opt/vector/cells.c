@@ -6,10 +6,10 @@
 #include "opt/vector/plan.h"
 
 /* A load that overlaps part of a recent store waits for it, longer than scalar code would take.
- * So a store must not run less than 2^NEAR_BITS bytes ahead of a load, even where that is legal. */
+ * So a store must not run less than 2^NEAR_BITS vectors ahead of a load, even where that is legal.
+ */
 enum {
-    NEAR_BITS = 7,
-    VECTOR_BITS = 5,
+    NEAR_BITS = 2,
     MAX_DEPTH = 4
 };
 
@@ -133,8 +133,7 @@ static bool confine_to_array(Plan *plan, const Cell *cell)
     const Quad *allocation = defined_by(array, OP_NEW);
     Value *length = NULL;
     if (array->kind == VALUE_ADDRESS)
-        length =
-            constant_integer(plan->work->context->program, array->object->size / element->size);
+        length = plan_number(plan, array->object->size / element->size);
     else if (allocation && allocation->size == element->size &&
              is_alive_in_loop(plan, allocation->result, cell->type))
         length = arg(allocation, 0);
@@ -215,6 +214,11 @@ bool cells_are_safe(Plan *plan)
 
 /* ---- Dependences ---- */
 
+static int vector_bits(const Plan *plan)
+{
+    return exact_log2((uint64_t)vector_size(plan));
+}
+
 static bool comes_before(const Plan *plan, const Quad *first, const Quad *second)
 {
     if (first->block != second->block)
@@ -233,9 +237,10 @@ static const Quad *first_store(const Cell *cell)
 /* The distances at which two cells that move together must not lie. */
 static Overlap overlap_in_step(const Plan *plan, const Cell *stored, const Cell *other)
 {
-    Overlap overlap = {stored, other, stored->walk == WALK_UP ? 1 : -1, 1, NEAR_BITS, false};
+    int near = vector_bits(plan) + NEAR_BITS;
+    Overlap overlap = {stored, other, stored->walk == WALK_UP ? 1 : -1, 1, near, false};
     if (other->is_stored) {
-        overlap.least = -(1 << NEAR_BITS);
+        overlap.least = -(1 << near);
         overlap.bits++;
     } else if (comes_before(plan, first_store(stored), VEC_LAST(&other->accesses))) {
         overlap.least = 0;
@@ -247,7 +252,7 @@ static bool allows_distance(Plan *plan, const Overlap *overlap, int64_t distance
 {
     uint64_t ahead = (uint64_t)distance * (uint64_t)overlap->sign;
     /* A load of exactly what an earlier group stored does not wait. */
-    if ((ahead - (uint64_t)overlap->least) >> overlap->bits || ahead % VECTOR_BYTES == 0)
+    if ((ahead - (uint64_t)overlap->least) >> overlap->bits || ahead % vector_size(plan) == 0)
         return true;
     return refuse(plan, first_store(overlap->stored),
                   "an iteration uses an element that one shortly before it stores");
@@ -263,10 +268,11 @@ static bool test_pair(Plan *plan, const Cell *stored, const Cell *other)
     if (other->walk == WALK_STRIDED)
         return refuse(plan, first_store(stored), "it may store into a column that it reads");
 
-    Overlap overlap = {stored, other, 1, -VECTOR_BYTES, VECTOR_BITS + 1, .changes = true};
+    Overlap overlap = {stored,         other, 1, -vector_size(plan), vector_bits(plan) + 1,
+                       .changes = true};
     int64_t distance;
     if (other->walk == WALK_STILL) {
-        overlap = (Overlap){stored, other, -1, 0, VECTOR_BITS, .changes = true};
+        overlap = (Overlap){stored, other, -1, 0, vector_bits(plan), .changes = true};
     } else if (other->walk == stored->walk) {
         overlap = overlap_in_step(plan, stored, other);
         if (affine_distance(form_of(plan, stored->address), form_of(plan, other->address),

@@ -9,7 +9,9 @@ enum {
     MASKED_STORE = 8,
     OVERLAP_TEST = 3,
     MAX_OVERLAPS = 12,
-    SHORT_LOOP = 12 /* iterations */
+    SKIPPED_AT_ONCE = 8, /* iterations, at least */
+    SHORT_LOOP = 12,     /* iterations */
+    LONG_LOOP = 4        /* groups */
 };
 
 static int cell_work(const Plan *plan, const Cell *cell)
@@ -74,7 +76,8 @@ bool only_skips(const Plan *plan)
 }
 
 /* The tests before the loop take as long as a few iterations. So does the wait of a vector load for
- * recent scalar stores, and so does combining the lanes of a sum. */
+ * recent scalar stores, and so does combining the lanes of a sum. A loop of long vectors pays
+ * for all that a second time, and then saves only half of what is left. */
 static int least_iterations(const Plan *plan)
 {
     int least = plan->can_escape ? 0 : SHORT_LOOP;
@@ -82,6 +85,8 @@ static int least_iterations(const Plan *plan)
         if (plan->carried.items[i].kind == CARRY_SUM ||
             plan->carried.items[i].kind == CARRY_EXTREME)
             least = 2 * SHORT_LOOP;
+    if (has_long_vectors(plan))
+        return 2 * least + LONG_LOOP * group_size(plan);
     return MAX(least, group_size(plan));
 }
 
@@ -98,11 +103,20 @@ static bool is_too_short(const Plan *plan)
            count < (takes_turns(plan) ? iterations_for_turns(plan) : plan->least_iterations);
 }
 
+/* The lanes of a column are loaded one by one, so more of them gain nothing. */
+static bool reads_column(const Plan *plan)
+{
+    for (int i = 0; i < plan->cells.count; i++)
+        if (plan->cells.items[i]->is_read && plan->cells.items[i]->walk == WALK_STRIDED)
+            return true;
+    return false;
+}
+
 bool plan_pays(Plan *plan)
 {
     const Quad *loop_test = plan->loop->header->last;
     int lanes = lane_count(plan->attempt.lanes);
-    plan->parts = only_skips(plan) && plan->attempt.lanes != TYPE_BYTES ? 2 : 1;
+    plan->parts = only_skips(plan) && lanes < SKIPPED_AT_ONCE ? SKIPPED_AT_ONCE / lanes : 1;
     plan->least_iterations = least_iterations(plan);
     if (only_skips(plan) && !plan->has_rare_path)
         return refuse(plan, loop_test, "it only counts");
@@ -110,7 +124,8 @@ bool plan_pays(Plan *plan)
         return refuse(plan, loop_test, "it has too few iterations");
     if (plan->overlaps.count > MAX_OVERLAPS)
         return refuse(plan, loop_test, "too many of its arrays may overlap");
-    if (4 * vector_work(plan) > 3 * lanes * scalar_work(plan))
+    if (4 * vector_work(plan) > 3 * lanes * scalar_work(plan) ||
+        (has_long_vectors(plan) && reads_column(plan)))
         return refuse(plan, loop_test,
                       "it would be no faster; vectors gain most on neighbouring elements");
     return true;

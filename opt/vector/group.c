@@ -121,11 +121,6 @@ static int lanes_in(const Part *part)
     return lane_count(part->widener.lanes);
 }
 
-static Value *number(const Part *part, int64_t integer)
-{
-    return constant_integer(part->plan->work->context->program, integer);
-}
-
 /* Between the order of the lanes and that of the cell's elements, either way. */
 static Value *oriented(Part *part, const Cell *cell, Value *vector)
 {
@@ -184,14 +179,19 @@ static Value *after_stores(Part *part, const Cell *cell, Value *vector, const Qu
     return vector;
 }
 
-/* A masked store is slow on some processors, so it is skipped if no lane wants it. */
+/* AVX2's masked store is slow on some processors, so it is skipped if no lane wants it. */
 static void store_masked(Part *part, const Cell *cell, Value *address, Value *vector, Mask mask)
 {
     Builder *body = part->widener.body;
     Value *lanes = oriented(part, cell, mask_vector(&part->widener, mask));
+    if (has_long_vectors(part->plan)) {
+        emit_typed(body, OP_STORE_MASKED, cell->type, address, vector, lanes);
+        return;
+    }
     Block *store = block_new(body->block->function, body->block);
     Block *next = block_new(body->block->function, store);
-    emit_branch(body, REL_NE, emit_unary(body, OP_MASK_BITS, lanes), number(part, 0), store, next);
+    emit_branch(body, REL_NE, emit_unary(body, OP_MASK_BITS, lanes), plan_number(part->plan, 0),
+                store, next);
     body->block = store;
     emit_typed(body, OP_STORE_MASKED, cell->type, address, vector, lanes);
     emit_jump(body, next);
@@ -236,13 +236,15 @@ void store_cells(Part *part)
 
 /* ---- Values ---- */
 
-/* first + (0, 1, 2, 3) * step */
+/* first + (0, 1, 2, ...) * step */
 static Value *counter_lanes(Part *part, Value *counter)
 {
     Widener *widener = &part->widener;
-    int64_t numbers = part->plan->is_downward ? 0x00010203 : 0x03020100;
-    Value *steps =
-        emit_typed(widener->setup, OP_WIDEN, widener->lanes, number(part, numbers), NULL, NULL);
+    int64_t numbers = 0; /* a byte for each lane */
+    for (int i = 0; i < lanes_in(part); i++)
+        numbers |= (int64_t)i << 8 * (part->plan->is_downward ? lanes_in(part) - 1 - i : i);
+    Value *steps = emit_typed(widener->setup, OP_WIDEN, widener->lanes,
+                              plan_number(part->plan, numbers), NULL, NULL);
     Value *step = emit_linear(widener->setup, &form_of(part->plan, counter)->step);
     if (!is_integer(step, 1))
         steps = emit_binary(widener->setup, OP_MUL, steps, spread(widener, widener->setup, step));
@@ -261,9 +263,10 @@ static Value *previous_lanes(Part *part, const Carried *carried)
     Value *now = widen(&part->widener, next_value(part->plan->loop, carried->phi));
     Value *before = kept_for(part, carried);
     if (part->plan->is_downward)
-        return emit_typed(part->widener.body, OP_SLIDE, now->type, now, before, number(part, 1));
+        return emit_typed(part->widener.body, OP_SLIDE, now->type, now, before,
+                          plan_number(part->plan, 1));
     return emit_typed(part->widener.body, OP_SLIDE, now->type, before, now,
-                      number(part, lanes_in(part) - 1));
+                      plan_number(part->plan, lanes_in(part) - 1));
 }
 
 static Value *merged_lanes(Part *part, const Quad *phi)
@@ -313,7 +316,7 @@ Value *nothing_added(Part *part, Type type)
 {
     Program *program = part->plan->work->context->program;
     return widen(&part->widener,
-                 type == TYPE_REAL ? constant_real(program, -0.0) : number(part, 0));
+                 type == TYPE_REAL ? constant_real(program, -0.0) : plan_number(part->plan, 0));
 }
 
 /* What each lane has added to the sum by the time it computes `value`. */
@@ -344,7 +347,7 @@ static Value *addend_in(Part *part, Value *value, const Quad *phi, Map *known)
 static Value *next_sum(Part *part, Value *sum, Value *addend)
 {
     Widener *widener = &part->widener;
-    if (widener->lanes == TYPE_BYTES) {
+    if (is_byte_vector(widener->lanes)) {
         Mask ones = mask_of_vectors(widener, REL_EQ, addend, spread_integer(widener, 1));
         addend = emit_unary(widener->body, OP_COUNT_BITS, mask_bits(widener, ones));
     }
@@ -420,22 +423,23 @@ static Mask failing_lanes(Part *part, const Quad *check)
 {
     Widener *widener = &part->widener;
     Value *value = resolved(part->plan, arg(check, 0));
-    Offset code = widener->lanes == TYPE_BYTES ? offset_of(value) : (Offset){value, 0};
+    Offset code = is_byte_vector(widener->lanes) ? offset_of(value) : (Offset){value, 0};
     Mask wrong = NO_LANES;
     if (code.amount <= 0)
-        wrong = mask_where(widener, REL_LT, code.base, number(part, -code.amount));
+        wrong = mask_where(widener, REL_LT, code.base, plan_number(part->plan, -code.amount));
     if (code.amount >= 0)
-        wrong =
-            mask_or(widener, wrong,
-                    mask_where(widener, REL_GT, code.base, number(part, UINT8_MAX - code.amount)));
+        wrong = mask_or(widener, wrong,
+                        mask_where(widener, REL_GT, code.base,
+                                   plan_number(part->plan, UINT8_MAX - code.amount)));
     return mask_and(widener, wrong, block_mask(part, check->block));
 }
 
 static Mask large_dividends(Part *part, const Quad *division)
 {
     Widener *widener = &part->widener;
-    Value *upper = emit_binary(widener->body, OP_SHIFT_RIGHT_UNSIGNED,
-                               widen(widener, arg(division, 0)), number(part, SMALL_BITS));
+    Value *upper =
+        emit_binary(widener->body, OP_SHIFT_RIGHT_UNSIGNED, widen(widener, arg(division, 0)),
+                    plan_number(part->plan, SMALL_BITS));
     Mask large = mask_of_vectors(widener, REL_NE, upper, spread_integer(widener, 0));
     return mask_and(widener, large, block_mask(part, division->block));
 }

@@ -21,11 +21,6 @@ static bool can_widen(Plan *plan, Value *value, const Quad *reader);
 /* ---- Lanes of one byte ----
  * An integer in such a lane is right modulo 256. That will do for `chr`, but not for a test. */
 
-static bool has_byte_lanes(const Plan *plan)
-{
-    return plan->attempt.lanes == TYPE_BYTES;
-}
-
 /* The greatest that the value can be if it surely is from 0 to 255, else UNBOUNDED or more. With a
  * `sum`, that phi counts as 0. */
 static int64_t greatest(const Plan *plan, Value *value, const Quad *sum, int depth)
@@ -397,10 +392,10 @@ bool make_plan(Plan *plan, LoopWork *work)
     Attempt attempt = {0};
     Plan first = {0};
     for (int i = 0; i < MAX_ATTEMPTS; i++) {
-        attempt.lanes = TYPE_BYTES;
+        attempt.lanes = TYPE_BYTE32;
         if (loop_touches_bytes(loop) && try_attempt(plan, work, attempt))
             return true;
-        attempt.lanes = TYPE_INTEGERS;
+        attempt.lanes = TYPE_INTEGER4;
         if (try_attempt(plan, work, attempt))
             return true;
         if (i == 0)
@@ -409,4 +404,12 @@ bool make_plan(Plan *plan, LoopWork *work)
             break;
     }
     return refuse(plan, first.culprit, first.reason);
+}
+
+const Plan *plan_long_vectors(const Plan *plan)
+{
+    Plan *longer = NEW(plan_arena(plan), Plan);
+    Attempt attempt = plan->attempt;
+    attempt.lanes = has_byte_lanes(plan) ? TYPE_BYTE64 : TYPE_INTEGER8;
+    return try_attempt(longer, plan->work, attempt) ? longer : NULL;
 }

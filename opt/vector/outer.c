@@ -24,7 +24,7 @@ typedef struct {
 static Value *gathered(Bundle *bundle, Builder *builder, Value *value)
 {
     Value *vector = NULL;
-    for (int i = 0; i < lane_count(TYPE_INTEGERS); i++)
+    for (int i = 0; i < lane_count(bundle->widener.lanes); i++)
         vector =
             with_lane(&bundle->widener, builder, vector, i, cloned_value(&bundle->lanes[i], value));
     return vector;
@@ -67,27 +67,23 @@ static void add_vector_sum(Bundle *bundle, const Quad *phi, Builder *after)
     Value *sum = next_value(bundle->nest->inner, phi);
     Value *vector = widen(widener, sum);
     quad_set_arg(widen(widener, phi->result)->def, 1, vector);
-    for (int i = 0; i < lane_count(TYPE_INTEGERS) && !is_supplied(widener, copied_value(sum)); i++)
+    for (int i = 0; i < lane_count(widener->lanes) && !is_supplied(widener, copied_value(sum)); i++)
         clone_replace(&bundle->lanes[i], sum, emit_lane(after, vector, i, sum->type));
 }
 
-void vectorize_nest(Nest *nest)
+void vectorize_nest(Nest *nest, Type lanes)
 {
     Block *header = jam_begin(nest);
     Builder before = builder_at_end(nest->strided.chooser);
-    Condition supported = vectors_are_supported(&before);
+    Condition supported = vectors_are_supported(&before, lanes);
     guard_require(&nest->strided.guard, supported.relation, supported.x, supported.y);
 
     Builder setup = builder_at_end(predecessor(header, 0));
     Builder body = builder_at_end(predecessor(header, 1));
     Builder after = builder_at_end(loop_preheader(nest->outer));
-    for (int first = 0; first < nest->lane_count; first += lane_count(TYPE_INTEGERS)) {
-        Widener widener = {nest->work->context->arena,
-                           TYPE_INTEGERS,
-                           &setup,
-                           &body,
-                           is_supplied,
-                           .supply = supply};
+    for (int first = 0; first < nest->lane_count; first += lane_count(lanes)) {
+        Widener widener = {
+            nest->work->context->arena, lanes, &setup, &body, is_supplied, .supply = supply};
         Bundle bundle = {widener, nest, &nest->lanes[first], header};
         for (const Quad *phi = nest->inner->header->first; phi->op == OP_PHI; phi = phi->next)
             if (lane_source(nest, phi->result) == SOURCE_SUM)

@@ -9,6 +9,9 @@
 /* Finds the nest, with as many lanes as pay. Returns NULL, or else why it cannot be vectorised. */
 const char *plan_outer_loop(Nest *nest, LoopWork *work);
 
+/* The same for long vectors, with twice the lanes. */
+bool plan_long_outer_loop(Nest *nest, LoopWork *work);
+
 /* Where the lanes of a value in the inner loop come from. */
 typedef enum {
     SOURCE_OPERATOR,   /* its operator, on vectors */
@@ -22,6 +25,7 @@ LaneSource lane_source(Nest *nest, Value *value);
 
 /* ---- outer.c ---- */
 
-void vectorize_nest(Nest *nest);
+/* `lanes` is the vector of integers of the size to use. */
+void vectorize_nest(Nest *nest, Type lanes);
 
 #endif

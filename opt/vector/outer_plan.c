@@ -7,7 +7,8 @@
 /* A real addition takes three or four cycles, and two can start in each: so several vectors. */
 enum {
     FEWEST_LANES = 4,
-    GATHERING_LANES = 8
+    GATHERING_LANES = 8,
+    MOST_LANES = MAX_LANES / 2 /* with short vectors */
 };
 
 typedef struct {
@@ -48,7 +49,7 @@ static const char *obstacle_in(Survey *survey, Value *value)
     if (source != SOURCE_OPERATOR)
         return NULL;
     const char *obstacle = is_small_division(def) ? "its inner loop divides integers"
-                                                  : obstacle_to_widening(def, TYPE_INTEGERS);
+                                                  : obstacle_to_widening(def, TYPE_INTEGER4);
     for (int i = 0; !obstacle && i < def->arg_count; i++)
         obstacle = obstacle_in(survey, arg(def, i));
     return obstacle;
@@ -88,17 +89,25 @@ static const char *plan_with(Nest *nest, Survey *survey)
 
 const char *plan_outer_loop(Nest *nest, LoopWork *work)
 {
-    for (int lanes = MAX_LANES; lanes >= FEWEST_LANES; lanes /= 2) {
+    for (int lanes = MOST_LANES; lanes >= FEWEST_LANES; lanes /= 2) {
         Survey survey;
         if (!nest_find(nest, work, lanes))
             continue;
         const char *obstacle = plan_with(nest, &survey);
         /* Each sum takes a register for each vector, and each gathered lane an address. */
-        bool is_crowded = survey.sources[SOURCE_SUM] * lanes > 2 * MAX_LANES ||
+        bool is_crowded = survey.sources[SOURCE_SUM] * lanes > 2 * MOST_LANES ||
                           (survey.sources[SOURCE_GATHERED] > 0 && lanes > GATHERING_LANES);
         if (obstacle || !is_crowded || lanes == FEWEST_LANES)
             return obstacle;
     }
     return "its body is not just one short loop, of the same length each time, without calls or "
            "`if`s";
+}
+
+/* Lanes that are gathered come one at a time, however long the vector. */
+bool plan_long_outer_loop(Nest *nest, LoopWork *work)
+{
+    Survey survey;
+    return !plan_outer_loop(nest, work) && nest_find(nest, work, 2 * nest->lane_count) &&
+           !plan_with(nest, &survey) && survey.sources[SOURCE_GATHERED] == 0;
 }

@@ -82,12 +82,12 @@ typedef struct {
 
 /* The choices that one attempt at a plan starts from. */
 typedef struct {
-    Type lanes;       /* TYPE_BYTES, or TYPE_INTEGERS for lanes of 8 bytes */
+    Type lanes;       /* a vector of bytes, or one of integers for lanes of 8 bytes */
     SmallSet aside;   /* of blocks */
     SmallSet demoted; /* carried values that look like sums or extremes, but have other readers */
 } Attempt;
 
-typedef struct {
+typedef struct Plan {
     LoopWork *work;
     const Loop *loop;
     Attempt attempt;
@@ -112,6 +112,9 @@ typedef struct {
     int parts;            /* vectors in a group */
     int least_iterations; /* with fewer ahead, the vector loop is not entered */
 
+    /* The same plan with long vectors, whose loop stands before this one's; or NULL. */
+    const struct Plan *longer;
+
     /* Why the attempt failed. */
     const Quad *culprit;
     const char *reason;
@@ -130,9 +133,29 @@ static inline Arena *plan_arena(const Plan *plan)
     return plan->work->context->arena;
 }
 
+static inline Value *plan_number(const Plan *plan, int64_t integer)
+{
+    return constant_integer(plan->work->context->program, integer);
+}
+
 static inline const Affine *form_of(const Plan *plan, Value *value)
 {
     return affine_of(&plan->work->inductions, value);
+}
+
+static inline bool has_byte_lanes(const Plan *plan)
+{
+    return is_byte_vector(plan->attempt.lanes);
+}
+
+static inline int vector_size(const Plan *plan)
+{
+    return type_size(plan->attempt.lanes);
+}
+
+static inline bool has_long_vectors(const Plan *plan)
+{
+    return vector_size(plan) == LONG_VECTOR;
 }
 
 static inline int group_size(const Plan *plan)
@@ -217,8 +240,12 @@ bool test_dependences(Plan *plan);
 
 /* ---- legality.c ---- */
 
-/* Tries up to a few attempts. If all fail, the plan has the reason of the first. */
+/* Tries up to a few attempts, with short vectors. If all fail, the plan has the reason of the
+ * first. */
 bool make_plan(Plan *plan, LoopWork *work);
+
+/* The plan's attempt again with long vectors, or NULL if they are not legal or do not pay. */
+const Plan *plan_long_vectors(const Plan *plan);
 
 /* ---- cost.c ---- */
 

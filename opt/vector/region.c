@@ -150,7 +150,7 @@ static bool take_check(Plan *plan, Quad *check)
         return refuse(plan, check, "vectors cannot divide integers, except by a positive constant");
     if (check->op != OP_CHECK_CHAR)
         return refuse(plan, check, "vectors cannot turn reals into integers, or make objects");
-    if (!limit_index(plan, x, constant_integer(plan->work->context->program, CHAR_COUNT)))
+    if (!limit_index(plan, x, plan_number(plan, CHAR_COUNT)))
         VEC_PUSH(plan_arena(plan), &plan->char_checks, check);
     return true;
 }

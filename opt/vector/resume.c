@@ -30,11 +30,6 @@ typedef struct {
     ExitTest test;
 } Turns;
 
-static Value *number(const Turns *turns, int64_t integer)
-{
-    return constant_integer(turns->plan->work->context->program, integer);
-}
-
 static bool find_shared_test(Turns *turns, const Value *next_counter)
 {
     const Plan *plan = turns->plan;
@@ -65,7 +60,7 @@ static Value *begin_stretch(Turns *turns)
     builder.block = arrival.block = turns->again;
 
     turns->stretch = phi_new(turns->again, "stretch", TYPE_INTEGER);
-    quad_set_arg(turns->stretch, 0, number(turns, plan->has_rare_path ? FIRST_STRETCH : 1));
+    quad_set_arg(turns->stretch, 0, plan_number(plan, plan->has_rare_path ? FIRST_STRETCH : 1));
     for (int i = 0; i < plan->carried.count; i++) {
         const Value *model = plan->carried.items[i].phi->result;
         turns->phis[i] = phi_new(turns->again, model->name, model->type);
@@ -112,10 +107,10 @@ static Value *next_stretch(const Turns *turns, Builder *builder, Value *from, Va
     Value *distance = turns->step > 0 ? emit_binary(builder, OP_SUB, to, from)
                                       : emit_binary(builder, OP_SUB, from, to);
     Value *got_far = emit_compare(builder, REL_GE, distance,
-                                  number(turns, FAR_ENOUGH * MAX(turns->step, -turns->step)));
-    Value *doubled = emit_binary(builder, OP_MUL, turns->stretch->result, number(turns, 2));
+                                  plan_number(plan, FAR_ENOUGH * MAX(turns->step, -turns->step)));
+    Value *doubled = emit_binary(builder, OP_MUL, turns->stretch->result, plan_number(plan, 2));
     Value *longer = emit_moved(builder, doubled, plan->can_escape ? PENALTY : 2);
-    return emit_select(builder, number(turns, only_skips(plan) ? 1 : group_size(plan)), longer,
+    return emit_select(builder, plan_number(plan, only_skips(plan) ? 1 : group_size(plan)), longer,
                        got_far);
 }
 

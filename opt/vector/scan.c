@@ -88,7 +88,7 @@ static bool is_scan(const Plan *plan)
     const Loop *loop = plan->loop;
     if (!only_skips(plan) || plan->carried.count != 1 || plan->escapes.count != 1 ||
         !plan->has_early_exit || loop_exits(loop, plan_arena(plan)).count != 1 ||
-        plan->char_checks.count > 0 || plan->attempt.lanes == TYPE_BYTES)
+        plan->char_checks.count > 0 || has_byte_lanes(plan))
         return false;
     for (int i = 0; i < plan->cells.count; i++)
         if (!has_open_check(plan, plan->cells.items[i]))

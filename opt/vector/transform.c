@@ -6,11 +6,12 @@
  *       (store, and step the counters by a group)
  *     until (a limit is less than a group away);
  *     after: (make scalars of the sums and extremes)
+ *
+ * A plan with long vectors gets a second such loop, between those tests and the `repeat`.
  */
 #include "opt/vector/transform.h"
 
-#include "ir/arithmetic.h"
-#include "opt/vector/group.h"
+#include "opt/vector/admit.h"
 
 enum {
     MAX_PARTS = 2
@@ -22,18 +23,13 @@ typedef struct {
     int lead;        /* see emit_vector_loop */
     Builder builder; /* at the end of the code so far */
     Builder setup;   /* in the vector loop's preheader */
-    Block *bypass, *header, *retreat;
+    Block *header, *retreat;
     Iteration before, first;
     Value *kept[MAX_CARRIED]; /* what the vector loop carries: its phis, and the steady values */
     Quad *phis[MAX_CARRIED];
     Part parts[MAX_PARTS];
     Value *escaping; /* a bit for each iteration of the group */
 } VectorLoop;
-
-static Value *number(const Plan *plan, int64_t integer)
-{
-    return constant_integer(plan->work->context->program, integer);
-}
 
 static Builder builder_in(const Plan *plan, Block *block)
 {
@@ -45,121 +41,6 @@ static Block *block_after(Block *block)
     return block_new(block->function, block);
 }
 
-/* Goes on in a new block if the condition holds. */
-static void expect(Builder *builder, Condition condition, Block *otherwise)
-{
-    Value *x = condition.x, *y = condition.y;
-    if (is_constant(x) && is_constant(y) &&
-        relation_holds(condition.relation, x->type, x->constant, y->constant))
-        return;
-    Block *next = block_after(builder->block);
-    emit_branch(builder, condition.relation, x, y, next, otherwise);
-    builder->block = next;
-}
-
-/* ---- Limits and overlaps ---- */
-
-/* A limit as `counter relation bound - reach`, for a number of iterations. Unlike `counter +
- * reach`, that can be kept from wrapping around by one test before the loop. */
-typedef struct {
-    Value *counter;
-    int64_t reach;
-} Reach;
-
-/* Later passes understand the test best if its counter is a phi. */
-static Reach reach_of(const Plan *plan, const Limit *limit, int iterations)
-{
-    const Affine *form = form_of(plan, limit->counter);
-    int64_t step = constant_step(form), lead;
-    Value *phi = plan_counter(plan)->phi->result;
-    Reach reach = {limit->counter, step * (iterations - 1)};
-    if (affine_distance(form, form_of(plan, phi), &lead) && lead > -MAX_STEP && lead < MAX_STEP &&
-        lead * step >= 0)
-        return (Reach){phi, reach.reach + lead};
-    return reach;
-}
-
-static Condition within_limit(Iteration *iteration, Builder *outside, const Limit *limit,
-                              int iterations)
-{
-    Reach reach = limit->is_tested_once ? (Reach){limit->counter, 0}
-                                        : reach_of(iteration->plan, limit, iterations);
-    Value *bound = emit_moved(outside, emit_linear(outside, &limit->bound), -reach.reach);
-    return (Condition){limit->relation, scalar_after(iteration, reach.counter, 0), bound};
-}
-
-static Condition limit_cannot_wrap(VectorLoop *loop, const Limit *limit)
-{
-    int64_t reach = reach_of(loop->plan, limit, loop->plan->least_iterations).reach;
-    return (Condition){reach > 0 ? REL_GE : REL_LE, emit_linear(&loop->builder, &limit->bound),
-                       number(loop->plan, (reach > 0 ? INT64_MIN : INT64_MAX) + reach)};
-}
-
-/* One shift tests both ends of the range. */
-static Condition lie_apart(Iteration *iteration, const Overlap *overlap)
-{
-    const Plan *plan = iteration->plan;
-    Builder *builder = iteration->builder;
-    Value *stored = lowest_address(iteration, overlap->stored, 0);
-    Value *other = lowest_address(iteration, overlap->other, 0);
-    Value *distance = overlap->sign > 0 ? emit_binary(builder, OP_DISTANCE, stored, other)
-                                        : emit_binary(builder, OP_DISTANCE, other, stored);
-    Value *beyond =
-        emit_binary(builder, OP_SHIFT_RIGHT_UNSIGNED,
-                    emit_moved(builder, distance, -overlap->least), number(plan, overlap->bits));
-    return (Condition){REL_NE, beyond, number(plan, 0)};
-}
-
-static void expect_apart(VectorLoop *loop, Iteration *iteration, bool changing, Block *otherwise)
-{
-    for (int i = 0; i < loop->plan->overlaps.count; i++)
-        if (loop->plan->overlaps.items[i].changes == changing)
-            expect(&loop->builder, lie_apart(iteration, &loop->plan->overlaps.items[i]), otherwise);
-}
-
-/* A short loop fails the first test. */
-static Guard guard_for_vectors(const Plan *plan, const Arrival *start, int iterations)
-{
-    Builder builder = builder_at_end(start->block);
-    builder.pos = plan->loop->header->last->pos;
-    Iteration first = iteration_with(plan, &builder, start->values);
-    Guard guard = {.arena = plan_arena(plan)};
-    for (int i = 0; i < plan->limits.count; i++) {
-        if (plan->limits.items[i].is_tested_once)
-            continue;
-        Condition far = within_limit(&first, &builder, &plan->limits.items[i], iterations);
-        guard_require(&guard, far.relation, far.x, far.y);
-    }
-    Condition supported = vectors_are_supported(&builder);
-    guard_require(&guard, supported.relation, supported.x, supported.y);
-    return guard;
-}
-
-/* No group stores into the element, so to load it again changes nothing if it does not now. */
-static void expect_reloaded(VectorLoop *loop, const Quad *reload, Value *known)
-{
-    Value *element = emit_load(&loop->builder, reload->type, arg(reload, 0));
-    expect(&loop->builder, (Condition){REL_EQ, element, known}, loop->bypass);
-}
-
-/* The tests besides those of guard_for_vectors. */
-static void emit_entry_tests(VectorLoop *loop)
-{
-    const Plan *plan = loop->plan;
-    Builder *builder = &loop->builder;
-    const Limit *end = plan->limits.items + plan->limits.count;
-    for (const Limit *limit = plan->limits.items; limit < end; limit++)
-        if (limit->is_tested_once)
-            expect(builder, within_limit(&loop->before, builder, limit, 1), loop->bypass);
-    for (const Limit *limit = plan->limits.items; limit < end; limit++)
-        if (!limit->is_tested_once && !limit->is_length)
-            expect(builder, limit_cannot_wrap(loop, limit), loop->bypass);
-    expect_apart(loop, &loop->before, false, loop->bypass);
-    for (int i = 0; i < plan->carried.count; i++)
-        if (plan->carried.items[i].reload)
-            expect_reloaded(loop, plan->carried.items[i].reload, loop->start->values[i]);
-}
-
 /* ---- Carried values ---- */
 
 static Value *initial_value(VectorLoop *loop, const Carried *carried, Value *start)
@@ -168,7 +49,7 @@ static Value *initial_value(VectorLoop *loop, const Carried *carried, Value *sta
     Widener *widener = &loop->parts[0].widener;
     if (carried->kind == CARRY_EXTREME || carried->kind == CARRY_PREVIOUS)
         return spread(widener, &loop->setup, start);
-    if (carried->kind != CARRY_SUM || plan->attempt.lanes == TYPE_BYTES)
+    if (carried->kind != CARRY_SUM || has_byte_lanes(plan))
         return start;
     return nothing_added(&loop->parts[0], start->type);
 }
@@ -177,7 +58,7 @@ static Value *initial_value(VectorLoop *loop, const Carried *carried, Value *sta
 static Value *counter_after(const Plan *plan, Builder *builder, int index, Value *value, int later)
 {
     const Affine *form = form_of(plan, plan->carried.items[index].phi->result);
-    return form && later != 0 ? emit_advanced(builder, value, &form->step, number(plan, later))
+    return form && later != 0 ? emit_advanced(builder, value, &form->step, plan_number(plan, later))
                               : value;
 }
 
@@ -265,19 +146,20 @@ static void test_escapes(VectorLoop *loop)
     Builder *builder = &loop->builder;
     int lanes = lane_count(plan->attempt.lanes);
     Value *bits[MAX_PARTS];
-    int64_t inverted = 0;
+    uint64_t inverted = 0;
     for (int i = 0; i < plan->parts; i++) {
         int place = plan->is_downward ? plan->parts - 1 - i : i;
         Mask mask = escaping_lanes(&loop->parts[i]);
         bits[place] = emit_folded(builder, OP_SHIFT_LEFT,
                                   mask_bits(&loop->parts[i].widener, (Mask){mask.bits, false}),
-                                  number(plan, (int64_t)place * lanes));
-        inverted |= mask.is_negated ? ((INT64_C(1) << lanes) - 1) << place * lanes : 0;
+                                  plan_number(plan, (int64_t)place * lanes));
+        inverted |=
+            mask.is_negated ? (uint64_t)all_lane_bits(plan->attempt.lanes) << place * lanes : 0;
     }
-    loop->escaping = number(plan, inverted);
+    loop->escaping = plan_number(plan, (int64_t)inverted);
     for (int i = 0; i < plan->parts; i++)
         loop->escaping = emit_folded(builder, OP_XOR, loop->escaping, bits[i]);
-    expect(builder, (Condition){REL_EQ, loop->escaping, number(plan, 0)}, retreat_of(loop));
+    go_on_if(builder, (Condition){REL_EQ, loop->escaping, plan_number(plan, 0)}, retreat_of(loop));
 }
 
 /* Where nothing else has to be done for them, the iterations before the escaping one are skipped.
@@ -327,11 +209,7 @@ static Arrival close_loop(VectorLoop *loop, Value *const *next)
     const Plan *plan = loop->plan;
     Block *done = block_after(loop->builder.block);
     Iteration following = iteration_with(plan, &loop->builder, next);
-    for (int i = 0; i < plan->limits.count; i++)
-        if (!plan->limits.items[i].is_tested_once)
-            expect(&loop->builder,
-                   within_limit(&following, &loop->setup, &plan->limits.items[i], group_size(plan)),
-                   done);
+    expect_another_group(&following, &loop->setup, done);
     const Edge *back = emit_jump(&loop->builder, loop->header);
     Builder latch = builder_at_end(back->from);
     for (int i = 0; i < plan->carried.count; i++)
@@ -341,34 +219,73 @@ static Arrival close_loop(VectorLoop *loop, Value *const *next)
     return arrive(loop, done, next);
 }
 
-/* `guard` holds the conditions of guard_for_vectors that are still to be tested. */
-static VectorExits emit_loop_behind(const Plan *plan, const Arrival *start, int lead, Guard guard)
+/* The loop alone, for a start that is admitted. */
+static VectorExits emit_groups(const Plan *plan, const Arrival *start, int lead)
 {
-    VectorLoop loop = {plan, start, lead, builder_in(plan, start->block),
-                       .bypass = block_after(start->block)};
+    VectorLoop loop = {plan, start, lead, .builder = builder_in(plan, start->block)};
     loop.before = iteration_with(plan, &loop.builder, start->values);
-    for (int i = 0; i < guard.conditions.count; i++)
-        expect(&loop.builder, guard.conditions.items[i], loop.bypass);
-    emit_entry_tests(&loop);
     open_loop(&loop);
     if (has_changing_overlap(plan))
-        expect_apart(&loop, &loop.first, true, retreat_of(&loop));
+        expect_apart(&loop.first, true, retreat_of(&loop));
     if (plan->can_escape)
         test_escapes(&loop);
     Value *next[MAX_CARRIED] = {0};
     run_group(&loop, next);
 
-    VectorExits exits = {*start, .done = close_loop(&loop, next)};
-    exits.bypass.block = loop.bypass;
+    VectorExits exits = {.done = close_loop(&loop, next)};
     if (loop.retreat)
         exits.retreat = retreat(&loop);
     return exits;
 }
 
+/* The short vectors take what the long ones leave, or everything. */
+static VectorExits emit_long_then_short(const Plan *plan, const Arrival *start)
+{
+    VectorExits first = emit_vector_loop(plan->longer, start, 0);
+    Arrival finished = first.done;
+    finished.block = block_after(first.done.block);
+    Builder builder = builder_in(plan, first.done.block);
+    Iteration rest = iteration_with(plan, &builder, first.done.values);
+    expect_another_group(&rest, &builder, finished.block);
+    first.done.block = builder.block;
+
+    Arrival joined = join_arrivals(plan, &first.bypass, &first.done);
+    VectorExits exits = emit_groups(plan, &joined, 0);
+    exits.done = join_arrivals(plan, &finished, &exits.done);
+    if (takes_turns(plan))
+        exits.retreat = join_arrivals(plan, &first.retreat, &exits.retreat);
+    return exits;
+}
+
+/* `guard` holds the conditions of guard_for_vectors that are still to be tested. */
+static VectorExits emit_loop_behind(const Plan *plan, const Arrival *start, int lead, Guard guard)
+{
+    Arrival bypass = *start, admitted = *start;
+    bypass.block = block_after(start->block);
+    Builder builder = builder_in(plan, start->block);
+    for (int i = 0; i < guard.conditions.count; i++)
+        go_on_if(&builder, guard.conditions.items[i], bypass.block);
+    Iteration first = iteration_with(plan, &builder, start->values);
+    expect_admissible(&first, bypass.block);
+    admitted.block = builder.block;
+
+    VectorExits exits =
+        plan->longer ? emit_long_then_short(plan, &admitted) : emit_groups(plan, &admitted, lead);
+    exits.bypass = bypass;
+    return exits;
+}
+
+static Guard guard_at(const Plan *plan, const Arrival *start, int iterations)
+{
+    Builder builder = builder_at_end(start->block);
+    builder.pos = plan->loop->header->last->pos;
+    Iteration first = iteration_with(plan, &builder, start->values);
+    return guard_for_vectors(&first, iterations);
+}
+
 VectorExits emit_vector_loop(const Plan *plan, const Arrival *start, int lead)
 {
-    return emit_loop_behind(plan, start, lead,
-                            guard_for_vectors(plan, start, plan->least_iterations));
+    return emit_loop_behind(plan, start, lead, guard_at(plan, start, plan->least_iterations));
 }
 
 /* ---- Between the loops ---- */
@@ -405,7 +322,7 @@ static Arrival at_preheader(const Plan *plan)
 Block *split_off_plain_copy(const Plan *plan, int iterations)
 {
     Arrival start = at_preheader(plan);
-    Guard guard = guard_for_vectors(plan, &start, iterations);
+    Guard guard = guard_at(plan, &start, iterations);
     Clone copy = loop_duplicate(plan->loop, &guard, plan_arena(plan));
     return cloned_block(&copy, loop_preheader(plan->loop));
 }

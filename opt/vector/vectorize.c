@@ -43,7 +43,31 @@ static bool afford(LoopWork *work, int growth)
            give_up(work, work->loop->header->last, "its subprogram has grown too much already");
 }
 
+static bool may_use_long_vectors(const PassContext *context)
+{
+    return longest_vector(context->march) == LONG_VECTOR;
+}
+
 /* ---- Outer loops ---- */
+
+static int growth_of(const Nest *nest)
+{
+    return nest->lane_count * (nest->size - loop_size(nest->inner)) / 2;
+}
+
+/* The nest stays behind the new loop, and so is there for the short vectors to take. */
+static bool vectorize_outer_long(LoopWork *work)
+{
+    Nest nest;
+    if (work->loop->height != 1 || !is_candidate(work->loop) ||
+        !plan_long_outer_loop(&nest, work) || !afford_growth(work, growth_of(&nest)) ||
+        !may_change(work->context, nest.strided.test.branch,
+                    "vectorised the outer loop for AVX-512: %d iterations at a time",
+                    nest.lane_count))
+        return false;
+    vectorize_nest(&nest, TYPE_INTEGER8);
+    return true;
+}
 
 static bool vectorize_outer(LoopWork *work)
 {
@@ -55,12 +79,12 @@ static bool vectorize_outer(LoopWork *work)
                                             : plan_outer_loop(&nest, work);
     if (obstacle)
         return give_up(work, loop->header->last, obstacle);
-    if (!afford(work, nest.lane_count * (nest.size - loop_size(nest.inner)) / 2) ||
+    if (!afford(work, growth_of(&nest)) ||
         !may_change(work->context, nest.strided.test.branch,
                     "vectorised the outer loop: %d iterations at a time, each with its own sum",
                     nest.lane_count))
         return false;
-    vectorize_nest(&nest);
+    vectorize_nest(&nest, TYPE_INTEGER4);
     loop->header->is_vectorized = true;
     return true;
 }
@@ -88,6 +112,13 @@ static bool had_better_wait(const Plan *plan)
     return plan->has_rare_path;
 }
 
+static const char *long_groups_of(const Plan *plan)
+{
+    return plan->longer
+               ? arena_printf(plan_arena(plan), " (%d with AVX-512)", group_size(plan->longer))
+               : "";
+}
+
 static const char *description_of(const Plan *plan)
 {
     if (plan->has_early_exit)
@@ -99,10 +130,9 @@ static const char *description_of(const Plan *plan)
     return plan->overlaps.count > 0 ? ", where its arrays do not overlap" : "";
 }
 
-static void carry_out(const Plan *plan)
+static void carry_out(const Plan *plan, Block *first_test)
 {
     plan->loop->header->is_vectorized = true;
-    Block *first_test = find_first_test(plan);
     if (first_test)
         vectorize_scan(plan, first_test);
     else if (takes_turns(plan))
@@ -121,12 +151,17 @@ static bool vectorize_innermost(LoopWork *work)
     if (!make_plan(&plan, work))
         return give_up(work, plan.culprit, plan.reason);
     if ((!context->is_late && had_better_wait(&plan)) ||
-        !afford(work, FIXED_GROWTH + (plan.parts + 1) * loop_size(loop)) ||
-        !may_change_at(context, loop->header->last->pos,
-                       "vectorised the loop: %d iterations at a time%s", group_size(&plan),
-                       description_of(&plan)))
+        !afford(work, FIXED_GROWTH + (plan.parts + 1) * loop_size(loop)))
         return false;
-    carry_out(&plan);
+    /* A scan mostly ends within one group, so long vectors have nothing to add. */
+    Block *first_test = find_first_test(&plan);
+    if (!first_test && may_use_long_vectors(context))
+        plan.longer = plan_long_vectors(&plan);
+    if (!may_change_at(context, loop->header->last->pos,
+                       "vectorised the loop: %d iterations at a time%s%s", group_size(&plan),
+                       long_groups_of(&plan), description_of(&plan)))
+        return false;
+    carry_out(&plan, first_test);
     return true;
 }
 
@@ -134,6 +169,8 @@ void pass_vectorize(PassContext *context)
 {
     if (context->march == MARCH_X86_64)
         return;
+    if (may_use_long_vectors(context))
+        rewrite_loops(context, vectorize_outer_long, 1);
     rewrite_loops(context, vectorize_outer, 1);
     rewrite_loops(context, vectorize_innermost, 1);
 }

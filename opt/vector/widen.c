@@ -12,6 +12,11 @@ static int exponent_of(Value *value)
     return is_positive ? exact_log2((uint64_t)value->constant.integer) : -1;
 }
 
+static Type vector_in(Type lanes, Type scalar)
+{
+    return scalar == TYPE_REAL ? vector_of(scalar, type_size(lanes)) : lanes;
+}
+
 static bool is_shift(Opcode op)
 {
     return op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT || op == OP_SHIFT_RIGHT_UNSIGNED;
@@ -32,10 +37,10 @@ const char *obstacle_to_widening(const Quad *quad, Type lanes)
     if (op == OP_NOT || op == OP_ORD || op == OP_CHR)
         return NULL;
     if (op == OP_DIV || op == OP_MOD)
-        return lanes == TYPE_INTEGERS && exponent_of(arg(quad, 1)) >= 0
+        return is_integer_vector(lanes) && exponent_of(arg(quad, 1)) >= 0
                    ? NULL
                    : "vectors cannot divide integers, except by a positive constant";
-    Type vector = quad->type == TYPE_REAL ? TYPE_REALS : lanes;
+    Type vector = vector_in(lanes, quad->type);
     if (quad->type == TYPE_POINTER || !(op_table[op].types >> vector & 1) ||
         (is_shift(op) && !is_constant(arg(quad, 1))))
         return "it uses an operator or a function that vectors do not have";
@@ -61,10 +66,10 @@ int work_of_widened(const Quad *quad)
     }
 }
 
-Condition vectors_are_supported(Builder *builder)
+Condition vectors_are_supported(Builder *builder, Type lanes)
 {
     Program *program = builder_program(builder);
-    Value *answer = emit_unary(builder, OP_SUPPORTS, constant_integer(program, VECTOR_BYTES));
+    Value *answer = emit_unary(builder, OP_SUPPORTS, constant_integer(program, type_size(lanes)));
     return (Condition){REL_NE, answer, constant_boolean(program, false)};
 }
 
@@ -86,8 +91,7 @@ static Value *as_number(Builder *builder, Value *scalar)
 
 Value *spread(Widener *widener, Builder *builder, Value *scalar)
 {
-    return emit_splat(builder, scalar->type == TYPE_REAL ? TYPE_REALS : widener->lanes,
-                      as_number(builder, scalar));
+    return emit_splat(builder, vector_in(widener->lanes, scalar->type), as_number(builder, scalar));
 }
 
 Value *spread_integer(Widener *widener, int64_t integer)
@@ -156,8 +160,7 @@ Value *mask_bits(Widener *widener, Mask mask)
     Value *bits = emit_unary(widener->body, OP_MASK_BITS, vector);
     if (!mask.is_negated)
         return bits;
-    int64_t all = (INT64_C(1) << lane_count(widener->lanes)) - 1;
-    return emit_binary(widener->body, OP_XOR, bits, number(widener, all));
+    return emit_binary(widener->body, OP_XOR, bits, number(widener, all_lane_bits(widener->lanes)));
 }
 
 Mask mask_and(Widener *widener, Mask x, Mask y)
@@ -179,11 +182,11 @@ Mask mask_or(Widener *widener, Mask x, Mask y)
     return mask_not(mask_and(widener, mask_not(x), mask_not(y)));
 }
 
-/* The processor compares integers only for =, < and >. */
+/* AVX2 compares integers only for =, < and >. */
 Mask mask_of_vectors(Widener *widener, Relation relation, Value *x, Value *y)
 {
     bool is_indirect = relation == REL_NE ||
-                       (x->type == TYPE_INTEGERS && (relation == REL_LE || relation == REL_GE));
+                       (is_integer_vector(x->type) && (relation == REL_LE || relation == REL_GE));
     return (Mask){
         emit_compare(widener->body, is_indirect ? relation_negated(relation) : relation, x, y),
         is_indirect};
@@ -300,7 +303,7 @@ static Value *widen_operator(Widener *widener, const Quad *quad)
     case OP_ORD:
         return x;
     case OP_CHR:
-        if (widener->lanes == TYPE_BYTES)
+        if (is_byte_vector(widener->lanes))
             return x;
         return emit_binary(widener->body, OP_AND, x, spread_integer(widener, UINT8_MAX));
     case OP_NOT:

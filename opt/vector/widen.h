@@ -21,7 +21,7 @@ typedef struct Widener Widener;
 
 struct Widener {
     Arena *arena;
-    Type lanes;     /* the vector for all but reals: TYPE_INTEGERS or TYPE_BYTES */
+    Type lanes;     /* the vector for all but reals: one of integers, or one of bytes */
     Builder *setup; /* before the vector loop */
     Builder *body;
     /* Whether the value's vector is not just its operator on the vectors of its operands; if so,
@@ -46,8 +46,8 @@ bool is_small_division(const Quad *quad);
 /* About how many instructions that form has. */
 int work_of_widened(const Quad *quad);
 
-/* The test that all vector code stands behind. */
-Condition vectors_are_supported(Builder *builder);
+/* The test that all code with such lanes stands behind. */
+Condition vectors_are_supported(Builder *builder, Type lanes);
 
 Value *widen(Widener *widener, Value *value);
 

@@ -27,11 +27,11 @@ void store_after(Allocator *allocator, const LiveRange *range, const Ref *ref)
 
 /* ---- Moves ---- */
 
-/* A swap mixes up what the registers hold, so if one value is wide, all are moved as such. */
-static void put_register_move(const Cursor *at, Move move, bool has_wide)
+/* A swap mixes up what the registers hold, so all are moved as the widest is. */
+static void put_register_move(const Cursor *at, Move move, RegisterKind widest)
 {
     Operand to = in_register(move.to), from = in_register(move.from);
-    RegisterKind kind = !is_sse(move.to) ? KIND_INTEGER : has_wide ? KIND_WIDE : KIND_VECTOR;
+    RegisterKind kind = is_sse(move.to) ? widest : KIND_INTEGER;
     if (move.is_swap)
         put2(at, X_SWAP, to, from)->size = kind_size(kind);
     else
@@ -44,9 +44,9 @@ static void put_transfers(Resolver *resolver, const Transfer *transfers, int cou
     Allocator *allocator = resolver->allocator;
     Cursor at = before_number(allocator, transfers[0].time / MOMENT_COUNT);
     resolver->moves.count = 0;
-    bool has_wide = false;
+    RegisterKind widest = KIND_XMM;
     for (const Transfer *next = transfers; next < transfers + count; next++) {
-        has_wide |= next->web->kind == KIND_WIDE;
+        widest = MAX(widest, next->web->kind);
         if (!next->to)
             put_copy(&at, next->web->kind, home_of(allocator, next->web), in_register(next->from));
         else if (next->from)
@@ -54,7 +54,7 @@ static void put_transfers(Resolver *resolver, const Transfer *transfers, int cou
     }
     MoveVec moves = sequence_moves(&resolver->sequencer, resolver->moves);
     for (int i = 0; i < moves.count; i++)
-        put_register_move(&at, moves.items[i], has_wide);
+        put_register_move(&at, moves.items[i], widest);
     for (const Transfer *next = transfers; next < transfers + count; next++)
         if (!next->from)
             put_copy(&at, next->web->kind, in_register(next->to), home_of(allocator, next->web));

@@ -69,7 +69,7 @@ static void spill_refs(Allocator *allocator, Web *web, Ref **refs, int count)
 {
     Operand home = home_of(allocator, web);
     Instr *instr = refs[0]->instr;
-    bool is_one_lane = holds_constant(web) && web->kind == KIND_WIDE;
+    bool is_one_lane = holds_constant(web) && is_wide(web->kind);
     if (holds_constant(web) && ref_writes(refs[0])) {
         make_void(instr);
     } else if (can_use_memory(refs, count) && (!is_one_lane || instr_is(instr, COPIES))) {

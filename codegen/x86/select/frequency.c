@@ -7,7 +7,8 @@
 
 static const float LOOP_RUNS = 8;
 static const float GUARD_ODDS = 5;       /* that a loop is entered rather than skipped */
-static const float VECTOR_SHARE = 0.95F; /* of processors */
+static const float VECTOR_SHARE = 0.95F; /* of processors; and of those, with long vectors: */
+static const float LONG_VECTOR_SHARE = 0.4F;
 static const float COLD_SHARE = 0.01F;
 static const float LEAST_SHARE = 1e-3F; /* of the runs of the loop around a block */
 static const float MOST_RUNS = 1e15F;
@@ -59,12 +60,19 @@ static float comparison_odds(const Quad *branch)
     return 1;
 }
 
+static float share_of_processors(const Quad *branch, int edge)
+{
+    bool is_long = is_integer(arg(arg(branch, 0)->def, 0), LONG_VECTOR);
+    float share = is_long ? LONG_VECTOR_SHARE : VECTOR_SHARE;
+    return edge == edge_with_vectors(branch) ? share : 1 - share;
+}
+
 static float share_of_edge(const MachineFunction *function, const MachineBlock *from, int edge)
 {
     if (from->succs.count != 2 || from->source->last->op != OP_BRANCH)
         return 1.0F / from->succs.count;
     if (edge_with_vectors(from->source->last) >= 0)
-        return edge == edge_with_vectors(from->source->last) ? VECTOR_SHARE : 1 - VECTOR_SHARE;
+        return share_of_processors(from->source->last, edge);
     const MachineBlock *taken = from->succs.items[edge], *other = from->succs.items[1 - edge];
     if (from->loop && loop_holds(from->loop, taken) != loop_holds(from->loop, other))
         return loop_holds(from->loop, taken) ? 1 - 1 / LOOP_RUNS : 1 / LOOP_RUNS;

@@ -74,7 +74,7 @@ void select_store(Selector *selector, const Quad *quad)
 
 static int piece_size(int64_t bytes_left)
 {
-    int size = VECTOR_SIZE;
+    int size = XMM_SIZE;
     while (size > bytes_left)
         size /= 2;
     return size;
@@ -83,14 +83,13 @@ static int piece_size(int64_t bytes_left)
 static void clear_inline(Selector *selector, Operand to, int64_t bytes_left)
 {
     Operand zeros = {0};
-    if (bytes_left >= VECTOR_SIZE) {
-        zeros = fresh_register(selector, KIND_VECTOR);
-        put_copy(&selector->at, KIND_VECTOR, zeros,
-                 at_symbol(constant_symbol(selector->module, 0)));
+    if (bytes_left >= XMM_SIZE) {
+        zeros = fresh_register(selector, KIND_XMM);
+        put_copy(&selector->at, KIND_XMM, zeros, at_symbol(constant_symbol(selector->module, 0)));
     }
     while (bytes_left > 0) {
         int size = piece_size(bytes_left);
-        store_piece(selector, to, size == VECTOR_SIZE ? zeros : immediate(0), size);
+        store_piece(selector, to, size == XMM_SIZE ? zeros : immediate(0), size);
         to.value += size;
         bytes_left -= size;
     }
@@ -100,7 +99,7 @@ static void move_inline(Selector *selector, Operand to, Operand from, int64_t by
 {
     while (bytes_left > 0) {
         int size = piece_size(bytes_left);
-        Operand piece = fresh_register(selector, size == VECTOR_SIZE ? KIND_VECTOR : KIND_INTEGER);
+        Operand piece = fresh_register(selector, size == XMM_SIZE ? KIND_XMM : KIND_INTEGER);
         load_piece(selector, piece, from, size);
         store_piece(selector, to, piece, size);
         to.value += size;

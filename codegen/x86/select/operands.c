@@ -109,14 +109,14 @@ static Operand constant_source(Selector *selector, RegisterKind kind, int64_t bi
 Operand constant_register(Selector *selector, RegisterKind kind, int64_t bits)
 {
     const MachineLoop *loop = selector->at.block->loop;
-    bool may_be_unsupported = kind == KIND_WIDE && loop && loop->header != selector->at.block;
+    bool may_be_unsupported = is_wide(kind) && loop && loop->header != selector->at.block;
     if (!loop || !loop->preheader || may_be_unsupported || !selector->module->options->regalloc) {
         Operand reg = fresh_register(selector, kind);
         put_copy(&selector->at, kind, reg, constant_source(selector, kind, bits));
         return reg;
     }
     Symbol *constant = constant_symbol(selector->module, bits);
-    uint64_t key = pair_key(loop->header->index, constant->number * (KIND_WIDE + 1) + kind);
+    uint64_t key = pair_key(loop->header->index, constant->number * KIND_COUNT + kind);
     int *reg = map_get(&selector->constant_places, key);
     if (!reg) {
         reg = NEW(selector->arena, int);

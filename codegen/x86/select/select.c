@@ -86,7 +86,7 @@ static const Quad *select_operator(Selector *selector, const Quad *quad, Operand
     }
     switch (quad->op) {
     case OP_SUPPORTS:
-        select_supports(selector, result);
+        select_supports(selector, quad, result);
         break;
     case OP_COPY:
     case OP_ORD:
@@ -124,7 +124,7 @@ static const Quad *select_operator(Selector *selector, const Quad *quad, Operand
         break;
     case OP_BRANCH:
         if (edge_with_vectors(quad) >= 0)
-            select_branch_on_support(selector, edge_with_vectors(quad));
+            select_branch_on_support(selector, quad);
         else
             select_branch(selector, quad);
         break;
@@ -197,7 +197,7 @@ static void count_writes(Selector *selector, const Block *block, const Quad *las
 static void select_block(Selector *selector, MoveSequencer *sequencer, MachineBlock *block)
 {
     const Block *source = block->source;
-    selector->at = (Cursor){selector->machine, block, NULL, source ? source->last : NULL};
+    selector->at = (Cursor){selector->machine, block, .quad = source ? source->last : NULL};
     if (block->edge) {
         copy_phi_operands(selector, sequencer, block->edge);
         put0(&selector->at, X_GOTO);
@@ -252,9 +252,9 @@ static void zero_at_entry(Selector *selector, const Value *variable, const Block
         copy_value(selector, reg, constant_zero(selector->source->program, variable->type));
         return;
     }
-    Operand word = at_symbol(frame_slot_new(selector->machine, WIDE_SIZE));
+    Operand word = at_symbol(frame_slot_new(selector->machine, type_size(variable->type)));
     virtual_info(selector->machine, reg.reg)->home = word.symbol;
-    for (; word.value < WIDE_SIZE; word.value += 8)
+    for (; word.value < word.symbol->size; word.value += 8)
         put2(&selector->at, X_MOV, word, immediate(0));
 }
 
@@ -289,7 +289,7 @@ static void zero_unset_variables(Selector *selector)
 static void select_entry(Selector *selector)
 {
     MachineBlock *entry = selector->machine->blocks.items[0];
-    selector->at = (Cursor){selector->machine, entry, entry->first, NULL};
+    selector->at = (Cursor){selector->machine, entry, .before = entry->first};
     select_parameters(selector);
     if (!selector->source->in_ssa)
         zero_unset_variables(selector);
@@ -309,7 +309,7 @@ static void load_loop_constants(Selector *selector)
 static void keep_no_vector_across_calls(MachineFunction *machine)
 {
     for (int i = 0; i < machine->virtuals.count; i++)
-        machine->has_vectors |= machine->virtuals.items[i].kind == KIND_WIDE;
+        machine->has_vectors |= is_wide(machine->virtuals.items[i].kind);
     for (int i = 0; machine->has_vectors && i < machine->blocks.count; i++)
         for (Instr *instr = machine->blocks.items[i]->first; instr; instr = instr->next)
             if (instr->op == X_CALL)

@@ -43,7 +43,7 @@ typedef struct {
 static inline RegisterKind kind_of_type(Type type)
 {
     if (is_vector(type))
-        return KIND_WIDE;
+        return type_size(type) == LONG_VECTOR ? KIND_ZMM : KIND_YMM;
     return type == TYPE_REAL ? KIND_REAL : KIND_INTEGER;
 }
 
@@ -81,7 +81,7 @@ Operand pointed_memory(Selector *selector, const Value *pointer);
 /* For an OP_ARRAY or OP_FIELD. `result` is of no kind if only a scaled index is wanted. */
 void select_address(Selector *selector, const Quad *quad, Operand result);
 
-/* ---- arithmetic.c, conditions.c, memory.c, vectors.c, calls.c ---- */
+/* ---- arithmetic.c, conditions.c, memory.c, vectors.c, supports.c, calls.c ---- */
 
 void select_arithmetic(Selector *selector, const Quad *quad, Operand result);
 void multiply_by_constant(Selector *selector, Operand result, Operand factor, int64_t constant);
@@ -111,11 +111,11 @@ void select_store(Selector *selector, const Quad *quad);
 void select_clear_or_move(Selector *selector, const Quad *quad);
 
 void select_vector_operator(Selector *selector, const Quad *quad, Operand result);
-void select_supports(Selector *selector, Operand result);
+void select_supports(Selector *selector, const Quad *quad, Operand result);
 
 /* If the branch tests an OP_SUPPORTS, the edge that it takes where there are vectors; else -1. */
 int edge_with_vectors(const Quad *branch);
-void select_branch_on_support(Selector *selector, int edge);
+void select_branch_on_support(Selector *selector, const Quad *branch);
 
 void find_sibling_calls(Selector *selector);
 void select_parameters(Selector *selector);

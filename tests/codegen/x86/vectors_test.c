@@ -1,33 +1,37 @@
 /* Vector operators give in machine code what they give in the interpreter, and no vector
  * instruction runs where the processor may lack it. */
 #include "ir/opcode.h"
+#include "runtime/host.h"
 #include "support/text.h"
 #include "tests/unit/cli.h"
 #include "tests/unit/quads.h"
 
-#include <stdio.h>
-
 enum {
     SAMPLE_COUNT = 9, /* of vectors, each starting one lane after the last */
-    LANES = VECTOR_BYTES / 8
+    WORD_COUNT = SAMPLE_COUNT + LONG_VECTOR / 8 - 1
 };
 
-static const char *const integers[SAMPLE_COUNT + LANES] = {"0",
-                                                           "-1",
-                                                           "4294967296",
-                                                           "-9223372036854775808",
-                                                           "9223372036854775807",
-                                                           "-1",
-                                                           "255",
-                                                           "9007199254740993",
-                                                           "-4294967297",
-                                                           "0",
-                                                           "128",
-                                                           "-36028797018963971",
-                                                           "7"};
-static const char *const reals[SAMPLE_COUNT + LANES] = {"0.0",  "-0.0", "+nan", "1.5", "-2.25",
-                                                        "+inf", "1.5",  "-inf", "0.0", "1e+300",
-                                                        "+nan", "3.0",  "0.1"};
+static const char *const integers[WORD_COUNT] = {
+    "0",
+    "-1",
+    "4294967296",
+    "-9223372036854775808",
+    "9223372036854775807",
+    "-1",
+    "255",
+    "9007199254740993",
+    "-4294967297",
+    "0",
+    "128",
+    "-36028797018963971",
+    "7",
+    "72623859790382856",
+    "-128",
+    "4294967295",
+};
+static const char *const reals[WORD_COUNT] = {"0.0", "-0.0", "+nan",   "1.5",    "-2.25", "+inf",
+                                              "1.5", "-inf", "0.0",    "1e+300", "+nan",  "3.0",
+                                              "0.1", "-0.0", "5e-324", "-7.0"};
 
 typedef struct {
     Text text;
@@ -60,18 +64,26 @@ static void show_scalar(Writer *writer, Type type, const char *value)
     quad(writer, "call", "-", "-", "writeChar");
 }
 
+/* The spelling of a load or a store of the writer's vectors. */
+static const char *access_of(const Writer *writer, const char *op)
+{
+    Type type = writer->type;
+    const char *element = is_byte_vector(type) ? "char" : holds_reals(type) ? "real" : "integer";
+    return arena_printf(test_arena(), "%s.%s.%d", op, element, type_size(type));
+}
+
 static void show(Writer *writer, Type type, const char *value)
 {
-    if (type == TYPE_BYTES) {
-        quad(writer, ":=.char.32", value, "-", "[@shown]");
-        for (int i = 0; i < LANES; i++) {
+    if (is_byte_vector(type)) {
+        quad(writer, access_of(writer, ":="), value, "-", "[@shown]");
+        for (int i = 0; i < type_size(writer->type) / 8; i++) {
             const char *word = compute(writer, "array", "@shown", number(i));
             show_scalar(
                 writer, TYPE_INTEGER,
                 compute(writer, ":=.char.8", arena_printf(test_arena(), "[%s]", word), "-"));
         }
     } else if (is_vector(type)) {
-        for (int i = 0; i < LANES; i++)
+        for (int i = 0; i < type_size(writer->type) / 8; i++)
             show_scalar(writer, type_of_letter('e', type),
                         compute(writer, "lane", value, number(i)));
     } else {
@@ -79,25 +91,23 @@ static void show(Writer *writer, Type type, const char *value)
     }
 }
 
-/* Only a declaration tells a vector of bytes from one of integers. */
-static const char *splat(Writer *writer, const char *integer, const char *real)
+/* Only a declaration tells which vector is to be made of a scalar. */
+static const char *from_scalar(Writer *writer, const char *op, const char *x, Type type)
 {
-    const char *result =
-        writer->type == TYPE_BYTES ? "bytes" : arena_printf(test_arena(), "$%d", writer->label);
-    quad(writer, "splat", writer->type == TYPE_REALS ? real : integer, "-", result);
-    return result;
+    const char *result = arena_printf(test_arena(), "$%d", writer->label);
+    text_printf(&writer->text, "; var %s: %s\n", result, type_name(type));
+    return compute(writer, op, x, "-");
 }
 
-static const char *access_of(Type type)
+static const char *splat(Writer *writer, const char *integer, const char *real)
 {
-    return type == TYPE_BYTES ? "char" : type == TYPE_REALS ? "real" : "integer";
+    return from_scalar(writer, "splat", holds_reals(writer->type) ? real : integer, writer->type);
 }
 
 /* Loaded afresh, so that its use may take the load in. */
 static const char *load(Writer *writer, const char *pointer)
 {
-    const char *op = arena_printf(test_arena(), ":=.%s.32", access_of(writer->type));
-    return compute(writer, op, pointer, "-");
+    return compute(writer, access_of(writer, ":="), pointer, "-");
 }
 
 static void try_operators(Writer *writer)
@@ -122,6 +132,21 @@ static void try_operators(Writer *writer)
     }
 }
 
+/* A mask of more comparisons than AVX-512 has mask registers. */
+static void try_mask_logic(Writer *writer, const char *set, const char *x, const char *y)
+{
+    static const char *const ops[] = {"and", "or", "xor"};
+    Type type = type_of_letter('m', writer->type);
+    const char *mask = compute(writer, "xor", compute(writer, set, x, y),
+                               from_scalar(writer, "splat", "-1", type));
+    for (int i = 0; i < 9; i++) {
+        const char *other =
+            compute(writer, i % 2 ? set : "set<", y, i % 4 < 2 ? x : splat(writer, "100", "1.5"));
+        mask = compute(writer, ops[i % COUNT_OF(ops)], other, mask);
+    }
+    show(writer, TYPE_INTEGER, compute(writer, "mask-bits", mask, "-"));
+}
+
 static void try_relation(Writer *writer, Relation relation)
 {
     Type type = writer->type;
@@ -139,20 +164,18 @@ static void try_relation(Writer *writer, Relation relation)
         const char *second = compute(writer, other == REL_EQ ? "set=" : "set<>", x, zero);
         show(writer, type_of_letter('m', type), compute(writer, "and", first, second));
     }
+    try_mask_logic(writer, set, x, y);
     const char *choices[][2] = {{x, y}, {y, x}, {x, zero}, {zero, y}};
     for (int i = 0; i < COUNT_OF(choices); i++) {
         quad(writer, "with", compute(writer, set, x, y), "-", "-");
         show(writer, type, compute(writer, "select", choices[i][0], choices[i][1]));
     }
-    if (type == TYPE_BYTES)
+    if (is_byte_vector(type))
         return;
     quad(writer, "with", mask, "-", "-");
-    quad(writer, arena_printf(test_arena(), "store-masked.%s.32", access_of(type)), "@shown", x,
-         "-");
+    quad(writer, access_of(writer, "store-masked"), "@shown", x, "-");
     show(writer, type, load(writer, "[@shown]"));
-    show(writer, type,
-         compute(writer, arena_printf(test_arena(), "load-masked.%s.32", access_of(type)), "q",
-                 mask));
+    show(writer, type, compute(writer, access_of(writer, "load-masked"), "q", mask));
 }
 
 /* The upper halves of some of these factors are known to be zero. */
@@ -163,14 +186,18 @@ static void try_products(Writer *writer)
         const char *x = load(writer, "[p]"), *y = load(writer, "[q]");
         const char *shifted = compute(writer, "shr", x, limits[i][0]);
         const char *masked = compute(writer, "and", y, splat(writer, limits[i][1], NULL));
-        show(writer, TYPE_INTEGERS, compute(writer, "*", shifted, masked));
+        show(writer, writer->type, compute(writer, "*", shifted, masked));
     }
 }
 
 static void try_lanes(Writer *writer)
 {
-    show(writer, TYPE_INTEGERS, compute(writer, "widen", "n", "-"));
-    for (int i = 0; i < LANES; i++) {
+    Type words = type_of_letter('m', writer->type);
+    const char *packed = arena_printf(test_arena(), ":=.char.%d", lane_count(words));
+    show(writer, words, from_scalar(writer, "widen", "n", words));
+    show(writer, words,
+         from_scalar(writer, "widen", compute(writer, packed, "[@bytes]", "-"), words));
+    for (int i = 0; i < type_size(writer->type) / 8; i++) {
         const char *vector = load(writer, "[p]"),
                    *lane = compute(writer, "lane", load(writer, "[q]"), "1");
         quad(writer, "with", number(i), "-", "-");
@@ -181,7 +208,7 @@ static void try_lanes(Writer *writer)
 static void try_slides(Writer *writer)
 {
     for (int lane = 1; lane < lane_count(writer->type);
-         lane += writer->type == TYPE_BYTES ? 5 : 1) {
+         lane += is_byte_vector(writer->type) ? 5 : 1) {
         const char *x = load(writer, "[p]"), *y = load(writer, "[q]");
         quad(writer, "with", number(lane), "-", "-");
         show(writer, writer->type, compute(writer, "slide", x, y));
@@ -192,32 +219,33 @@ static void try_slides(Writer *writer)
 static void write_program(Type type)
 {
     Writer writer = {.type = type};
-    text_add(&writer.text,
-             "; pclc-imm 1\n; global data: 104 bytes\n; global shown: 32 bytes\n"
-             "; procedure try(p: pointer, q: pointer, n: integer)\n; var bytes: byte32\n");
+    text_add(&writer.text, "; pclc-imm 1\n; global data: 128 bytes\n; global shown: 64 bytes\n; "
+                           "global bytes: 8 bytes\n"
+                           "; procedure try(p: pointer, q: pointer, n: integer)\n");
     quad(&writer, "unit", "try", "-", "-");
     try_operators(&writer);
     try_slides(&writer);
-    if (type == TYPE_INTEGERS)
+    if (is_integer_vector(type))
         try_products(&writer);
     for (Relation relation = REL_EQ; relation < REL_COUNT; relation++)
         try_relation(&writer, relation);
     show(&writer, type, splat(&writer, "n", compute(&writer, "real", "n", "-")));
-    if (type != TYPE_BYTES)
+    if (!is_byte_vector(type))
         try_lanes(&writer);
     quad(&writer, "endu", "try", "-", "-");
     quad(&writer, "unit", "main", "-", "-");
-    const char *places[SAMPLE_COUNT + LANES];
+    quad(&writer, ":=.char.8", "-81985529216486896", "-", "[@bytes]");
+    const char *places[WORD_COUNT];
     for (int i = 0; i < COUNT_OF(places); i++) {
         places[i] = compute(&writer, "array", "@data", number(i));
         quad(&writer,
-             type == TYPE_BYTES ? ":=.char.8" : ":=", (type == TYPE_REALS ? reals : integers)[i],
+             is_byte_vector(type) ? ":=.char.8" : ":=", (holds_reals(type) ? reals : integers)[i],
              "-", arena_printf(test_arena(), "[%s]", places[i]));
     }
     for (int i = 0; i < SAMPLE_COUNT * SAMPLE_COUNT; i++) {
         quad(&writer, "par", places[i / SAMPLE_COUNT], "V", "-");
         quad(&writer, "par", places[i % SAMPLE_COUNT], "V", "-");
-        quad(&writer, "par", number(i * 20000003), "V", "-");
+        quad(&writer, "par", arena_printf(test_arena(), "%lld", i * 100000020000003LL), "V", "-");
         quad(&writer, "call", "-", "-", "try");
     }
     quad(&writer, "endu", "main", "-", "-");
@@ -225,18 +253,20 @@ static void write_program(Type type)
     text_free(&writer.text);
 }
 
-TEST_ROWS(machine_code_agrees_with_the_interpreter_on_vectors, TYPE_BYTES - TYPE_INTEGERS + 1)
+TEST_ROWS(machine_code_agrees_with_the_interpreter_on_vectors, TYPE_COUNT - TYPE_INTEGER4)
 {
     static const char *const ways[] = {"-O0", "-O2 --passes=rename"};
-    if (!__builtin_cpu_supports("avx2")) {
-        puts("skipped a test of vectors: this processor has no AVX2");
-        return;
+    Type type = TYPE_INTEGER4 + row;
+    write_program(type);
+    /* `make avx512-test` collects the programs, to run them also where this processor cannot. */
+    shell_output("[ -z \"$AVX512_CASES\" ] || cp p.imm \"$AVX512_CASES\"/operators%d.imm", row);
+    shell_output("pclc run --interpret p.imm > expected && test -s expected");
+    for (int i = 0; i < COUNT_OF(ways); i++) {
+        shell_output("pclc -march=x86-64-v%d --verify %s p.imm -o p",
+                     type_size(type) == LONG_VECTOR ? 4 : 3, ways[i]);
+        if (pcl_supported_vector_size() >= type_size(type))
+            shell_output("./p > got && cmp got expected >&2");
     }
-    write_program(TYPE_INTEGERS + row);
-    shell_output("pclc run -march=x86-64-v3 --interpret p.imm > expected && test -s expected");
-    for (int i = 0; i < COUNT_OF(ways); i++)
-        shell_output("pclc run -march=x86-64-v3 --verify %s p.imm > got && cmp got expected >&2",
-                     ways[i]);
 }
 
 /* `sum` is read before it is set, and the reals before and after the vector loop are for all. */
@@ -259,7 +289,7 @@ TEST(with_march_no_test_of_the_processor_is_left)
                              "6: endu, main, -, -\n");
     const char *code = shell_output("pclc -f --verify -march=x86-64-v3 --passes=rename p.imm");
     assert_contains(code, "ymm");
-    assert_lacks(code, "pcl_has_vectors");
+    assert_lacks(code, "pcl_vector_size");
     assert_lacks(code, "\tcmp\t");
     assert_lacks(shell_output("pclc -f --verify -march=x86-64 --passes=rename p.imm"), "ymm");
 }
@@ -268,7 +298,7 @@ TEST(vex_forms_stay_behind_the_guard_and_end_in_one_vzeroupper)
 {
     write_test_file("p.imm", guarded);
     const char *code = shell_output("pclc -f --verify -fregalloc p.imm");
-    const char *guard = strstr(code, "pcl_has_vectors"), *end = strstr(code, "vzeroupper");
+    const char *guard = strstr(code, "pcl_vector_size"), *end = strstr(code, "vzeroupper");
     ck_assert(guard && end);
     ck_assert(strstr(code, "\tv") > guard);
     ck_assert_int_eq(occurrences(code, "vzeroupper"), 1);

@@ -1,0 +1,134 @@
+/* The limits and overlaps of a plan, as tests. */
+#include "opt/vector/admit.h"
+
+#include "ir/arithmetic.h"
+
+void go_on_if(Builder *builder, Condition condition, Block *otherwise)
+{
+    Value *x = condition.x, *y = condition.y;
+    if (is_constant(x) && is_constant(y) &&
+        relation_holds(condition.relation, x->type, x->constant, y->constant))
+        return;
+    Block *next = block_new(builder->block->function, builder->block);
+    emit_branch(builder, condition.relation, x, y, next, otherwise);
+    builder->block = next;
+}
+
+/* ---- Limits ---- */
+
+/* A limit as `counter relation bound - reach`, for a number of iterations. Unlike `counter +
+ * reach`, that can be kept from wrapping around by one test before the loop. */
+typedef struct {
+    Value *counter;
+    int64_t reach;
+} Reach;
+
+/* Later passes understand the test best if its counter is a phi. */
+static Reach reach_of(const Plan *plan, const Limit *limit, int iterations)
+{
+    const Affine *form = form_of(plan, limit->counter);
+    int64_t step = constant_step(form), lead;
+    Value *phi = plan_counter(plan)->phi->result;
+    Reach reach = {limit->counter, step * (iterations - 1)};
+    if (affine_distance(form, form_of(plan, phi), &lead) && lead > -MAX_STEP && lead < MAX_STEP &&
+        lead * step >= 0)
+        return (Reach){phi, reach.reach + lead};
+    return reach;
+}
+
+static Condition within_limit(Iteration *iteration, Builder *outside, const Limit *limit,
+                              int iterations)
+{
+    Reach reach = limit->is_tested_once ? (Reach){limit->counter, 0}
+                                        : reach_of(iteration->plan, limit, iterations);
+    Value *bound = emit_moved(outside, emit_linear(outside, &limit->bound), -reach.reach);
+    return (Condition){limit->relation, scalar_after(iteration, reach.counter, 0), bound};
+}
+
+static Condition limit_cannot_wrap(const Iteration *first, const Limit *limit)
+{
+    int64_t reach = reach_of(first->plan, limit, first->plan->least_iterations).reach;
+    return (Condition){reach > 0 ? REL_GE : REL_LE, emit_linear(first->builder, &limit->bound),
+                       plan_number(first->plan, (reach > 0 ? INT64_MIN : INT64_MAX) + reach)};
+}
+
+void expect_another_group(Iteration *iteration, Builder *outside, Block *otherwise)
+{
+    const Plan *plan = iteration->plan;
+    for (const Limit *limit = plan->limits.items; limit < plan->limits.items + plan->limits.count;
+         limit++)
+        if (!limit->is_tested_once)
+            go_on_if(iteration->builder, within_limit(iteration, outside, limit, group_size(plan)),
+                     otherwise);
+}
+
+/* ---- Overlaps ---- */
+
+/* One shift tests both ends of the range. */
+static Condition lie_apart(Iteration *iteration, const Overlap *overlap)
+{
+    const Plan *plan = iteration->plan;
+    Builder *builder = iteration->builder;
+    Value *stored = lowest_address(iteration, overlap->stored, 0);
+    Value *other = lowest_address(iteration, overlap->other, 0);
+    Value *distance = overlap->sign > 0 ? emit_binary(builder, OP_DISTANCE, stored, other)
+                                        : emit_binary(builder, OP_DISTANCE, other, stored);
+    Value *beyond = emit_binary(builder, OP_SHIFT_RIGHT_UNSIGNED,
+                                emit_moved(builder, distance, -overlap->least),
+                                plan_number(plan, overlap->bits));
+    return (Condition){REL_NE, beyond, plan_number(plan, 0)};
+}
+
+void expect_apart(Iteration *iteration, bool changing, Block *otherwise)
+{
+    const Plan *plan = iteration->plan;
+    for (int i = 0; i < plan->overlaps.count; i++)
+        if (plan->overlaps.items[i].changes == changing)
+            go_on_if(iteration->builder, lie_apart(iteration, &plan->overlaps.items[i]), otherwise);
+}
+
+/* ---- Before the loop ---- */
+
+/* Most processors lack long vectors, so for those that is the test to make first. */
+Guard guard_for_vectors(Iteration *first, int iterations)
+{
+    const Plan *plan = first->plan;
+    Guard guard = {.arena = plan_arena(plan)};
+    Condition supported = vectors_are_supported(first->builder, plan->attempt.lanes);
+    if (has_long_vectors(plan))
+        guard_require(&guard, supported.relation, supported.x, supported.y);
+    for (int i = 0; i < plan->limits.count; i++) {
+        if (plan->limits.items[i].is_tested_once)
+            continue;
+        Condition far = within_limit(first, first->builder, &plan->limits.items[i], iterations);
+        guard_require(&guard, far.relation, far.x, far.y);
+    }
+    if (!has_long_vectors(plan))
+        guard_require(&guard, supported.relation, supported.x, supported.y);
+    return guard;
+}
+
+/* No group stores into the element, so to load it again changes nothing if it does not now. */
+static void expect_reloaded(Iteration *first, const Carried *carried, Block *otherwise)
+{
+    Value *element = emit_load(first->builder, carried->reload->type, arg(carried->reload, 0));
+    Value *known = scalar_after(first, carried->phi->result, 0);
+    go_on_if(first->builder, (Condition){REL_EQ, element, known}, otherwise);
+}
+
+void expect_admissible(Iteration *first, Block *otherwise)
+{
+    const Plan *plan = first->plan;
+    Builder *builder = first->builder;
+    const Limit *end = plan->limits.items + plan->limits.count;
+    for (const Limit *limit = plan->limits.items; limit < end; limit++)
+        if (limit->is_tested_once)
+            go_on_if(builder, within_limit(first, builder, limit, 1), otherwise);
+    for (const Limit *limit = plan->limits.items; limit < end; limit++)
+        if (!limit->is_tested_once && !limit->is_length)
+            go_on_if(builder, limit_cannot_wrap(first, limit), otherwise);
+    expect_apart(first, false, otherwise);
+    for (int i = 0; i < plan->carried.count; i++)
+        if (plan->carried.items[i].reload)
+            expect_reloaded(first, &plan->carried.items[i], otherwise);
+}
