@@ -61,9 +61,9 @@ static bool vectorize_outer_long(LoopWork *work)
     Nest nest;
     if (work->loop->height != 1 || !is_candidate(work->loop) ||
         !plan_long_outer_loop(&nest, work) || !afford_growth(work, growth_of(&nest)) ||
-        !may_change(work->context, nest.strided.test.branch,
-                    "vectorised the outer loop for AVX-512: %d iterations at a time",
-                    nest.lane_count))
+        !may_change_at(work->context, nest.strided.test.branch->pos,
+                       "vectorised the outer loop for AVX-512: %d iterations at a time",
+                       nest.lane_count))
         return false;
     vectorize_nest(&nest, TYPE_INTEGER8);
     return true;
@@ -80,9 +80,9 @@ static bool vectorize_outer(LoopWork *work)
     if (obstacle)
         return give_up(work, loop->header->last, obstacle);
     if (!afford(work, growth_of(&nest)) ||
-        !may_change(work->context, nest.strided.test.branch,
-                    "vectorised the outer loop: %d iterations at a time, each with its own sum",
-                    nest.lane_count))
+        !may_change_at(work->context, nest.strided.test.branch->pos,
+                       "vectorised the outer loop: %d iterations at a time, each with its own sum",
+                       nest.lane_count))
         return false;
     vectorize_nest(&nest, TYPE_INTEGER4);
     loop->header->is_vectorized = true;
@@ -114,9 +114,9 @@ static bool had_better_wait(const Plan *plan)
 
 static const char *long_groups_of(const Plan *plan)
 {
-    return plan->longer
-               ? arena_printf(plan_arena(plan), " (%d with AVX-512)", group_size(plan->longer))
-               : "";
+    if (!plan->longer || group_size(plan->longer) == group_size(plan))
+        return "";
+    return arena_printf(plan_arena(plan), " (%d with AVX-512)", group_size(plan->longer));
 }
 
 static const char *description_of(const Plan *plan)
