@@ -136,6 +136,8 @@ struct Block {
     Block *prev, *next; /* in the order of printing */
     bool is_cold;       /* a hint, on a loop's header: not worth making larger to make faster */
     bool is_vectorized; /* likewise: a vector loop does most of this loop's work */
+    bool is_brief;      /* likewise: it runs only the few iterations that another loop has left */
+    bool is_detour; /* a hint, on any block: better out of the way than the branch's other target */
 };
 
 /* The integers from `least` to `most`. opt/analysis/range_arithmetic.h computes with them. */
@@ -257,6 +259,7 @@ bool quad_is_expression(const Quad *quad);
 
 /* Only a processor with vectors can run it, so it must stay behind its OP_SUPPORTS test. */
 bool quad_needs_vectors(const Quad *quad);
+bool block_needs_vectors(const Block *block); /* for one of its quadruples */
 
 /* It must stay even if its result is unused. */
 static inline bool quad_has_effect(const Quad *quad)

@@ -25,6 +25,14 @@ bool quad_needs_vectors(const Quad *quad)
     return is_vector(quad->type) || op_is(quad->op, OP_VECTOR_UNIT) || is_vector_access(quad);
 }
 
+bool block_needs_vectors(const Block *block)
+{
+    for (const Quad *quad = block->first; quad; quad = quad->next)
+        if (quad_needs_vectors(quad))
+            return true;
+    return false;
+}
+
 bool quad_is_pure(const Quad *quad)
 {
     if (!quad_is_expression(quad) || quad_needs_vectors(quad))

@@ -37,9 +37,14 @@ bool remove_check(PassContext *context, Quad *check, const char *reason)
 {
     if (!may_change(context, check, "check removed: %s", reason))
         return false;
+    drop_check(context, check);
+    return true;
+}
+
+void drop_check(const PassContext *context, Quad *check)
+{
     if (context->keeps_assertions)
         check->proved_by = context->pass;
     else
         quad_remove(check);
-    return true;
 }

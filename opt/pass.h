@@ -53,4 +53,7 @@ void note_missed(PassContext *context, const Quad *quad, const char *format, ...
  * --verify the check stays as an assertion. */
 bool remove_check(PassContext *context, Quad *check, const char *reason);
 
+/* The same without asking, as part of a change that is allowed already. */
+void drop_check(const PassContext *context, Quad *check);
+
 #endif

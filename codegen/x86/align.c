@@ -63,7 +63,8 @@ static void align_if_loop_top(const MachineFunction *function, int number)
     MachineBlock *block = function->blocks.items[number];
     const MachineLoop *loop = block->loop;
     if (!loop || !loop->is_innermost || function->blocks.items[number - 1]->loop == loop ||
-        block->frequency < loop->header->frequency / 2 || loop->header->source->is_cold)
+        block->frequency < loop->header->frequency / 2 || loop->header->source->is_cold ||
+        loop->header->source->is_brief)
         return;
     int size = loop_bytes(function->blocks, number);
 

@@ -92,6 +92,8 @@ void clone_blocks(Clone *clone, Block *const *blocks, int count, Block *after)
         after = block_new(clone->function, after);
         after->is_cold = blocks[i]->is_cold;
         after->is_vectorized = blocks[i]->is_vectorized;
+        after->is_brief = blocks[i]->is_brief;
+        after->is_detour = blocks[i]->is_detour;
         map_put(clone->arena, &clone->copies, pointer_key(blocks[i]), after);
         copy_operators(clone, blocks[i], after);
     }

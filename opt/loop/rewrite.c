@@ -43,7 +43,8 @@ void rewrite_loops(PassContext *context, LoopRewrite *rewrite, int max_rounds)
 
 bool afford_growth(LoopWork *work, int growth)
 {
-    if (growth > work->growth_left || (growth > 0 && loop_is_cold(work->loop)))
+    if (growth > work->growth_left ||
+        (growth > 0 && (loop_is_cold(work->loop) || work->loop->header->is_brief)))
         return false;
     work->growth_left -= growth;
     return true;

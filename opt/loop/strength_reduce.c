@@ -219,8 +219,11 @@ static void reduce_arithmetic(Reduction *reduction)
 
 /* ---- To let a counter die ---- */
 
+/* To work out a counter with a longer step after the loop takes more than the pointer saves. */
 static bool one_pointer_can_replace(LoopWork *work, const Family *family)
 {
+    if (family->is_used_after && magnitude(constant_step(family->form)) > 1)
+        return false;
     if (family->phi->result->type != TYPE_INTEGER || family->has_other_use ||
         !family->is_accessed_always || !move_together(work, family->addresses))
         return false;
@@ -238,7 +241,7 @@ static void reduce_counters(Reduction *reduction)
 
 static bool reduce_loop(LoopWork *work)
 {
-    if (work->loop->height > 0 || loop_is_cold(work->loop))
+    if (work->loop->height > 0 || loop_is_cold(work->loop) || work->loop->header->is_brief)
         return false;
     reduce_arithmetic(&(Reduction){.work = work, .may_rebase = true});
     reduce_counters(&(Reduction){.work = work});

@@ -71,6 +71,7 @@ static bool unroll_loop(LoopWork *work)
         loop_peel_staying(loop, &strided.test, work->context->arena);
     }
     strided_end(&strided);
+    loop->header->is_brief = true;
     return true;
 }
 

@@ -45,24 +45,35 @@ static Condition within_limit(Iteration *iteration, Builder *outside, const Limi
     return (Condition){limit->relation, scalar_after(iteration, reach.counter, 0), bound};
 }
 
-static Condition limit_cannot_wrap(const Iteration *first, const Limit *limit)
+static Condition limit_cannot_wrap(const Iteration *first, const Limit *limit, int iterations)
 {
-    int64_t reach = reach_of(first->plan, limit, first->plan->least_iterations).reach;
+    int64_t reach = reach_of(first->plan, limit, iterations).reach;
     return (Condition){reach > 0 ? REL_GE : REL_LE, emit_linear(first->builder, &limit->bound),
                        plan_number(first->plan, (reach > 0 ? INT64_MIN : INT64_MAX) + reach)};
 }
 
-void expect_another_group(Iteration *iteration, Builder *outside, Block *otherwise)
+void expect_iterations(Iteration *iteration, int iterations, Builder *outside, Block *otherwise)
 {
     const Plan *plan = iteration->plan;
-    for (const Limit *limit = plan->limits.items; limit < plan->limits.items + plan->limits.count;
-         limit++)
-        if (!limit->is_tested_once)
-            go_on_if(iteration->builder, within_limit(iteration, outside, limit, group_size(plan)),
+    for (int i = 0; i < plan->limits.count; i++)
+        if (!plan->limits.items[i].is_tested_once)
+            go_on_if(iteration->builder,
+                     within_limit(iteration, outside, &plan->limits.items[i], iterations),
                      otherwise);
 }
 
-/* ---- Overlaps ---- */
+static void expect_sound_limits(Iteration *first, int iterations, Block *otherwise)
+{
+    const Limit *limits = first->plan->limits.items, *end = limits + first->plan->limits.count;
+    for (const Limit *limit = limits; limit < end; limit++)
+        if (limit->is_tested_once)
+            go_on_if(first->builder, within_limit(first, first->builder, limit, 1), otherwise);
+    for (const Limit *limit = limits; limit < end; limit++)
+        if (!limit->is_tested_once && !limit->is_length)
+            go_on_if(first->builder, limit_cannot_wrap(first, limit, iterations), otherwise);
+}
+
+/* ---- Memory ---- */
 
 /* One shift tests both ends of the range. */
 static Condition lie_apart(Iteration *iteration, const Overlap *overlap)
@@ -87,27 +98,6 @@ void expect_apart(Iteration *iteration, bool changing, Block *otherwise)
             go_on_if(iteration->builder, lie_apart(iteration, &plan->overlaps.items[i]), otherwise);
 }
 
-/* ---- Before the loop ---- */
-
-/* Most processors lack long vectors, so for those that is the test to make first. */
-Guard guard_for_vectors(Iteration *first, int iterations)
-{
-    const Plan *plan = first->plan;
-    Guard guard = {.arena = plan_arena(plan)};
-    Condition supported = vectors_are_supported(first->builder, plan->attempt.lanes);
-    if (has_long_vectors(plan))
-        guard_require(&guard, supported.relation, supported.x, supported.y);
-    for (int i = 0; i < plan->limits.count; i++) {
-        if (plan->limits.items[i].is_tested_once)
-            continue;
-        Condition far = within_limit(first, first->builder, &plan->limits.items[i], iterations);
-        guard_require(&guard, far.relation, far.x, far.y);
-    }
-    if (!has_long_vectors(plan))
-        guard_require(&guard, supported.relation, supported.x, supported.y);
-    return guard;
-}
-
 /* No group stores into the element, so to load it again changes nothing if it does not now. */
 static void expect_reloaded(Iteration *first, const Carried *carried, Block *otherwise)
 {
@@ -116,19 +106,45 @@ static void expect_reloaded(Iteration *first, const Carried *carried, Block *oth
     go_on_if(first->builder, (Condition){REL_EQ, element, known}, otherwise);
 }
 
-void expect_admissible(Iteration *first, Block *otherwise)
+static void expect_independence(Iteration *first, Block *otherwise)
 {
     const Plan *plan = first->plan;
-    Builder *builder = first->builder;
-    const Limit *end = plan->limits.items + plan->limits.count;
-    for (const Limit *limit = plan->limits.items; limit < end; limit++)
-        if (limit->is_tested_once)
-            go_on_if(builder, within_limit(first, builder, limit, 1), otherwise);
-    for (const Limit *limit = plan->limits.items; limit < end; limit++)
-        if (!limit->is_tested_once && !limit->is_length)
-            go_on_if(builder, limit_cannot_wrap(first, limit), otherwise);
     expect_apart(first, false, otherwise);
     for (int i = 0; i < plan->carried.count; i++)
         if (plan->carried.items[i].reload)
             expect_reloaded(first, &plan->carried.items[i], otherwise);
+}
+
+/* ---- Before the loop ---- */
+
+/* The test that is likeliest to fail comes first, and most processors lack long vectors. */
+void admit(Iteration *first, unsigned tests, int iterations, Block *otherwise)
+{
+    const Plan *plan = first->plan;
+    Builder *builder = first->builder;
+    if (tests & TEST_SUPPORT && has_long_vectors(plan))
+        go_on_if(builder, vectors_are_supported(builder, plan->attempt.lanes), otherwise);
+    if (tests & TEST_COUNT)
+        expect_iterations(first, iterations, builder, otherwise);
+    if (tests & TEST_SUPPORT && !has_long_vectors(plan))
+        go_on_if(builder, vectors_are_supported(builder, plan->attempt.lanes), otherwise);
+    if (tests & TEST_LIMITS)
+        expect_sound_limits(first, iterations, otherwise);
+    if (tests & TEST_MEMORY)
+        expect_independence(first, otherwise);
+}
+
+Guard guard_for_vectors(Iteration *first, int iterations)
+{
+    const Plan *plan = first->plan;
+    Guard guard = {.arena = plan_arena(plan)};
+    for (int i = 0; i < plan->limits.count; i++) {
+        if (plan->limits.items[i].is_tested_once)
+            continue;
+        Condition far = within_limit(first, first->builder, &plan->limits.items[i], iterations);
+        guard_require(&guard, far.relation, far.x, far.y);
+    }
+    Condition supported = vectors_are_supported(first->builder, plan->attempt.lanes);
+    guard_require(&guard, supported.relation, supported.x, supported.y);
+    return guard;
 }

@@ -9,9 +9,11 @@ enum {
     MASKED_STORE = 8,
     OVERLAP_TEST = 3,
     MAX_OVERLAPS = 12,
-    SKIPPED_AT_ONCE = 8, /* iterations, at least */
-    SHORT_LOOP = 12,     /* iterations */
-    LONG_LOOP = 4        /* groups */
+    HEAD_START_SIZE = 128, /* quadruples */
+    MAX_HEAD_START = 16,   /* iterations */
+    SKIPPED_AT_ONCE = 8,   /* iterations, at least */
+    SHORT_LOOP = 12,       /* iterations */
+    LONG_LOOP = 32
 };
 
 static int cell_work(const Plan *plan, const Cell *cell)
@@ -80,19 +82,41 @@ bool only_skips(const Plan *plan)
  * for all that a second time, and then saves only half of what is left. */
 static int least_iterations(const Plan *plan)
 {
-    int least = plan->can_escape ? 0 : SHORT_LOOP;
+    int least = plan->has_early_exit || takes_turns(plan) ? 0 : SHORT_LOOP;
     for (int i = 0; i < plan->carried.count; i++)
         if (plan->carried.items[i].kind == CARRY_SUM ||
             plan->carried.items[i].kind == CARRY_EXTREME)
             least = 2 * SHORT_LOOP;
     if (has_long_vectors(plan))
-        return 2 * least + LONG_LOOP * group_size(plan);
+        return 2 * least + MAX(LONG_LOOP, 2 * group_size(plan));
     return MAX(least, group_size(plan));
 }
 
-int iterations_for_turns(const Plan *plan)
+bool takes_turns(const Plan *plan)
 {
-    return MAX(plan->least_iterations, SHORT_LOOP) + 2 * SHORT_LOOP;
+    for (int i = 0; i < plan->escapes.count; i++)
+        if (loop_contains(plan->loop, plan->escapes.items[i]->to))
+            return true;
+    for (int i = 0; i < plan->carried.count; i++)
+        if (plan->carried.items[i].kind == CARRY_SELDOM)
+            return plan->can_escape || has_changing_overlap(plan);
+    return plan->divisions.count > 0 || has_changing_overlap(plan);
+}
+
+int head_start(const Plan *plan)
+{
+    if (!plan->has_early_exit || takes_turns(plan))
+        return 0;
+    return MIN(MAX(HEAD_START_SIZE / loop_size(plan->loop), 1), MAX_HEAD_START);
+}
+
+/* A vain start of the vector loop is to cost no more than a tenth of the run. */
+int iterations_to_start(const Plan *plan)
+{
+    if (takes_turns(plan))
+        return MAX(plan->least_iterations, SHORT_LOOP) + 4 * SHORT_LOOP;
+    bool may_stall = plan->has_early_exit && !only_skips(plan);
+    return head_start(plan) + plan->least_iterations + (may_stall ? 2 * SHORT_LOOP : 0);
 }
 
 static bool is_too_short(const Plan *plan)
@@ -100,7 +124,7 @@ static bool is_too_short(const Plan *plan)
     ExitTest test;
     int64_t count;
     return find_exit_test(&plan->work->inductions, &test) && constant_repeat_count(&test, &count) &&
-           count < (takes_turns(plan) ? iterations_for_turns(plan) : plan->least_iterations);
+           count < iterations_to_start(plan);
 }
 
 /* The lanes of a column are loaded one by one, so more of them gain nothing. */

@@ -97,7 +97,8 @@ typedef struct Plan {
     QuadVec divisions;   /* and so does one with a dividend that is not small: see widen.h */
     bool has_early_exit; /* some escape leaves the loop */
     VEC(Limit) limits;
-    ValueVec checked; /* the indexes that limits keep inside their arrays */
+    EdgeVec counted_stays; /* where the counted exits go on within the loop */
+    ValueVec checked;      /* the indexes that limits keep inside their arrays */
     VEC(Carried) carried;
     VEC(Cell *) cells;
     VEC(Overlap) overlaps;
@@ -252,14 +253,15 @@ const Plan *plan_long_vectors(const Plan *plan);
 /* The group has no effect but to step the counters, so it can also stop at the escaping lane. */
 bool only_skips(const Plan *plan);
 
-/* The vector loop may stop early, and is then worth starting again: see resume.c. */
-static inline bool takes_turns(const Plan *plan)
-{
-    return plan->can_escape || has_changing_overlap(plan);
-}
+/* The scalar loop may go on for long after the vector loop has stopped, which is then worth
+ * starting again: see resume.c. */
+bool takes_turns(const Plan *plan);
 
-/* With fewer iterations than this, such a loop is better off as it was. */
-int iterations_for_turns(const Plan *plan);
+/* How many iterations of a search come before its vector loop: see ahead.c. */
+int head_start(const Plan *plan);
+
+/* With fewer iterations than this, the loop is better off as it was. */
+int iterations_to_start(const Plan *plan);
 
 bool plan_pays(Plan *plan);
 

@@ -91,6 +91,7 @@ static bool take_counted_exit(Plan *plan, Block *block)
     Limit limit = {arg(test.branch, test.counter_arg), test.relation, test.limit,
                    .is_tested_once = false};
     VEC_PUSH(plan_arena(plan), &plan->limits, limit);
+    VEC_PUSH(plan_arena(plan), &plan->counted_stays, test.stay);
     return true;
 }
 

@@ -117,7 +117,7 @@ static Value *next_stretch(const Turns *turns, Builder *builder, Value *from, Va
 void vectorize_in_turns(const Plan *plan)
 {
     const Loop *loop = plan->loop;
-    split_off_plain_copy(plan, iterations_for_turns(plan));
+    split_off_plain_copy(plan, iterations_to_start(plan));
     const Carried *counter = plan_counter(plan);
     Turns turns = {plan, (int)(counter - plan->carried.items),
                    .step = constant_step(form_of(plan, counter->phi->result))};
@@ -126,7 +126,7 @@ void vectorize_in_turns(const Plan *plan)
     for (int i = 0; i < plan->carried.count; i++)
         pause.values[i] = next_value(loop, plan->carried.items[i].phi);
 
-    VectorExits exits = emit_vector_loop(plan, &pause, 0);
+    VectorExits exits = emit_vector_loop(plan, &pause, ALL_TESTS & ~TEST_SUPPORT, 0);
     Arrival stopped = join_arrivals(plan, &exits.done, &exits.retreat);
     Arrival resumed = join_arrivals(plan, &stopped, &exits.bypass);
     turns.shares_test = find_shared_test(&turns, pause.values[turns.counter]);

@@ -142,7 +142,7 @@ void vectorize_scan(const Plan *plan, Block *first_test)
         emit_branch(&builder, REL_NE, arg(test, 0), arg(test, 1), start.block, as_it_was);
     }
 
-    VectorExits exits = emit_vector_loop(plan, &start, 1);
+    VectorExits exits = emit_vector_loop(plan, &start, ALL_TESTS, 1);
     run_last_iteration(plan, &exits.retreat);
     builder.block = exits.bypass.block;
     emit_jump(&builder, as_it_was);

@@ -11,8 +11,6 @@
  */
 #include "opt/vector/transform.h"
 
-#include "opt/vector/admit.h"
-
 enum {
     MAX_PARTS = 2
 };
@@ -30,16 +28,6 @@ typedef struct {
     Part parts[MAX_PARTS];
     Value *escaping; /* a bit for each iteration of the group */
 } VectorLoop;
-
-static Builder builder_in(const Plan *plan, Block *block)
-{
-    return (Builder){.block = block, .pos = plan->loop->header->last->pos};
-}
-
-static Block *block_after(Block *block)
-{
-    return block_new(block->function, block);
-}
 
 /* ---- Carried values ---- */
 
@@ -209,7 +197,7 @@ static Arrival close_loop(VectorLoop *loop, Value *const *next)
     const Plan *plan = loop->plan;
     Block *done = block_after(loop->builder.block);
     Iteration following = iteration_with(plan, &loop->builder, next);
-    expect_another_group(&following, &loop->setup, done);
+    expect_iterations(&following, group_size(plan), &loop->setup, done);
     const Edge *back = emit_jump(&loop->builder, loop->header);
     Builder latch = builder_at_end(back->from);
     for (int i = 0; i < plan->carried.count; i++)
@@ -241,119 +229,25 @@ static VectorExits emit_groups(const Plan *plan, const Arrival *start, int lead)
 /* The short vectors take what the long ones leave, or everything. */
 static VectorExits emit_long_then_short(const Plan *plan, const Arrival *start)
 {
-    VectorExits first = emit_vector_loop(plan->longer, start, 0);
+    VectorExits first = emit_vector_loop(plan->longer, start, ALL_TESTS, 0);
     Arrival finished = first.done;
     finished.block = block_after(first.done.block);
-    Builder builder = builder_in(plan, first.done.block);
-    Iteration rest = iteration_with(plan, &builder, first.done.values);
-    expect_another_group(&rest, &builder, finished.block);
-    first.done.block = builder.block;
-
-    Arrival joined = join_arrivals(plan, &first.bypass, &first.done);
+    Arrival more = admit_arrival(plan, &first.done, TEST_COUNT, group_size(plan), finished.block);
+    Arrival joined = join_arrivals(plan, &first.bypass, &more);
     VectorExits exits = emit_groups(plan, &joined, 0);
     exits.done = join_arrivals(plan, &finished, &exits.done);
-    if (takes_turns(plan))
+    if (exits.retreat.block)
         exits.retreat = join_arrivals(plan, &first.retreat, &exits.retreat);
     return exits;
 }
 
-/* `guard` holds the conditions of guard_for_vectors that are still to be tested. */
-static VectorExits emit_loop_behind(const Plan *plan, const Arrival *start, int lead, Guard guard)
+VectorExits emit_vector_loop(const Plan *plan, const Arrival *start, unsigned tests, int lead)
 {
-    Arrival bypass = *start, admitted = *start;
+    Arrival bypass = *start;
     bypass.block = block_after(start->block);
-    Builder builder = builder_in(plan, start->block);
-    for (int i = 0; i < guard.conditions.count; i++)
-        go_on_if(&builder, guard.conditions.items[i], bypass.block);
-    Iteration first = iteration_with(plan, &builder, start->values);
-    expect_admissible(&first, bypass.block);
-    admitted.block = builder.block;
-
+    Arrival admitted = admit_arrival(plan, start, tests, plan->least_iterations, bypass.block);
     VectorExits exits =
         plan->longer ? emit_long_then_short(plan, &admitted) : emit_groups(plan, &admitted, lead);
     exits.bypass = bypass;
     return exits;
-}
-
-static Guard guard_at(const Plan *plan, const Arrival *start, int iterations)
-{
-    Builder builder = builder_at_end(start->block);
-    builder.pos = plan->loop->header->last->pos;
-    Iteration first = iteration_with(plan, &builder, start->values);
-    return guard_for_vectors(&first, iterations);
-}
-
-VectorExits emit_vector_loop(const Plan *plan, const Arrival *start, int lead)
-{
-    return emit_loop_behind(plan, start, lead, guard_at(plan, start, plan->least_iterations));
-}
-
-/* ---- Between the loops ---- */
-
-Arrival join_arrivals(const Plan *plan, const Arrival *first, const Arrival *second)
-{
-    Arrival joined = *first;
-    joined.block = block_after(second->block);
-    const Arrival *both[] = {first, second};
-    for (int side = 0; side < 2; side++) {
-        Builder builder = builder_in(plan, both[side]->block);
-        emit_jump(&builder, joined.block);
-    }
-    for (int i = 0; i < plan->carried.count; i++) {
-        if (first->values[i] == second->values[i])
-            continue;
-        const Value *model = plan->carried.items[i].phi->result;
-        Quad *phi = phi_new(joined.block, model->name, model->type);
-        for (int side = 0; side < 2; side++)
-            quad_set_arg(phi, side, both[side]->values[i]);
-        joined.values[i] = phi->result;
-    }
-    return joined;
-}
-
-static Arrival at_preheader(const Plan *plan)
-{
-    Arrival arrival = {.block = loop_preheader(plan->loop)};
-    for (int i = 0; i < plan->carried.count; i++)
-        arrival.values[i] = entry_value(plan->loop, plan->carried.items[i].phi);
-    return arrival;
-}
-
-Block *split_off_plain_copy(const Plan *plan, int iterations)
-{
-    Arrival start = at_preheader(plan);
-    Guard guard = guard_at(plan, &start, iterations);
-    Clone copy = loop_duplicate(plan->loop, &guard, plan_arena(plan));
-    return cloned_block(&copy, loop_preheader(plan->loop));
-}
-
-/* A new preheader keeps the header's edges as they are in the meantime. */
-Arrival open_preheader(const Plan *plan)
-{
-    Arrival arrival = at_preheader(plan);
-    edge_split(loop_entry_edge(plan->loop));
-    block_remove_terminator(arrival.block);
-    return arrival;
-}
-
-void enter_scalar_loop(const Plan *plan, const Arrival *arrival)
-{
-    Builder builder = builder_in(plan, arrival->block);
-    emit_jump(&builder, loop_preheader(plan->loop));
-    for (int i = 0; i < plan->carried.count; i++)
-        quad_set_arg(plan->carried.items[i].phi, loop_entry_edge(plan->loop)->index,
-                     arrival->values[i]);
-}
-
-/* The original loop only does the last few iterations. */
-void vectorize_ahead(const Plan *plan)
-{
-    const Loop *loop = plan->loop;
-    Block *plain = split_off_plain_copy(plan, plan->least_iterations);
-    Arrival start = open_preheader(plan);
-    VectorExits exits = emit_loop_behind(plan, &start, 0, (Guard){0});
-    Builder builder = builder_in(plan, exits.bypass.block);
-    emit_jump(&builder, plain);
-    enter_scalar_loop(plan, &exits.done);
-    loop->header->is_cold = plan->work->context->is_late; /* if-convert may still help it */
 }

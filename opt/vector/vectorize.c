@@ -23,9 +23,8 @@ enum {
 static bool is_candidate(const Loop *loop)
 {
     for (int i = 0; i < loop->block_count; i++)
-        for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
-            if (quad_needs_vectors(quad))
-                return false;
+        if (block_needs_vectors(loop->blocks[i]))
+            return false;
     return !loop_is_cold(loop) && !loop->header->is_vectorized &&
            !(loop->parent && loop->parent->header->is_vectorized);
 }
@@ -137,6 +136,8 @@ static void carry_out(const Plan *plan, Block *first_test)
         vectorize_scan(plan, first_test);
     else if (takes_turns(plan))
         vectorize_in_turns(plan);
+    else if (plan->has_early_exit)
+        vectorize_search(plan);
     else
         vectorize_ahead(plan);
 }
@@ -151,7 +152,7 @@ static bool vectorize_innermost(LoopWork *work)
     if (!make_plan(&plan, work))
         return give_up(work, plan.culprit, plan.reason);
     if ((!context->is_late && had_better_wait(&plan)) ||
-        !afford(work, FIXED_GROWTH + (plan.parts + 1) * loop_size(loop)))
+        !afford(work, FIXED_GROWTH + (plan.parts + 1 + head_start(&plan) / 2) * loop_size(loop)))
         return false;
     /* A scan mostly ends within one group, so long vectors have nothing to add. */
     Block *first_test = find_first_test(&plan);
