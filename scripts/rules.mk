@@ -35,4 +35,14 @@ doc-test: $(PCLC)
 package-test: $(PCLC)
 	+scripts/package-test
 
-.PHONY: sanitize format lint lint-format lint-shell lint-tidy doc-test package-test
+# The unit tests of the vector operators leave their programs in $AVX512_CASES.
+SEED := 1
+COUNT := 30
+avx512-test: $(PCLC) $(BUILD)/unit-tests
+	@rm -rf $(BUILD)/operators && mkdir $(BUILD)/operators
+	@AVX512_CASES='$(abspath $(BUILD)/operators)' PCLC='$(abspath $(PCLC))' \
+		$(BUILD)/unit-tests x86/vectors
+	@scripts/avx512-test '$(abspath $(PCLC))' tests/conformance tests/programs examples/passes \
+		tests/codegen $(BUILD)/operators $$(seq $(SEED) $$(($(SEED) + $(COUNT) - 1)))
+
+.PHONY: avx512-test sanitize format lint lint-format lint-shell lint-tidy doc-test package-test
