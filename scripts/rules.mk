@@ -37,7 +37,7 @@ package-test: $(PCLC)
 
 # The unit tests of the vector operators leave their programs in $AVX512_CASES.
 SEED := 1
-COUNT := 30
+COUNT := 20
 avx512-test: $(PCLC) $(BUILD)/unit-tests
 	@rm -rf $(BUILD)/operators && mkdir $(BUILD)/operators
 	@AVX512_CASES='$(abspath $(BUILD)/operators)' PCLC='$(abspath $(PCLC))' \

@@ -81,7 +81,8 @@ static Status compare_and_search(const Request *request, const char *folder,
                  "Nothing differs: the program behaves as it does in the interpreter at -O0.\n");
         status = STATUS_OK;
     } else {
-        text_add(out, "The behaviour differs:\n");
+        text_printf(out, "The behaviour differs%s%s:\n", trial.cpu ? " with PCL_CPU=" : "",
+                    trial.cpu ? trial.cpu : "");
         trial_describe(&trial, out);
         find_culprit(folder, &trial, out);
         if (request->compile.options.opt.level == LEVEL_FAST)

@@ -82,6 +82,11 @@ static Status compile_for_interpreter(Compilation *compilation)
                                                 : compile_to_stored_quads(compilation);
 }
 
+static int set_cpu(const Trial *trial)
+{
+    return trial->cpu ? setenv("PCL_CPU", trial->cpu, 1) : 0;
+}
+
 /* Prints the assembly, or interprets. The child ends right after, and so frees nothing. */
 static int compile_in_child(void *data)
 {
@@ -94,6 +99,7 @@ static int compile_in_child(void *data)
     if (!compilation)
         return STATUS_INTERNAL;
     if (trial->config.interprets) {
+        set_cpu(trial);
         Status status = compile_for_interpreter(compilation);
         return (int)(status == STATUS_OK ? interpret(compilation->program, false) : status);
     }
@@ -108,7 +114,7 @@ static int prepare_child(void *data)
     child_limit_time(trial->specimen);
     if (!trial->config.compiler)
         bundle_select(trial->member);
-    return trial->cpu ? setenv("PCL_CPU", trial->cpu, 1) : 0;
+    return set_cpu(trial);
 }
 
 /* ---- Stages ---- */
@@ -147,18 +153,38 @@ static void run_other_compiler(const char *parent, Trial *trial, Arena *arena)
 }
 
 /* A program with vector code is run on each instruction set that it may choose. */
-static void run_member(const char *path, int member, Trial *trial)
+static void run_on_each_cpu(Trial *trial, Command command, bool has_vectors)
 {
     static const char *const cpus[] = {"x86-64-v4", "x86-64-v3", "x86-64"};
-    const char *assembly = text_string(&trial->result.out);
-    bool has_vectors = strstr(assembly, "ymm") || strstr(assembly, "zmm");
-    trial->member = member;
     for (int i = 0; i < (has_vectors ? COUNT_OF(cpus) : 1); i++) {
         trial->cpu = has_vectors ? cpus[i] : NULL;
-        run_stage(trial, STAGE_RUN, (Command){.argv = (const char *[]){path, NULL}});
+        run_stage(trial, STAGE_RUN, command);
         if (!trial_agrees(trial))
             break;
     }
+}
+
+static void run_member(const char *path, int member, Trial *trial)
+{
+    const char *assembly = text_string(&trial->result.out);
+    trial->member = member;
+    run_on_each_cpu(trial, (Command){.argv = (const char *[]){path, NULL}},
+                    strstr(assembly, "ymm") || strstr(assembly, "zmm"));
+}
+
+static bool vectorizes(const char *options_text, Arena *arena)
+{
+    Options options = {0};
+    options_take_string(&options, arena, options_text);
+    return pass_is_on(&options.opt, PASS_VECTORIZE);
+}
+
+/* Only the child sees the quadruples of an interpreted trial, so this goes by the options. */
+static bool may_have_vectors(const Trial *trial, Arena *arena)
+{
+    Config config = trial->config;
+    return trial->specimen->language == LANGUAGE_IMM || vectorizes(config.options, arena) ||
+           (config.stored_with && vectorizes(config.stored_with, arena));
 }
 
 typedef struct {
@@ -206,7 +232,7 @@ void trials_run(const char *folder, Trial *trials, int count)
         if (trial->config.compiler)
             run_other_compiler(folder, trial, &arena);
         else if (trial->config.interprets)
-            run_stage(trial, STAGE_RUN, (Command){0});
+            run_on_each_cpu(trial, (Command){0}, may_have_vectors(trial, &arena));
         else if (run_stage(trial, STAGE_COMPILE, (Command){0}))
             VEC_PUSH(&arena, &compiled, trial);
     }

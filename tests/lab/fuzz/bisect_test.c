@@ -34,6 +34,17 @@ TEST(a_right_compilation_has_nothing_to_find)
                     "Nothing differs");
 }
 
+/* In place of a wrong loop, this program prints which one it would take. */
+TEST(the_interpreter_tries_each_instruction_set)
+{
+    write_test_file("p.imm", "; pclc-imm 1\n1: unit, main, -, -\n2: supports, 32, -, has\n"
+                             "3: par, has, V, -\n4: call, -, -, writeBoolean\n"
+                             "5: endu, main, -, -\n");
+    Outcome run = shell("PCL_CPU= pclc bisect --interpret p.imm");
+    ck_assert_int_eq(run.status, 1);
+    assert_contains(run.out, "differs with PCL_CPU=x86-64:");
+}
+
 TEST(undefined_behaviour_is_not_blamed_on_a_pass)
 {
     write_test_file("p.pcl", "program p; var a, b : ^integer;\n"
