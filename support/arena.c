@@ -8,7 +8,7 @@
 enum {
     ALIGNMENT = 8,
     SMALLEST_CHUNK = 16 << 10,
-    LARGEST_CHUNK = 4 << 20
+    LARGEST_CHUNK = 1 << 20
 };
 
 struct ArenaChunk {
@@ -55,6 +55,20 @@ void *arena_alloc(Arena *arena, size_t size)
     return memset(memory, 0, size);
 }
 
+Arena *arena_child(Arena *owner)
+{
+    Arena *child = NEW(owner, Arena);
+    child->next_sibling = owner->first_child;
+    owner->first_child = child;
+    return child;
+}
+
+static void free_children(Arena *arena)
+{
+    for (; arena->first_child; arena->first_child = arena->first_child->next_sibling)
+        arena_free(arena->first_child);
+}
+
 static void free_chunks(ArenaChunk *chunk)
 {
     while (chunk) {
@@ -66,6 +80,7 @@ static void free_chunks(ArenaChunk *chunk)
 
 void arena_reset(Arena *arena)
 {
+    free_children(arena);
     if (!arena->chunks)
         return;
     free_chunks(arena->chunks->older);
@@ -75,8 +90,9 @@ void arena_reset(Arena *arena)
 
 void arena_free(Arena *arena)
 {
+    free_children(arena);
     free_chunks(arena->chunks);
-    *arena = (Arena){0};
+    *arena = (Arena){.next_sibling = arena->next_sibling};
 }
 
 char *arena_string(Arena *arena, const char *bytes, size_t length)

@@ -16,12 +16,16 @@ typedef struct Arena {
     struct Arena *parent;
     ArenaChunk *chunks; /* the newest first */
     char *next, *end;   /* the free part of the newest chunk */
+    struct Arena *first_child, *next_sibling;
 } Arena;
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
 
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull, malloc));
+
+/* An arena with memory of its own, which may be freed early. Otherwise it ends with `owner`. */
+Arena *arena_child(Arena *owner);
 
 /* Ends the life of everything in the arena, but keeps some memory for what comes next. */
 void arena_reset(Arena *arena);

@@ -5,16 +5,18 @@
 
 struct MapEntry {
     uint64_t key;
-    void *value;
-    bool used;
+    void *value; /* NULL only in a free entry */
 };
+
+/* Stands for a NULL that was put, so that an entry needs no flag. */
+static const char null_value;
 
 /* The entry that holds `key`, or the free one where it would go. */
 static MapEntry *find_entry(const Map *map, uint64_t key)
 {
     uint64_t mask = (uint64_t)map->capacity - 1;
     uint64_t index = hash_mix(key >> 32, key) & mask;
-    while (map->entries[index].used && map->entries[index].key != key)
+    while (map->entries[index].value && map->entries[index].key != key)
         index = (index + 1) & mask;
     return &map->entries[index];
 }
@@ -25,13 +27,14 @@ static void grow(Arena *arena, Map *map)
     map->capacity = MAX(2 * old.capacity, 16);
     map->entries = NEW_ARRAY(arena, MapEntry, map->capacity);
     for (int i = 0; i < old.capacity; i++)
-        if (old.entries[i].used)
+        if (old.entries[i].value)
             *find_entry(map, old.entries[i].key) = old.entries[i];
 }
 
 void *map_get(const Map *map, uint64_t key)
 {
-    return map->count > 0 ? find_entry(map, key)->value : NULL;
+    void *value = map->count > 0 ? find_entry(map, key)->value : NULL;
+    return value == &null_value ? NULL : value;
 }
 
 void map_put(Arena *arena, Map *map, uint64_t key, void *value)
@@ -39,8 +42,8 @@ void map_put(Arena *arena, Map *map, uint64_t key, void *value)
     if (2 * map->count >= map->capacity)
         grow(arena, map);
     MapEntry *entry = find_entry(map, key);
-    map->count += !entry->used;
-    *entry = (MapEntry){key, value, true};
+    map->count += !entry->value;
+    *entry = (MapEntry){key, value ? value : (void *)&null_value};
 }
 
 static uint64_t hash_text(const char *text, size_t length)

@@ -16,6 +16,30 @@ TEST(arena_memory_is_zero_also_after_a_reset)
     arena_free(&arena);
 }
 
+TEST(a_child_arena_may_be_freed_early_and_used_again)
+{
+    Arena owner = {0};
+    Arena *first = arena_child(&owner), *second = arena_child(&owner);
+    const char *kept = arena_printf(first, "kept");
+    arena_printf(second, "dropped");
+    arena_free(second);
+    ck_assert_str_eq(arena_printf(second, "again"), "again");
+    ck_assert_str_eq(kept, "kept");
+    arena_free(&owner); /* the leak sanitizer checks that both children go too */
+}
+
+TEST(a_map_keeps_the_keys_behind_one_that_was_set_to_null)
+{
+    Map map = {0};
+    char cells[1000];
+    for (int i = 0; i < 1000; i++)
+        map_put(test_arena(), &map, i, &cells[i]);
+    for (int i = 0; i < 1000; i += 2)
+        map_put(test_arena(), &map, i, NULL);
+    for (int i = 0; i < 1000; i++)
+        ck_assert_ptr_eq(map_get(&map, i), i % 2 ? &cells[i] : NULL);
+}
+
 TEST(a_vector_keeps_its_items_as_it_grows)
 {
     IntVec numbers = {0};
