@@ -67,7 +67,7 @@ static void add_phi_arg(Quad *phi)
 {
     if (phi->arg_count >= phi->room) {
         phi->room = 2 * phi->arg_count + 1;
-        Use *args = NEW_ARRAY(phi->block->function->program->arena, Use, phi->room);
+        Use *args = NEW_ARRAY(phi->block->function->arena, Use, phi->room);
         for (int i = 0; i < phi->room; i++)
             args[i].quad = phi;
         for (int i = 0; i < phi->arg_count; i++) {

@@ -4,9 +4,9 @@
  * Quads that ends in a terminator; a Quad reads Values and may set one. Memory is not a value: it
  * is reached through loads and stores, and its named parts are Objects.
  *
- * Everything lives in the program's arena, so what a pass removes stays readable. Fields may be
- * read freely. Links between things are changed only through the functions here, in ir/builder.h
- * and in ir/cfg.h, which keep use lists, edges and phis in step. */
+ * Everything lives in arenas, so what a pass removes stays readable until that pass ends. Fields
+ * may be read freely. Links between things are changed only through the functions here, in
+ * ir/builder.h and in ir/cfg.h, which keep use lists, edges and phis in step. */
 #ifndef IR_IR_H
 #define IR_IR_H
 
@@ -101,6 +101,7 @@ struct Quad {
     Type type : 8;
     Relation relation : 8;
     int arg_count;
+    Quad *next, *prev; /* beside `op`, so that a search for one operator reads little */
     Use *args;
     Value *result;
     union {
@@ -118,7 +119,6 @@ struct Quad {
     };
     Pos pos;
     Block *block; /* NULL once removed */
-    Quad *prev, *next;
 };
 
 /* Two blocks may be joined by more than one edge. */
@@ -153,11 +153,17 @@ typedef struct {
     bool by_reference; /* a `var` parameter or a link to a frame record: a pointer, never nil */
 } Param;
 
+/* With so many variables a function outgrows the processor's cache. See ir/compact.h. */
+enum {
+    LARGE_FUNCTION = 16384
+};
+
 struct Function {
     int id;           /* below the program's function_count */
     const char *name; /* unique among the program's functions and the library: "f", "f.2" */
     Pos pos;
     Program *program;
+    Arena *arena; /* for its quadruples and variables: the program's, until it grows large */
     const LibraryRoutine *library; /* set for a routine of the library, which has no blocks */
     VEC(Param) params;
     Type result_type;   /* TYPE_NONE for a procedure */
@@ -167,7 +173,7 @@ struct Function {
     /* In SSA form each variable is set once, in a place that dominates its uses; parameters are
      * never set; and every block can be reached. Otherwise there are no phis. */
     bool in_ssa;
-    int value_count, block_count; /* bounds for ids, which are never reused */
+    int value_count, block_count; /* bounds for ids, which no pass reuses */
     GraphMemo *memo;              /* see ir/graph_memo.h; NULL outside the pass manager */
 };
 

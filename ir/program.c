@@ -8,6 +8,7 @@ static Function *declare_function(Program *program, const char *name, Type resul
     function->id = program->function_count++;
     function->name = name_unique(program->arena, &program->function_names, name);
     function->program = program;
+    function->arena = program->arena;
     function->result_type = result_type;
     function->result_range = FULL_RANGE;
     return function;
@@ -49,9 +50,9 @@ Value *param_new(Function *function, const char *name, Type type, bool by_refere
     return param.value;
 }
 
-static Value *value_new(Program *program, ValueKind kind, Type type)
+static Value *value_new(Arena *arena, ValueKind kind, Type type)
 {
-    Value *value = NEW(program->arena, Value);
+    Value *value = NEW(arena, Value);
     value->kind = kind;
     value->type = type;
     value->id = -1;
@@ -67,7 +68,7 @@ static Object *object_new(Program *program, ObjectVec *list, ObjectKind kind, co
     object->name = name_unique(program->arena, &program->object_names, name);
     object->size = size;
     if (kind != OBJECT_FIELD) {
-        object->address = value_new(program, VALUE_ADDRESS, TYPE_POINTER);
+        object->address = value_new(program->arena, VALUE_ADDRESS, TYPE_POINTER);
         object->address->object = object;
     }
     VEC_PUSH(program->arena, list, object);
@@ -100,7 +101,9 @@ Object *field_new(Program *program, const char *name, int64_t offset, int64_t si
 
 Value *variable_new(Function *function, const char *name, Type type)
 {
-    Value *variable = value_new(function->program, VALUE_VARIABLE, type);
+    if (function->value_count == LARGE_FUNCTION)
+        function->arena = arena_child(function->program->arena);
+    Value *variable = value_new(function->arena, VALUE_VARIABLE, type);
     variable->id = function->value_count++;
     variable->name = name;
     return variable;
@@ -111,7 +114,7 @@ Value *constant_of(Program *program, Type type, Scalar scalar)
 {
     Value *constant = map_get(&program->constants[type], (uint64_t)scalar.integer);
     if (!constant) {
-        constant = value_new(program, VALUE_CONSTANT, type);
+        constant = value_new(program->arena, VALUE_CONSTANT, type);
         constant->constant = scalar;
         map_put(program->arena, &program->constants[type], (uint64_t)scalar.integer, constant);
     }

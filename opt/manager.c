@@ -4,6 +4,7 @@
  * whole stage before the next function starts, while it is still in the processor's cache. */
 #include "opt/manager.h"
 
+#include "ir/compact.h"
 #include "ir/graph_memo.h"
 #include "ir/print.h"
 #include "ir/verify.h"
@@ -11,6 +12,11 @@
 #include "opt/schedule.h"
 
 #include <stdio.h>
+
+/* A large function is compacted after one edit for so many of its variables. */
+enum {
+    VARIABLES_FOR_EACH_EDIT = 5
+};
 
 typedef struct {
     Program *program;
@@ -148,11 +154,31 @@ static bool run_pass(Manager *manager, Step step, Function *function)
     return manager->journal->change_count > changes_before;
 }
 
+/* A rough count that only grows. One change may copy a whole loop, so new variables count too. */
+static int64_t edits_so_far(const Manager *manager, const Function *function)
+{
+    return manager->journal->change_count + function->value_count;
+}
+
+/* An observer may know quadruples by their addresses, so under one nothing moves. */
+static void compact_if_scattered(Manager *manager, Function *function, int64_t *edits_when_compact)
+{
+    int64_t edits = edits_so_far(manager, function) - *edits_when_compact;
+    if (function->value_count < LARGE_FUNCTION || manager->options->observer.after_pass ||
+        edits * VARIABLES_FOR_EACH_EDIT < function->value_count)
+        return;
+    function_compact(function);
+    tidy_graph(manager, function, false);
+    *edits_when_compact += edits;
+    timings_charge(manager->timings, "compaction");
+}
+
 static void run_stage(Manager *manager, const Step *steps, int count, Function *function)
 {
     /* A pass that has seen this very state of the function would find nothing new. Blocks count
      * too, because loop form adds them without asking. */
     int64_t state = 1, state_seen[PASS_COUNT][2] = {{0}};
+    int64_t edits_when_compact = edits_so_far(manager, function);
     GraphMemo memo = {.arena = &manager->memo_arena};
     function->memo = &memo;
     for (int i = 0; i < count; i++) {
@@ -164,6 +190,7 @@ static void run_stage(Manager *manager, const Step *steps, int count, Function *
         finish_function(manager, steps[i].pass, function, changed);
         state += changed || function->block_count > block_count;
         *seen = state;
+        compact_if_scattered(manager, function, &edits_when_compact);
     }
     function->memo = NULL;
 }

@@ -62,6 +62,12 @@ static int take_region(Regions *set)
     return -1;
 }
 
+/* Not its address, which compaction changes. */
+static uint64_t quad_key(const Quad *quad)
+{
+    return pair_key(quad->block->function->id, quad->result->id);
+}
+
 static uint64_t position_key(const Quad *quad)
 {
     return pair_key(quad->pos.line, quad->pos.column);
@@ -77,7 +83,7 @@ static Regions object_regions(const PointsTo *points_to, const Object *object)
 
 static Regions new_regions(const PointsTo *points_to, const Quad *quad)
 {
-    const Regions *regions = map_get(&points_to->by_quad, pointer_key(quad));
+    const Regions *regions = map_get(&points_to->by_quad, quad_key(quad));
     if (!regions)
         regions = map_get(&points_to->by_position, position_key(quad));
     return regions ? *regions : all_regions();
@@ -326,7 +332,7 @@ static void place_new(PointsTo *points_to, const Quad *quad, Arena *arena)
 {
     Regions *own = NEW(arena, Regions);
     *own = one_region(next_region(points_to));
-    map_put(arena, &points_to->by_quad, pointer_key(quad), own);
+    map_put(arena, &points_to->by_quad, quad_key(quad), own);
     Regions *shared = map_get(&points_to->by_position, position_key(quad));
     if (!shared) {
         shared = NEW(arena, Regions);
