@@ -13,7 +13,7 @@ enum {
 
 static bool rewrite_round(LoopWork *work, LoopRewrite *rewrite)
 {
-    Arena *arena = work->context->arena;
+    Arena *arena = work->pass_arena, *loop_arena = work->context->arena;
     const LoopForest *forest = loops_normalize(work->context->function, arena);
     Bitset stale = bitset_new(arena, forest->all.count);
     bool changed = false;
@@ -21,8 +21,9 @@ static bool rewrite_round(LoopWork *work, LoopRewrite *rewrite)
         const Loop *loop = forest->shallow.items[i];
         if (bitset_has(stale, loop->id))
             continue;
+        arena_reset(loop_arena);
         work->loop = loop;
-        work->inductions = (Inductions){.arena = arena, .loop = loop};
+        work->inductions = (Inductions){.arena = loop_arena, .loop = loop};
         if (!rewrite(work))
             continue;
         changed = true;
@@ -35,7 +36,10 @@ static bool rewrite_round(LoopWork *work, LoopRewrite *rewrite)
 void rewrite_loops(PassContext *context, LoopRewrite *rewrite, int max_rounds)
 {
     Function *function = context->function;
-    LoopWork work = {.context = context,
+    PassContext loop_context = *context;
+    loop_context.arena = arena_child(context->arena);
+    LoopWork work = {.context = &loop_context,
+                     .pass_arena = context->arena,
                      .growth_left = BASE_GROWTH + function->value_count / GROWTH_SHARE};
     for (int round = 0; round < max_rounds && rewrite_round(&work, rewrite); round++)
         remove_unreachable_blocks(function, context->arena);
@@ -54,7 +58,7 @@ const Aliases *work_aliases(LoopWork *work)
 {
     const PassContext *context = work->context;
     if (!work->aliases)
-        work->aliases = aliases_find(context->modref, context->function, context->arena);
+        work->aliases = aliases_find(context->modref, context->function, work->pass_arena);
     return work->aliases;
 }
 

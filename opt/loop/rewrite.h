@@ -8,7 +8,8 @@
 
 /* One loop in loop form, with what a pass needs to work on it. */
 typedef struct {
-    PassContext *context;
+    PassContext *context; /* its arena is emptied for each loop, and so stays in the cache */
+    Arena *pass_arena;
     const Loop *loop;
     Inductions inductions;
     int growth_left;        /* quadruples that the pass may still add to the function */

@@ -28,13 +28,13 @@ Access access_of(const Aliases *aliases, Quad *quad)
 
 Accesses accesses_in(const Aliases *aliases, const Block *block)
 {
-    int count = 0;
-    for (const Quad *quad = block->first; quad; quad = quad->next)
-        count += is_access(quad);
-    Accesses accesses = {.items = NEW_ARRAY(aliases->arena, Access, count)};
+    QuadVec quads = {0};
     for (Quad *quad = block->first; quad; quad = quad->next)
         if (is_access(quad))
-            accesses.items[accesses.count++] = access_of(aliases, quad);
+            VEC_PUSH(aliases->arena, &quads, quad);
+    Accesses accesses = {NEW_ARRAY(aliases->arena, Access, quads.count), quads.count};
+    for (int i = 0; i < quads.count; i++)
+        accesses.items[i] = access_of(aliases, quads.items[i]);
     return accesses;
 }
 

@@ -8,10 +8,16 @@
 #include "opt/analysis/facts.h"
 #include "opt/passes.h"
 
+typedef enum {
+    UNSEEN,
+    PASSED_OVER, /* the walk is past its definition, and has found no need for it so far */
+    NEEDED
+} State;
+
 typedef struct {
     PassContext *context;
-    bool *is_needed; /* by variable id */
-    QuadVec pending; /* needed, with operands not marked yet */
+    uint8_t *states; /* a State, by variable id */
+    QuadVec pending; /* needed after all, with operands not marked yet */
     Map used_slots;
 } Marks;
 
@@ -29,41 +35,49 @@ static void mark_operands(Marks *marks, const Quad *quad)
     Arena *arena = marks->context->arena;
     for (int i = 0; i < quad->arg_count; i++) {
         Value *value = arg(quad, i);
-        if (value->def && !marks->is_needed[value->id]) {
-            marks->is_needed[value->id] = true;
-            VEC_PUSH(arena, &marks->pending, value->def);
+        if (is_variable(value)) {
+            if (marks->states[value->id] == PASSED_OVER)
+                VEC_PUSH(arena, &marks->pending, value->def);
+            marks->states[value->id] = NEEDED;
         } else if (value->kind == VALUE_ADDRESS && value->object->kind == OBJECT_SLOT) {
             map_put(arena, &marks->used_slots, value->object->id, value);
         }
     }
 }
 
-static void mark(Marks *marks)
+/* Goes backwards, and so meets most readers before what they read. Returns the quadruples that
+ * were not needed when their turn came, the last first. */
+static QuadVec mark(Marks *marks)
 {
-    for (Block *block = marks->context->function->entry; block; block = block->next)
-        for (const Quad *quad = block->first; quad; quad = quad->next)
-            if (must_stay(quad))
+    QuadVec passed_over = {0};
+    for (Block *block = marks->context->function->last_block; block; block = block->prev) {
+        for (Quad *quad = block->last; quad; quad = quad->prev) {
+            if (must_stay(quad) || marks->states[quad->result->id] == NEEDED) {
                 mark_operands(marks, quad);
-    while (marks->pending.count > 0)
-        mark_operands(marks, VEC_POP(&marks->pending));
+            } else {
+                marks->states[quad->result->id] = PASSED_OVER;
+                VEC_PUSH(marks->context->arena, &passed_over, quad);
+            }
+            while (marks->pending.count > 0)
+                mark_operands(marks, VEC_POP(&marks->pending));
+        }
+    }
+    return passed_over;
 }
 
-/* Goes backwards, so that most dead quadruples have lost their readers when their turn comes.
- * Returns the others. */
-static QuadVec sweep_unread(const Marks *marks)
+/* Most dead quadruples have lost their readers when their turn comes. Returns the others. */
+static QuadVec sweep_unread(const Marks *marks, QuadVec passed_over)
 {
     PassContext *context = marks->context;
     QuadVec left = {0};
-    for (Block *block = context->function->last_block; block; block = block->prev) {
-        for (Quad *quad = block->last, *previous; quad; quad = previous) {
-            previous = quad->prev;
-            if (must_stay(quad) || marks->is_needed[quad->result->id])
-                continue;
-            if (!quad->result->uses && may_change(context, quad, "the result is never used"))
-                quad_remove(quad);
-            else
-                VEC_PUSH(context->arena, &left, quad);
-        }
+    for (int i = 0; i < passed_over.count; i++) {
+        Quad *quad = passed_over.items[i];
+        if (marks->states[quad->result->id] == NEEDED)
+            continue;
+        if (!quad->result->uses && may_change(context, quad, "the result is never used"))
+            quad_remove(quad);
+        else
+            VEC_PUSH(context->arena, &left, quad);
     }
     return left;
 }
@@ -97,9 +111,9 @@ void pass_dce(PassContext *context)
 {
     Marks marks = {
         .context = context,
-        .is_needed = NEW_ARRAY(context->arena, bool, context->function->value_count),
+        .states = NEW_ARRAY(context->arena, uint8_t, context->function->value_count),
     };
-    mark(&marks);
-    if (sweep_cycles(context, sweep_unread(&marks)))
+    QuadVec passed_over = mark(&marks);
+    if (sweep_cycles(context, sweep_unread(&marks, passed_over)))
         sweep_slots(&marks);
 }
