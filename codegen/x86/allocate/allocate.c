@@ -16,11 +16,13 @@ enum {
 void x86_allocate(MachineFunction *function)
 {
     const Module *module = function->module;
-    Allocator allocator = {.arena = function->arena, .function = function};
+    Arena arena = {0};
+    Allocator allocator = {.arena = &arena, .function = function};
     allocator.keeps_variables_in_memory =
         !module->options->regalloc ||
         !machine_may_change(module, machine_subject("regalloc", function->source, NULL),
                             "the variables of %s are kept in registers", function->source->name);
+    allocator.scratch = arena_child(&arena);
     find_liveness(&allocator);
     if (!allocator.keeps_variables_in_memory) {
         coalesce_webs(&allocator);
@@ -30,4 +32,5 @@ void x86_allocate(MachineFunction *function)
     choose_registers(&allocator);
     x86_trace_allocation(&allocator);
     resolve_ranges(&allocator);
+    arena_free(&arena);
 }

@@ -24,11 +24,13 @@ typedef struct Ref {
     Instr *instr;
     struct Ref *next; /* of the same virtual register */
     int position;
-    int reg;
-    uint8_t operand;
-    bool is_index; /* of an address */
-    bool is_late;
+    int reg : 28;
+    unsigned operand : 2;
+    bool is_index : 1; /* of an address */
+    bool is_late : 1;
 } Ref;
+
+_Static_assert(MAX_OPERANDS <= 4, "a Ref has two bits for its operand");
 
 typedef struct LiveRange LiveRange;
 typedef VEC(LiveRange *) LiveRangeVec;
@@ -37,7 +39,7 @@ typedef struct Web {
     struct Web *joined_to; /* NULL for the one that stands for them all */
     SegmentVec segments;   /* in order, and apart */
     Ref *first_ref;        /* of this virtual register alone */
-    RegisterKind kind;
+    RegisterKind kind : 8;
     bool stays_in_memory; /* it then has no segments */
     bool is_split;
     int last_register; /* that one of its ranges was given */
@@ -69,7 +71,8 @@ struct LiveRange {
 typedef struct Occupancy Occupancy;
 
 typedef struct {
-    Arena *arena;
+    Arena *arena;   /* ends with the allocation, so the later phases reuse its memory */
+    Arena *scratch; /* for one step, such as the splitting of one range */
     MachineFunction *function;
     bool keeps_variables_in_memory;
     int instr_count;

@@ -65,20 +65,35 @@ static bool copies_within_web(const Allocator *allocator, const Instr *instr)
            is_virtual(from.reg) && web_of(allocator, to.reg) == web_of(allocator, from.reg);
 }
 
+static bool is_void(const Ref *ref)
+{
+    return !ref->instr->operands[ref->operand].kind;
+}
+
+/* The refs are counted first, so that each range's list is made once, at its full size. */
 static void make_whole_ranges(Allocator *allocator)
 {
     for (int i = 0; i < allocator->refs.count; i++) {
         Ref *ref = &allocator->refs.items[i];
         if (copies_within_web(allocator, ref->instr))
             make_void(ref->instr);
-        if (!ref->instr->operands[ref->operand].kind)
+        if (is_void(ref))
             continue;
         Web *web = web_of(allocator, ref->reg);
         if (!web->whole) {
             web->whole = live_range_new(allocator, web);
             web->whole->segments = web->segments;
         }
-        VEC_PUSH(allocator->arena, &web->whole->refs, ref);
+        web->whole->refs.capacity++;
+    }
+    for (int i = 0; i < allocator->ranges.count; i++) {
+        LiveRange *range = allocator->ranges.items[i];
+        range->refs.items = NEW_ARRAY(allocator->arena, Ref *, range->refs.capacity);
+    }
+    for (int i = 0; i < allocator->refs.count; i++) {
+        Ref *ref = &allocator->refs.items[i];
+        if (!is_void(ref))
+            VEC_PUSH(allocator->arena, &web_of(allocator, ref->reg)->whole->refs, ref);
     }
 }
 

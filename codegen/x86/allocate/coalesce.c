@@ -101,7 +101,7 @@ static void add_candidate(Allocator *allocator, CandidateVec *candidates, const 
     bool is_copy = instr_is(instr, COPIES);
     float gain = allocator->block_of[instr->number]->frequency * (is_copy ? 4 : 1);
     int order = is_copy ? instr->number : operand - 2 * instr->number;
-    VEC_PUSH(allocator->arena, candidates, ((Candidate){to.reg, from.reg, gain, order}));
+    VEC_PUSH(allocator->scratch, candidates, ((Candidate){to.reg, from.reg, gain, order}));
 }
 
 static int compare_candidates(const void *left, const void *right)
@@ -128,4 +128,5 @@ void coalesce_webs(Allocator *allocator)
     SegmentVec scratch = {0};
     for (int i = 0; i < candidates.count; i++)
         try_to_join(allocator, candidates.items[i], &scratch);
+    arena_free(allocator->scratch);
 }

@@ -15,31 +15,40 @@ enum {
 
 /* ---- Numbers and refs ---- */
 
+static int count_refs(const Instr *instr)
+{
+    int count = 0;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        count += is_virtual(instr->operands[i].reg) + is_virtual(instr->operands[i].index);
+    return count;
+}
+
+/* Also makes room for the refs. */
 static void number_instructions(Allocator *allocator)
 {
     MachineBlockVec blocks = allocator->function->blocks;
-    int count = 0;
-    for (int i = 0; i < blocks.count; i++)
-        for (Instr *instr = blocks.items[i]->first; instr; instr = instr->next)
-            instr->number = count++;
-    allocator->instr_count = count;
-    allocator->instrs = NEW_ARRAY(allocator->arena, Instr *, count);
-    allocator->block_of = NEW_ARRAY(allocator->arena, MachineBlock *, count);
     allocator->block_spans = NEW_ARRAY(allocator->arena, Segment, blocks.count);
-    int ref_count = 0;
+    VEC(Instr *) instrs = {0};
     for (int i = 0; i < blocks.count; i++) {
-        MachineBlock *block = blocks.items[i];
-        allocator->block_spans[i].from = i > 0 ? allocator->block_spans[i - 1].to : 0;
-        for (Instr *instr = block->first; instr; instr = instr->next) {
-            allocator->instrs[instr->number] = instr;
-            allocator->block_of[instr->number] = block;
-            allocator->block_spans[i].to = 2 * instr->number + 2;
-            for (int j = 0; j < MAX_OPERANDS; j++)
-                ref_count +=
-                    is_virtual(instr->operands[j].reg) + is_virtual(instr->operands[j].index);
+        allocator->block_spans[i].from = 2 * instrs.count;
+        for (Instr *instr = blocks.items[i]->first; instr; instr = instr->next) {
+            instr->number = instrs.count;
+            VEC_PUSH(allocator->scratch, &instrs, instr);
+            allocator->refs.count += count_refs(instr);
         }
+        allocator->block_spans[i].to = 2 * instrs.count;
     }
-    allocator->refs.items = NEW_ARRAY(allocator->arena, Ref, ref_count);
+    allocator->instr_count = instrs.count;
+    allocator->instrs = NEW_ARRAY(allocator->arena, Instr *, instrs.count);
+    allocator->block_of = NEW_ARRAY(allocator->arena, MachineBlock *, instrs.count);
+    for (int number = 0, i = 0; number < instrs.count; number++) {
+        while (2 * number >= allocator->block_spans[i].to)
+            i++;
+        allocator->instrs[number] = instrs.items[number];
+        allocator->block_of[number] = blocks.items[i];
+    }
+    allocator->refs.items = NEW_ARRAY(allocator->arena, Ref, allocator->refs.count);
+    arena_free(allocator->scratch);
 }
 
 static bool writes_operand(const Instr *instr, int operand)
@@ -47,34 +56,25 @@ static bool writes_operand(const Instr *instr, int operand)
     return operand_is(instr, operand, IS_WRITTEN) && is_register(instr->operands[operand]);
 }
 
-static void add_ref(Allocator *allocator, Instr *instr, int operand, bool is_index)
+/* Refs are found from the last to the first. `later` is the one found before; returns the newest.
+ */
+static Ref *add_ref(Allocator *allocator, Ref *later, Instr *instr, int operand, bool is_index)
 {
     int reg = is_index ? instr->operands[operand].index : instr->operands[operand].reg;
-    if (is_virtual(reg))
-        allocator->refs.items[allocator->refs.count++] = (Ref){
-            .instr = instr,
-            .position = 2 * instr->number + writes_operand(instr, operand),
-            .reg = reg,
-            .operand = operand,
-            .is_index = is_index,
-            .is_late = operand_is(instr, operand, IS_READ_LATE),
-        };
-}
-
-static void collect_refs(Allocator *allocator)
-{
-    for (int i = 0; i < allocator->instr_count; i++) {
-        for (int operand = MAX_OPERANDS - 1; operand >= 0; operand--) {
-            add_ref(allocator, allocator->instrs[i], operand, true);
-            add_ref(allocator, allocator->instrs[i], operand, false);
-        }
-    }
-    for (int i = allocator->refs.count - 1; i >= 0; i--) {
-        Ref *ref = &allocator->refs.items[i];
-        Web *web = &allocator->webs[ref->reg - FIRST_VIRTUAL];
-        ref->next = web->first_ref;
-        web->first_ref = ref;
-    }
+    if (!is_virtual(reg))
+        return later;
+    Web *web = &allocator->webs[reg - FIRST_VIRTUAL];
+    later[-1] = (Ref){
+        .instr = instr,
+        .next = web->first_ref,
+        .position = 2 * instr->number + writes_operand(instr, operand),
+        .reg = reg,
+        .operand = operand,
+        .is_index = is_index,
+        .is_late = operand_is(instr, operand, IS_READ_LATE),
+    };
+    web->first_ref = later - 1;
+    return web->first_ref;
 }
 
 /* ---- Physical registers ---- */
@@ -113,11 +113,19 @@ static void reserve_for_instruction(Allocator *allocator, PhysicalLiveness *stat
         note_read(state, take_register(&read), position + 1);
 }
 
-static void reserve_physical_registers(Allocator *allocator)
+/* One walk backwards collects the refs and reserves the physical registers. */
+static void scan_instructions(Allocator *allocator)
 {
     PhysicalLiveness state = {0};
-    for (int i = allocator->instr_count - 1; i >= 0; i--)
-        reserve_for_instruction(allocator, &state, allocator->instrs[i]);
+    Ref *ref = allocator->refs.items + allocator->refs.count;
+    for (int i = allocator->instr_count - 1; i >= 0; i--) {
+        Instr *instr = allocator->instrs[i];
+        for (int operand = 0; operand < MAX_OPERANDS; operand++) {
+            ref = add_ref(allocator, ref, instr, operand, false);
+            ref = add_ref(allocator, ref, instr, operand, true);
+        }
+        reserve_for_instruction(allocator, &state, instr);
+    }
     while (state.live) {
         int argument = take_register(&state.live);
         reserve_register(allocator->occupancy, argument, (Segment){0, state.end[argument]});
@@ -261,8 +269,7 @@ void find_liveness(Allocator *allocator)
             (info->home && info->home->kind == SYMBOL_SLOT);
     }
     number_instructions(allocator);
-    collect_refs(allocator);
     allocator->occupancy = occupancy_new(allocator->arena, 2 * allocator->instr_count);
-    reserve_physical_registers(allocator);
+    scan_instructions(allocator);
     trace_registers(allocator);
 }

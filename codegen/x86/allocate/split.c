@@ -46,11 +46,12 @@ static Part part_at(const Splitter *splitter, int from, int segment_end, int ref
 static Splitter cut_into_parts(Allocator *allocator, LiveRange *range)
 {
     Splitter splitter = {.allocator = allocator, .range = range};
+    arena_reset(allocator->scratch);
     int ref = 0;
     for (int i = 0; i < range->segments.count; i++) {
         for (Segment rest = range->segments.items[i]; rest.from < rest.to;) {
             Part part = part_at(&splitter, rest.from, rest.to, ref);
-            VEC_PUSH(allocator->arena, &splitter.parts, part);
+            VEC_PUSH(allocator->scratch, &splitter.parts, part);
             ref += part.ref_count;
             rest.from = part.span.to;
         }
