@@ -114,12 +114,17 @@ static void visit_quad(Propagation *propagation, const Quad *quad)
         meet(propagation, quad->result, quad->result);
 }
 
+/* The block dominates all that reads its results, so no reader has had its turn yet, and none
+ * needs to be told of a change. */
 static void reach_block(Propagation *propagation, const Block *block)
 {
     Arena *arena = propagation->context->arena;
     propagation->edge_runs[block->id] = NEW_ARRAY(arena, bool, block->preds.count + 1);
-    for (const Quad *quad = block_body(block); quad; quad = quad->next)
+    int changed_before = propagation->changed.count;
+    for (const Quad *quad = block_body(block); quad; quad = quad->next) {
         visit_quad(propagation, quad);
+        propagation->changed.count = changed_before;
+    }
 }
 
 static void follow_edge(Propagation *propagation, const Edge *edge)
