@@ -115,6 +115,23 @@ static Status optimize(const LlvmApi *api, LlvmModule *module, LlvmMachine *mach
     return status;
 }
 
+/* LLVM gives the memory of a gather or a scatter the size of a vector, as in `ymmword ptr`. GNU as
+ * wants that of an element, and does without. */
+static void add_for_gnu_as(Text *out, const char *line, size_t length)
+{
+    static const char size[] = "mmword ptr ";
+    const char *mnemonic = line + (length > 3 && line[2] == 'p' ? 3 : 2);
+    bool is_scattered = length > sizeof size && memcmp(line, "\tv", 2) == 0 &&
+                        (memcmp(mnemonic, "gather", 6) == 0 || memcmp(mnemonic, "scatter", 7) == 0);
+    const char *found = is_scattered ? memmem(line, length, size, strlen(size)) : NULL;
+    if (found) {
+        text_add_bytes(out, line, (size_t)(found - 1 - line));
+        length -= (size_t)(found - line) + strlen(size);
+        line = found + strlen(size);
+    }
+    text_add_bytes(out, line, length);
+}
+
 static void emit_assembly(const LlvmApi *api, LlvmModule *module, LlvmMachine *machine, Text *out)
 {
     LlvmBuffer *buffer;
@@ -122,7 +139,12 @@ static void emit_assembly(const LlvmApi *api, LlvmModule *module, LlvmMachine *m
     if (api->TargetMachineEmitToMemoryBuffer(machine, module, LLVM_ASSEMBLY_FILE, &message,
                                              &buffer))
         internal_error("LLVM cannot make assembly: %s", message);
-    text_add_bytes(out, api->GetBufferStart(buffer), api->GetBufferSize(buffer));
+    const char *line = api->GetBufferStart(buffer), *end = line + api->GetBufferSize(buffer);
+    for (const char *next; line < end; line = next) {
+        next = memchr(line, '\n', (size_t)(end - line));
+        next = next ? next + 1 : end;
+        add_for_gnu_as(out, line, (size_t)(next - line));
+    }
     api->DisposeMemoryBuffer(buffer);
 }
 
