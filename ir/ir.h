@@ -106,9 +106,8 @@ struct Quad {
     Value *result;
     union {
         /* With OP_HAS_SIZE, in bytes. A load or store wider than its type handles 2, 4 or 8 chars
-         * or booleans as one integer, the first in its lowest byte; or, with VECTOR_BYTES, a
-         * vector.
-         */
+         * or booleans as one integer, the first in its lowest byte; or, with the size of one, a
+         * vector. */
         int64_t size;
         int64_t room; /* of a phi: how many operands `args` has room for, if more than it has */
         Function *callee;

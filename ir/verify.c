@@ -108,7 +108,7 @@ static bool verify_value(Verifier *verifier, const Value *value)
         return require(verifier, map_get(&verifier->own_slots, pointer_key(value->object)) != NULL,
                        "'%s' is a slot of another unit", value->object->name);
     if (!is_variable(value))
-        return true;
+        return require(verifier, !is_vector(value->type), "a vector cannot be a constant");
     bool is_own = value->id < verifier->function->value_count &&
                   (!verifier->by_id[value->id] || verifier->by_id[value->id] == value);
     if (is_own)

@@ -49,7 +49,7 @@ void pass_promote(PassContext *context)
     bool accesses_memory = false;
     for (const Block *block = context->function->entry; block; block = block->next)
         for (Quad *quad = block->first; quad; quad = quad->next) {
-            if (quad->op == OP_LOAD)
+            if (quad->op == OP_LOAD && !quad_needs_vectors(quad))
                 fold_if_never_written(context, aliases, quad);
             accesses_memory |= is_scalar_access(quad);
         }
