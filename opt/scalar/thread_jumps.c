@@ -5,7 +5,9 @@
  *
  * The outcome is known when phis bring constants, or when a test on the way has settled it. What
  * stands before the test is copied for the edge, if it is short. The start of a cycle is never
- * copied, since that would give a loop a second way in. */
+ * copied, since that would give a loop a second way in; but see thread_flags.c. */
+#include "opt/scalar/thread_jumps.h"
+
 #include "ir/arithmetic.h"
 #include "ir/dominators.h"
 #include "opt/analysis/match.h"
@@ -86,9 +88,9 @@ static Edge *predict(const Threader *threader, const Edge *edge)
 }
 
 /* A quadruple that only the test reads dies with it. */
-static bool is_cheap_to_copy(const Threader *threader, const Block *block)
+bool is_cheap_to_copy(const PassContext *context, const Block *block)
 {
-    int allowed = threader->context->level >= LEVEL_2 ? MAX_COPIED_QUADS : 0;
+    int allowed = context->level >= LEVEL_2 ? MAX_COPIED_QUADS : 0;
     for (const Quad *quad = block_body(block); quad != block->last; quad = quad->next) {
         bool serves_test = quad_is_expression(quad) && has_one_use(quad->result) &&
                            quad->result->uses->quad == block->last;
@@ -108,21 +110,24 @@ static bool feeds_itself(const Block *block)
     return false;
 }
 
-/* Gives `entries` a copy of their target, which leaves by `exit` without a test. */
-static void thread(Threader *threader, EdgeVec entries, const Edge *exit)
+Edge *copy_block_for(Edge *entry, const Edge *onward, int64_t *repair_budget, Arena *arena)
 {
-    Block *block = exit->from;
-    Edge *entry = entries.count == 1 ? entries.items[0] : edges_join(entries)->succs.items[0];
-    Clone clone = {.arena = threader->context->arena, .function = block->function};
+    Block *block = entry->to;
+    Clone clone = {.arena = arena, .function = block->function};
     for (const Quad *phi = block->first; phi->op == OP_PHI; phi = phi->next)
         clone_replace(&clone, phi->result, arg(phi, entry->index));
     clone_blocks(&clone, &block, 1, entry->from);
+    edge_redirect(entry, cloned_block(&clone, block));
+    *repair_budget -= repair_uses_after_clone(&clone, &block, 1);
+    return cloned_edge(&clone, onward);
+}
 
-    Block *copy = cloned_block(&clone, block);
-    edge_make_only(cloned_edge(&clone, exit));
-    edge_redirect(entry, copy);
-    threader->was_copied[block->id] = true;
-    threader->repair_budget -= repair_uses_after_clone(&clone, &block, 1);
+/* Gives `entries` a copy of their target, which leaves by `exit` without a test. */
+static void thread(Threader *threader, EdgeVec entries, const Edge *exit)
+{
+    Edge *entry = entries.count == 1 ? entries.items[0] : edges_join(entries)->succs.items[0];
+    threader->was_copied[exit->from->id] = true;
+    edge_make_only(copy_block_for(entry, exit, &threader->repair_budget, threader->context->arena));
 }
 
 /* Collects the incoming edges that agree with the first one whose outcome is known. */
@@ -152,7 +157,7 @@ static void thread_through(Threader *threader, Block *block)
                 edge_make_only(exit);
             return;
         }
-        if (threader->repair_budget < 0 || !is_cheap_to_copy(threader, block) ||
+        if (threader->repair_budget < 0 || !is_cheap_to_copy(context, block) ||
             feeds_itself(block) ||
             !may_change(context, block->last,
                         "the path from line %d knows the outcome, and skips "
@@ -161,6 +166,14 @@ static void thread_through(Threader *threader, Block *block)
             return;
         thread(threader, entries, exit);
     }
+}
+
+static bool merges_booleans(const Block *block)
+{
+    for (const Quad *phi = block->first; phi->op == OP_PHI; phi = phi->next)
+        if (phi->type == TYPE_BOOLEAN)
+            return true;
+    return false;
 }
 
 void pass_thread_jumps(PassContext *context)
@@ -174,9 +187,13 @@ void pass_thread_jumps(PassContext *context)
         .was_copied = NEW_ARRAY(context->arena, bool, function->block_count),
         .repair_budget = (int64_t)REPAIR_BUDGET_PER_BLOCK * order.blocks.count,
     };
+    bool has_flag = false;
     for (int i = 0; i < order.blocks.count; i++) {
         Block *block = order.blocks.items[i];
+        has_flag |= order.starts_cycle[block->id] && merges_booleans(block);
         if (block->succs.count > 1 && !order.starts_cycle[block->id])
             thread_through(&threader, block);
     }
+    if (has_flag)
+        thread_flags(context, threader.repair_budget);
 }
