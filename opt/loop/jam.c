@@ -14,10 +14,8 @@ static bool other_lanes_check(Nest *nest, const Clone *lane, const Quad *check)
     return step == 0 || (is_between && check->op == OP_CHECK_BOUNDS && (step == 1 || step == -1));
 }
 
-static void expect_check(Nest *nest, const Clone *lane, const Quad *check)
+static void expect_to_pass(Nest *nest, const Clone *lane, const Quad *check)
 {
-    if (other_lanes_check(nest, lane, check))
-        return;
     Value *x = cloned_value(lane, arg(check, 0));
     Value *zero = constant_zero(nest->work->context->program, x->type);
     bool is_index = check->op == OP_CHECK_BOUNDS;
@@ -25,6 +23,12 @@ static void expect_check(Nest *nest, const Clone *lane, const Quad *check)
     if (is_index)
         strided_expect(&nest->strided, (Condition){REL_LT, x, cloned_value(lane, arg(check, 1))},
                        true);
+}
+
+static void expect_check(Nest *nest, const Clone *lane, const Quad *check)
+{
+    if (!other_lanes_check(nest, lane, check))
+        expect_to_pass(nest, lane, check);
 }
 
 /* Copies the block that `edge` leads to, but for its terminator and a header's phis. */
@@ -96,6 +100,43 @@ static void close_inner_loop(Nest *nest, Block *body)
                          cloned_value(&nest->lanes[i], next_value(nest->inner, phi)));
 }
 
+/* ---- Tails ---- */
+
+/* A value in the tail, which is not copied yet. It is computed from counters and invariants. */
+static Value *value_ahead(Nest *nest, Clone *lane, Value *value)
+{
+    if (is_invariant(nest->outer, value) || cloned_value(lane, value) != value)
+        return cloned_value(lane, value);
+    for (int i = 0; i < value->def->arg_count; i++)
+        value_ahead(nest, lane, arg(value->def, i));
+    return clone_quad(lane, value->def, loop_preheader(nest->outer)->last)->result;
+}
+
+static void expect_late_checks(Nest *nest, Clone *lane)
+{
+    for (int i = 0; i < nest->late_checks.count; i++) {
+        const Quad *check = nest->late_checks.items[i];
+        value_ahead(nest, lane, arg(check, 0));
+        value_ahead(nest, lane, arg(check, 1));
+        expect_to_pass(nest, lane, check);
+    }
+}
+
+static void copy_tail(Nest *nest, Clone *lane)
+{
+    const Edge *start = nest->inner_test.exit, *back = loop_back_edge(nest->outer);
+    for (const Quad *phi = start->to->first; phi->op == OP_PHI; phi = phi->next)
+        clone_replace(lane, phi->result, cloned_value(lane, arg(phi, start->index)));
+    Edge *into_copy = loop_entry_edge(nest->outer);
+    Block *preheader = edge_split(into_copy);
+    clone_blocks(lane, nest->tail.items, nest->tail.count, into_copy->from);
+    edge_redirect(into_copy, cloned_block(lane, start->to));
+    edge_redirect(cloned_edge(lane, back), preheader);
+    const Edge *stay = nest->strided.test.stay;
+    if (part_of(nest, stay->from) == PART_TAIL)
+        edge_make_only(cloned_edge(lane, stay));
+}
+
 /* ---- Hazards ---- */
 
 static Linear linear_in_lane(const Clone *lane, Linear form)
@@ -124,16 +165,6 @@ static Value *inner_repeat_count(Nest *nest, Builder *builder)
     return emit_finite_repeat_count(builder, &test);
 }
 
-/* An address in the tail, which is not copied yet. It is computed from counters and invariants. */
-static Value *address_ahead(Nest *nest, Clone *lane, Value *value)
-{
-    if (is_invariant(nest->outer, value) || cloned_value(lane, value) != value)
-        return cloned_value(lane, value);
-    for (int i = 0; i < value->def->arg_count; i++)
-        address_ahead(nest, lane, arg(value->def, i));
-    return clone_quad(lane, value->def, loop_preheader(nest->outer)->last)->result;
-}
-
 /* Whether all four corners of what is loaded lie below what is stored, or all above it. */
 static void expect_apart(Nest *nest, Hazard hazard)
 {
@@ -141,8 +172,8 @@ static void expect_apart(Nest *nest, Hazard hazard)
     Program *program = builder_program(&builder);
     const Affine *loaded = affine_of(&nest->inner_inductions, arg(hazard.load, 0));
     int last = nest->lane_count - 1;
-    Value *stored[] = {address_ahead(nest, &nest->lanes[0], arg(hazard.store, 0)),
-                       address_ahead(nest, &nest->lanes[last], arg(hazard.store, 0))};
+    Value *stored[] = {value_ahead(nest, &nest->lanes[0], arg(hazard.store, 0)),
+                       value_ahead(nest, &nest->lanes[last], arg(hazard.store, 0))};
     Value *iterations[] = {constant_integer(program, 0), inner_repeat_count(nest, &builder)};
     Value *below = constant_boolean(program, true), *above = below;
     for (int corner = 0; corner < 4; corner++) {
@@ -185,6 +216,7 @@ Block *jam_begin(Nest *nest)
         strided_advance(&nest->strided, i);
         read_outer_phis(nest, &nest->lanes[i]);
         copy_part(nest, &nest->lanes[i], PART_HEAD);
+        expect_late_checks(nest, &nest->lanes[i]);
     }
     for (int i = 0; i < nest->hazards.count; i++)
         expect_apart(nest, nest->hazards.items[i]);
@@ -201,7 +233,7 @@ void jam_end(Nest *nest)
     for (Clone *lane = nest->lanes; lane < nest->lanes + nest->lane_count; lane++) {
         strided_advance(&nest->strided, (int)(lane - nest->lanes));
         read_outer_phis(nest, lane);
-        copy_part(nest, lane, PART_TAIL);
+        copy_tail(nest, lane);
         loop_start_after(nest->outer, lane);
     }
     strided_end(&nest->strided);

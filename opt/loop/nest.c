@@ -5,7 +5,7 @@
 
 enum {
     MAX_PATH_SIZE = 100,
-    MAX_INNER_SIZE = 20,
+    MAX_INNER_SIZE = 32,
     MAX_HAZARDS = 4,
     MAX_DEPTH = 8
 };
@@ -89,23 +89,89 @@ static bool has_stored(const Nest *nest)
     return false;
 }
 
-/* Follows one iteration of the outer loop. A store before a branch off the path would be repeated,
- * and so would a store of an earlier lane, or of an earlier iteration of the inner loop. */
+/* Follows one iteration of the outer loop, up to its tail. A store before a branch off the path
+ * would be repeated, and so would a store of an earlier lane, or of an earlier iteration of the
+ * inner loop. */
 static bool find_path(Nest *nest)
 {
-    Edge *back = loop_back_edge(nest->outer);
-    Edge *edge = back;
-    do {
+    Edge *edge = loop_back_edge(nest->outer);
+    while (edge && loop_contains(nest->outer, edge->to) && edge != nest->inner_test.exit) {
         const Block *block = edge->to;
         NestPart part = part_of(nest, block);
+        if (part == PART_TAIL)
+            return false;
         VEC_PUSH(nest->work->context->arena, &nest->path[part], edge);
         if (!take_quads(nest, block) || ++nest->size > MAX_PATH_SIZE ||
             (nest->may_leave[part] && has_stored(nest)))
             return false;
-        nest->stores_early |= part != PART_TAIL && has_stored(nest);
         edge = next_edge(nest, block);
-    } while (edge && edge != back && loop_contains(nest->outer, edge->to));
-    return edge == back && nest->path[PART_INNER].count > 0;
+    }
+    nest->stores_early = has_stored(nest);
+    return edge == nest->inner_test.exit && loop_contains(nest->outer, edge->to);
+}
+
+/* A check on a counter may be why a check of the next iteration was removed, whose load the lanes
+ * now make before it. A length that the loop loads afresh tells the next iteration nothing. */
+static bool take_tail_check(Nest *nest, Quad *check)
+{
+    const Affine *form = affine_of(&nest->work->inductions, arg(check, 0));
+    if (!quad_is_open_check(check) || !form || affine_is_invariant(form))
+        return true;
+    if (check->op != OP_CHECK_BOUNDS || nest->stores_early)
+        return false;
+    if (!affine_of(&nest->work->inductions, arg(check, 1)))
+        return defined_by(arg(check, 1), OP_LOAD);
+    VEC_PUSH(nest->work->context->arena, &nest->late_checks, check);
+    return true;
+}
+
+static bool touches_no_memory(const Quad *call)
+{
+    for (int i = 0; i < call->arg_count; i++)
+        if (arg(call, i)->type == TYPE_POINTER)
+            return false;
+    return call->callee->library;
+}
+
+static bool take_tail_quad(Nest *nest, Quad *quad)
+{
+    if (quad->op == OP_LOAD || quad->op == OP_STORE) {
+        VEC_PUSH(nest->work->context->arena, &nest->accesses, quad);
+        return true;
+    }
+    if (op_is(quad->op, OP_CHECKS))
+        return take_tail_check(nest, quad);
+    return quad->op == OP_CALL ? touches_no_memory(quad) : quad_is_expression(quad);
+}
+
+static bool is_in_tail(const Nest *nest, const Block *block)
+{
+    for (int i = 0; i < nest->tail.count; i++)
+        if (nest->tail.items[i] == block)
+            return true;
+    return false;
+}
+
+/* The tail has no loop, and no exit but the counted one. */
+static bool find_tail(Nest *nest)
+{
+    const Loop *outer = nest->outer;
+    VEC_PUSH(nest->work->context->arena, &nest->tail, nest->inner_test.exit->to);
+    for (int i = 0; i < nest->tail.count; i++) {
+        const Block *block = nest->tail.items[i];
+        if (innermost_loop(outer->forest, block) != outer || ++nest->size > MAX_PATH_SIZE)
+            return false;
+        for (Quad *quad = block_body(block); quad != block->last; quad = quad->next)
+            if (!take_tail_quad(nest, quad) || ++nest->size > MAX_PATH_SIZE)
+                return false;
+        for (int j = 0; j < block->succs.count; j++) {
+            const Edge *edge = block->succs.items[j];
+            if (edge != nest->strided.test.exit && edge->to != outer->header &&
+                !is_in_tail(nest, edge->to))
+                VEC_PUSH(nest->work->context->arena, &nest->tail, edge->to);
+        }
+    }
+    return true;
 }
 
 static bool is_same_in_all_lanes(Nest *nest, Value *value)
@@ -219,8 +285,8 @@ bool nest_find(Nest *nest, LoopWork *work, int lane_count)
     *nest = (Nest){work, outer, only_hot_inner_loop(outer), .lane_count = lane_count};
     return nest->inner && loop_size(nest->inner) <= MAX_INNER_SIZE &&
            strided_plan(&nest->strided, work, lane_count) && inner_count_is_shared(nest) &&
-           tests_last(nest) && find_path(nest) && part_is_independent(nest, PART_HEAD) &&
-           part_is_independent(nest, PART_INNER);
+           tests_last(nest) && find_path(nest) && find_tail(nest) &&
+           part_is_independent(nest, PART_HEAD) && part_is_independent(nest, PART_INNER);
 }
 
 /* ---- Dependences ---- */

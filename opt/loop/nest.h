@@ -2,10 +2,11 @@
  * inner loop. nest.c finds out whether they can, and jam.c makes them. Both unroll-and-jam and
  * vectorize build on this.
  *
- * Only one path through the outer body is jammed: a *head*, the inner loop and a *tail*, with no
- * call. The head may branch off the path, as the guards of invert-loops and version-loops do, and
+ * What is jammed is one path through a *head* and the inner loop, with no call, and then the
+ * *tail*. The head may branch off the path, as the guards of invert-loops and version-loops do, and
  * checks may stand anywhere before the first store. If a lane would leave or fail, nothing has been
- * stored yet, and the original nest takes over. */
+ * stored yet, and the original nest takes over. The tails run one after the other, so they may have
+ * `if`s and checks, and may print. */
 #ifndef OPT_LOOP_NEST_H
 #define OPT_LOOP_NEST_H
 
@@ -18,8 +19,7 @@ enum {
 typedef enum {
     PART_HEAD,
     PART_INNER,
-    PART_TAIL,
-    PART_COUNT
+    PART_TAIL
 } NestPart;
 
 /* A store in the tail and an earlier load, which may lie in one array. Each group of lanes first
@@ -33,11 +33,14 @@ typedef struct {
     const Loop *outer, *inner;
     Inductions inner_inductions;
     ExitTest inner_test;
-    EdgeVec path[PART_COUNT];   /* the edges into each part's blocks, in order */
-    int size;                   /* of the path, in quadruples */
-    QuadVec accesses;           /* its loads and stores */
-    bool may_leave[PART_COUNT]; /* by a branch or a check */
-    bool stores_early;          /* before the tail */
+    EdgeVec
+        path[PART_TAIL]; /* the edges into the blocks of the head and of the inner loop, in order */
+    BlockVec tail;       /* the first is where the inner loop ends */
+    int size;            /* of all these, in quadruples */
+    QuadVec accesses;    /* their loads and stores */
+    QuadVec late_checks; /* of the tail, that each lane must be known to pass beforehand */
+    bool may_leave[PART_TAIL]; /* by a branch or a check */
+    bool stores_early;         /* before the tail */
     VEC(Hazard) hazards;
     Strided strided;
     int lane_count;

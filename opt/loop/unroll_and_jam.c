@@ -12,7 +12,8 @@
 #include "opt/passes.h"
 
 enum {
-    LANES = 4
+    LANES = 4,
+    MAX_INNER_SIZE = 20 /* in quadruples; the lanes of a longer loop would run out of registers */
 };
 
 /* Real sums side by side hide each other's latency, and a shared access is made once. */
@@ -32,7 +33,8 @@ static bool pays_off(Nest *nest)
 static bool jam_nest(LoopWork *work)
 {
     Nest nest;
-    if (!nest_find(&nest, work, LANES) || !pays_off(&nest))
+    if (!nest_find(&nest, work, LANES) || loop_size(nest.inner) > MAX_INNER_SIZE ||
+        !pays_off(&nest))
         return false;
     const Quad *conflict = nest_find_conflict(&nest);
     if (conflict)

@@ -98,12 +98,17 @@ void expect_apart(Iteration *iteration, bool changing, Block *otherwise)
             go_on_if(iteration->builder, lie_apart(iteration, &plan->overlaps.items[i]), otherwise);
 }
 
-/* No group stores into the element, so to load it again changes nothing if it does not now. */
+/* No group stores into the element, so to load it again changes nothing if it does not now. Of
+ * reals, the two zeros are equal but not the same. */
 static void expect_reloaded(Iteration *first, const Carried *carried, Block *otherwise)
 {
     Value *element = emit_load(first->builder, carried->reload->type, arg(carried->reload, 0));
     Value *known = scalar_after(first, carried->phi->result, 0);
     go_on_if(first->builder, (Condition){REL_EQ, element, known}, otherwise);
+    if (element->type == TYPE_REAL)
+        go_on_if(first->builder,
+                 (Condition){REL_NE, element, constant_real(builder_program(first->builder), 0)},
+                 otherwise);
 }
 
 static void expect_independence(Iteration *first, Block *otherwise)

@@ -170,7 +170,7 @@ static bool can_stay(const Plan *plan, Value *value, const Quad *phi, Map *seen)
 static const Quad *find_reload(const Plan *plan, Value *next, const Quad *phi)
 {
     const Quad *first = defined_by(entry_value(plan->loop, phi), OP_LOAD), *reload = NULL;
-    if (!first || phi->type != TYPE_INTEGER || plan->attempt.aside ||
+    if (!first || phi->type == TYPE_POINTER || plan->attempt.aside ||
         !is_fresh(first, loop_preheader(plan->loop)))
         return NULL;
     ValueVec alternatives = alternatives_of(plan, next);

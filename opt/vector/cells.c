@@ -123,21 +123,42 @@ static bool is_alive_in_loop(const Plan *plan, Value *array, Type type)
     return object_is_alive(aliases, &whole, plan->loop->header, plan_arena(plan));
 }
 
-/* If the cell's array has a known length, limits can keep every lane inside it. */
+/* The bytes in a global, a slot or a living `new`, as `count` times `size`; else a count of NULL.
+ */
+typedef struct {
+    Value *count;
+    int64_t size;
+} Extent;
+
+static Extent extent_of(const Plan *plan, Value *array, Type type)
+{
+    if (array->kind == VALUE_ADDRESS)
+        return (Extent){plan_number(plan, 1), array->object->size};
+    const Quad *allocation = defined_by(array, OP_NEW);
+    if (!allocation || !is_alive_in_loop(plan, array, type))
+        return (Extent){0};
+    return (Extent){arg(allocation, 0), allocation->size};
+}
+
+/* Adds the limits that keep an element, or a row, inside an array of known size. The array may be
+ * a row itself. */
+static bool confine(Plan *plan, const Quad *element, Type type)
+{
+    Value *array = copied_value(arg(element, 0));
+    Extent extent = extent_of(plan, array, type);
+    const Quad *row = defined_by(array, OP_ARRAY);
+    if (row && row->size > element->size && confine(plan, row, type))
+        extent = (Extent){plan_number(plan, 1), row->size};
+    if (extent.count && is_integer(extent.count, 1))
+        return limit_index(plan, arg(element, 1), plan_number(plan, extent.size / element->size));
+    return extent.count && extent.size == element->size &&
+           limit_index(plan, arg(element, 1), extent.count);
+}
+
 static bool confine_to_array(Plan *plan, const Cell *cell)
 {
     const Quad *element = defined_by(copied_value(cell->address), OP_ARRAY);
-    if (!element || element->size != type_size(cell->type))
-        return false;
-    const Value *array = copied_value(arg(element, 0));
-    const Quad *allocation = defined_by(array, OP_NEW);
-    Value *length = NULL;
-    if (array->kind == VALUE_ADDRESS)
-        length = plan_number(plan, array->object->size / element->size);
-    else if (allocation && allocation->size == element->size &&
-             is_alive_in_loop(plan, allocation->result, cell->type))
-        length = arg(allocation, 0);
-    return length && limit_index(plan, arg(element, 1), length);
+    return element && element->size == type_size(cell->type) && confine(plan, element, cell->type);
 }
 
 bool has_open_check(const Plan *plan, const Cell *cell)
@@ -165,28 +186,35 @@ static bool speaks_of_indexes(const Plan *plan, Value *value, int depth)
     return false;
 }
 
-/* The lanes after an escaping one load elements that the program might never have reached. They
- * exist if the passes that removed their checks relied only on the loop's counted exits. An early
- * exit that tests data may also have told them something about values that the loop does not
- * change, but that is true once one iteration has passed it: see resume.c. */
-static bool removed_checks_hold_ahead(const Plan *plan)
+static bool exit_tests_indexes(const Plan *plan)
 {
-    if (!plan->work->context->program->has_all_checks)
-        return !plan->has_early_exit && !loop_has(plan->loop, OP_CHECKS | OP_CALLS | OP_ALLOCATES);
     for (int i = 0; i < plan->escapes.count; i++) {
         const Edge *escape = plan->escapes.items[i];
         const Quad *branch = escape->from->last;
         if (!loop_contains(plan->loop, escape->to) && (speaks_of_indexes(plan, arg(branch, 0), 0) ||
                                                        speaks_of_indexes(plan, arg(branch, 1), 0)))
-            return false;
+            return true;
     }
-    return true;
+    return false;
+}
+
+/* The lanes after an escaping one load elements that the program might never have reached. They
+ * exist if the passes that removed their checks relied only on the loop's counted exits. An early
+ * exit that tests data may also have told them something about values that the loop does not
+ * change, but that is true once one iteration has passed it: see ahead.c and resume.c. */
+static bool removed_checks_hold_ahead(const Plan *plan)
+{
+    if (!plan->work->context->program->has_all_checks)
+        return !plan->has_early_exit && !loop_has(plan->loop, OP_CHECKS | OP_CALLS | OP_ALLOCATES);
+    return !exit_tests_indexes(plan);
 }
 
 static bool cell_is_safe(Plan *plan, Cell *cell, bool trusts_removed_checks)
 {
     const Quad *access = cell->accesses.items[0];
-    if (cell->exists && (!cell->is_read || trusts_removed_checks || has_open_check(plan, cell)))
+    bool is_vouched_for =
+        trusts_removed_checks || (has_open_check(plan, cell) && !exit_tests_indexes(plan));
+    if (cell->exists && (!cell->is_read || is_vouched_for))
         return true;
     if (!cell->is_read && cell->is_always_stored)
         return true;

@@ -100,8 +100,8 @@ const char *plan_outer_loop(Nest *nest, LoopWork *work)
         if (obstacle || !is_crowded || lanes == FEWEST_LANES)
             return obstacle;
     }
-    return "its body is not just one short loop, of the same length each time, without calls or "
-           "`if`s";
+    return "it does not hold just one short loop, of the same length each time and without `if`s, "
+           "or it calls a subprogram";
 }
 
 /* Lanes that are gathered come one at a time, however long the vector. */

@@ -98,7 +98,7 @@ typedef struct Plan {
     bool has_early_exit; /* some escape leaves the loop */
     VEC(Limit) limits;
     EdgeVec counted_stays; /* where the counted exits go on within the loop */
-    ValueVec checked;      /* the indexes that limits keep inside their arrays */
+    ValueVec checked;      /* the indexes of the open bounds checks */
     VEC(Carried) carried;
     VEC(Cell *) cells;
     VEC(Overlap) overlaps;

@@ -135,16 +135,17 @@ bool limit_index(Plan *plan, Value *index, Value *length)
     Limit upper = {index, REL_LT, bound->first, .is_tested_once = step <= 0, .is_length = true};
     VEC_PUSH(plan_arena(plan), &plan->limits, lower);
     VEC_PUSH(plan_arena(plan), &plan->limits, upper);
-    VEC_PUSH(plan_arena(plan), &plan->checked, copied_value(index));
     return true;
 }
 
 static bool take_check(Plan *plan, Quad *check)
 {
     Value *x = arg(check, 0);
-    if (check->op == OP_CHECK_BOUNDS)
+    if (check->op == OP_CHECK_BOUNDS) {
+        VEC_PUSH(plan_arena(plan), &plan->checked, copied_value(x));
         return limit_index(plan, x, arg(check, 1)) ||
                refuse(plan, check, "an index does not move by a fixed step, or its array changes");
+    }
     if (check->op == OP_CHECK_NIL)
         return refuse(plan, check, "it follows a pointer that may be nil");
     if (check->op == OP_CHECK_DIVISOR)

@@ -263,6 +263,7 @@ extern const Rule scalar_idiom_rules[], memory_idiom_rules[], loop_idiom_rules[]
     call_idiom_rules[];
 extern const Rule lane_value_rules[], lane_test_rules[], lane_work_rules[], vector_idiom_rules[];
 extern const Rule kernel_index_rules[], kernel_element_rules[], kernel_value_rules[],
-    kernel_test_rules[], kernel_work_rules[], kernel_loop_rules[], kernel_rules[];
+    kernel_test_rules[], kernel_work_rules[], kernel_tail_rules[], kernel_loop_rules[],
+    kernel_rules[];
 
 #endif

@@ -157,6 +157,7 @@ static const HoleMeaning meanings[] = {
     {"kernel_value", .rules = kernel_value_rules},
     {"kernel_test", .rules = kernel_test_rules},
     {"kernel_work", .rules = kernel_work_rules},
+    {"kernel_tail", .rules = kernel_tail_rules},
     {"kernel_loop", .rules = kernel_loop_rules},
     {"kernel", .rules = kernel_rules},
     {"print", .fill = fill_print},

@@ -58,6 +58,8 @@ const Rule kernel_work_rules[] = {
      "$x={$kernel_element}if $kernel_test then $x := $kernel_value else $x := $kernel_value"},
     {3, NUMBER, "$x={$kernel_element}$v={$kernel_value}if $v {<|>} $x then $x := $v"},
     {1, INT, "$x={a[i]}$v={a[n div 2] + b[i]}if $v < $x then $x := $v"},
+    {1, REAL, "$x={x[i]}$v={x[n div 2] * y[i]}if $v < $x then $x := {$v|-$v}"},
+    {1, BOOL, "if p[n div 2] and q[i] then p[i] := {true|false}"},
     {4, INT, "sum := sum {+|-} $kernel_value"},
     {3, ANY, "if $kernel_test then sum := sum + 1"},
     {4, INT, "$v={$kernel_value}if $v {<|>|<=|>=} best then begin best := $v{||; k := i} end"},
@@ -69,6 +71,18 @@ const Rule kernel_work_rules[] = {
     {1, ANY, "if $kernel_test then ok := {true|false|not ok}"},
     {3, ANY, "if $kernel_test then begin k := i; goto out end"},
     {2, ANY, "if $kernel_test then {writeInteger(i)|begin c[k mod 9] := i; k := k + 1 end}"},
+    {0},
+};
+
+/* What an outer loop does with the sums `r` and `old` of its iteration `j`. */
+const Rule kernel_tail_rules[] = {
+    {6, ANY, "y[j{| + 120}] := r; c[j{| + 120}] := old"},
+    {2, ANY, "if old + r > best then begin best := old; sum := j end"},
+    {2, ANY, "if {old mod 2 = 0|r > 9|j > d} then c[j + 120] := old else y[j$risk{ * 9}] := r"},
+    {1, ANY, "b[abs(old) mod 100 $risk{* 5}] := round(r)"},
+    {1, ANY, "q[j + 20 + d$risk{ + n}] := old > r"},
+    {1, ANY, "writeInteger(old{| div (j - d$precaution{ + 21})}); writeReal(r)"},
+    {1, ANY, "if old + r > 9000 then goto out"},
     {0},
 };
 
@@ -91,11 +105,22 @@ const Rule kernel_loop_rules[] = {
     {1, ANY,
      "$precaution{s[n] := '!'; }i := 20; while s[i] <> '!' do {i := i + 1|begin t[i] := s[i]; i := "
      "i + 1 end}"},
-    {3, NUMBER,
-     "k := n div 4; j := 0; while j < k do begin {r := 0; old := 0|r := y[j]; old := c[j]}; i := "
-     "0; while i < d mod 3 + 2 do begin {r := r + x[i] * {x|y}[{i * k + j|j * 4 + i|i + j}]|old := "
-     "old + a[i + 99] * {a|b}[i * k + j]}; i := i + 1 end; y[j{| + 120}] := r; c[j{| + 120}] := "
-     "old; j := j + 1 end"},
+    {2, ANY,
+     "i := 20; while {(i < n) and not ok|(not ok) and (i < n)} do "
+     "{if $kernel_test then ok := true else i := i + 1|"
+     "begin {|$kernel_work; }if $kernel_test then ok := true; i := i + 1 end}"},
+    {1, ANY,
+     "while j < n do begin rows[1][j] := p[j]; rows[2][j] := q[j]; j := j + 1 end; "
+     "j := $precaution{abs}(d) mod 3; i := 20; while i < n do begin "
+     "if $kernel_test {|and rows[j][20] }then rows[j][$kernel_index] := rows[1][i]; "
+     "i := i + 1 end; "
+     "while i > 0 do begin i := i - 1; if rows[j][i] then sum := sum + i end"},
+    {5, NUMBER,
+     "k := n div 4; j := 0; while j < k do begin {r := 0; old := 0|r := y[j]; old := c[j]}; "
+     "i := 0; while i < d mod 3 + 2 do begin "
+     "{r := r + x[i] * {x|y}[{i * k + j|j * 4 + i|i + j}]|"
+     "old := old + a[i + 99] * {a|b}[i * k + j]}; i := i + 1 end; "
+     "$kernel_tail{|; $kernel_tail}; j := j + 1 end"},
     {0},
 };
 
@@ -105,6 +130,7 @@ const Rule kernel_rules[] = {
      "real; "
      "var s, t : array of char; var p, q : array of boolean; n, d : integer); "
      "var i, j, k, sum, best, old : integer; r : real; letter : char; ok : boolean; label out; "
+     "var rows : array [3] of array [$z] of boolean; "
      "begin sum := d; best := 50; $kernel_loop; out: writeInteger(i + 3 * k + 5 * sum + 7 * best + "
      "old); "
      "writeReal(r); writeChar(letter); writeBoolean(ok) end; "
