@@ -141,7 +141,7 @@ Block *edge_split(Edge *edge)
 
     /* The new edge takes over the old one's index, so the target's phis need no change. */
     Edge *onward = NEW(arena_of(middle), Edge);
-    *onward = (Edge){middle, edge->to, edge->index};
+    *onward = (Edge){middle, edge->to, .index = edge->index};
     VEC_PUSH(arena_of(middle), &middle->succs, onward);
     edge->to->preds.items[edge->index] = onward;
     attach(edge, middle);
@@ -183,7 +183,7 @@ Block *edges_join(EdgeVec edges)
     for (int i = 0; i < edges.count; i++) {
         Edge *edge = edges.items[i];
         detach(edge);
-        *edge = (Edge){edge->from, join, i};
+        *edge = (Edge){edge->from, join, i, edge->percent};
         VEC_PUSH(arena_of(join), &join->preds, edge);
     }
     return join;

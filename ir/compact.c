@@ -30,7 +30,8 @@ static void move_block(Arena *arena, const Block *old)
     block->succs = copy_edge_list(arena, old->succs);
     for (int i = 0; i < block->succs.count; i++) {
         Edge *edge = NEW(arena, Edge);
-        *edge = (Edge){block, old->succs.items[i]->to, old->succs.items[i]->index};
+        *edge = *old->succs.items[i];
+        edge->from = block;
         block->succs.items[i] = edge->to->preds.items[edge->index] = edge;
     }
 }

@@ -123,7 +123,8 @@ struct Quad {
 /* Two blocks may be joined by more than one edge. */
 struct Edge {
     Block *from, *to;
-    int index; /* in to->preds, and so among the operands of each phi of `to` */
+    int index;   /* in to->preds, and so among the operands of each phi of `to` */
+    int percent; /* a hint: how often its branch is taken to go this way; or 0 */
 };
 
 /* Phis come first, and exactly one terminator last. */
@@ -136,7 +137,6 @@ struct Block {
     bool is_cold;       /* a hint, on a loop's header: not worth making larger to make faster */
     bool is_vectorized; /* likewise: a vector loop does most of this loop's work */
     bool is_brief;      /* likewise: it runs only the few iterations that another loop has left */
-    bool is_detour; /* a hint, on any block: better out of the way than the branch's other target */
 };
 
 /* The integers from `least` to `most`. opt/analysis/range_arithmetic.h computes with them. */

@@ -84,8 +84,7 @@ Type quad_result_type(const Quad *quad)
 Quad *quad_new(Function *function, Opcode op, Type type, int arg_count, Pos pos)
 {
     /* One allocation, so that a quadruple and its operands share cache lines. */
-    Quad *quad =
-        arena_alloc(function->program->arena, sizeof(Quad) + (size_t)arg_count * sizeof(Use));
+    Quad *quad = arena_alloc(function->arena, sizeof(Quad) + (size_t)arg_count * sizeof(Use));
     quad->op = op;
     quad->type = type;
     quad->pos = pos;
@@ -174,7 +173,7 @@ void quad_become_copy(Quad *quad, Value *value)
         quad_insert(quad, quad->block, block_body(quad->block));
     clear_args(quad);
     if (quad->arg_count == 0) {
-        quad->args = NEW(quad->block->function->program->arena, Use);
+        quad->args = NEW(quad->block->function->arena, Use);
         quad->args->quad = quad;
     }
     quad->op = OP_COPY;

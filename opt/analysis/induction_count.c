@@ -27,6 +27,16 @@ void guard_require(Guard *guard, Relation relation, Value *x, Value *y)
     VEC_PUSH(guard->arena, &guard->conditions, condition);
 }
 
+/* A loop mostly starts at a constant, and the test then needs no arithmetic. */
+Condition reaches_within(Builder *builder, Value *counter, int64_t reach, Relation relation,
+                         Value *bound)
+{
+    int64_t end;
+    if (is_constant(counter) && !__builtin_add_overflow(counter->constant.integer, reach, &end))
+        return (Condition){relation, constant_integer(builder_program(builder), end), bound};
+    return (Condition){relation, counter, emit_moved(builder, bound, -reach)};
+}
+
 /* ---- Finding the test ---- */
 
 static bool moves_towards_limit(Relation relation, int64_t step)

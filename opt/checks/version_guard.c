@@ -5,9 +5,10 @@
  *
  *     low >= 0  and  width < length - low
  *
- * The guard also keeps the count and the step small. The width then cannot wrap, so this holds
- * even if the arithmetic that computes the index does. Indexes a constant apart, as in a stencil,
- * share one such window. A test around the access, `if j >= w then a[j - w]`, trims it. */
+ * The guard also keeps the count and the step small, unless the width is the count itself. The
+ * width then cannot wrap, so this holds even if the arithmetic that computes the index does.
+ * Indexes a constant apart, as in a stencil, share one such window. A test around the access, `if j
+ * >= w then a[j - w]`, trims it. */
 #include "opt/checks/version_guard.h"
 
 #include "ir/cfg.h"
@@ -185,11 +186,13 @@ static Value *first_value(const Emitter *emitter, const Affine *form)
 
 static Value *last_iteration(Emitter *emitter, const CheckGroup *group)
 {
-    if (!emitter->repeat_count) {
+    if (!emitter->repeat_count)
         emitter->repeat_count =
             emit_repeat_count(emitter->builder, &emitter->plan->test, &emitter->guard);
+    bool width_is_count = magnitude(constant_step(group->operand)) == 1 &&
+                          group->below + group->above == 0 && group->restrictions.count == 0;
+    if (!width_is_count)
         guard_require(&emitter->guard, REL_LE, emitter->repeat_count, number(emitter, MAX_FACTOR));
-    }
     return emit_moved(emitter->builder, emitter->repeat_count, group->skips_last ? -1 : 0);
 }
 

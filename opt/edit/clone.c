@@ -74,6 +74,7 @@ static void copy_operators(Clone *clone, const Block *block, Block *copy)
 static void copy_edge(const Clone *clone, const Edge *edge, Block *from)
 {
     Edge *copy = edge_add(from, cloned_block(clone, edge->to));
+    copy->percent = edge->percent;
     Quad *target = copy->to->first;
     for (Quad *phi = edge->to->first; phi && phi->op == OP_PHI; phi = phi->next) {
         bool was_left_out = copy->to != edge->to &&
@@ -93,7 +94,6 @@ void clone_blocks(Clone *clone, Block *const *blocks, int count, Block *after)
         after->is_cold = blocks[i]->is_cold;
         after->is_vectorized = blocks[i]->is_vectorized;
         after->is_brief = blocks[i]->is_brief;
-        after->is_detour = blocks[i]->is_detour;
         map_put(clone->arena, &clone->copies, pointer_key(blocks[i]), after);
         copy_operators(clone, blocks[i], after);
     }

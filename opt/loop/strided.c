@@ -54,8 +54,9 @@ static void emit_limit(Strided *strided)
     int64_t edge = is_upward(strided) ? INT64_MIN : INT64_MAX;
     strided->limit = emit_moved(&builder, limit, -strided->reach);
     strided->guard = (Guard){.arena = strided->work->context->arena};
-    guard_require(&strided->guard, group_relation(strided), entry_value(loop, strided->index),
-                  strided->limit);
+    Condition far = reaches_within(&builder, entry_value(loop, strided->index), strided->reach,
+                                   group_relation(strided), limit);
+    guard_require(&strided->guard, far.relation, far.x, far.y);
     guard_require(&strided->guard, is_upward(strided) ? REL_GE : REL_LE, limit,
                   constant_integer(builder_program(&builder), edge + strided->reach));
 }

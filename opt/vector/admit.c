@@ -41,8 +41,9 @@ static Condition within_limit(Iteration *iteration, Builder *outside, const Limi
 {
     Reach reach = limit->is_tested_once ? (Reach){limit->counter, 0}
                                         : reach_of(iteration->plan, limit, iterations);
-    Value *bound = emit_moved(outside, emit_linear(outside, &limit->bound), -reach.reach);
-    return (Condition){limit->relation, scalar_after(iteration, reach.counter, 0), bound};
+    Value *bound = emit_linear(outside, &limit->bound);
+    Value *counter = scalar_after(iteration, reach.counter, 0);
+    return reaches_within(outside, counter, reach.reach, limit->relation, bound);
 }
 
 static Condition limit_cannot_wrap(const Iteration *first, const Limit *limit, int iterations)

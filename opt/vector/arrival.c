@@ -1,12 +1,10 @@
 /* The ways into the scalar loop. */
 #include "opt/vector/arrival.h"
 
-void mark_detour(const Block *chooser)
-{
-    if (chooser->last && chooser->last->op == OP_BRANCH &&
-        !defined_by(arg(chooser->last, 0), OP_SUPPORTS))
-        successor(chooser, 0)->is_detour = true;
-}
+/* A jump out of the way costs a short run more than a long one, so the long one is to make it. */
+enum {
+    PERCENT_LONG = 30
+};
 
 Arrival admit_arrival(const Plan *plan, const Arrival *start, unsigned tests, int iterations,
                       Block *otherwise)
@@ -40,6 +38,29 @@ Arrival join_arrivals(const Plan *plan, const Arrival *first, const Arrival *sec
         joined.values[i] = phi->result;
     }
     return joined;
+}
+
+Arrival begin_cycle(const Plan *plan, const Arrival *start)
+{
+    Arrival top = {.block = block_after(start->block)};
+    Builder builder = builder_in(plan, start->block);
+    emit_jump(&builder, top.block);
+    for (int i = 0; i < plan->carried.count; i++) {
+        const Value *model = plan->carried.items[i].phi->result;
+        Quad *phi = phi_new(top.block, model->name, model->type);
+        quad_set_arg(phi, 0, start->values[i]);
+        top.values[i] = phi->result;
+    }
+    return top;
+}
+
+const Edge *close_cycle(const Plan *plan, const Arrival *top, const Arrival *next)
+{
+    Builder builder = builder_in(plan, next->block);
+    const Edge *back = emit_jump(&builder, top->block);
+    for (int i = 0; i < plan->carried.count; i++)
+        quad_set_arg(top->values[i]->def, back->index, next->values[i]);
+    return back;
 }
 
 static Arrival at_preheader(const Plan *plan)
@@ -76,6 +97,7 @@ Block *split_off_plain_copy(const Plan *plan, int iterations)
     Iteration first = iteration_with(plan, &builder, start.values);
     Guard guard = guard_for_vectors(&first, iterations);
     Clone copy = loop_duplicate(plan->loop, &guard, plan_arena(plan));
-    mark_detour(start.block);
+    if (guard.conditions.count > 1)
+        start.block->succs.items[0]->percent = PERCENT_LONG;
     return cloned_block(&copy, loop_preheader(plan->loop));
 }

@@ -27,15 +27,15 @@ Arrival admit_arrival(const Plan *plan, const Arrival *start, unsigned tests, in
 /* Leads both into one new block. If the second has no block, there is just the first. */
 Arrival join_arrivals(const Plan *plan, const Arrival *first, const Arrival *second);
 
+/* Starts a loop whose header has a phi for each value, and later leads its only back edge there. */
+Arrival begin_cycle(const Plan *plan, const Arrival *start);
+const Edge *close_cycle(const Plan *plan, const Arrival *top, const Arrival *next);
+
 /* Takes the jump out of the preheader. */
 Arrival open_preheader(const Plan *plan);
 
 /* Makes the arrival the scalar loop's preheader, once the old one is open. */
 void enter_scalar_loop(const Plan *plan, const Arrival *arrival);
-
-/* A jump out of the way costs a short run more than a long one. So if the block ends in a test of
- * the count, this has the long runs jump. */
-void mark_detour(const Block *chooser);
 
 /* Copies the loop, for processors without vectors and for runs of fewer iterations than given.
  * These then run the code that they would without this pass. Returns the copy's preheader. */

@@ -119,12 +119,34 @@ int iterations_to_start(const Plan *plan)
     return head_start(plan) + plan->least_iterations + (may_stall ? 2 * SHORT_LOOP : 0);
 }
 
-static bool is_too_short(const Plan *plan)
+static bool is_shorter_than(const Plan *plan, int iterations)
 {
     ExitTest test;
     int64_t count;
     return find_exit_test(&plan->work->inductions, &test) && constant_repeat_count(&test, &count) &&
-           count < iterations_to_start(plan);
+           count < iterations;
+}
+
+/* A global array starts a cache line. */
+static bool starts_aligned(const Plan *plan, const Cell *cell)
+{
+    const Linear *first = &form_of(plan, cell->address)->first;
+    return cell->walk == WALK_UP && first->base && first->base->kind == VALUE_ADDRESS &&
+           first->base->object->kind == OBJECT_GLOBAL && first->term_count == 0 &&
+           first->constant % LONG_VECTOR == 0;
+}
+
+/* Stores suffer most from lying across cache lines. Bytes would take too many scalar iterations. */
+static const Cell *cell_to_align(const Plan *plan)
+{
+    if (plan->has_early_exit || takes_turns(plan) || is_shorter_than(plan, ALIGNED_LOOP))
+        return NULL;
+    for (int i = 0; i < plan->cells.count; i++) {
+        const Cell *cell = plan->cells.items[i];
+        if (cell->is_stored && type_size(cell->type) > 1)
+            return starts_aligned(plan, cell) ? NULL : cell;
+    }
+    return NULL;
 }
 
 /* The lanes of a column are loaded one by one, so more of them gain nothing. */
@@ -142,9 +164,10 @@ bool plan_pays(Plan *plan)
     int lanes = lane_count(plan->attempt.lanes);
     plan->parts = only_skips(plan) && lanes < SKIPPED_AT_ONCE ? SKIPPED_AT_ONCE / lanes : 1;
     plan->least_iterations = least_iterations(plan);
+    plan->aligned = cell_to_align(plan);
     if (only_skips(plan) && !plan->has_rare_path)
         return refuse(plan, loop_test, "it only counts");
-    if (is_too_short(plan))
+    if (is_shorter_than(plan, iterations_to_start(plan)))
         return refuse(plan, loop_test, "it has too few iterations");
     if (plan->overlaps.count > MAX_OVERLAPS)
         return refuse(plan, loop_test, "too many of its arrays may overlap");

@@ -19,6 +19,7 @@ enum {
     MAX_BLOCKS = 64,
     MAX_CARRIED = 16,
     MAX_CELLS = 16,
+    ALIGNED_LOOP = 128,
     MAX_STEP = 1 << 20 /* so that small multiples of a step cannot overflow */
 };
 
@@ -112,6 +113,7 @@ typedef struct Plan {
     /* Chosen by cost.c. */
     int parts;            /* vectors in a group */
     int least_iterations; /* with fewer ahead, the vector loop is not entered */
+    const Cell *aligned;  /* in runs of ALIGNED_LOOP iterations or more; or NULL */
 
     /* The same plan with long vectors, whose loop stands before this one's; or NULL. */
     const struct Plan *longer;

@@ -24,8 +24,8 @@ typedef struct {
     const Plan *plan;
     int counter;  /* the index of the carried value that measures progress */
     int64_t step; /* its step */
-    Block *again;
-    Quad *phis[MAX_CARRIED], *stretch;
+    Arrival again;
+    Quad *stretch;
     bool shares_test; /* the loop ends in a test of the counter, which can end the stretch too */
     ExitTest test;
 } Turns;
@@ -53,20 +53,11 @@ static Value *nearer_limit(const Turns *turns, Builder *builder, Value *end)
 static Value *begin_stretch(Turns *turns)
 {
     const Plan *plan = turns->plan;
-    Arrival arrival = open_preheader(plan);
-    Builder builder = {.block = arrival.block, .pos = plan->loop->header->last->pos};
-    turns->again = block_new(arrival.block->function, arrival.block);
-    emit_jump(&builder, turns->again);
-    builder.block = arrival.block = turns->again;
-
-    turns->stretch = phi_new(turns->again, "stretch", TYPE_INTEGER);
+    Arrival start = open_preheader(plan);
+    Arrival arrival = turns->again = begin_cycle(plan, &start);
+    Builder builder = builder_in(plan, arrival.block);
+    turns->stretch = phi_new(arrival.block, "stretch", TYPE_INTEGER);
     quad_set_arg(turns->stretch, 0, plan_number(plan, plan->has_rare_path ? FIRST_STRETCH : 1));
-    for (int i = 0; i < plan->carried.count; i++) {
-        const Value *model = plan->carried.items[i].phi->result;
-        turns->phis[i] = phi_new(turns->again, model->name, model->type);
-        quad_set_arg(turns->phis[i], 0, arrival.values[i]);
-        arrival.values[i] = turns->phis[i]->result;
-    }
     Value *end = emit_advanced(&builder, arrival.values[turns->counter],
                                &(Linear){.constant = turns->step}, turns->stretch->result);
     if (turns->shares_test)
@@ -135,8 +126,5 @@ void vectorize_in_turns(const Plan *plan)
     Builder builder = {.block = resumed.block, .pos = loop->header->last->pos};
     Value *stretch =
         next_stretch(&turns, &builder, pause.values[turns.counter], resumed.values[turns.counter]);
-    const Edge *back = emit_jump(&builder, turns.again);
-    quad_set_arg(turns.stretch, back->index, stretch);
-    for (int i = 0; i < plan->carried.count; i++)
-        quad_set_arg(turns.phis[i], back->index, resumed.values[i]);
+    quad_set_arg(turns.stretch, close_cycle(plan, &turns.again, &resumed)->index, stretch);
 }

@@ -241,13 +241,17 @@ static VectorExits emit_long_then_short(const Plan *plan, const Arrival *start)
     return exits;
 }
 
+VectorExits emit_admitted_loop(const Plan *plan, const Arrival *start, int lead)
+{
+    return plan->longer ? emit_long_then_short(plan, start) : emit_groups(plan, start, lead);
+}
+
 VectorExits emit_vector_loop(const Plan *plan, const Arrival *start, unsigned tests, int lead)
 {
     Arrival bypass = *start;
     bypass.block = block_after(start->block);
     Arrival admitted = admit_arrival(plan, start, tests, plan->least_iterations, bypass.block);
-    VectorExits exits =
-        plan->longer ? emit_long_then_short(plan, &admitted) : emit_groups(plan, &admitted, lead);
+    VectorExits exits = emit_admitted_loop(plan, &admitted, lead);
     exits.bypass = bypass;
     return exits;
 }

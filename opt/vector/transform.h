@@ -17,6 +17,9 @@ typedef struct {
  * element. */
 VectorExits emit_vector_loop(const Plan *plan, const Arrival *start, unsigned tests, int lead);
 
+/* The same with no tests, and so with no bypass. */
+VectorExits emit_admitted_loop(const Plan *plan, const Arrival *start, int lead);
+
 /* ---- ahead.c ---- */
 
 /* The vector loop runs once, before the scalar one. */

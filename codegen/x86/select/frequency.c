@@ -11,7 +11,6 @@ static const float VECTOR_LOOP_RUNS = 24; /* only long runs get there */
 static const float GUARD_ODDS = 5;        /* that a loop is entered rather than skipped */
 static const float VECTOR_SHARE = 0.95F;  /* of processors; and of those, with long vectors: */
 static const float LONG_VECTOR_SHARE = 0.4F;
-static const float DETOUR_SHARE = 0.3F;
 static const float COLD_SHARE = 0.01F;
 static const float LEAST_SHARE = 1e-3F; /* of the runs of the loop around a block */
 static const float MOST_RUNS = 1e15F;
@@ -34,11 +33,6 @@ static float runs_of(const MachineLoop *loop)
     if (header->is_brief)
         return BRIEF_LOOP_RUNS;
     return loop->is_innermost && block_needs_vectors(header) ? VECTOR_LOOP_RUNS : LOOP_RUNS;
-}
-
-static bool is_detour(const MachineBlock *block)
-{
-    return block->source && block->source->is_detour;
 }
 
 /* A test for vectors stands before a loop too. */
@@ -89,14 +83,17 @@ static float share_of_edge(const MachineFunction *function, const MachineBlock *
         return 1.0F / from->succs.count;
     if (edge_with_vectors(from->source->last) >= 0)
         return share_of_processors(from->source->last, edge);
+    Edge *const *edges = from->source->succs.items;
+    if (edges[edge]->percent || edges[1 - edge]->percent)
+        return (float)(edges[edge]->percent ? edges[edge]->percent
+                                            : 100 - edges[1 - edge]->percent) /
+               100;
     const MachineBlock *taken = from->succs.items[edge], *other = from->succs.items[1 - edge];
     if (from->loop && loop_holds(from->loop, taken) != loop_holds(from->loop, other))
         return loop_holds(from->loop, taken) ? 1 - 1 / runs_of(from->loop)
                                              : 1 / runs_of(from->loop);
     if (is_marked_cold(taken) != is_marked_cold(other))
         return is_marked_cold(taken) ? COLD_SHARE : 1 - COLD_SHARE;
-    if (is_detour(taken) != is_detour(other))
-        return is_detour(taken) ? DETOUR_SHARE : 1 - DETOUR_SHARE;
     if (!function->module->options->guess_branch_probability)
         return 0.5F;
     float odds = comparison_odds(from->source->last);

@@ -320,6 +320,7 @@ MachineFunction *x86_select(Module *module, Function *source, Arena *arena)
 {
     MachineFunction *machine = NEW(arena, MachineFunction);
     *machine = (MachineFunction){arena, module, source, .rare_paths = NEW(arena, MachineBlock)};
+    Arena scratch = {0};
     Selector selector = {
         .arena = arena,
         .module = module,
@@ -328,8 +329,11 @@ MachineFunction *x86_select(Module *module, Function *source, Arena *arena)
         .loops = loops_find(source, arena),
         .blocks = NEW_ARRAY(arena, MachineBlock *, source->block_count),
         .sibling_calls = NEW_ARRAY(arena, Quad *, source->block_count),
-        .values = NEW_ARRAY(arena, ValueInfo, source->value_count),
+        .values = NEW_ARRAY(&scratch, ValueInfo, source->value_count),
     };
+    /* A list that doubles leaves as much behind as it holds. */
+    machine->virtuals.items = NEW_ARRAY(arena, VirtualRegister, source->value_count);
+    machine->virtuals.capacity = source->value_count;
     find_sibling_calls(&selector);
     make_machine_blocks(&selector);
     estimate_frequencies(machine);
@@ -342,5 +346,6 @@ MachineFunction *x86_select(Module *module, Function *source, Arena *arena)
     select_entry(&selector);
     load_loop_constants(&selector);
     keep_no_vector_across_calls(machine);
+    arena_free(&scratch);
     return machine;
 }

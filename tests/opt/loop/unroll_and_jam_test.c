@@ -68,10 +68,30 @@ TEST_ROWS(an_inner_loop_may_have_checks_only_if_it_stores_nothing, COUNT_OF(chec
     assert_loop_case("--passes=copy-prop,dce,unroll-and-jam", checked_cases[row]);
 }
 
-TEST(checks_after_the_inner_loop_keep_their_order)
+static const char *nest_with_tail(const char *tail)
 {
-    LoopCase checked = {jammed_cases[0].statements, OP_MUL, 1};
-    assert_loop_case("--passes=copy-prop,dce,unroll-and-jam", checked);
+    return arena_printf(test_arena(),
+                        "while i < n do begin s := 0; j := 0;"
+                        "one: s := s + m[i][j] * g[j]; j := j + 1; if j < n then goto one;"
+                        "%s; i := i + 1 end",
+                        tail);
+}
+
+static const LoopCase tail_cases[] = {
+    {"h[i] := s", OP_MUL, 5},
+    {"if s > d then total := i else h[s] := 1", OP_MUL, 5},
+    {"writeInteger(s)", OP_MUL, 5},
+    {"if s > d then goto out", OP_MUL, 1},
+    {"if s > d then g[s] := 1", OP_MUL, 1},
+    {"writeChar(chr(i))", OP_MUL, 1},
+};
+
+/* A jump out, or a check on the counter, may be all that keeps the next lanes inside an array. */
+TEST_ROWS(the_tail_may_do_what_later_lanes_do_not_depend_on, COUNT_OF(tail_cases))
+{
+    LoopCase nest = tail_cases[row];
+    nest.statements = nest_with_tail(nest.statements);
+    assert_loop_case("--passes=copy-prop,dce,unroll-and-jam", nest);
 }
 
 static const char *guarded_nest(const char *head)

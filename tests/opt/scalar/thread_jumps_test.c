@@ -26,6 +26,24 @@ TEST_ROWS(open_tests_stay, COUNT_OF(kept))
     assert_case_with("-O2 --passes=thread-jumps", kept[row]);
 }
 
+static const char *const flagged_loops[] = {
+    "p := false; while (i < a) and not p do if t[i] = b then p := true else i := i + 1",
+    "p := true; while p and (i < a) do begin if t[i] = b then p := false; i := i + 1 end",
+};
+
+TEST_ROWS(a_flag_that_ends_its_loop_is_never_tested, COUNT_OF(flagged_loops))
+{
+    assert_case_with("-O2 --passes=copy-prop,thread-jumps,const-prop",
+                     (Case){flagged_loops[row], "ifb", 0});
+}
+
+TEST(a_flag_that_the_loop_survives_is_left_alone)
+{
+    const char *statements =
+        "while i < a do begin if p then writeChar(ch); if t[i] = b then p := true; i := i + 1 end";
+    assert_case_with("-O2 --passes=copy-prop,thread-jumps", (Case){statements, "writeChar", 1});
+}
+
 TEST(nothing_is_copied_where_size_matters)
 {
     const char *statements = "if p then i := 1; writeInteger(i); if i = 1 then writeChar(ch)";
