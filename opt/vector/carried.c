@@ -123,29 +123,67 @@ static bool adds_to(const Plan *plan, Value *value, const Quad *phi, Map *proved
     return alternatives.count > 0;
 }
 
+/* `taken` if the test holds, and else `other`. */
+typedef struct {
+    const Quad *test;
+    Value *taken, *other;
+} Choice;
+
+/* The edge of `branch` that leads to the edge `into`, directly or through one block; or NULL. */
+static const Edge *side_of(const Quad *branch, const Edge *into)
+{
+    if (into->from != branch->block && into->from->preds.count == 1 && into->from->succs.count == 1)
+        into = into->from->preds.items[0];
+    return into->from == branch->block ? into : NULL;
+}
+
+/* A select, or the phi after a plain `if`. */
+static bool is_choice(const Plan *plan, const Value *value, Choice *choice)
+{
+    const Quad *def = computation_of(plan, value);
+    ValueVec alternatives = alternatives_of(plan, value);
+    if (alternatives.count != 2)
+        return false;
+    if (def->op == OP_SELECT) {
+        *choice = (Choice){defined_by(resolved(plan, arg(def, 2)), OP_COMPARE),
+                           alternatives.items[0], alternatives.items[1]};
+        return choice->test;
+    }
+    const Quad *branch = immediate_dominator(plan->loop->forest->dominators, def->block)->last;
+    const Edge *first = side_of(branch, def->block->preds.items[0]);
+    if (def->arg_count != 2 || branch->op != OP_BRANCH || !first ||
+        !side_of(branch, def->block->preds.items[1]))
+        return false;
+    bool first_if_true = first == branch->block->succs.items[0];
+    *choice =
+        (Choice){branch, alternatives.items[!first_if_true], alternatives.items[first_if_true]};
+    return true;
+}
+
+/* Of reals, only the plain form ignores a candidate that is NaN, and keeps the first of two zeros.
+ */
 bool is_contest(const Plan *plan, Value *value, const Quad *phi, Contest *contest)
 {
-    const Quad *select = computation_of(plan, value);
-    if (!select || select->op != OP_SELECT)
+    Choice choice;
+    if (!is_choice(plan, value, &choice) || choice.test->relation == REL_EQ ||
+        choice.test->relation == REL_NE)
         return false;
-    const Quad *test = defined_by(resolved(plan, arg(select, 2)), OP_COMPARE);
-    if (!test || test->relation == REL_EQ || test->relation == REL_NE)
-        return false;
-    Value *taken = resolved(plan, arg(select, 0)), *other = resolved(plan, arg(select, 1));
-    Value *x = resolved(plan, arg(test, 0)), *y = resolved(plan, arg(test, 1));
+    Value *taken = choice.taken, *other = choice.other;
+    Value *x = resolved(plan, arg(choice.test, 0)), *y = resolved(plan, arg(choice.test, 1));
     if ((taken != x || other != y) && (taken != y || other != x))
         return false;
-    Relation wins = taken == x ? test->relation : relation_swapped(test->relation);
+    Relation wins = taken == x ? choice.test->relation : relation_swapped(choice.test->relation);
     bool takes_new = depends_on_phi(plan, other, phi);
     *contest = (Contest){takes_new ? taken : other, takes_new ? other : taken,
                          wins == REL_LT || wins == REL_LE ? REL_LT : REL_GT};
-    return true;
+    return phi->type == TYPE_INTEGER ||
+           (phi->type == TYPE_REAL && takes_new && wins == contest->relation);
 }
 
 static bool is_extreme(const Plan *plan, Value *value, const Quad *phi)
 {
     Contest last, contest;
-    if (phi->type != TYPE_INTEGER || !is_contest(plan, value, phi, &last))
+    if (!is_contest(plan, value, phi, &last))
         return false;
     for (; value != phi->result; value = contest.kept)
         if (!is_contest(plan, value, phi, &contest) || contest.relation != last.relation)

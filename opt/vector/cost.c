@@ -13,6 +13,7 @@ enum {
     MAX_HEAD_START = 16,   /* iterations */
     SKIPPED_AT_ONCE = 8,   /* iterations, at least */
     SHORT_LOOP = 12,       /* iterations */
+    ESCAPE_PRICE = 16,
     LONG_LOOP = 32
 };
 
@@ -100,7 +101,17 @@ bool takes_turns(const Plan *plan)
     for (int i = 0; i < plan->carried.count; i++)
         if (plan->carried.items[i].kind == CARRY_SELDOM)
             return plan->can_escape || has_changing_overlap(plan);
-    return plan->divisions.count > 0 || has_changing_overlap(plan);
+    return plan->divisions.count > 0 || plan->fears_zero || has_changing_overlap(plan);
+}
+
+/* An escape is a mispredicted branch. If the scalar loop has no branch there, it runs many
+ * iterations in that time. */
+int price_of_start(const Plan *plan)
+{
+    if (!plan->has_rare_path && plan->divisions.count == 0)
+        return 2;
+    bool scalar_branches = plan->loop->block_count > 2 || plan->divisions.count > 0;
+    return scalar_branches && !has_byte_lanes(plan) ? ESCAPE_PRICE : 2 * ESCAPE_PRICE;
 }
 
 int head_start(const Plan *plan)
@@ -114,7 +125,7 @@ int head_start(const Plan *plan)
 int iterations_to_start(const Plan *plan)
 {
     if (takes_turns(plan))
-        return MAX(plan->least_iterations, SHORT_LOOP) + 4 * SHORT_LOOP;
+        return plan->least_iterations + 5 * MAX(price_of_start(plan), SHORT_LOOP / 2);
     bool may_stall = plan->has_early_exit && !only_skips(plan);
     return head_start(plan) + plan->least_iterations + (may_stall ? 2 * SHORT_LOOP : 0);
 }

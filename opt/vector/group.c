@@ -444,6 +444,21 @@ static Mask large_dividends(Part *part, const Quad *division)
     return mask_and(widener, large, block_mask(part, division->block));
 }
 
+static Mask lanes_won_by_zero(Part *part, const Carried *carried)
+{
+    Widener *widener = &part->widener;
+    const Quad *phi = carried->phi;
+    Value *next = resolved(part->plan, next_value(part->plan->loop, phi));
+    Mask mask = NO_LANES;
+    for (Contest contest; is_contest(part->plan, next, phi, &contest); next = contest.kept) {
+        Value *candidate = widen(widener, contest.candidate);
+        Mask wins = mask_of_vectors(widener, contest.relation, candidate, kept_for(part, carried));
+        Mask is_zero = mask_of_vectors(widener, REL_EQ, candidate, nothing_added(part, TYPE_REAL));
+        mask = mask_or(widener, mask, mask_and(widener, wins, is_zero));
+    }
+    return mask;
+}
+
 Mask escaping_lanes(Part *part)
 {
     const Plan *plan = part->plan;
@@ -455,8 +470,13 @@ Mask escaping_lanes(Part *part)
         mask = mask_or(widener, mask, failing_lanes(part, plan->char_checks.items[i]));
     for (int i = 0; i < plan->divisions.count; i++)
         mask = mask_or(widener, mask, large_dividends(part, plan->divisions.items[i]));
-    for (int i = 0; i < plan->carried.count; i++)
-        if (plan->carried.items[i].kind == CARRY_SELDOM && !plan->carried.items[i].reload)
-            mask = mask_or(widener, mask, seldom_lanes(part, plan->carried.items[i].phi));
+    for (int i = 0; i < plan->carried.count; i++) {
+        const Carried *carried = &plan->carried.items[i];
+        if (carried->kind == CARRY_SELDOM && !carried->reload)
+            mask = mask_or(widener, mask, seldom_lanes(part, carried->phi));
+        else if (carried->kind == CARRY_EXTREME && carried->phi->type == TYPE_REAL &&
+                 plan->fears_zero)
+            mask = mask_or(widener, mask, lanes_won_by_zero(part, carried));
+    }
     return mask;
 }

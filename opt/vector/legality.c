@@ -12,7 +12,7 @@
 enum {
     MAX_ATTEMPTS = 10,
     MAX_LOOP_SIZE = 160,
-    MAX_BYTE_DEPTH = 4,
+    MAX_DEPTH = 4,
     UNBOUNDED = 256
 };
 
@@ -32,7 +32,7 @@ static int64_t greatest(const Plan *plan, Value *value, const Quad *sum, int dep
         return (int64_t)MIN((uint64_t)value->constant.integer, UNBOUNDED);
     if (sum && value == sum->result)
         return 0;
-    if (is_invariant(plan->loop, value) || depth == MAX_BYTE_DEPTH)
+    if (is_invariant(plan->loop, value) || depth == MAX_DEPTH)
         return UNBOUNDED;
     const Quad *def = value->def;
     if (def->op == OP_ORD)
@@ -217,12 +217,28 @@ static bool can_trace(Plan *plan, Value *value, const Carried *carried, Map *see
     return can_choose(plan, def);
 }
 
+static bool may_be_negative_zero(const Plan *plan, Value *value, int depth)
+{
+    const Quad *def = resolved(plan, value)->def;
+    if (!def || depth == MAX_DEPTH)
+        return true;
+    if (def->op == OP_ADD)
+        return may_be_negative_zero(plan, arg(def, 0), depth + 1) &&
+               may_be_negative_zero(plan, arg(def, 1), depth + 1);
+    if (def->op == OP_SQRT)
+        return may_be_negative_zero(plan, arg(def, 0), depth + 1);
+    return def->op != OP_ABS && def->op != OP_TO_REAL &&
+           !(def->op == OP_MUL && arg(def, 0) == arg(def, 1));
+}
+
 static bool can_keep_extreme(Plan *plan, Value *value, const Quad *phi)
 {
     if (has_byte_lanes(plan))
         return refuse(plan, phi, "a value does not fit in a byte");
     for (Contest contest; is_contest(plan, value, phi, &contest); value = contest.kept) {
         VEC_PUSH(plan_arena(plan), &plan->widened, value->def);
+        if (phi->type == TYPE_REAL && may_be_negative_zero(plan, contest.candidate, 0))
+            plan->can_escape = plan->fears_zero = true;
         if (!can_widen(plan, contest.candidate, phi))
             return false;
     }

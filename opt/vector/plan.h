@@ -41,7 +41,7 @@ typedef struct {
 typedef enum {
     CARRY_COUNTER,  /* an induction variable */
     CARRY_SUM,      /* each lane keeps a part of it */
-    CARRY_EXTREME,  /* a least or greatest integer; each lane keeps its own */
+    CARRY_EXTREME,  /* a least or greatest number; each lane keeps its own */
     CARRY_PREVIOUS, /* something that the previous iteration computed afresh */
     CARRY_SELDOM,   /* most iterations leave it as it is, and the others escape */
 } CarryKind;
@@ -96,6 +96,9 @@ typedef struct Plan {
     EdgeVec escapes;
     QuadVec char_checks; /* a lane that would fail one escapes */
     QuadVec divisions;   /* and so does one with a dividend that is not small: see widen.h */
+    /* And so does one whose real extreme would become zero. Otherwise two lanes might end with 0.0
+     * and -0.0, and nothing would tell which came first. */
+    bool fears_zero;
     bool has_early_exit; /* some escape leaves the loop */
     VEC(Limit) limits;
     EdgeVec counted_stays; /* where the counted exits go on within the loop */
@@ -214,7 +217,8 @@ bool is_steady(const Plan *plan, Value *value);
 /* The operands of a select, or those of a phi that come from the region. Otherwise none. */
 ValueVec alternatives_of(const Plan *plan, const Value *value);
 
-/* `select` takes `candidate` if that stands in `relation` to the extreme so far, else `kept`. */
+/* A select or an `if` takes `candidate` if that stands in `relation` to the extreme so far, else
+ * `kept`. */
 typedef struct {
     Value *candidate, *kept;
     Relation relation;
@@ -258,6 +262,9 @@ bool only_skips(const Plan *plan);
 /* The scalar loop may go on for long after the vector loop has stopped, which is then worth
  * starting again: see resume.c. */
 bool takes_turns(const Plan *plan);
+
+/* How far the vector loop of such a plan must get to be worth starting, in iterations. */
+int price_of_start(const Plan *plan);
 
 /* How many iterations of a search come before its vector loop: see ahead.c. */
 int head_start(const Plan *plan);

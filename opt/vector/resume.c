@@ -1,23 +1,24 @@
 /* A loop whose lanes can escape runs in turns: a *stretch* of scalar iterations, then the vector
  * loop until it stops, and so on.
  *
- *     stretch := 8;
- *     again: (the scalar loop, for `stretch` iterations or until it ends)
+ *     again: stretch := debt if debt > 0, else just enough to pass the lane that escaped;
+ *     (the scalar loop, for `stretch` iterations or until it ends)
  *     (the vector loop)
- *     if (that got far) then stretch := 1 else stretch := 2 * stretch + 32;
+ *     credit := max(-debt, 0) + (the iterations that it ran) - (those that pay for a start);
+ *     if credit >= 0 then debt := -credit else debt := 2 * stretch + penalty;
  *     goto again
  *
- * So the compiler need not know that escapes are rare. Where they are not, the stretches grow, and
- * n iterations make about log n vain attempts.
+ * So the compiler need not know that escapes are rare. Where they are, a few short runs of the
+ * vector loop are paid for by the long ones. Where they are not, the stretches grow, and n
+ * iterations make about log n vain starts.
  *
  * The scalar loop goes first. A search that ends soon then never reaches the vector loop, which
  * starts only once a whole iteration has passed the early exits, as cells.c assumes. */
 #include "opt/vector/transform.h"
 
 enum {
-    FIRST_STRETCH = 8,
-    FAR_ENOUGH = 8, /* iterations that pay for one start of the vector loop */
-    PENALTY = 32
+    MOST_CREDIT = 128,
+    PENALTY = 4 /* times the price of a start */
 };
 
 typedef struct {
@@ -25,7 +26,8 @@ typedef struct {
     int counter;  /* the index of the carried value that measures progress */
     int64_t step; /* its step */
     Arrival again;
-    Quad *stretch;
+    Quad *debt;
+    Value *stretch;
     bool shares_test; /* the loop ends in a test of the counter, which can end the stretch too */
     ExitTest test;
 } Turns;
@@ -39,14 +41,19 @@ static bool find_shared_test(Turns *turns, const Value *next_counter)
            arg(test->branch, test->counter_arg) == next_counter;
 }
 
+/* x if it stands in the relation to the bound, and else the bound. */
+static Value *emit_bounded(Builder *builder, Value *x, Relation relation, Value *bound)
+{
+    return emit_select(builder, x, bound, emit_compare(builder, relation, x, bound));
+}
+
 /* Whatever `end` is, a counter that passes this limit passes the loop's own. */
 static Value *nearer_limit(const Turns *turns, Builder *builder, Value *end)
 {
     Value *limit = emit_linear(builder, &turns->test.limit);
     if (turns->test.relation == REL_LE || turns->test.relation == REL_GE)
         end = emit_moved(builder, end, -turns->step);
-    return emit_select(builder, end, limit,
-                       emit_compare(builder, turns->test.relation, end, limit));
+    return emit_bounded(builder, end, turns->test.relation, limit);
 }
 
 /* Starts the loop of turns, and returns the counter's value at the end of the stretch. */
@@ -56,10 +63,14 @@ static Value *begin_stretch(Turns *turns)
     Arrival start = open_preheader(plan);
     Arrival arrival = turns->again = begin_cycle(plan, &start);
     Builder builder = builder_in(plan, arrival.block);
-    turns->stretch = phi_new(arrival.block, "stretch", TYPE_INTEGER);
-    quad_set_arg(turns->stretch, 0, plan_number(plan, plan->has_rare_path ? FIRST_STRETCH : 1));
+    turns->debt = phi_new(arrival.block, "debt", TYPE_INTEGER);
+    quad_set_arg(turns->debt, 0, plan_number(plan, price_of_start(plan) / 2));
+    Value *to_pass_escape = plan_number(plan, only_skips(plan) ? 1 : group_size(plan));
+    turns->stretch =
+        emit_select(&builder, turns->debt->result, to_pass_escape,
+                    emit_compare(&builder, REL_GT, turns->debt->result, plan_number(plan, 0)));
     Value *end = emit_advanced(&builder, arrival.values[turns->counter],
-                               &(Linear){.constant = turns->step}, turns->stretch->result);
+                               &(Linear){.constant = turns->step}, turns->stretch);
     if (turns->shares_test)
         end = nearer_limit(turns, &builder, end);
     enter_scalar_loop(plan, &arrival);
@@ -91,18 +102,21 @@ static void end_stretch_at_test(const Turns *turns, const Arrival *pause, Value 
     edge_redirect(turns->test.stay, pause->block);
 }
 
-/* After a good run, the stretch need only get past the lane that escaped. */
-static Value *next_stretch(const Turns *turns, Builder *builder, Value *from, Value *to)
+/* Credit is counted in the counter's steps. */
+static Value *next_debt(const Turns *turns, Builder *builder, Value *from, Value *to)
 {
     const Plan *plan = turns->plan;
+    int64_t step = (int64_t)magnitude(turns->step), price = price_of_start(plan);
+    Value *zero = plan_number(plan, 0);
     Value *distance = turns->step > 0 ? emit_binary(builder, OP_SUB, to, from)
                                       : emit_binary(builder, OP_SUB, from, to);
-    Value *got_far = emit_compare(builder, REL_GE, distance,
-                                  plan_number(plan, FAR_ENOUGH * MAX(turns->step, -turns->step)));
-    Value *doubled = emit_binary(builder, OP_MUL, turns->stretch->result, plan_number(plan, 2));
-    Value *longer = emit_moved(builder, doubled, plan->can_escape ? PENALTY : 2);
-    return emit_select(builder, plan_number(plan, only_skips(plan) ? 1 : group_size(plan)), longer,
-                       got_far);
+    Value *before = emit_bounded(builder, turns->debt->result, REL_LT, zero);
+    Value *owed = emit_binary(builder, OP_SUB, emit_moved(builder, before, price * step), distance);
+    Value *doubled = emit_binary(builder, OP_MUL, turns->stretch, plan_number(plan, 2));
+    return emit_select(builder,
+                       emit_bounded(builder, owed, REL_GT, plan_number(plan, -MOST_CREDIT * step)),
+                       emit_moved(builder, doubled, MAX(PENALTY * price, group_size(plan))),
+                       emit_compare(builder, REL_LE, owed, zero));
 }
 
 void vectorize_in_turns(const Plan *plan)
@@ -124,7 +138,7 @@ void vectorize_in_turns(const Plan *plan)
     (turns.shares_test ? end_stretch_at_test : end_stretch)(&turns, &pause, begin_stretch(&turns));
 
     Builder builder = {.block = resumed.block, .pos = loop->header->last->pos};
-    Value *stretch =
-        next_stretch(&turns, &builder, pause.values[turns.counter], resumed.values[turns.counter]);
-    quad_set_arg(turns.stretch, close_cycle(plan, &turns.again, &resumed)->index, stretch);
+    Value *debt =
+        next_debt(&turns, &builder, pause.values[turns.counter], resumed.values[turns.counter]);
+    quad_set_arg(turns.debt, close_cycle(plan, &turns.again, &resumed)->index, debt);
 }

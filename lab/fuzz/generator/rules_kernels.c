@@ -65,7 +65,10 @@ const Rule kernel_work_rules[] = {
     {4, INT, "$v={$kernel_value}if $v {<|>|<=|>=} best then begin best := $v{||; k := i} end"},
     {2, ANY, "if $kernel_test then {k := 21|old := best|best := d * 256}"},
     {1, INT, "if a[i] {<|>} a[k] then k := i"},
-    {2, REAL, "$v={$kernel_value}if $v {<|>|>=} r then r := $v"},
+    {3, REAL, "$v={$kernel_value}if $v {<|>|>=} r then r := $v"},
+    {2, REAL,
+     "$v={{(x[i] - 4) * (a[i] div 97)|(4 - x[i]) * c[i] / (b[i] mod 9)|fabs(x[i]) * c[i]}}"
+     "if {$v < r|r < $v|not ($v <= r)} then r := $v"},
     {2, INT, "{c[i] := $kernel_element - old|sum := sum + old}; old := $kernel_value"},
     {1, CHAR, "{t[i] := letter|if s[i] = letter then sum := sum + 1}; letter := s[i]"},
     {1, ANY, "if $kernel_test then ok := {true|false|not ok}"},
@@ -131,9 +134,10 @@ const Rule kernel_rules[] = {
      "var s, t : array of char; var p, q : array of boolean; n, d : integer); "
      "var i, j, k, sum, best, old : integer; r : real; letter : char; ok : boolean; label out; "
      "var rows : array [3] of array [$z] of boolean; "
-     "begin sum := d; best := 50; $kernel_loop; out: writeInteger(i + 3 * k + 5 * sum + 7 * best + "
+     "begin sum := d; best := 50; r := {0|d|d}; $kernel_loop; out: writeInteger(i + 3 * k + 5 * "
+     "sum + 7 * best + "
      "old); "
-     "writeReal(r); writeChar(letter); writeBoolean(ok) end; "
+     "writeReal(r); writeBoolean(1 / r > 0); writeChar(letter); writeBoolean(ok) end; "
 
      "procedure $g(seed : integer); var a, b : array [$z] of integer; c : ^array of integer; "
      "x, y : array [$z] of real; s, t : array [$z] of char; p, q : array [$z] of boolean; "

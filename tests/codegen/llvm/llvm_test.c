@@ -46,10 +46,11 @@ TEST(the_text_states_true_facts_and_no_false_ones)
         assert_lacks(ir, false_facts[i]);
 }
 
-TEST(vector_loops_get_a_second_copy_of_the_program_unless_march_decides)
+TEST(vector_loops_get_more_copies_of_the_program_unless_march_decides)
 {
     const char *source = read_whole_file("examples/passes/vectorize.pcl");
     assert_contains(ir_of("-O3", source), "@pcl-v3.vectors");
+    assert_contains(ir_of("-O3", source), "@pcl-v4.vectors");
     assert_lacks(ir_of("-O3 -march=x86-64-v3", source), "@pcl_vector_size");
     if (!lacks_llvm())
         shell_output("pclc --backend=llvm -O3 p.pcl && for cpu in x86-64 x86-64-v3; do "

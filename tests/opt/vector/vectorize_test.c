@@ -6,28 +6,34 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The statements, on line 5, run for every n up to 80, first on separate arrays and then on shared
- * ones, with d from -20 to 20. `i` starts at 20, and the arrays have 120 elements. */
+/* The statements, on line 5, run for 81 values of n from 20 to 260, which leave every remainder of
+ * a vector: first on separate arrays and then on shared ones, with d from -20 to 20. `i` starts at
+ * 20, and the arrays have 300 elements. */
 static const char *kernel(const char *statements)
 {
     return arena_printf(
         test_arena(),
-        "program test; var u, v : array [120] of integer; g, h : array [120] of real;\n"
-        "  e, f : array [120] of char; o : array [120] of boolean; z, seed, hash : integer;\n"
+        "program test; var u, v : array [300] of integer; g, h : array [300] of real; w : array "
+        "[2] of array [300] of boolean;\n"
+        "  e, f : array [300] of char; o : array [300] of boolean; z, seed, hash : integer;\n"
         "procedure run(var a, b : array of integer; var x, y : array of real; var s, t : array of "
         "char; var p : array of boolean; n, d : integer);\n"
-        "  var i, j, k, m : integer; r : real; ok : boolean; label out;\n"
+        "  var i, j, k, m : integer; r, q : real; ok : boolean; label out;\n"
         "begin i := 20; m := 50; %s;\n"
-        "  out: writeInteger(i + 1000 * k + 77 * m); writeReal(r); writeBoolean(ok) end;\n"
-        "procedure stir(); var i : integer; begin while i < 120 do begin\n"
+        "  out: writeInteger(i + 1000 * k + 77 * m); writeReal(r); writeReal(1 / q); "
+        "writeBoolean(ok) end;\n"
+        "procedure stir(); var i : integer; begin while i < 300 do begin\n"
         "  hash := hash * 31 + u[i] + 3 * v[i] + ord(e[i]) + 5 * ord(f[i]) + round(64 * h[i]);\n"
-        "  if o[i] then hash := hash + 1; seed := seed * 48271 mod 2147483647;\n"
+        "  if (o[i] <> w[0][i]) <> w[1][i] then hash := hash + 1; seed := seed * 48271 mod "
+        "2147483647;\n"
         "  u[i] := seed mod 101; v[i] := seed mod 89 - 1; g[i] := seed mod 63 / 7; h[i] := i / 3;\n"
-        "  e[i] := chr(90 + seed mod 37); f[i] := 'a'; o[i] := seed mod 5 = 0; i := i + 1 end;\n"
+        "  e[i] := chr(90 + seed mod 37); f[i] := 'a'; o[i] := seed mod 5 = 0; w[0][i] := seed mod "
+        "3 = 0; w[1][i] := false; i := i + 1 end;\n"
         "  writeInteger(hash) end;\n"
         "begin seed := 1; while z <= 80 do begin\n"
-        "  stir(); run(u, v, g, h, e, f, o, 20 + z, z mod 41 - 20);\n"
-        "  stir(); run(v, v, h, h, e, e, o, 20 + z, z mod 41 - 20); z := z + 1 end; stir() end.\n",
+        "  stir(); run(u, v, g, h, e, f, o, 20 + 3 * z, z mod 41 - 20);\n"
+        "  stir(); run(v, v, h, h, e, e, o, 20 + 3 * z, z mod 41 - 20); z := z + 1 end; stir() "
+        "end.\n",
         statements);
 }
 
@@ -46,11 +52,11 @@ static const char *remarks_on(const char *options, const char *statements)
     return shell_output("pclc " OPTIONS " %s --remarks --function=run -i p.pcl 2>&1", options);
 }
 
-/* The interpreter also reports any access outside an array. */
+/* The interpreter also reports any access outside an array, and has long vectors anywhere. */
 static void assert_runs_alike(void)
 {
     Outcome expected = shell("pclc run -w --interpret p.pcl");
-    static const char *const ways[] = {"--interpret", "--verify"};
+    static const char *const ways[] = {"--interpret", "--interpret -march=x86-64-v3", "--verify"};
     for (int i = 0; i < COUNT_OF(ways); i++) {
         Outcome run = shell("pclc run " OPTIONS " %s p.pcl", ways[i]);
         ck_assert_msg(strcmp(run.out, expected.out) == 0, "the output differs with %s", ways[i]);
@@ -77,8 +83,20 @@ static const Case vectorised[] = {
     {UP("p[i] := ord(s[i]) < a[i] + 50"), "narrow"},
     {UP("if (s[i] = 'a') or (s[i] = 'e') then k := k + 1"), "count-bits"},
     {UP("if ord(s[i]) >= 97 then t[i] := chr(ord(s[i]) - 32) else t[i] := s[i]"), "32 iterations"},
+    {UP("if p[i] then w[1][i] := w[0][i + d]"), "(64 with AVX-512), where"},
+    {UP("if w[0][d + 40] and w[0][i + 1] then w[0][i] := true"), "do not overlap"},
+    {UP("if x[50] + y[i] < x[i] then x[i] := x[50] + y[i]"), "do not overlap"},
+
+    /* Extremes of reals. Zeros of both signs, and NaN, are among the candidates. */
+    {UP("if fabs(x[i] - y[i]) > r then r := fabs(x[i] - y[i])"), "(8 with AVX-512) ["},
+    {"q := -1; " UP("r := (x[i] - 4) * (a[i] div 100) / (b[i] mod 9) - a[i] mod 100 div 8; if r > "
+                    "q then q := r"),
+     "(8 with AVX-512)"},
+    {"q := 1; " UP("r := (x[i] - 4) * (a[i] div 128); if r < q then q := r"), "(8 with AVX-512) ["},
 
     /* Searches and rare guards. */
+    {"while (i < n) and not ok do if a[i] = d then ok := true else i := i + 1",
+     "until one would leave"},
     {"a[n] := 99; while a[i] < 95 do i := i + 1", "lowest-bit"},
     {"a[0] := 0; i := n; while a[i] > 3 do i := i - 1", "highest-bit"},
     {"s[n] := '!'; while s[i] <> '!' do i := i + 1", "32 iterations"},
@@ -90,7 +108,7 @@ static const Case vectorised[] = {
     {UP("if (a[i] < 70) and (b[i] + 1 > b[110]) then b[110] := b[i] + 1") "; k := b[110]",
      "rare `if`"},
     {UP("if a[i] > 50 then k := d"), "rare `if`"},
-    {UP("if x[i] > r then r := x[i]"), "rare `if`"},
+    {UP("if x[i] >= r then r := x[i]"), "rare `if`"},
     {UP("if a[i] < 3 then begin writeInteger(i); a[i + 2] := 0 end"), "rare `if`"},
 
     /* Outer loops. */
@@ -100,11 +118,18 @@ static const Case vectorised[] = {
     {"k := 0; while k < n div 4 do begin r := 0; j := 0; while j < d mod 2 + 2 do begin "
      "r := r + x[k * 3 + j] * x[j]; j := j + 1 end; y[k + 80] := r; k := k + 1 end",
      "outer loop: 8"},
+    {"k := 0; while k < n div 3 do begin r := 0; j := 0; while j < d mod 2 + 2 do begin "
+     "r := r + x[j + 110] * x[j * 33 + k]; j := j + 1 end; "
+     "if r > q then begin q := r; m := k; writeReal(r) end; b[a[k] + 210] := k; k := k + 1 end",
+     "outer loop for AVX-512: 32"},
+    {"k := 0; while k < n div 3 do begin h[k] := 0; j := 0; while j < d mod 2 + 2 do begin "
+     "h[k] := h[k] + g[j + 110] * g[j * 33 + k]; j := j + 1 end; k := k + 1 end",
+     "outer loop: 16"},
 
     /* Faults in the middle of a group. */
     {"while a[i] < 200 - n - n do i := i + 1; i := 0; while a[i] < n + 20 do i := i + 1", "8 iter"},
     {UP("t[i] := chr(a[i] + n + 70)"), "4 iterations"},
-    {UP("if ord(s[i]) > 125 then b[i + 3 * d] := 0"), "vectorised the loop"},
+    {UP("if ord(s[i]) > 125 then b[i + 4 * d] := 0"), "vectorised the loop"},
 };
 
 TEST_ROWS(vector_loops_do_what_scalar_ones_would, COUNT_OF(vectorised))
@@ -161,11 +186,45 @@ TEST(stored_vector_loops_suit_any_processor_and_can_be_optimised_again)
 {
     write_test_file("p.pcl", kernel(UP("if a[i] > 30 then k := k + b[i]")));
     shell_output("pclc run -w --interpret p.pcl >expected && "
-                 "pclc " OPTIONS " -march=x86-64-v3 -i p.pcl >p.imm && "
+                 "pclc " OPTIONS " -march=x86-64-v4 -i p.pcl >p.imm && "
                  "pclc run -O3 --verify p.imm | cmp - expected && "
                  "pclc run -O1 -march=x86-64 p.imm | cmp - expected && "
                  "PCL_CPU=x86-64 pclc run p.imm | cmp - expected");
     ck_assert_int_lt(quadruples_executed("x86-64-v3"), quadruples_executed("x86-64"));
+    ck_assert_int_lt(quadruples_executed("x86-64-v4"), quadruples_executed("x86-64-v3"));
+}
+
+TEST(long_vectors_are_made_only_for_instruction_sets_that_have_them)
+{
+    write_test_file("p.pcl", kernel(UP("b[i] := a[i] + 1")));
+    assert_contains(shell_output("pclc " OPTIONS " -f p.pcl"), "zmm");
+    assert_lacks(shell_output("pclc " OPTIONS " -march=x86-64-v3 -f p.pcl"), "zmm");
+    const char *code = shell_output("pclc " OPTIONS " -march=x86-64-v4 -f p.pcl");
+    assert_contains(code, "zmm");
+    assert_lacks(code, "pcl_vector_size");
+}
+
+TEST(a_stored_load_of_a_vector_is_no_constant)
+{
+    write_test_file("p.imm",
+                    "; pclc-imm 1\n; global zeros: 32 bytes\n1: unit, main, -, -\n"
+                    "2: supports, 32, -, has\n3: =, has, false, 9\n"
+                    "4: :=.char.32, [@zeros], -, v\n5: set=, v, v, m\n6: mask-bits, m, -, x\n"
+                    "7: par, x, V, -\n8: call, -, -, writeInteger\n9: endu, main, -, -\n");
+    ck_assert_str_eq(shell_output("pclc run --interpret --verify -O2 p.imm"), "4294967295");
+}
+
+/* The check of `a` says nothing of `b`, which ends at the element that ends the search. */
+TEST(the_length_of_one_array_does_not_vouch_for_another)
+{
+    write_test_file(
+        "p.pcl",
+        "program p; var a : array [99] of integer; c, d : ^array of integer;\n"
+        "function f(var b : array of integer) : integer;\n"
+        "begin while (result < 99) and (a[result] = b[result]) do result := result + 1 end;\n"
+        "begin new [41] c; new [50] d; a[readInteger()] := 1; writeInteger(f(c^) + f(d^)) end.\n");
+    ck_assert_str_eq(shell_output("echo 40 | pclc run --interpret " OPTIONS " -fno-checks p.pcl"),
+                     "80");
 }
 
 TEST(a_processor_without_avx_runs_the_scalar_loops)
