@@ -72,7 +72,7 @@ static Arrival align_cell(const Plan *plan, const Arrival *start, const Cell *ce
 /* The original loop only does the last few iterations. */
 void vectorize_ahead(const Plan *plan)
 {
-    Block *plain = split_off_plain_copy(plan, plan->least_iterations);
+    Block *plain = split_off_plain_copy(plan);
     Arrival start = open_preheader(plan);
     start = admit_arrival(plan, &start, TEST_LIMITS | TEST_MEMORY, plan->least_iterations, plain);
     if (plan->aligned)
@@ -88,9 +88,9 @@ void vectorize_ahead(const Plan *plan)
  * Many searches end at once, and nothing tells that beforehand. So their first iterations stay
  * scalar, as a *head start*: straight-line code, in which the limits are known to hold.
  *
- *     if i + 20 < n then begin
- *       if a[i] = x then goto found; ... if a[i + 11] = x then goto found;
- *       (the vector loop, from i + 12 on)
+ *     if i + 24 < n then begin
+ *       if a[i] = x then goto found; ... if a[i + 15] = x then goto found;
+ *       (the vector loop, from i + 16 on)
  *     end;
  *     (the loop as it was)
  *
@@ -102,10 +102,10 @@ void vectorize_search(const Plan *plan)
     loop_close(plan->loop, plan_arena(plan));
     Arrival start = open_preheader(plan), plain = start;
     plain.block = block_after(start.block);
-    Arrival admitted = admit_arrival(plan, &start, TEST_COUNT | TEST_LIMITS,
-                                     iterations_to_start(plan), plain.block);
+    Arrival admitted =
+        admit_arrival(plan, &start, TEST_COUNT | TEST_LIMITS, plan->entry_iterations, plain.block);
     enter_scalar_loop(plan, &admitted);
-    for (int i = 0; i < head_start(plan); i++)
+    for (int i = 0; i < plan->head_start; i++)
         peel_within_limits(plan);
 
     Arrival rest = open_preheader(plan);

@@ -89,13 +89,13 @@ void enter_scalar_loop(const Plan *plan, const Arrival *arrival)
                      arrival->values[i]);
 }
 
-Block *split_off_plain_copy(const Plan *plan, int iterations)
+Block *split_off_plain_copy(const Plan *plan)
 {
     Arrival start = at_preheader(plan);
     Builder builder = builder_at_end(start.block);
     builder.pos = plan->loop->header->last->pos;
     Iteration first = iteration_with(plan, &builder, start.values);
-    Guard guard = guard_for_vectors(&first, iterations);
+    Guard guard = guard_for_vectors(&first, plan->entry_iterations);
     Clone copy = loop_duplicate(plan->loop, &guard, plan_arena(plan));
     if (guard.conditions.count > 1)
         start.block->succs.items[0]->percent = PERCENT_LONG;

@@ -37,8 +37,8 @@ Arrival open_preheader(const Plan *plan);
 /* Makes the arrival the scalar loop's preheader, once the old one is open. */
 void enter_scalar_loop(const Plan *plan, const Arrival *arrival);
 
-/* Copies the loop, for processors without vectors and for runs of fewer iterations than given.
- * These then run the code that they would without this pass. Returns the copy's preheader. */
-Block *split_off_plain_copy(const Plan *plan, int iterations);
+/* Copies the loop, for processors without vectors and for runs that are too short. These then run
+ * the code that they would without this pass. Returns the copy's preheader. */
+Block *split_off_plain_copy(const Plan *plan);
 
 #endif

@@ -354,10 +354,13 @@ static bool has_limit(Plan *plan)
 static bool try_attempt(Plan *plan, LoopWork *work, Attempt attempt)
 {
     *plan = (Plan){.work = work, .loop = work->loop, .attempt = attempt};
-    return find_region(plan) && classify_carried(plan) && find_cells(plan) && take_checks(plan) &&
-           has_limit(plan) && can_test_escapes(plan) && can_have_effects(plan) &&
-           lanes_suit_cells(plan) && cells_are_safe(plan) && test_dependences(plan) &&
-           plan_pays(plan);
+    bool is_legal = find_region(plan) && classify_carried(plan) && find_cells(plan) &&
+                    take_checks(plan) && has_limit(plan) && can_test_escapes(plan) &&
+                    can_have_effects(plan) && lanes_suit_cells(plan) && cells_are_safe(plan) &&
+                    test_dependences(plan);
+    if (is_legal)
+        set_pace(plan);
+    return is_legal && plan_pays(plan);
 }
 
 /* The blocks under an `if` that do more than compute. */

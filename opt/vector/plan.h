@@ -9,7 +9,7 @@
  * The scalar loop stays, and does all else: it reports every error, and it runs the last iteration,
  * so the code after the loop reads what it always did.
  *
- * region.c, carried.c, cells.c and legality.c fill the plan in, and cost.c judges it. */
+ * region.c, carried.c, cells.c, legality.c and pace.c fill the plan in; cost.c judges it. */
 #ifndef OPT_VECTOR_PLAN_H
 #define OPT_VECTOR_PLAN_H
 
@@ -81,6 +81,13 @@ typedef struct {
     bool changes; /* from group to group, so each group tests it */
 } Overlap;
 
+/* How the vector loop is joined to the scalar one: see transform.h. */
+typedef enum {
+    JOIN_AHEAD,
+    JOIN_AS_SEARCH,
+    JOIN_IN_TURNS,
+} Joining;
+
 /* The choices that one attempt at a plan starts from. */
 typedef struct {
     Type lanes;       /* a vector of bytes, or one of integers for lanes of 8 bytes */
@@ -113,10 +120,14 @@ typedef struct Plan {
     bool can_escape;
     bool has_rare_path; /* a lane can escape by an `if` or an exit of the program's own */
 
-    /* Chosen by cost.c. */
-    int parts;            /* vectors in a group */
-    int least_iterations; /* with fewer ahead, the vector loop is not entered */
-    const Cell *aligned;  /* in runs of ALIGNED_LOOP iterations or more; or NULL */
+    /* Chosen by pace.c. */
+    int parts; /* vectors in a group */
+    Joining joining;
+    int entry_iterations; /* a shorter run is left to the loop as it was */
+    int least_iterations; /* with fewer ahead, the vector loop does not start */
+    const Cell *aligned;  /* JOIN_AHEAD: in runs of ALIGNED_LOOP iterations or more; or NULL */
+    int head_start;       /* JOIN_AS_SEARCH: the scalar iterations that come first */
+    int start_price; /* JOIN_IN_TURNS: the iterations that pay for one start of the vector loop */
 
     /* The same plan with long vectors, whose loop stands before this one's; or NULL. */
     const struct Plan *longer;
@@ -254,23 +265,17 @@ bool make_plan(Plan *plan, LoopWork *work);
 /* The plan's attempt again with long vectors, or NULL if they are not legal or do not pay. */
 const Plan *plan_long_vectors(const Plan *plan);
 
-/* ---- cost.c ---- */
+/* ---- pace.c ---- */
 
 /* The group has no effect but to step the counters, so it can also stop at the escaping lane. */
 bool only_skips(const Plan *plan);
 
-/* The scalar loop may go on for long after the vector loop has stopped, which is then worth
- * starting again: see resume.c. */
-bool takes_turns(const Plan *plan);
+/* The loop is known to repeat fewer times than that. */
+bool is_shorter_than(const Plan *plan, int iterations);
 
-/* How far the vector loop of such a plan must get to be worth starting, in iterations. */
-int price_of_start(const Plan *plan);
+void set_pace(Plan *plan);
 
-/* How many iterations of a search come before its vector loop: see ahead.c. */
-int head_start(const Plan *plan);
-
-/* With fewer iterations than this, the loop is better off as it was. */
-int iterations_to_start(const Plan *plan);
+/* ---- cost.c ---- */
 
 bool plan_pays(Plan *plan);
 

@@ -1,10 +1,10 @@
 /* A loop whose lanes can escape runs in turns: a *stretch* of scalar iterations, then the vector
  * loop until it stops, and so on.
  *
- *     again: stretch := debt if debt > 0, else just enough to pass the lane that escaped;
+ *     again: if debt > 0 then stretch := debt else stretch := (enough to pass the escaping lane);
  *     (the scalar loop, for `stretch` iterations or until it ends)
  *     (the vector loop)
- *     credit := max(-debt, 0) + (the iterations that it ran) - (those that pay for a start);
+ *     credit := max(-debt, 0) + (the iterations that it ran) - (the price of a start);
  *     if credit >= 0 then debt := -credit else debt := 2 * stretch + penalty;
  *     goto again
  *
@@ -64,7 +64,7 @@ static Value *begin_stretch(Turns *turns)
     Arrival arrival = turns->again = begin_cycle(plan, &start);
     Builder builder = builder_in(plan, arrival.block);
     turns->debt = phi_new(arrival.block, "debt", TYPE_INTEGER);
-    quad_set_arg(turns->debt, 0, plan_number(plan, price_of_start(plan) / 2));
+    quad_set_arg(turns->debt, 0, plan_number(plan, plan->start_price / 2));
     Value *to_pass_escape = plan_number(plan, only_skips(plan) ? 1 : group_size(plan));
     turns->stretch =
         emit_select(&builder, turns->debt->result, to_pass_escape,
@@ -102,11 +102,11 @@ static void end_stretch_at_test(const Turns *turns, const Arrival *pause, Value 
     edge_redirect(turns->test.stay, pause->block);
 }
 
-/* Credit is counted in the counter's steps. */
+/* A debt is in iterations. Credit is a distance of the counter, which saves a division. */
 static Value *next_debt(const Turns *turns, Builder *builder, Value *from, Value *to)
 {
     const Plan *plan = turns->plan;
-    int64_t step = (int64_t)magnitude(turns->step), price = price_of_start(plan);
+    int64_t step = (int64_t)magnitude(turns->step), price = plan->start_price;
     Value *zero = plan_number(plan, 0);
     Value *distance = turns->step > 0 ? emit_binary(builder, OP_SUB, to, from)
                                       : emit_binary(builder, OP_SUB, from, to);
@@ -122,12 +122,11 @@ static Value *next_debt(const Turns *turns, Builder *builder, Value *from, Value
 void vectorize_in_turns(const Plan *plan)
 {
     const Loop *loop = plan->loop;
-    split_off_plain_copy(plan, iterations_to_start(plan));
+    split_off_plain_copy(plan);
     const Carried *counter = plan_counter(plan);
     Turns turns = {plan, (int)(counter - plan->carried.items),
                    .step = constant_step(form_of(plan, counter->phi->result))};
-    Arrival pause = {.block =
-                         block_new(loop->header->function, loop->blocks[loop->block_count - 1])};
+    Arrival pause = {.block = block_after(loop->blocks[loop->block_count - 1])};
     for (int i = 0; i < plan->carried.count; i++)
         pause.values[i] = next_value(loop, plan->carried.items[i].phi);
 
@@ -137,7 +136,7 @@ void vectorize_in_turns(const Plan *plan)
     turns.shares_test = find_shared_test(&turns, pause.values[turns.counter]);
     (turns.shares_test ? end_stretch_at_test : end_stretch)(&turns, &pause, begin_stretch(&turns));
 
-    Builder builder = {.block = resumed.block, .pos = loop->header->last->pos};
+    Builder builder = builder_in(plan, resumed.block);
     Value *debt =
         next_debt(&turns, &builder, pause.values[turns.counter], resumed.values[turns.counter]);
     quad_set_arg(turns.debt, close_cycle(plan, &turns.again, &resumed)->index, debt);

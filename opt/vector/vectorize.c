@@ -134,9 +134,9 @@ static void carry_out(const Plan *plan, Block *first_test)
     plan->loop->header->is_vectorized = true;
     if (first_test)
         vectorize_scan(plan, first_test);
-    else if (takes_turns(plan))
+    else if (plan->joining == JOIN_IN_TURNS)
         vectorize_in_turns(plan);
-    else if (plan->has_early_exit)
+    else if (plan->joining == JOIN_AS_SEARCH)
         vectorize_search(plan);
     else
         vectorize_ahead(plan);
@@ -152,7 +152,7 @@ static bool vectorize_innermost(LoopWork *work)
     if (!make_plan(&plan, work))
         return give_up(work, plan.culprit, plan.reason);
     if ((!context->is_late && had_better_wait(&plan)) ||
-        !afford(work, FIXED_GROWTH + (plan.parts + 1 + head_start(&plan) / 2) * loop_size(loop)))
+        !afford(work, FIXED_GROWTH + (plan.parts + 1 + plan.head_start / 2) * loop_size(loop)))
         return false;
     /* A scan mostly ends within one group, so long vectors have nothing to add. */
     Block *first_test = find_first_test(&plan);

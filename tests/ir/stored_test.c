@@ -33,6 +33,16 @@ TEST_ROWS(the_sample_of_vectors_runs, COUNT_OF(ways_to_run))
                      "2");
 }
 
+TEST(the_sample_of_long_vectors_runs)
+{
+    /* The root of the last square but one of 0 to 7; and 64 bytes that are equal. */
+    ck_assert_str_eq(
+        shell_output(
+            "PCL_CPU= pclc run --interpret \"$ROOT\"/tests/ir/stored/version1_long_vectors.imm"),
+        "6.0"
+        "64");
+}
+
 static const char *const levels[] = {"-O0", "-O1", "-O3", "-O3 --verify"};
 
 TEST_ROWS(every_example_reads_back_to_the_same_bytes, COUNT_OF(levels))
