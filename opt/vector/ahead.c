@@ -95,7 +95,7 @@ void vectorize_ahead(const Plan *plan)
  *     (the loop as it was)
  *
  * The tests and steps that this saves pay for starting the vector loop, wherever the search ends.
- * And a whole iteration has passed the early exits by then, as cells.c assumes. */
+ * And a whole iteration has passed the early exits by then, as existence.c assumes. */
 
 void vectorize_search(const Plan *plan)
 {

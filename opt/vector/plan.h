@@ -9,7 +9,7 @@
  * The scalar loop stays, and does all else: it reports every error, and it runs the last iteration,
  * so the code after the loop reads what it always did.
  *
- * region.c, carried.c, cells.c, legality.c and pace.c fill the plan in; cost.c judges it. */
+ * legality.c fills the plan in, with the files named below, and cost.c judges it. */
 #ifndef OPT_VECTOR_PLAN_H
 #define OPT_VECTOR_PLAN_H
 
@@ -72,6 +72,11 @@ typedef struct {
     bool is_always_stored;
     bool exists; /* in every lane, whatever the masks */
 } Cell;
+
+static inline bool moves_by_one(const Cell *cell)
+{
+    return cell->walk == WALK_UP || cell->walk == WALK_DOWN;
+}
 
 /* Two cells that may lie too close. They do if the bytes from `other` up to `stored`, times
  * `sign`, are from `least` to `least + 2^bits - 1`. */
@@ -247,14 +252,18 @@ Cell *cell_of(const Plan *plan, const Quad *access);
 /* Nothing can have changed the element between the load and the end of the block. */
 bool is_fresh(const Quad *load, const Block *block);
 
-/* A limit keeps the cell's index inside its array. */
-bool has_open_check(const Plan *plan, const Cell *cell);
-
 bool has_changing_overlap(const Plan *plan);
 
 /* Once it is known which cells are read. */
-bool cells_are_safe(Plan *plan);
 bool test_dependences(Plan *plan);
+
+/* ---- existence.c ---- */
+
+/* A limit keeps the cell's index inside its array. */
+bool has_open_check(const Plan *plan, const Cell *cell);
+
+/* Once it is known which cells are read: whether every lane stays inside their arrays. */
+bool cells_are_safe(Plan *plan);
 
 /* ---- legality.c ---- */
 

@@ -13,7 +13,7 @@
  * iterations make about log n vain starts.
  *
  * The scalar loop goes first. A search that ends soon then never reaches the vector loop, which
- * starts only once a whole iteration has passed the early exits, as cells.c assumes. */
+ * starts only once a whole iteration has passed the early exits, as existence.c assumes. */
 #include "opt/vector/transform.h"
 
 enum {

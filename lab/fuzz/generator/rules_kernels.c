@@ -69,6 +69,11 @@ const Rule kernel_work_rules[] = {
     {2, REAL,
      "$v={{(x[i] - 4) * (a[i] div 97)|(4 - x[i]) * c[i] / (b[i] mod 9)|fabs(x[i]) * c[i]}}"
      "if {$v < r|r < $v|not ($v <= r)} then r := $v"},
+    /* The test is all that keeps the element inside its array, or nearly. */
+    {2, ANY,
+     "if {i < n - 30|i + 30 < n|(a[i] > d) and (i < 99)|(a[i] < 5) and (a[i] > n)|ord(s[i]) > n|"
+     "$kernel_test and (n < 100)} then {q[i + 49] := true|sum := sum + c[i + 49]|t[i + 49] := "
+     "s[i]}"},
     {2, INT, "{c[i] := $kernel_element - old|sum := sum + old}; old := $kernel_value"},
     {1, CHAR, "{t[i] := letter|if s[i] = letter then sum := sum + 1}; letter := s[i]"},
     {1, ANY, "if $kernel_test then ok := {true|false|not ok}"},
