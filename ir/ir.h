@@ -135,7 +135,7 @@ struct Block {
     EdgeVec preds, succs;
     Block *prev, *next; /* in the order of printing */
     bool is_cold;       /* a hint, on a loop's header: not worth making larger to make faster */
-    bool is_vectorized; /* likewise: a vector loop does most of this loop's work */
+    bool is_vectorized; /* likewise: it is a vector loop, or serves one */
     bool is_brief;      /* likewise: it runs only the few iterations that another loop has left */
 };
 

@@ -56,7 +56,7 @@ static Arrival align_cell(const Plan *plan, const Arrival *start, const Cell *ce
     Arrival admitted =
         admit_arrival(plan, start, TEST_COUNT | TEST_LIMITS, ALIGNED_LOOP, skipped.block);
     Arrival top = begin_cycle(plan, &admitted), body = top, aligned = top;
-    top.block->is_brief = top.block->is_vectorized = true;
+    top.block->is_brief = true;
     aligned.block = block_after(top.block);
     body.block = block_after(top.block);
     Builder builder = builder_in(plan, top.block);

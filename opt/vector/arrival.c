@@ -45,6 +45,7 @@ Arrival begin_cycle(const Plan *plan, const Arrival *start)
     Arrival top = {.block = block_after(start->block)};
     Builder builder = builder_in(plan, start->block);
     emit_jump(&builder, top.block);
+    top.block->is_vectorized = true;
     for (int i = 0; i < plan->carried.count; i++) {
         const Value *model = plan->carried.items[i].phi->result;
         Quad *phi = phi_new(top.block, model->name, model->type);

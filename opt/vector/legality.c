@@ -401,6 +401,15 @@ static bool loop_touches_bytes(const Loop *loop)
     return false;
 }
 
+static SmallSet inner_loops(const Loop *loop)
+{
+    SmallSet blocks = 0;
+    for (int i = 0; i < loop->block_count; i++)
+        if (innermost_loop(loop->forest, loop->blocks[i]) != loop)
+            blocks |= block_bit(loop, loop->blocks[i]);
+    return blocks;
+}
+
 bool make_plan(Plan *plan, LoopWork *work)
 {
     const Loop *loop = work->loop;
@@ -408,7 +417,7 @@ bool make_plan(Plan *plan, LoopWork *work)
         return refuse(plan, loop->header->last, "it is too long");
     if (loop->has_irregular_cycle)
         return refuse(plan, loop->header->last, "`goto` makes another cycle inside it");
-    Attempt attempt = {0};
+    Attempt attempt = {.aside = inner_loops(loop)};
     Plan first = {0};
     for (int i = 0; i < MAX_ATTEMPTS; i++) {
         attempt.lanes = TYPE_BYTE32;

@@ -90,4 +90,5 @@ void vectorize_nest(Nest *nest, Type lanes)
                 add_vector_sum(&bundle, phi, &after);
     }
     jam_end(nest);
+    nest->strided.header->is_vectorized = true;
 }

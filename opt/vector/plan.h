@@ -1,4 +1,5 @@
-/* The plan for vectorising one innermost loop. Making it changes nothing.
+/* The plan for vectorising one loop, which is innermost but for loops that are set aside. Making it
+ * changes nothing.
  *
  * A vector loop runs a *group* of iterations at a time, each in a lane. It runs only the *region*:
  * the loop's blocks without those that are *set aside* because they cannot be vectorised. Branches

@@ -109,6 +109,7 @@ static void open_loop(VectorLoop *loop)
     const Plan *plan = loop->plan;
     Block *preheader = loop->builder.block;
     loop->header = block_after(preheader);
+    loop->header->is_vectorized = true;
     emit_jump(&loop->builder, loop->header);
     loop->builder.block = loop->header;
     loop->setup = builder_at_end(preheader);

@@ -19,14 +19,37 @@ enum {
     FIXED_GROWTH = 30
 };
 
+static const char TOO_LARGE[] = "its subprogram has grown too much already";
+
 /* Not a checked copy, and neither a vector loop nor the scalar loop beside one. */
-static bool is_candidate(const Loop *loop)
+static bool is_undecided(const Loop *loop)
+{
+    return !loop_is_cold(loop) && !loop->header->is_vectorized &&
+           !(loop->parent && loop->parent->header->is_vectorized);
+}
+
+static bool holds_vectors(const Loop *loop)
 {
     for (int i = 0; i < loop->block_count; i++)
         if (block_needs_vectors(loop->blocks[i]))
-            return false;
-    return !loop_is_cold(loop) && !loop->header->is_vectorized &&
-           !(loop->parent && loop->parent->header->is_vectorized);
+            return true;
+    return false;
+}
+
+static bool is_candidate(const Loop *loop)
+{
+    return is_undecided(loop) && !holds_vectors(loop);
+}
+
+/* What a remark on the whole loop points at. An inverted loop has its own test last. */
+static const Quad *test_of(const Loop *loop)
+{
+    for (int i = loop->block_count - 1; i > 0; i--)
+        for (int j = 0; j < loop->blocks[i]->succs.count; j++)
+            if (!loop_contains(loop, successor(loop->blocks[i], j)) &&
+                runs_every_iteration(loop, loop->blocks[i]))
+                return loop->blocks[i]->last;
+    return loop->header->last;
 }
 
 static bool give_up(LoopWork *work, const Quad *culprit, const char *reason)
@@ -34,12 +57,6 @@ static bool give_up(LoopWork *work, const Quad *culprit, const char *reason)
     if (work->context->is_late)
         note_missed(work->context, culprit, "the loop is not vectorised: %s", reason);
     return false;
-}
-
-static bool afford(LoopWork *work, int growth)
-{
-    return afford_growth(work, growth) ||
-           give_up(work, work->loop->header->last, "its subprogram has grown too much already");
 }
 
 static bool may_use_long_vectors(const PassContext *context)
@@ -70,25 +87,36 @@ static bool vectorize_outer_long(LoopWork *work)
 
 static bool vectorize_outer(LoopWork *work)
 {
-    const Loop *loop = work->loop;
-    if (loop->height == 0 || !is_candidate(loop))
-        return false;
     Nest nest;
-    const char *obstacle = loop->height > 1 ? "only the two innermost loops of a nest can be"
-                                            : plan_outer_loop(&nest, work);
-    if (obstacle)
-        return give_up(work, loop->header->last, obstacle);
-    if (!afford(work, growth_of(&nest)) ||
+    if (work->loop->height != 1 || !is_candidate(work->loop) || plan_outer_loop(&nest, work) ||
+        !afford_growth(work, growth_of(&nest)) ||
         !may_change_at(work->context, nest.strided.test.branch->pos,
                        "vectorised the outer loop: %d iterations at a time, each with its own sum",
                        nest.lane_count))
         return false;
     vectorize_nest(&nest, TYPE_INTEGER4);
-    loop->header->is_vectorized = true;
+    work->loop->header->is_vectorized = true;
     return true;
 }
 
-/* ---- Innermost loops ---- */
+static const char *obstacle_to_outer(LoopWork *work)
+{
+    if (holds_vectors(work->loop))
+        return "a loop inside it is vectorised instead";
+    if (work->loop->height > 1)
+        return "only the two innermost loops of a nest can be";
+    Nest nest;
+    const char *obstacle = plan_outer_loop(&nest, work);
+    return obstacle ? obstacle : TOO_LARGE;
+}
+
+static bool explain_outer(LoopWork *work)
+{
+    return work->loop->height > 0 && is_undecided(work->loop) &&
+           give_up(work, test_of(work->loop), obstacle_to_outer(work));
+}
+
+/* ---- Loops with a plan ---- */
 
 static bool branches_inside(const Loop *loop)
 {
@@ -142,28 +170,47 @@ static void carry_out(const Plan *plan, Block *first_test)
         vectorize_ahead(plan);
 }
 
+static bool afford_plan(const Plan *plan)
+{
+    int copies = plan->parts + 1 + plan->head_start / 2;
+    return afford_growth(plan->work, FIXED_GROWTH + copies * loop_size(plan->loop));
+}
+
+/* A scan mostly ends within one group, so long vectors have nothing to add to it. */
+static bool vectorize_by_plan(Plan *plan)
+{
+    PassContext *context = plan->work->context;
+    Block *first_test = find_first_test(plan);
+    if (!first_test && may_use_long_vectors(context))
+        plan->longer = plan_long_vectors(plan);
+    if (!may_change_at(context, test_of(plan->loop)->pos,
+                       "vectorised the loop: %d iterations at a time%s%s", group_size(plan),
+                       long_groups_of(plan), description_of(plan)))
+        return false;
+    carry_out(plan, first_test);
+    return true;
+}
+
 static bool vectorize_innermost(LoopWork *work)
 {
-    PassContext *context = work->context;
+    bool is_late = work->context->is_late;
     const Loop *loop = work->loop;
-    if (loop->height > 0 || !(context->is_late || branches_inside(loop)) || !is_candidate(loop))
+    if (loop->height > 0 || !(is_late || branches_inside(loop)) || !is_candidate(loop))
         return false;
     Plan plan;
     if (!make_plan(&plan, work))
         return give_up(work, plan.culprit, plan.reason);
-    if ((!context->is_late && had_better_wait(&plan)) ||
-        !afford(work, FIXED_GROWTH + (plan.parts + 1 + plan.head_start / 2) * loop_size(loop)))
+    if (!is_late && had_better_wait(&plan))
         return false;
-    /* A scan mostly ends within one group, so long vectors have nothing to add. */
-    Block *first_test = find_first_test(&plan);
-    if (!first_test && may_use_long_vectors(context))
-        plan.longer = plan_long_vectors(&plan);
-    if (!may_change_at(context, loop->header->last->pos,
-                       "vectorised the loop: %d iterations at a time%s%s", group_size(&plan),
-                       long_groups_of(&plan), description_of(&plan)))
-        return false;
-    carry_out(&plan, first_test);
-    return true;
+    return afford_plan(&plan) ? vectorize_by_plan(&plan) : give_up(work, test_of(loop), TOO_LARGE);
+}
+
+/* A loop whose inner loops all stand in a rare arm, and have stayed scalar themselves. */
+static bool vectorize_around_arm(LoopWork *work)
+{
+    Plan plan;
+    return work->loop->height > 0 && is_candidate(work->loop) && make_plan(&plan, work) &&
+           afford_plan(&plan) && vectorize_by_plan(&plan);
 }
 
 void pass_vectorize(PassContext *context)
@@ -174,4 +221,8 @@ void pass_vectorize(PassContext *context)
         rewrite_loops(context, vectorize_outer_long, 1);
     rewrite_loops(context, vectorize_outer, 1);
     rewrite_loops(context, vectorize_innermost, 1);
+    if (!context->is_late)
+        return;
+    rewrite_loops(context, vectorize_around_arm, 1);
+    rewrite_loops(context, explain_outer, 1);
 }

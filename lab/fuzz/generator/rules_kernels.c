@@ -76,6 +76,10 @@ const Rule kernel_work_rules[] = {
      "s[i]}"},
     {2, INT, "{c[i] := $kernel_element - old|sum := sum + old}; old := $kernel_value"},
     {1, CHAR, "{t[i] := letter|if s[i] = letter then sum := sum + 1}; letter := s[i]"},
+    {2, ANY,
+     "if $kernel_test then begin j := {0|i mod 5}; while j < {3|d} do begin "
+     "{sum := sum * 3 + j|a[i + j] := a[i + j] div 2 + old; old := a[i]|best := best - 1}; j := j "
+     "+ 1 end end"},
     {1, ANY, "if $kernel_test then ok := {true|false|not ok}"},
     {3, ANY, "if $kernel_test then begin k := i; goto out end"},
     {2, ANY, "if $kernel_test then {writeInteger(i)|begin c[k mod 9] := i; k := k + 1 end}"},

@@ -114,6 +114,8 @@ static const Case vectorised[] = {
     {UP("if a[i] > 50 then k := d"), "rare `if`"},
     {UP("if x[i] >= r then r := x[i]"), "rare `if`"},
     {UP("if a[i] < 3 then begin writeInteger(i); a[i + 2] := 0 end"), "rare `if`"},
+    {UP("if a[i] < 3 then begin j := i; while j > 1 do begin a[j + 1] := j; j := j div 2 end end"),
+     "rare `if`"},
 
     /* Outer loops. */
     {"k := 0; while k < n div 3 do begin r := 0; j := 0; while j < d mod 2 + 2 do begin "
@@ -159,6 +161,15 @@ TEST_ROWS(a_loop_that_is_left_alone_is_told_why, COUNT_OF(left_alone))
     const char *report = remarks_on("", left_alone[row].statements);
     assert_contains(report, left_alone[row].expected);
     assert_lacks(report, "supports");
+}
+
+TEST(an_outer_loop_is_told_that_its_inner_one_was_taken)
+{
+    const char *report = remarks_on(
+        "", "while k < d do begin i := 20; " UP("if a[i] > k then b[i] := k") "; k := k + 1 end");
+    assert_contains(report,
+                    "p.pcl:5:33: remark: missed: the loop is not vectorised: a loop inside it");
+    assert_contains(report, "p.pcl:5:63: remark: vectorised the loop");
 }
 
 TEST(real_sums_are_reordered_only_at_ofast)
