@@ -91,8 +91,7 @@ typedef enum {
     OP_HIGHEST_BIT, /* and of the highest, or -1 */
     OP_COUNT_BITS,  /* z := how many bits of x are set */
     /* z := whether this processor runs vectors of x bytes, where x is a constant. If it runs
-     * long ones, it runs short ones too. A quadruple that needs vectors must run only if it does.
-     */
+     * long ones, it runs short ones too. A quadruple on vectors must run only if it does. */
     OP_SUPPORTS,
 
     /* An address computed from x may stray outside x's object, but is used only inside it. */

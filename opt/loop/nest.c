@@ -107,7 +107,7 @@ static bool find_path(Nest *nest)
         edge = next_edge(nest, block);
     }
     nest->stores_early = has_stored(nest);
-    return edge == nest->inner_test.exit && loop_contains(nest->outer, edge->to);
+    return edge && edge == nest->inner_test.exit && loop_contains(nest->outer, edge->to);
 }
 
 /* A check on a counter may be why a check of the next iteration was removed, whose load the lanes

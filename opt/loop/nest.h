@@ -33,12 +33,11 @@ typedef struct {
     const Loop *outer, *inner;
     Inductions inner_inductions;
     ExitTest inner_test;
-    EdgeVec
-        path[PART_TAIL]; /* the edges into the blocks of the head and of the inner loop, in order */
-    BlockVec tail;       /* the first is where the inner loop ends */
-    int size;            /* of all these, in quadruples */
-    QuadVec accesses;    /* their loads and stores */
-    QuadVec late_checks; /* of the tail, that each lane must be known to pass beforehand */
+    EdgeVec path[PART_TAIL];   /* the edges into the blocks of each other part, in order */
+    BlockVec tail;             /* the first is where the inner loop ends */
+    int size;                  /* of all these, in quadruples */
+    QuadVec accesses;          /* their loads and stores */
+    QuadVec late_checks;       /* of the tail, that each lane must be known to pass beforehand */
     bool may_leave[PART_TAIL]; /* by a branch or a check */
     bool stores_early;         /* before the tail */
     VEC(Hazard) hazards;

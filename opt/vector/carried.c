@@ -160,8 +160,7 @@ static bool is_choice(const Plan *plan, const Value *value, Choice *choice)
     return true;
 }
 
-/* Of reals, only the plain form ignores a candidate that is NaN, and keeps the first of two zeros.
- */
+/* Of reals, only the plain form ignores a NaN, and keeps the first of two zeros. */
 bool is_contest(const Plan *plan, Value *value, const Quad *phi, Contest *contest)
 {
     Choice choice;

@@ -6,8 +6,7 @@
 #include "opt/vector/plan.h"
 
 /* A load that overlaps part of a recent store waits for it, longer than scalar code would take.
- * So a store must not run less than 2^NEAR_BITS vectors ahead of a load, even where that is legal.
- */
+ * So a store must not run less than 2^NEAR_BITS vectors ahead of a load, even if that is legal. */
 enum {
     NEAR_BITS = 2
 };

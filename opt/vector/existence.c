@@ -21,8 +21,7 @@ static bool is_alive_in_loop(const Plan *plan, Value *array, Type type)
     return object_is_alive(aliases, &whole, plan->loop->header, plan_arena(plan));
 }
 
-/* The bytes in a global, a slot or a living `new`, as `count` times `size`; else a count of NULL.
- */
+/* The bytes in a global, a slot or a living `new`, as `count` times `size`; else no count. */
 typedef struct {
     Value *count;
     int64_t size;

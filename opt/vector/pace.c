@@ -42,8 +42,7 @@ bool is_shorter_than(const Plan *plan, int iterations)
            count < iterations;
 }
 
-/* An early exit and a failed check both end the loop. After any other stop it may go on for long.
- */
+/* An early exit and a failed check both end the loop. After any other stop it may go on. */
 static Joining joining_of(const Plan *plan)
 {
     for (int i = 0; i < plan->escapes.count; i++)

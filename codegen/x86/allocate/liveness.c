@@ -56,8 +56,7 @@ static bool writes_operand(const Instr *instr, int operand)
     return operand_is(instr, operand, IS_WRITTEN) && is_register(instr->operands[operand]);
 }
 
-/* Refs are found from the last to the first. `later` is the one found before; returns the newest.
- */
+/* Refs are found from the last to the first. Takes the newest so far, and returns the newest. */
 static Ref *add_ref(Allocator *allocator, Ref *later, Instr *instr, int operand, bool is_index)
 {
     int reg = is_index ? instr->operands[operand].index : instr->operands[operand].reg;
