@@ -86,16 +86,38 @@ void vectorize_ahead(const Plan *plan)
 /* ---- Searches ----
  *
  * Many searches end at once, and nothing tells that beforehand. So their first iterations stay
- * scalar, as a *head start*: straight-line code, in which the limits are known to hold.
+ * scalar, as a *head start*: a few rounds of an unrolled loop, in which the limits are known to
+ * hold.
  *
- *     if i + 24 < n then begin
- *       if a[i] = x then goto found; ... if a[i + 15] = x then goto found;
- *       (the vector loop, from i + 16 on)
+ *     if i + 40 < n then begin
+ *       (four times) if a[i] = x then goto found; ... if a[i + 7] = x then goto found; i := i + 8;
+ *       (the vector loop)
  *     end;
  *     (the loop as it was)
  *
  * The tests and steps that this saves pay for starting the vector loop, wherever the search ends.
  * And a whole iteration has passed the early exits by then, as existence.c assumes. */
+
+static Arrival run_head_start(const Plan *plan, const Arrival *start)
+{
+    const Carried *counter = plan_counter(plan);
+    Builder builder = builder_in(plan, start->block);
+    Iteration first = iteration_with(plan, &builder, start->values);
+    Value *end = scalar_after(&first, counter->phi->result, plan->head_start);
+    Arrival top = begin_cycle(plan, start);
+    enter_scalar_loop(plan, &top);
+    for (int i = 0; i < plan->head_round; i++)
+        peel_within_limits(plan);
+
+    Arrival rest = open_preheader(plan), again = rest;
+    builder.block = rest.block;
+    rest.block = block_after(builder.block);
+    again.block = block_after(builder.block);
+    emit_branch(&builder, REL_NE, rest.values[counter - plan->carried.items], end, again.block,
+                rest.block);
+    close_cycle(plan, &top, &again);
+    return rest;
+}
 
 void vectorize_search(const Plan *plan)
 {
@@ -104,11 +126,9 @@ void vectorize_search(const Plan *plan)
     plain.block = block_after(start.block);
     Arrival admitted =
         admit_arrival(plan, &start, TEST_COUNT | TEST_LIMITS, plan->entry_iterations, plain.block);
-    enter_scalar_loop(plan, &admitted);
-    for (int i = 0; i < plan->head_start; i++)
-        peel_within_limits(plan);
-
-    Arrival rest = open_preheader(plan);
+    if (plan->counted_stays.count > 0 && admitted.block != start.block)
+        start.block->succs.items[0]->percent = PERCENT_LONG;
+    Arrival rest = run_head_start(plan, &admitted);
     VectorExits exits = emit_vector_loop(plan, &rest, TEST_SUPPORT | TEST_MEMORY, 0);
     Arrival stopped = join_arrivals(plan, &exits.done, &exits.retreat);
     Arrival skipped = join_arrivals(plan, &plain, &exits.bypass);

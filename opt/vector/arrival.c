@@ -1,11 +1,6 @@
 /* The ways into the scalar loop. */
 #include "opt/vector/arrival.h"
 
-/* A jump out of the way costs a short run more than a long one, so the long one is to make it. */
-enum {
-    PERCENT_LONG = 30
-};
-
 Arrival admit_arrival(const Plan *plan, const Arrival *start, unsigned tests, int iterations,
                       Block *otherwise)
 {

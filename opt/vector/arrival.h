@@ -4,6 +4,11 @@
 
 #include "opt/vector/admit.h"
 
+/* A jump out of the way costs a short run more than a long one, so the long one is to make it. */
+enum {
+    PERCENT_LONG = 30
+};
+
 /* A block without a terminator, and the values with which the scalar loop's phis go on from it. */
 typedef struct {
     Block *block;

@@ -7,14 +7,14 @@ enum {
     SKIPPED_AT_ONCE = 8, /* at least */
     SHORT_LOOP = 12,
     LONG_LOOP = 32,
-    MAX_HEAD_START = 16,
+    MAX_HEAD_ROUND = 8,
     ESCAPE_PRICE = 16,
     RESTART_PRICE = 2 /* where the vector loop is not expected to stop */
 };
 
 enum {
-    HEAD_START_SIZE = 128, /* in quadruples */
-    PRICES_IN_A_RUN = 5    /* the shortest that takes turns */
+    HEAD_ROUND_SIZE = 64, /* in quadruples */
+    PRICES_IN_A_RUN = 5   /* the shortest that takes turns */
 };
 
 static bool carries(const Plan *plan, CarryKind kind)
@@ -96,7 +96,8 @@ static const Cell *cell_to_align(const Plan *plan)
 /* One that stores is likely to meet the stores of its last run, as insertion sort does. */
 static void pace_search(Plan *plan)
 {
-    plan->head_start = MIN(MAX(HEAD_START_SIZE / loop_size(plan->loop), 1), MAX_HEAD_START);
+    plan->head_round = MIN(MAX(HEAD_ROUND_SIZE / loop_size(plan->loop), 1), MAX_HEAD_ROUND);
+    plan->head_start = plan->head_round * (only_skips(plan) ? 4 : 2);
     plan->entry_iterations += plan->head_start + (only_skips(plan) ? 0 : 2 * SHORT_LOOP);
 }
 

@@ -133,6 +133,7 @@ typedef struct Plan {
     int least_iterations; /* with fewer ahead, the vector loop does not start */
     const Cell *aligned;  /* JOIN_AHEAD: in runs of ALIGNED_LOOP iterations or more; or NULL */
     int head_start;       /* JOIN_AS_SEARCH: the scalar iterations that come first */
+    int head_round;       /* and how many of them are written out */
     int start_price; /* JOIN_IN_TURNS: the iterations that pay for one start of the vector loop */
 
     /* The same plan with long vectors, whose loop stands before this one's; or NULL. */

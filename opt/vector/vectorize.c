@@ -172,7 +172,7 @@ static void carry_out(const Plan *plan, Block *first_test)
 
 static bool afford_plan(const Plan *plan)
 {
-    int copies = plan->parts + 1 + plan->head_start / 2;
+    int copies = plan->parts + 1 + plan->head_round / 2;
     return afford_growth(plan->work, FIXED_GROWTH + copies * loop_size(plan->loop));
 }
 
