@@ -8,6 +8,13 @@ size_t source_mark_size(const Source *source)
     return source->length >= 3 && memcmp(source->bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
 
+Text without_mark(const Text *text)
+{
+    const char *bytes = text_string(text);
+    size_t mark = source_mark_size(&(Source){.bytes = bytes, .length = text->length});
+    return (Text){.bytes = (char *)bytes + mark, .length = text->length - mark};
+}
+
 SourceLines source_lines(const Source *source, Arena *arena)
 {
     SourceLines lines = {0};

@@ -2,6 +2,7 @@
 #ifndef SUPPORT_SOURCE_H
 #define SUPPORT_SOURCE_H
 
+#include "support/text.h"
 #include "support/vec.h"
 
 typedef struct {
@@ -27,6 +28,9 @@ SourceLines source_lines(const Source *source, Arena *arena);
 
 /* The size of the UTF-8 byte-order mark that the source starts with, or 0. */
 size_t source_mark_size(const Source *source);
+
+/* The text without such a mark, which an editor may have put there. The result is a view. */
+Text without_mark(const Text *text);
 
 /* The size of the character at `bytes`. A byte that is not UTF-8 is a character of its own. */
 int character_size(const char *bytes, const char *end);

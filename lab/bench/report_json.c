@@ -230,12 +230,10 @@ static Status read_results(Arena *arena, const char *path, const json_t *root, R
     return STATUS_OK;
 }
 
-/* An editor may have put a byte-order mark before it. */
 static json_t *parse_json(const Text *text, json_error_t *error)
 {
-    Source source = {.bytes = text_string(text), .length = text->length};
-    size_t mark = source_mark_size(&source);
-    return json_loadb(source.bytes + mark, source.length - mark, 0, error);
+    Text unmarked = without_mark(text);
+    return json_loadb(unmarked.bytes, unmarked.length, 0, error);
 }
 
 Status results_load(Arena *arena, const char *path, Results *results)

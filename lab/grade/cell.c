@@ -169,8 +169,8 @@ static const char *copy_input(Cell *cell, const char *original)
     const char *path = path_join(&cell->arena, cell->top, "input");
     Text input = job_read(original);
     /* An editor's byte-order mark would fail every student's first read. */
-    size_t mark = source_mark_size(&(Source){original, text_string(&input), input.length});
-    if (!file_write(path, text_string(&input) + mark, input.length - mark))
+    Text unmarked = without_mark(&input);
+    if (!file_write(path, unmarked.bytes, unmarked.length))
         job_fail("write", path);
     text_free(&input);
     return path;

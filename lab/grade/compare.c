@@ -59,14 +59,6 @@ static Token token_after(const Text *text, Token previous)
     return (Token){.start = start, .length = (size_t)(end - start)};
 }
 
-/* An editor may have put a byte-order mark before the expected output. The result is a view. */
-static Text without_mark(const Text *text)
-{
-    const char *bytes = text_string(text);
-    size_t mark = source_mark_size(&(Source){.bytes = bytes, .length = text->length});
-    return (Text){.bytes = (char *)bytes + mark, .length = text->length - mark};
-}
-
 static Token first_token(const Text *text)
 {
     return token_after(text, (Token){.start = without_mark(text).bytes});
