@@ -13,9 +13,19 @@ static StringVec split_lines(const char *text)
     return lines;
 }
 
-static const struct {
+typedef struct {
     const char *before, *after, *shown;
-} comparisons[] = {
+} Example;
+
+static void assert_shown(const Example *example, ComparisonStyle style)
+{
+    Text out = {0};
+    print_comparison(&out, split_lines(example->before), split_lines(example->after), style);
+    ck_assert_str_eq(text_string(&out), example->shown);
+    text_free(&out);
+}
+
+static const Example comparisons[] = {
     {" +, $1, i.2, $2| jump, -, -, .L4|.L4:", " +, $7, i.3, $9| jump, -, -, .L8|.L8:", ""},
     {" :=, 1, -, $1| :=, 2, -, $2| -, $1, $2, x", " :=, 1, -, $1| :=, 2, -, $2| -, $2, $1, x",
      "   :=, 1, -, $1\n   :=, 2, -, $2\n-  -, $1, $2, x\n+  -, $2, $1, x\n"},
@@ -29,16 +39,10 @@ static const struct {
 
 TEST_ROWS(only_a_consistent_renumbering_is_ignored, COUNT_OF(comparisons))
 {
-    Text out = {0};
-    print_comparison(&out, split_lines(comparisons[row].before),
-                     split_lines(comparisons[row].after), (ComparisonStyle){0});
-    ck_assert_str_eq(text_string(&out), comparisons[row].shown);
-    text_free(&out);
+    assert_shown(&comparisons[row], (ComparisonStyle){0});
 }
 
-static const struct {
-    const char *before, *after, *shown;
-} allocations[] = {
+static const Example allocations[] = {
     {" mov rax, 1| push rax| mov rax, 2| inc rax", " mov r8, 1| push r8| mov r9, 2| inc r9", ""},
     {" xor eax, eax| mov cl, [rax]", " xor r8d, r8d| mov sil, [r8]", ""},
     {" movsd xmm0, [rip]| addsd xmm0, xmm0", " movsd xmm9, [rip]| addsd xmm9, xmm9", ""},
@@ -51,12 +55,7 @@ static const struct {
 
 TEST_ROWS(another_register_for_the_same_value_is_no_difference, COUNT_OF(allocations))
 {
-    Text out = {0};
-    print_comparison(&out, split_lines(allocations[row].before),
-                     split_lines(allocations[row].after),
-                     (ComparisonStyle){.ignores_registers = true});
-    ck_assert_str_eq(text_string(&out), allocations[row].shown);
-    text_free(&out);
+    assert_shown(&allocations[row], (ComparisonStyle){.ignores_registers = true});
 }
 
 static const char program[] = "program p; var i, dead : integer;\n"
