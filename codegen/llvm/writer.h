@@ -40,7 +40,7 @@ typedef struct {
     StringVec declarations;
     const char **object_types; /* of globals, by id */
 
-    bool is_dispatched; /* each function is printed twice, without and with vectors */
+    bool is_dispatched; /* each function is printed once for each instruction set */
     int vector_size;    /* the longest that the functions being printed may use, or 0 */
 
     /* Of the function at hand. */

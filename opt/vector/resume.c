@@ -12,8 +12,8 @@
  * vector loop are paid for by the long ones. Where they are not, the stretches grow, and n
  * iterations make about log n vain starts.
  *
- * The scalar loop goes first. A search that ends soon then never reaches the vector loop, which
- * starts only once a whole iteration has passed the early exits, as existence.c assumes. */
+ * The scalar loop goes first, so the vector loop starts only once a whole iteration has passed the
+ * early exits, as existence.c assumes. */
 #include "opt/vector/transform.h"
 
 enum {
@@ -83,7 +83,7 @@ static void end_stretch(const Turns *turns, const Arrival *pause, Value *end)
     const Loop *loop = turns->plan->loop;
     Block *test = edge_split(loop_back_edge(loop));
     Block *latch = edge_split(test->succs.items[0]);
-    Builder builder = {.block = test, .pos = loop->header->last->pos};
+    Builder builder = builder_in(turns->plan, test);
     block_remove_terminator(test);
     emit_branch(&builder, REL_NE, pause->values[turns->counter], end, latch, pause->block);
 }

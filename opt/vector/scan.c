@@ -118,8 +118,8 @@ static void run_last_iteration(const Plan *plan, const Arrival *found)
     clone_replace(&last, plan->carried.items[0].phi->result, found->values[0]);
     clone_blocks(&last, &header, 1, found->block);
     edge_make_only(cloned_edge(&last, plan->escapes.items[0]));
-    emit_jump(&(Builder){.block = found->block, .pos = header->last->pos},
-              cloned_block(&last, header));
+    Builder builder = builder_in(plan, found->block);
+    emit_jump(&builder, cloned_block(&last, header));
 }
 
 void vectorize_scan(const Plan *plan, Block *first_test)
