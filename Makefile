@@ -11,7 +11,7 @@ WARNINGS := -Wall -Wextra $(WERROR) -Wshadow -Wstrict-prototypes -Wmissing-proto
 BASE_FLAGS := -std=c11 -D_GNU_SOURCE -ffp-contract=off -I. -I$(BUILD)
 LIBS := -lm -lpthread
 
-FOLDERS := $(wildcard support lexer parser sema ir opt codegen runtime driver lab)
+FOLDERS := $(wildcard support lexer parser sema ir target opt codegen runtime driver lab)
 # Files with a `main` are left out of the library that pclc and the tests share.
 SOURCES := $(filter-out %/main.c,$(sort $(shell find $(FOLDERS) -name '*.c')))
 GENERATED_SOURCES :=

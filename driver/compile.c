@@ -2,8 +2,8 @@
 #include "driver/commands.h"
 #include "driver/link.h"
 #include "driver/pipeline.h"
-#include "support/file.h"
-#include "support/output.h"
+#include "support/os/file.h"
+#include "support/os/output.h"
 
 #include <sys/stat.h>
 

@@ -7,7 +7,7 @@
 #include "driver/pipeline.h"
 #include "ir/print.h"
 #include "support/embedded.h"
-#include "support/output.h"
+#include "support/os/output.h"
 
 /* Follows the passes, and keeps the run of one of them that changed the most. */
 typedef struct {

@@ -2,7 +2,7 @@
 #include "driver/commands.h"
 
 #include "support/embedded.h"
-#include "support/output.h"
+#include "support/os/output.h"
 
 #include <stdio.h>
 

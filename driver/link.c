@@ -2,9 +2,9 @@
 #include "driver/link.h"
 
 #include "ir/notation.h"
-#include "support/file.h"
-#include "support/process.h"
-#include "support/workspace.h"
+#include "support/os/file.h"
+#include "support/os/process.h"
+#include "support/os/workspace.h"
 
 #include <errno.h>
 #include <stdio.h>

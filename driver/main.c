@@ -6,9 +6,9 @@
 #include "lab/fuzz/bisect.h"
 #include "lab/fuzz/fuzz.h"
 #include "lab/grade/grade.h"
-#include "support/file.h"
-#include "support/output.h"
-#include "support/process.h"
+#include "support/os/file.h"
+#include "support/os/output.h"
+#include "support/os/process.h"
 
 #include <malloc.h>
 #include <pthread.h>

@@ -2,7 +2,7 @@
 #include "driver/options.h"
 
 #include "runtime/host.h"
-#include "support/process.h"
+#include "support/os/process.h"
 #include "support/spelling.h"
 
 #include <errno.h>

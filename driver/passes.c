@@ -1,7 +1,7 @@
 /* `pclc passes`: the pass table, for people and for docs/passes.md. */
 #include "driver/commands.h"
 #include "opt/table.h"
-#include "support/output.h"
+#include "support/os/output.h"
 
 /* "-O2 -O3 -Os -Ofast" */
 static const char *levels_of(const Pass *pass, Arena *arena)

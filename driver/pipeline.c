@@ -12,8 +12,8 @@
 #include "lexer/print.h"
 #include "parser/parser.h"
 #include "sema/sema.h"
-#include "support/file.h"
-#include "support/workspace.h"
+#include "support/os/file.h"
+#include "support/os/workspace.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include "driver/commands.h"
 #include "driver/pipeline.h"
 #include "ir/interpret/interpret.h"
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <errno.h>
 #include <sys/mman.h>

@@ -4,9 +4,8 @@
 
 #include "opt/pass.h"
 
+/* opt/classic/ */
 void pass_rename(PassContext *context);
-
-/* opt/scalar/ */
 void pass_const_prop(PassContext *context);
 void pass_algebra(PassContext *context);
 void pass_copy_prop(PassContext *context);
@@ -14,8 +13,15 @@ void pass_cse(PassContext *context);
 void pass_gcse(PassContext *context);
 void pass_dce(PassContext *context);
 void pass_simplify_cfg(PassContext *context);
+void pass_licm(PassContext *context);
+void pass_strength_reduce(PassContext *context);
+void pass_induction_elim(PassContext *context);
+
+/* opt/scalar/ */
 void pass_reassociate(PassContext *context);
 void pass_balance(PassContext *context);
+
+/* opt/control/ */
 void pass_unify_code(PassContext *context);
 void pass_thread_jumps(PassContext *context);
 void pass_if_convert(PassContext *context);
@@ -29,10 +35,7 @@ void pass_widen_access(PassContext *context);
 
 /* opt/loop/ */
 void pass_invert_loops(PassContext *context);
-void pass_licm(PassContext *context);
 void pass_delete_loops(PassContext *context);
-void pass_strength_reduce(PassContext *context);
-void pass_induction_elim(PassContext *context);
 void pass_peel_loops(PassContext *context);
 void pass_unswitch_loops(PassContext *context);
 void pass_unroll_loops(PassContext *context);

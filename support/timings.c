@@ -1,7 +1,7 @@
 /* Time and memory by phase. */
 #include "support/timings.h"
 
-#include "support/process.h"
+#include "support/os/process.h"
 
 #include <assert.h>
 #include <sys/resource.h>

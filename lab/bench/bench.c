@@ -6,9 +6,9 @@
 #include "lab/bench/suite.h"
 #include "lab/bench/tables.h"
 #include "lab/report/escape.h"
-#include "support/output.h"
-#include "support/process.h"
-#include "support/workspace.h"
+#include "support/os/output.h"
+#include "support/os/process.h"
+#include "support/os/workspace.h"
 
 #include <stdio.h>
 

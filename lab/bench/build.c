@@ -3,7 +3,7 @@
 #include "lab/bench/experiment.h"
 
 #include "lab/command/progress.h"
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <elf.h>
 #include <stdio.h>

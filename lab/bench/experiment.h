@@ -4,7 +4,7 @@
 #define LAB_BENCH_EXPERIMENT_H
 
 #include "lab/bench/request.h"
-#include "support/process.h"
+#include "support/os/process.h"
 
 /* One program, compiled as one row says. */
 typedef struct {

@@ -3,8 +3,8 @@
 #include "lab/bench/experiment.h"
 
 #include "lab/bench/suite.h"
-#include "support/file.h"
-#include "support/output.h"
+#include "support/os/file.h"
+#include "support/os/output.h"
 
 #include <errno.h>
 #include <inttypes.h>

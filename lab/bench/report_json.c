@@ -2,7 +2,7 @@
 #include "lab/bench/report.h"
 
 #include "lab/report/escape.h"
-#include "support/file.h"
+#include "support/os/file.h"
 #include "support/source.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #include "lab/bench/request.h"
 
 #include "lab/command/arguments.h"
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <stdlib.h>
 #include <strings.h>

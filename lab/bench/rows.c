@@ -2,7 +2,7 @@
 #include "lab/bench/rows.h"
 
 #include "lab/command/arguments.h"
-#include "support/process.h"
+#include "support/os/process.h"
 
 /* pclc itself, even if a rebuild replaces its file in the middle of an experiment. */
 static const char own_executable[] = "/proc/self/exe";

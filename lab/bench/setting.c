@@ -2,7 +2,7 @@
 #include "lab/bench/setting.h"
 
 #include "lab/bench/counters.h"
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <sys/utsname.h>
 #include <time.h>

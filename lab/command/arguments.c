@@ -1,7 +1,7 @@
 /* Reading the command lines of the subcommands. */
 #include "lab/command/arguments.h"
 
-#include "support/process.h"
+#include "support/os/process.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 
 #include "driver/commands.h"
 #include "lab/command/arguments.h"
-#include "support/output.h"
-#include "support/process.h"
+#include "support/os/output.h"
+#include "support/os/process.h"
 
 static bool changes_code(const char *word)
 {

@@ -5,7 +5,7 @@
 #include "lab/diff/configurations.h"
 #include "lab/diff/sections.h"
 #include "lab/report/escape.h"
-#include "support/output.h"
+#include "support/os/output.h"
 
 #include <unistd.h>
 

@@ -7,8 +7,8 @@
 #include "lab/explore/machine.h"
 #include "lab/explore/page.h"
 #include "lab/report/escape.h"
-#include "support/file.h"
-#include "support/output.h"
+#include "support/os/file.h"
+#include "support/os/output.h"
 
 #include <stdio.h>
 

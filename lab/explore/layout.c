@@ -2,9 +2,9 @@
  * colours, so only the coordinates are kept. */
 #include "lab/explore/graphs.h"
 
-#include "support/file.h"
-#include "support/process.h"
-#include "support/workspace.h"
+#include "support/os/file.h"
+#include "support/os/process.h"
+#include "support/os/workspace.h"
 
 #include <math.h>
 #include <stdlib.h>

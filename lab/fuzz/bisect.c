@@ -5,9 +5,9 @@
 #include "lab/command/arguments.h"
 #include "lab/fuzz/culprit.h"
 #include "lab/fuzz/verdict.h"
-#include "support/file.h"
-#include "support/output.h"
-#include "support/workspace.h"
+#include "support/os/file.h"
+#include "support/os/output.h"
+#include "support/os/workspace.h"
 
 #include <errno.h>
 #include <stdio.h>

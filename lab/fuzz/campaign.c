@@ -6,7 +6,7 @@
 #include "lab/fuzz/finding.h"
 #include "lab/fuzz/generator/generate.h"
 #include "lab/fuzz/verdict.h"
-#include "support/workspace.h"
+#include "support/os/workspace.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

@@ -5,7 +5,7 @@
 #include "lab/fuzz/layout.h"
 #include "lab/fuzz/shrink.h"
 #include "lab/fuzz/verdict.h"
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <errno.h>
 #include <inttypes.h>

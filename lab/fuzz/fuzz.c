@@ -5,7 +5,7 @@
 #include "lab/command/arguments.h"
 #include "lab/fuzz/campaign.h"
 #include "lab/fuzz/generator/generate.h"
-#include "support/output.h"
+#include "support/os/output.h"
 
 #include <errno.h>
 #include <stdlib.h>

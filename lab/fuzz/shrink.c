@@ -7,7 +7,7 @@
 
 #include "lab/fuzz/layout.h"
 #include "support/map.h"
-#include "support/process.h"
+#include "support/os/process.h"
 
 #include <ctype.h>
 

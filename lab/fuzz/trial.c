@@ -5,7 +5,7 @@
 #include "ir/print.h"
 #include "lab/fuzz/bundle.h"
 #include "lab/fuzz/verdict.h"
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 #define LAB_FUZZ_TRIAL_H
 
 #include "driver/pipeline.h"
-#include "support/process.h"
+#include "support/os/process.h"
 
 typedef struct {
     const char *name; /* as run-time errors give it */

@@ -7,7 +7,7 @@
 
 #include "lab/grade/family.h"
 #include "lab/grade/folders.h"
-#include "support/file.h"
+#include "support/os/file.h"
 #include "support/source.h"
 
 #include <errno.h>

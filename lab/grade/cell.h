@@ -4,7 +4,7 @@
 #define LAB_GRADE_CELL_H
 
 #include "lab/grade/exam.h"
-#include "support/process.h"
+#include "support/os/process.h"
 
 typedef struct {
     const Exam *exam;

@@ -1,7 +1,7 @@
 /* Storing results, and adding them up. */
 #include "lab/grade/exam.h"
 
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* Listing, copying and removing folders. */
 #include "lab/grade/folders.h"
 
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <dirent.h>
 #include <errno.h>

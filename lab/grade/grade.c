@@ -14,8 +14,8 @@
 #include "lab/grade/folders.h"
 #include "lab/grade/outside.h"
 #include "lab/grade/sitting.h"
-#include "support/output.h"
-#include "support/workspace.h"
+#include "support/os/output.h"
+#include "support/os/workspace.h"
 
 #include <errno.h>
 #include <sys/stat.h>

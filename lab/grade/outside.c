@@ -4,7 +4,7 @@
 #include "lab/grade/folders.h"
 #include "lab/grade/judge.h"
 #include "lab/grade/pool.h"
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <stdio.h>
 #include <sys/stat.h>

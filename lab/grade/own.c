@@ -9,7 +9,7 @@
 #include "lab/fuzz/bundle.h"
 #include "lab/grade/folders.h"
 #include "lab/grade/judge.h"
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <stdio.h>
 #include <unistd.h>

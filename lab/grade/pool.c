@@ -2,7 +2,7 @@
 #include "lab/grade/pool.h"
 
 #include "lab/grade/family.h"
-#include "support/process.h"
+#include "support/os/process.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #include "lab/grade/request.h"
 
 #include "lab/command/arguments.h"
-#include "support/file.h"
-#include "support/process.h"
+#include "support/os/file.h"
+#include "support/os/process.h"
 
 #include <sched.h>
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 #include "codegen/llvm/api.h"
 #include "lab/command/arguments.h"
 #include "lab/grade/folders.h"
-#include "support/file.h"
-#include "support/process.h"
+#include "support/os/file.h"
+#include "support/os/process.h"
 
 #include <errno.h>
 #include <stdlib.h>

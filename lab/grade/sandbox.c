@@ -7,7 +7,7 @@
 #include "lab/grade/call_filter.h"
 #include "lab/grade/folders.h"
 #include "lab/grade/roster.h"
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <fcntl.h>
 #include <linux/capability.h>

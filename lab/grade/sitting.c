@@ -9,9 +9,9 @@
 #include "lab/grade/pool.h"
 #include "lab/grade/report.h"
 #include "lab/grade/update.h"
-#include "support/file.h"
-#include "support/output.h"
-#include "support/process.h"
+#include "support/os/file.h"
+#include "support/os/output.h"
+#include "support/os/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -193,8 +193,8 @@ static Status write_report(Sitting *sitting)
     return status;
 }
 
-/* The report grows under the temporary name that support/output.h gives it. That is the process's
- * first such name, so checkpoints and details get others. */
+/* The report grows under the temporary name that support/os/output.h gives it. That is the
+ * process's first such name, so checkpoints and details get others. */
 static Status write_report_file(Sitting *sitting, const char *path)
 {
     Outputs *outputs = &sitting->outputs;

@@ -2,7 +2,7 @@
 #include "lab/grade/suite.h"
 
 #include "lab/grade/folders.h"
-#include "support/file.h"
+#include "support/os/file.h"
 #include "support/source.h"
 
 #include <errno.h>

@@ -5,8 +5,8 @@
 #include "lab/grade/folders.h"
 #include "lab/grade/report.h"
 #include "lab/report/escape.h"
-#include "support/file.h"
-#include "support/output.h"
+#include "support/os/file.h"
+#include "support/os/output.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -13,8 +13,8 @@
  * row under an `if`, see version_rows.h. */
 #include "opt/checks/version_guard.h"
 #include "opt/checks/version_rows.h"
+#include "opt/classic/licm.h"
 #include "opt/edit/loop_form.h"
-#include "opt/loop/licm.h"
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
 

@@ -1,8 +1,8 @@
 /* Running commands for tests. */
 #include "tests/unit/cli.h"
 
-#include "support/file.h"
-#include "support/process.h"
+#include "support/os/file.h"
+#include "support/os/process.h"
 #include "tests/unit/quads.h"
 
 #include <stdlib.h>

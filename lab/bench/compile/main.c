@@ -6,8 +6,8 @@
  * Each shape is written at its size and at ten times that, into FOLDER, where the files stay. An
  * empty PEER leaves the C compiler out. */
 #include "lab/bench/compile/shapes.h"
-#include "support/file.h"
-#include "support/process.h"
+#include "support/os/file.h"
+#include "support/os/process.h"
 
 #include <errno.h>
 #include <malloc.h>

@@ -1,7 +1,7 @@
 /* Event counters, tried with the kernel's count of page faults, which needs no hardware. */
 #include "lab/bench/counters.h"
 
-#include "support/process.h"
+#include "support/os/process.h"
 #include "tests/unit/unit.h"
 
 static int open_fault_counter(void)

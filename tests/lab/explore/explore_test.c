@@ -1,7 +1,7 @@
 /* `pclc explore`: the data in its page. page_test.js tries the page itself in a browser. */
 #include "tests/unit/cli.h"
 
-#include "support/file.h"
+#include "support/os/file.h"
 
 #include <jansson.h>
 #include <zlib.h>

@@ -1,7 +1,7 @@
 /* Tests of affine forms and repeat counts. */
 #include "ir/arithmetic.h"
 #include "opt/analysis/induction.h"
-#include "tests/opt/loop/fixture.h"
+#include "tests/opt/fixture.h"
 
 static Inductions inductions_in(const char *statements)
 {

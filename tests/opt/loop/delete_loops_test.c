@@ -1,5 +1,5 @@
 /* Tests of delete-loops. */
-#include "tests/opt/loop/fixture.h"
+#include "tests/opt/fixture.h"
 
 static const LoopCase deleted_cases[] = {
     {"while i < 100 do begin s := s - 1; i := i + 1 end", OP_BRANCH, 0},

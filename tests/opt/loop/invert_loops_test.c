@@ -1,5 +1,5 @@
 /* Tests of invert-loops. */
-#include "tests/opt/loop/fixture.h"
+#include "tests/opt/fixture.h"
 
 static const LoopCase inverted_cases[] = {
     {"while i < n do begin s := s + i; i := i + 1 end", OP_JUMP, 0},

@@ -1,5 +1,5 @@
 /* Tests of peel-loops. */
-#include "tests/opt/loop/fixture.h"
+#include "tests/opt/fixture.h"
 
 static const LoopCase peel_cases[] = {
     {"while i < 4 do begin s := s + a[i]; i := i + 1 end", OP_LOAD, 0},

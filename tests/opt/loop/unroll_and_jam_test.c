@@ -1,5 +1,5 @@
 /* Tests of unroll-and-jam. */
-#include "tests/opt/loop/fixture.h"
+#include "tests/opt/fixture.h"
 
 static const LoopCase jammed_cases[] = {
     {"while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n then "

@@ -1,5 +1,5 @@
 /* Tests of unroll-loops. */
-#include "tests/opt/loop/fixture.h"
+#include "tests/opt/fixture.h"
 
 static const LoopCase unroll_cases[] = {
     /* Four copies, and the remainder. */

@@ -1,5 +1,5 @@
 /* Tests of unswitch-loops. */
-#include "tests/opt/loop/fixture.h"
+#include "tests/opt/fixture.h"
 
 static const LoopCase unswitch_cases[] = {
     /* Two loops, each with its exit test alone. */

@@ -1,5 +1,5 @@
 /* Tree-height reduction. */
-#include "tests/opt/scalar/cases.h"
+#include "tests/opt/cases.h"
 
 static const Case cases[] = {
     {"result := a + b + c + d", "+, c, d", 1},

@@ -1,5 +1,5 @@
 /* Reassociation. */
-#include "tests/opt/scalar/cases.h"
+#include "tests/opt/cases.h"
 
 static const Case cases[] = {
     {"result := (a + 1) + (b + 2)", ", 3, $$", 1},

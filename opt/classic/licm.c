@@ -1,0 +1,221 @@
+/* Loop-invariant code motion.
+ *
+ *     while i <= limit - 2 do ...   =>   $1 := limit - 2; while i <= $1 do ...
+ *
+ * Inner loops come first, so a quadruple can rise through a whole nest in one run.
+ *
+ * A check, a division or a load may fault, and the loop might never have reached it. It moves only
+ * if it is *certain*: the first iteration gets to it before any exit, call, inner cycle or check
+ * that stays. Stores do not matter, for memory is never seen again after a fault. A load that
+ * cannot fault need not be certain.
+ *
+ * In `c[j] := a[k]`, the check of k follows that of the counter j. From -O2 on it can *overtake*
+ * it: the check of j's first value is repeated before the loop, so the first error stays the same.
+ */
+#include "opt/classic/licm.h"
+
+#include "opt/analysis/match.h"
+#include "opt/loop/rewrite.h"
+#include "opt/passes.h"
+
+enum {
+    /* Code under this many `if`s is taken to run too seldom to be worth a register. */
+    RARE_NESTING = 2,
+    MAX_ADDRESS_DEPTH = 4,
+    MAX_OVERTAKEN = 4
+};
+
+typedef enum {
+    STAYS,
+    MAY_MOVE,
+    MAY_MOVE_IF_CERTAIN
+} Verdict;
+
+typedef struct {
+    LoopWork *work;
+    const Loop *loop;
+    LoopMemory *memory; /* found when the first load asks */
+    bool may_have_stopped;
+    const Quad *overtaken[MAX_OVERTAKEN]; /* checks passed so far, and not yet repeated */
+    int overtaken_count;
+} Motion;
+
+/* A constant offset from an address, which an instruction adds for nothing. */
+static bool is_displacement(const Quad *quad)
+{
+    return quad->op == OP_FIELD || (quad->op == OP_ARRAY && is_constant(arg(quad, 1)));
+}
+
+/* A displacement stays in the loop until a quadruple that moves takes it along. */
+static bool is_available(const Loop *loop, const Value *value)
+{
+    for (int depth = 0; depth < MAX_ADDRESS_DEPTH && !is_invariant(loop, value); depth++) {
+        if (!is_displacement(value->def))
+            return false;
+        value = arg(value->def, 0);
+    }
+    return is_invariant(loop, value);
+}
+
+static bool operands_are_available(const Loop *loop, const Quad *quad)
+{
+    for (int i = 0; i < quad->arg_count; i++)
+        if (!is_available(loop, arg(quad, i)))
+            return false;
+    return true;
+}
+
+static bool is_only_accessed(const Value *address)
+{
+    for (const Use *use = address->uses; use; use = use->next)
+        if (!use_is_address(use))
+            return false;
+    return true;
+}
+
+static Verdict judge_load(Motion *motion, const Quad *load)
+{
+    const Aliases *aliases = work_aliases(motion->work);
+    Location place = location_of(aliases, load);
+    if (!motion->memory)
+        motion->memory = loop_memory_find(aliases, motion->loop);
+    if (loop_may_access(motion->memory, &place, ACCESS_WRITE))
+        return STAYS;
+    return is_safe_to_load(aliases, &place) ? MAY_MOVE : MAY_MOVE_IF_CERTAIN;
+}
+
+static Verdict judge(Motion *motion, const Quad *quad)
+{
+    if (!operands_are_available(motion->loop, quad))
+        return STAYS;
+    if (quad_is_pure(quad))
+        return is_displacement(quad) && is_only_accessed(quad->result) ? STAYS : MAY_MOVE;
+    if (quad->op == OP_LOAD)
+        return judge_load(motion, quad);
+    return quad_is_expression(quad) || op_is(quad->op, OP_CHECKS) ? MAY_MOVE_IF_CERTAIN : STAYS;
+}
+
+static void hoist(const Loop *loop, Quad *quad)
+{
+    for (int i = 0; i < quad->arg_count; i++)
+        if (!is_invariant(loop, arg(quad, i)))
+            hoist(loop, arg(quad, i)->def);
+    Block *preheader = loop_preheader(loop);
+    quad_insert(quad, preheader, preheader->last);
+}
+
+/* ---- Overtaking checks ---- */
+
+static bool can_be_overtaken(Motion *motion, const Quad *check)
+{
+    LoopWork *work = motion->work;
+    if (work->context->level < LEVEL_2 || motion->overtaken_count == MAX_OVERTAKEN ||
+        loop_is_cold(motion->loop))
+        return false;
+    for (int i = 0; i < check->arg_count; i++)
+        if (!affine_of(&work->inductions, arg(check, i)))
+            return false;
+    return true;
+}
+
+static void repeat_first_checks(Motion *motion)
+{
+    Builder builder = builder_at_end(loop_preheader(motion->loop));
+    for (int i = 0; i < motion->overtaken_count; i++) {
+        const Quad *check = motion->overtaken[i];
+        Value *first[2] = {NULL, NULL};
+        builder.pos = check->pos;
+        for (int j = 0; j < check->arg_count; j++)
+            first[j] =
+                emit_linear(&builder, &affine_of(&motion->work->inductions, arg(check, j))->first);
+        emit_check(&builder, check->op, first[0], first[1]);
+    }
+    motion->overtaken_count = 0;
+}
+
+/* ---- The walk ---- */
+
+static void consider_quad(Motion *motion, Quad *quad, bool is_certain)
+{
+    Verdict verdict = judge(motion, quad);
+    if ((verdict == MAY_MOVE || (verdict == MAY_MOVE_IF_CERTAIN && is_certain)) &&
+        may_change(motion->work->context, quad, "moved out of the loop, which cannot change it")) {
+        if (verdict == MAY_MOVE_IF_CERTAIN)
+            repeat_first_checks(motion);
+        hoist(motion->loop, quad);
+    } else if (quad_is_open_check(quad) && is_certain && can_be_overtaken(motion, quad)) {
+        motion->overtaken[motion->overtaken_count++] = quad;
+    } else if (quad_is_open_check(quad) || quad->op == OP_CALL) {
+        motion->may_have_stopped = true;
+    }
+}
+
+static void hoist_from_block(Motion *motion, Block *block)
+{
+    bool always_runs = runs_every_iteration(motion->loop, block);
+    for (Quad *quad = block_body(block), *next; quad != block->last; quad = next) {
+        next = quad->next;
+        consider_quad(motion, quad, always_runs && !motion->may_have_stopped);
+    }
+}
+
+static bool has_check_or_call(const Block *block)
+{
+    for (const Quad *quad = block->first; quad; quad = quad->next)
+        if (quad_is_open_check(quad) || quad->op == OP_CALL)
+            return true;
+    return false;
+}
+
+/* An edge that leaves the loop, or goes back in its order, may keep later blocks from running. */
+static bool may_stop_iteration(const Loop *loop, const Block *block)
+{
+    const int *place = loop->forest->place;
+    for (int i = 0; i < block->succs.count; i++) {
+        const Block *next = successor(block, i);
+        if (!loop_contains(loop, next) || place[next->id] <= place[block->id])
+            return true;
+    }
+    return false;
+}
+
+/* How many `if`s of the loop a block lies under, given the same for those before it. */
+static int nesting_of(const Loop *loop, const Block *block, const int *nesting)
+{
+    const LoopForest *forest = loop->forest;
+    if (runs_every_iteration(loop, block))
+        return 0;
+    const Block *above = immediate_dominator(forest->dominators, block);
+    bool is_arm = block->preds.count == 1 && above->succs.count > 1 &&
+                  innermost_loop(forest, above) == loop && !may_stop_iteration(loop, above);
+    return nesting[forest->place[above->id] - forest->place[loop->header->id]] + is_arm;
+}
+
+static bool hoist_from_loop(LoopWork *work)
+{
+    const Loop *loop = work->loop;
+    Motion motion = {.work = work, .loop = loop};
+    int *nesting = NEW_ARRAY(work->context->arena, int, loop->block_count);
+    for (int i = 0; i < loop->block_count; i++) {
+        Block *block = loop->blocks[i];
+        nesting[i] = nesting_of(loop, block, nesting);
+        if (innermost_loop(loop->forest, block) == loop && nesting[i] < RARE_NESTING)
+            hoist_from_block(&motion, block);
+        else
+            motion.may_have_stopped |= has_check_or_call(block);
+        motion.may_have_stopped |= may_stop_iteration(loop, block);
+    }
+    return false;
+}
+
+void licm_hoist(PassContext *context, const Aliases *aliases, const Loop *loop)
+{
+    LoopWork work = {.context = context, .loop = loop, .aliases = aliases};
+    work.inductions = (Inductions){.arena = context->arena, .loop = loop};
+    hoist_from_loop(&work);
+}
+
+void pass_licm(PassContext *context)
+{
+    rewrite_loops(context, hoist_from_loop, 1);
+}

@@ -1,0 +1,199 @@
+/* Jump threading: an edge on which the outcome of the next test is known goes past that test.
+ *
+ *     if a[i] = x then found := true else found := false;      if a[i] = x then A
+ *     if found then A else B                              =>   else B
+ *
+ * The outcome is known when phis bring constants, or when a test on the way has settled it. What
+ * stands before the test is copied for the edge, if it is short. The start of a cycle is never
+ * copied, since that would give a loop a second way in; but see thread_flags.c. */
+#include "opt/control/thread_jumps.h"
+
+#include "ir/arithmetic.h"
+#include "ir/dominators.h"
+#include "opt/analysis/block_order.h"
+#include "opt/analysis/implication.h"
+#include "opt/analysis/match.h"
+#include "opt/edit/clone.h"
+#include "opt/passes.h"
+
+enum {
+    MAX_COPIED_QUADS = 6,
+    MAX_FOLDING_DEPTH = 3,
+    MAX_EARLIER_BLOCKS = 12,
+    MAX_COPIES_OF_A_BLOCK = 8,
+    REPAIR_BUDGET_PER_BLOCK = 32,
+};
+
+typedef struct {
+    PassContext *context;
+    const Dominators *dominators;
+    int known_blocks;
+    bool *was_copied;      /* by block id: then the block no longer dominates what it did */
+    int64_t repair_budget; /* in blocks visited */
+} Threader;
+
+/* The value once control has come along `edge`: a constant, if the edge's target can fold it. */
+static Value *evaluate_along(const Edge *edge, Value *value, int depth)
+{
+    const Quad *def = value->def;
+    if (!is_set_in(value, edge->to) || !quad_is_expression(def) || depth == MAX_FOLDING_DEPTH)
+        return value_along(edge, value);
+    Value *operands[MAX_EXPRESSION_OPERANDS];
+    for (int i = 0; i < def->arg_count; i++) {
+        operands[i] = evaluate_along(edge, operand(def, i), depth + 1);
+        if (!is_constant(operands[i]))
+            return value;
+    }
+    Value *folded = fold_quad(edge->to->function->program, def, operands);
+    return folded ? folded : value;
+}
+
+/* The ways in which x can stand to y, given the tests on every path that ends with `edge`. */
+static Orders possible_orders(const Threader *threader, const Edge *edge, Value *x, Value *y)
+{
+    Orders orders = orders_after(edge, x, y);
+    const Block *block = edge->from;
+    bool is_on_every_path = true;
+    for (int i = 0; block && i < MAX_EARLIER_BLOCKS; i++) {
+        if (is_on_every_path && block->preds.count == 1) {
+            orders &= orders_after(block->preds.items[0], x, y);
+            block = predecessor(block, 0);
+        } else if (block->id < threader->known_blocks) {
+            block = immediate_dominator(threader->dominators, block);
+            is_on_every_path = block && !threader->was_copied[block->id];
+        } else {
+            break;
+        }
+    }
+    return orders;
+}
+
+/* The edge by which control leaves the target of `edge`, if that is known. */
+static Edge *predict(const Threader *threader, const Edge *edge)
+{
+    const Quad *test = edge->to->last;
+    Value *operands[2] = {0};
+    for (int i = 0; i < test->arg_count; i++)
+        operands[i] = evaluate_along(edge, operand(test, i), 0);
+    Edge *taken = edge_taken(test, operands);
+    if (taken || test->op != OP_BRANCH)
+        return taken;
+    /* An earlier test of what this block sets was about the previous time round. */
+    if (is_set_in(operands[0], edge->to) || is_set_in(operands[1], edge->to))
+        return NULL;
+    Orders possible = possible_orders(threader, edge, operands[0], operands[1]);
+    if (!(possible & ~orders_of(test->relation)))
+        return edge->to->succs.items[0];
+    return possible & orders_of(test->relation) ? NULL : edge->to->succs.items[1];
+}
+
+/* A quadruple that only the test reads dies with it. */
+bool is_cheap_to_copy(const PassContext *context, const Block *block)
+{
+    int allowed = context->level >= LEVEL_2 ? MAX_COPIED_QUADS : 0;
+    for (const Quad *quad = block_body(block); quad != block->last; quad = quad->next) {
+        bool serves_test = quad_is_expression(quad) && has_one_use(quad->result) &&
+                           quad->result->uses->quad == block->last;
+        if (quad->op != OP_COPY && !serves_test && --allowed < 0)
+            return false;
+    }
+    return true;
+}
+
+/* In an irreducible graph, folding a branch can make a block the start of a cycle. */
+static bool feeds_itself(const Block *block)
+{
+    for (const Quad *phi = block->first; phi->op == OP_PHI; phi = phi->next)
+        for (int i = 0; i < phi->arg_count; i++)
+            if (is_set_in(arg(phi, i), block))
+                return true;
+    return false;
+}
+
+Edge *copy_block_for(Edge *entry, const Edge *onward, int64_t *repair_budget, Arena *arena)
+{
+    Block *block = entry->to;
+    Clone clone = {.arena = arena, .function = block->function};
+    for (const Quad *phi = block->first; phi->op == OP_PHI; phi = phi->next)
+        clone_replace(&clone, phi->result, arg(phi, entry->index));
+    clone_blocks(&clone, &block, 1, entry->from);
+    edge_redirect(entry, cloned_block(&clone, block));
+    *repair_budget -= repair_uses_after_clone(&clone, &block, 1);
+    return cloned_edge(&clone, onward);
+}
+
+/* Gives `entries` a copy of their target, which leaves by `exit` without a test. */
+static void thread(Threader *threader, EdgeVec entries, const Edge *exit)
+{
+    Edge *entry = entries.count == 1 ? entries.items[0] : edges_join(entries)->succs.items[0];
+    threader->was_copied[exit->from->id] = true;
+    edge_make_only(copy_block_for(entry, exit, &threader->repair_budget, threader->context->arena));
+}
+
+/* Collects the incoming edges that agree with the first one whose outcome is known. */
+static Edge *find_known_entries(const Threader *threader, const Block *block, EdgeVec *entries)
+{
+    Edge *exit = NULL;
+    for (int i = 0; i < block->preds.count; i++) {
+        Edge *predicted = predict(threader, block->preds.items[i]);
+        if (predicted && (!exit || predicted == exit)) {
+            exit = predicted;
+            VEC_PUSH(threader->context->arena, entries, block->preds.items[i]);
+        }
+    }
+    return exit;
+}
+
+static void thread_through(Threader *threader, Block *block)
+{
+    PassContext *context = threader->context;
+    for (int copies = 0; copies < MAX_COPIES_OF_A_BLOCK; copies++) {
+        EdgeVec entries = {0};
+        Edge *exit = find_known_entries(threader, block, &entries);
+        if (!exit)
+            return;
+        if (entries.count == block->preds.count) {
+            if (may_change(context, block->last, "the outcome is known on every path to this test"))
+                edge_make_only(exit);
+            return;
+        }
+        if (threader->repair_budget < 0 || !is_cheap_to_copy(context, block) ||
+            feeds_itself(block) ||
+            !may_change(context, block->last,
+                        "the path from line %d knows the outcome, and skips "
+                        "this test",
+                        entries.items[0]->from->last->pos.line))
+            return;
+        thread(threader, entries, exit);
+    }
+}
+
+static bool merges_booleans(const Block *block)
+{
+    for (const Quad *phi = block->first; phi->op == OP_PHI; phi = phi->next)
+        if (phi->type == TYPE_BOOLEAN)
+            return true;
+    return false;
+}
+
+void pass_thread_jumps(PassContext *context)
+{
+    Function *function = context->function;
+    BlockOrder order = block_order_find(function, context->arena);
+    Threader threader = {
+        .context = context,
+        .dominators = dominators_find(function, context->arena),
+        .known_blocks = function->block_count,
+        .was_copied = NEW_ARRAY(context->arena, bool, function->block_count),
+        .repair_budget = (int64_t)REPAIR_BUDGET_PER_BLOCK * order.blocks.count,
+    };
+    bool has_flag = false;
+    for (int i = 0; i < order.blocks.count; i++) {
+        Block *block = order.blocks.items[i];
+        has_flag |= order.starts_cycle[block->id] && merges_booleans(block);
+        if (block->succs.count > 1 && !order.starts_cycle[block->id])
+            thread_through(&threader, block);
+    }
+    if (has_flag)
+        thread_flags(context, threader.repair_budget);
+}

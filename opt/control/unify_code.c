@@ -1,0 +1,231 @@
+/* Code unification: what every branch does is done once, before the test or after the join.
+ *
+ *     if c then begin x := a * b; t[k] := 1 end      x := a * b;
+ *     else begin y := a * b; t[k] := 2 end      =>   if c then $1 := 1 else $1 := 2;
+ *                                                    t[k] := $1
+ *
+ * The code shrinks, and the arms often become simple enough for if-convert. Two checks are never
+ * the same, nor two calls that can fault: each reports its own place in the source. */
+#include "ir/library.h"
+#include "opt/analysis/block_order.h"
+#include "opt/analysis/match.h"
+#include "opt/classic/expressions.h"
+#include "opt/passes.h"
+
+/* How many quadruples of a block are searched, and how many arms a join may have. */
+enum {
+    WINDOW = 24,
+    MAX_ARMS = 8
+};
+
+static bool can_be_shared(const Quad *quad)
+{
+    if (quad->op == OP_CALL)
+        return !quad->callee->library || !quad->callee->library->can_fault;
+    return quad->op != OP_PHI && quad->op != OP_COPY &&
+           !op_is(quad->op, OP_CHECKS | OP_ALLOCATES | OP_TERMINATES);
+}
+
+/* Whether two quadruples that do not read each other's results may change places. */
+static bool may_pass(const Quad *a, const Quad *b)
+{
+    return quad_is_pure(a) || quad_is_pure(b) || (!quad_has_effect(a) && !quad_has_effect(b));
+}
+
+/* ---- Before the test ---- */
+
+/* Above the test, `n := n - 1` would need a second register while the arms still read the old n. */
+static bool is_step_of_variable(const Quad *quad)
+{
+    return quad->result && offset_of(quad->result).amount != 0 && has_one_use(quad->result) &&
+           quad->result->uses->quad->op == OP_PHI;
+}
+
+static bool can_rise(const Quad *quad)
+{
+    if (!can_be_shared(quad) || is_step_of_variable(quad))
+        return false;
+    for (int i = 0; i < quad->arg_count; i++)
+        if (is_set_in(operand(quad, i), quad->block))
+            return false;
+    for (const Quad *above = quad->prev; above; above = above->prev)
+        if (!may_pass(quad, above))
+            return false;
+    return true;
+}
+
+static Quad *find_rising_twin(Arena *arena, const Quad *quad, const Block *arm)
+{
+    Quad *twin = arm->first;
+    for (int i = 0; twin && i < WINDOW; i++, twin = twin->next)
+        if (twin->op == quad->op &&
+            expressions_equal(expression_of(quad, arena), expression_of(twin, arena)))
+            return can_rise(twin) ? twin : NULL;
+    return NULL;
+}
+
+static void hoist(Quad *quad, Quad *twin, Block *head)
+{
+    for (int i = 0; i < quad->arg_count; i++)
+        quad_set_arg(quad, i, operand(quad, i));
+    quad_insert(quad, head, head->last);
+    if (quad->result)
+        replace_uses(twin->result, quad->result);
+    quad_remove(twin);
+}
+
+static void hoist_common_code(PassContext *context, Block *head)
+{
+    if (head->last->op != OP_BRANCH)
+        return;
+    Block *left = successor(head, 0), *right = successor(head, 1);
+    if (left->preds.count != 1 || right->preds.count != 1)
+        return;
+    int passed_over = 0;
+    for (Quad *quad = left->first, *next; quad && passed_over < WINDOW; quad = next) {
+        next = quad->next;
+        Quad *twin = can_rise(quad) ? find_rising_twin(context->arena, quad, right) : NULL;
+        if (twin && may_change(context, quad, "both branches do this: it moves before the test"))
+            hoist(quad, twin, head);
+        else
+            passed_over++;
+    }
+}
+
+/* ---- After the join ---- */
+
+/* One quadruple from each arm, in the order of the join's edges. */
+typedef struct {
+    Block *join;
+    Quad *quads[MAX_ARMS];
+    Quad *phi; /* the only reader of their results; NULL if they have none */
+} Row;
+
+static bool can_sink(const Quad *quad)
+{
+    int distance = 0;
+    for (const Quad *below = quad->next; below != quad->block->last; below = below->next)
+        if (++distance > WINDOW || !may_pass(quad, below))
+            return false;
+    return can_be_shared(quad);
+}
+
+static bool operand_differs(const Row *row, int index)
+{
+    for (int i = 1; i < row->join->preds.count; i++)
+        if (operand(row->quads[i], index) != operand(row->quads[0], index))
+            return true;
+    return false;
+}
+
+/* A phi of addresses would blind alias analysis, and one of constants would spoil `x div 10`. */
+static bool may_merge_operand(const Row *row, int index)
+{
+    for (int i = 0; i < row->join->preds.count; i++) {
+        const Value *value = operand(row->quads[i], index);
+        if (value->type == TYPE_POINTER && (row->quads[i]->op != OP_STORE || index == 0))
+            return false;
+        if (is_constant(value) && quad_is_expression(row->quads[i]))
+            return false;
+    }
+    return true;
+}
+
+/* One operand may differ: its phi costs no more than what is saved. */
+static bool row_can_sink(const Row *row)
+{
+    if (!row->quads[0])
+        return false;
+    for (int i = 0; i < row->join->preds.count; i++)
+        if (!row->quads[i] || !quad_same_operator(row->quads[i], row->quads[0]) ||
+            !can_sink(row->quads[i]))
+            return false;
+    int differing = 0;
+    for (int i = 0; i < row->quads[0]->arg_count; i++)
+        if (operand_differs(row, i) && (++differing > 1 || !may_merge_operand(row, i)))
+            return false;
+    return true;
+}
+
+static Value *merged_operand(const Row *row, int index)
+{
+    Value *first = operand(row->quads[0], index);
+    if (!operand_differs(row, index))
+        return first;
+    Quad *phi = phi_new(row->join, NULL, first->type);
+    for (int i = 0; i < phi->arg_count; i++)
+        quad_set_arg(phi, i, operand(row->quads[i], index));
+    return phi->result;
+}
+
+static bool sink(PassContext *context, const Row *row)
+{
+    const Quad *model = row->quads[0];
+    if (!row_can_sink(row) ||
+        !may_change(context, model, "every branch ends with this: it moves after the join"))
+        return false;
+    Quad *shared = quad_new_like(context->function, model, model->arg_count);
+    for (int i = 0; i < model->arg_count; i++)
+        quad_set_arg(shared, i, merged_operand(row, i));
+    Builder builder = builder_at_start(row->join);
+    emit(&builder, shared);
+    if (row->phi)
+        quad_replace(row->phi, shared->result);
+    for (int i = 0; i < row->join->preds.count; i++)
+        quad_remove(row->quads[i]);
+    return true;
+}
+
+static bool sink_into_phi(PassContext *context, Quad *phi)
+{
+    Row row = {.join = phi->block, .phi = phi};
+    for (int i = 0; i < phi->arg_count; i++)
+        if (is_set_in(arg(phi, i), predecessor(row.join, i)) && has_one_use(arg(phi, i)))
+            row.quads[i] = arg(phi, i)->def;
+    return sink(context, &row);
+}
+
+static bool sink_last_effect(PassContext *context, Block *join)
+{
+    Row row = {.join = join};
+    for (int i = 0; i < join->preds.count; i++) {
+        Quad *quad = predecessor(join, i)->last->prev;
+        for (int passed = 0; quad && quad_is_pure(quad) && passed < WINDOW; passed++)
+            quad = quad->prev;
+        row.quads[i] = quad && !quad->result ? quad : NULL;
+    }
+    return sink(context, &row);
+}
+
+static bool joins_arms(const Block *block)
+{
+    if (block->preds.count < 2 || block->preds.count > MAX_ARMS)
+        return false;
+    for (int i = 0; i < block->preds.count; i++)
+        if (predecessor(block, i)->last->op != OP_JUMP)
+            return false;
+    return true;
+}
+
+static void sink_common_code(PassContext *context, Block *join)
+{
+    bool changed = true;
+    for (int round = 0; changed && round < WINDOW; round++) {
+        changed = sink_last_effect(context, join);
+        for (Quad *phi = join->first; phi->op == OP_PHI; phi = phi->next)
+            changed |= sink_into_phi(context, phi);
+    }
+}
+
+void pass_unify_code(PassContext *context)
+{
+    BlockOrder order = block_order_find(context->function, context->arena);
+    /* Inner tests first, so that a quadruple can rise through a nest; and inner joins first. */
+    for (int i = order.blocks.count - 1; i >= 0; i--)
+        hoist_common_code(context, order.blocks.items[i]);
+    for (int i = 0; i < order.blocks.count; i++) {
+        Block *block = order.blocks.items[i];
+        if (!order.starts_cycle[block->id] && joins_arms(block))
+            sink_common_code(context, block);
+    }
+}

@@ -1,0 +1,88 @@
+/* Whole files, and temporary folders. */
+#include "support/os/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    READ_SIZE = 64 << 10,
+    OPEN_FOLDERS = 16
+};
+
+/* Closes the file, and keeps the errno of an earlier failure. */
+static bool finish(int file, bool succeeded)
+{
+    int reason = errno;
+    if (close(file) != 0 && succeeded)
+        return false;
+    errno = reason;
+    return succeeded;
+}
+
+bool file_read(const char *path, size_t limit, Text *text)
+{
+    int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    size_t start = text->length;
+    ssize_t count;
+    do {
+        text_reserve(text, READ_SIZE);
+        count = read(file, text->bytes + text->length, READ_SIZE);
+        text->length += (size_t)MAX(count, 0);
+        text->bytes[text->length] = '\0';
+    } while (count > 0 && text->length - start <= limit);
+    return finish(file, count >= 0);
+}
+
+bool descriptor_write(int file, const char *bytes, size_t length)
+{
+    while (length > 0) {
+        ssize_t count = write(file, bytes, length);
+        if (count < 0)
+            return false;
+        bytes += count;
+        length -= (size_t)count;
+    }
+    return true;
+}
+
+bool file_write(const char *path, const char *bytes, size_t length)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return file >= 0 && finish(file, descriptor_write(file, bytes, length));
+}
+
+const char *temp_folder_create(Arena *arena)
+{
+    const char *parent = getenv("TMPDIR");
+    return mkdtemp(arena_printf(arena, "%s/pclc-XXXXXX", parent && *parent ? parent : "/tmp"));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path)
+{
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+const char *path_base(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path)
+{
+    const char *base = path_base(path), *dot = strrchr(base, '.');
+    return dot && dot != base ? dot : base + strlen(base);
+}

@@ -1,0 +1,128 @@
+/* Output files that appear whole or not at all. */
+#include "support/os/output.h"
+
+#include "support/os/file.h"
+#include "support/os/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void fail(Outputs *outputs, const char *path)
+{
+    if (!outputs->failed)
+        usage_error("cannot write '%s': %s", path, strerror(errno));
+    outputs->failed = true;
+}
+
+/* A device or a pipe, such as /dev/null, must be written to and not replaced. A folder counts too,
+ * so that writing to it fails before anything is renamed. */
+static bool is_special(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+/* Where the file really lies, so that a symbolic link stays one. */
+static const char *follow_links(Arena *arena, const char *path)
+{
+    char *target = realpath(path, NULL);
+    if (target)
+        path = arena_string(arena, target, strlen(target));
+    free(target);
+    return path;
+}
+
+/* Creates the file that will become `path`, and returns its descriptor or -1. */
+static int create_pending(Outputs *outputs, const char *path, mode_t mode)
+{
+    if (!outputs->holds_signals)
+        outputs->earlier_mask = interrupts_hold();
+    outputs->holds_signals = true;
+
+    path = follow_links(&outputs->arena, path);
+    if (access(path, W_OK) != 0 && errno != ENOENT && errno != ETXTBSY)
+        return -1;
+    for (int attempt = outputs->pending.count;; attempt++) {
+        const char *temporary =
+            arena_printf(&outputs->arena, "%.*s.pclc-%d-%d", (int)(path_base(path) - path), path,
+                         getpid(), attempt);
+        int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (file >= 0)
+            VEC_PUSH(&outputs->arena, &outputs->pending, ((PendingOutput){path, temporary}));
+        if (file >= 0 || errno != EEXIST)
+            return file;
+    }
+}
+
+static bool write_output(Outputs *outputs, const char *path, const Text *contents, bool executable)
+{
+    if (strcmp(path, "-") == 0)
+        return fflush(stdout) == 0 &&
+               descriptor_write(STDOUT_FILENO, contents->bytes, contents->length);
+    if (is_special(path))
+        return file_write(path, contents->bytes, contents->length);
+    int file = create_pending(outputs, path, executable ? 0777 : 0666);
+    if (file < 0)
+        return false;
+    bool written = descriptor_write(file, contents->bytes, contents->length);
+    return close(file) == 0 && written;
+}
+
+void outputs_add(Outputs *outputs, const char *path, const Text *contents, bool executable)
+{
+    if (!outputs->failed && !write_output(outputs, path, contents, executable))
+        fail(outputs, strcmp(path, "-") == 0 ? "standard output" : path);
+}
+
+static Status finish(Outputs *outputs, bool keep)
+{
+    for (int i = 0; i < outputs->pending.count; i++) {
+        PendingOutput pending = outputs->pending.items[i];
+        if (keep && !outputs->failed && rename(pending.temporary, pending.path) != 0)
+            fail(outputs, pending.path);
+        if (!keep || outputs->failed)
+            unlink(pending.temporary);
+    }
+    arena_free(&outputs->arena);
+    if (outputs->holds_signals)
+        interrupts_release(&outputs->earlier_mask);
+    return outputs->failed ? STATUS_USAGE : STATUS_OK;
+}
+
+Status outputs_finish(Outputs *outputs)
+{
+    return finish(outputs, true);
+}
+
+Status output_write(const char *path, const Text *contents)
+{
+    Outputs outputs = {0};
+    outputs_add(&outputs, path, contents, false);
+    return outputs_finish(&outputs);
+}
+
+Status output_check(const char *path)
+{
+    /* Opening a named pipe just to try it would end its reader's input. */
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
+        return STATUS_OK;
+    Outputs outputs = {0};
+    outputs_add(&outputs, path, &(Text){0}, false);
+    return finish(&outputs, false);
+}
+
+Status output_check_spares(const char *path, const char *input)
+{
+    struct stat in, out;
+    if (strcmp(path, "-") == 0 || stat(path, &out) != 0 || !S_ISREG(out.st_mode))
+        return STATUS_OK;
+    int result = strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(input, &in);
+    if (result == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+        return usage_error("the output '%s' would replace the input", path);
+    return STATUS_OK;
+}

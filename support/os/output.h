@@ -1,0 +1,42 @@
+/* Output files that appear whole or not at all.
+ *
+ * Each is written under a temporary name beside its place, and all are renamed at the end, so a
+ * failure leaves earlier outputs as they were. Signals that would end pclc wait from the first
+ * outputs_add until outputs_finish, so none leaves a temporary file behind. */
+#ifndef SUPPORT_OS_OUTPUT_H
+#define SUPPORT_OS_OUTPUT_H
+
+#include "support/text.h"
+#include "support/vec.h"
+
+#include <signal.h>
+
+typedef struct {
+    const char *path, *temporary;
+} PendingOutput;
+
+/* A zeroed one is ready for use. */
+typedef struct {
+    Arena arena;
+    VEC(PendingOutput) pending;
+    sigset_t earlier_mask;
+    bool holds_signals;
+    bool failed;
+} Outputs;
+
+/* "-" is standard output. A failure is reported here, and remembered for outputs_finish. */
+void outputs_add(Outputs *outputs, const char *path, const Text *contents, bool executable);
+
+/* Puts every file in its place, or none if one has failed. */
+Status outputs_finish(Outputs *outputs);
+
+/* The two calls above, for a single text file. */
+Status output_write(const char *path, const Text *contents);
+
+/* Reports, before long work begins, a path that output_write would fail on. */
+Status output_check(const char *path);
+
+/* Reports an output that is the same file as the input, under whatever name. */
+Status output_check_spares(const char *path, const char *input);
+
+#endif

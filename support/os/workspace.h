@@ -1,0 +1,21 @@
+/* A temporary folder that does not outlive its use, even on Ctrl-C: interrupts wait while it is
+ * open, and take effect once it is gone. */
+#ifndef SUPPORT_OS_WORKSPACE_H
+#define SUPPORT_OS_WORKSPACE_H
+
+#include "support/arena.h"
+
+#include <signal.h>
+
+typedef struct {
+    const char *folder;
+    Arena arena; /* for paths, and whatever else lasts as long as the folder */
+    sigset_t earlier_mask;
+} Workspace;
+
+/* Reports a failure. Close the workspace in either case. */
+Status workspace_open(Workspace *workspace);
+const char *workspace_path(Workspace *workspace, const char *name);
+void workspace_close(Workspace *workspace);
+
+#endif

@@ -1,0 +1,19 @@
+/* Common subexpressions within a block. */
+#include "tests/opt/cases.h"
+
+static const Case cases[] = {
+    {"result := (a * b + 1) * (b * a - 1)", "*, ", 2},
+    {"p := a < b; q := b > a; writeBoolean(p); writeBoolean(q)", "set", 1},
+    {"result := t[a] + t[a]", "check-bounds", 1},
+    {"result := a div b + a div b", "div, ", 1},
+    {"result := (a - b) * (b - a)", ": -, ", 2},
+    {"p := a < b; q := b < a; writeBoolean(p); writeBoolean(q)", "set", 2},
+    {"i := a * b; a := c; result := i + a * b", "*, ", 2},
+    {"i := t[a]; t[b] := 0; result := i + t[a]", ":=, [", 2},
+    {"i := a * b; if p then result := i + a * b", "*, ", 2},
+};
+
+TEST_ROWS(only_true_repeats_in_a_block_go, COUNT_OF(cases))
+{
+    assert_case("cse", cases[row]);
+}
