@@ -132,8 +132,11 @@ static bool can_read_carried(Plan *plan, const Carried *carried)
         return true;
     if (carried->kind != CARRY_PREVIOUS || map_get(&plan->verdicts, pointer_key(phi)) == phi)
         return refuse(plan, phi, "each iteration needs a result of the one before");
+    /* The scalar loop hands its value to a lane and takes one back, whatever it has grown to. */
+    if (has_byte_lanes(plan) && type_size(phi->type) > 1)
+        return refuse(plan, phi, "a value does not fit in a byte");
     map_put(plan_arena(plan), &plan->verdicts, pointer_key(phi), phi);
-    if (!can_test(plan, next_value(plan->loop, phi), phi))
+    if (!can_widen(plan, next_value(plan->loop, phi), phi))
         return false;
     map_put(plan_arena(plan), &plan->verdicts, pointer_key(phi), plan);
     return true;
