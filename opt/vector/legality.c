@@ -68,13 +68,16 @@ static bool is_new(Plan *plan, const void *thing)
 
 static bool can_mask_edge(Plan *plan, const Edge *edge);
 
+/* The block is noted only at the end. So a mask that depends on itself is followed round to a phi
+ * of the header, where the cycle shows. */
 static bool can_mask_block(Plan *plan, const Block *block)
 {
-    if (runs_every_iteration(plan->loop, block) || !is_new(plan, block))
+    if (runs_every_iteration(plan->loop, block) || map_get(&plan->verdicts, pointer_key(block)))
         return true;
     for (int i = 0; i < block->preds.count; i++)
         if (in_region(plan, predecessor(block, i)) && !can_mask_edge(plan, block->preds.items[i]))
             return false;
+    is_new(plan, block);
     return true;
 }
 
