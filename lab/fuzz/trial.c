@@ -3,8 +3,8 @@
 
 #include "ir/interpret/interpret.h"
 #include "ir/print.h"
-#include "lab/fuzz/bundle.h"
 #include "lab/fuzz/verdict.h"
+#include "lab/run/bundle.h"
 #include "support/os/file.h"
 
 #include <stdio.h>

@@ -20,9 +20,10 @@ const char *verdict_name(Verdict verdict)
     return names[verdict];
 }
 
-void job_fail(const char *action, const char *path)
+Confinement exam_confinement(const Exam *exam, const char *name)
 {
-    _exit(usage_error("cannot %s '%s': %s", action, path, strerror(errno)));
+    Limits limits = {exam->request.timeout, exam->request.memory};
+    return confinement_open(&exam->sandbox, exam->folder, name, limits);
 }
 
 /* A result's file is this header, the reason and the detail. */

@@ -4,8 +4,9 @@
 #define LAB_GRADE_EXAM_H
 
 #include "lab/grade/roster.h"
-#include "lab/grade/sandbox.h"
 #include "lab/grade/suite.h"
+#include "lab/run/confined.h"
+#include "lab/run/pool.h"
 
 typedef struct {
     Request request;
@@ -44,7 +45,9 @@ typedef struct {
 
 /* These are for a job's process, which they end on a failure of the grader's own. */
 void result_store(const Exam *exam, int entrant, int test, Result result);
-_Noreturn void job_fail(const char *action, const char *path);
+
+/* A confinement in the exam's folder, with the limits of one test. */
+Confinement exam_confinement(const Exam *exam, const char *name);
 
 /* VERDICT_UNFINISHED if none is stored. */
 Result result_load(const Exam *exam, Arena *arena, int entrant, int test);

@@ -11,9 +11,9 @@
 
 #include "driver/commands.h"
 #include "lab/command/broken_pipe.h"
-#include "lab/grade/folders.h"
 #include "lab/grade/outside.h"
 #include "lab/grade/sitting.h"
+#include "lab/run/folders.h"
 #include "support/os/output.h"
 #include "support/os/workspace.h"
 

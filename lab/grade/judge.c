@@ -99,7 +99,7 @@ static Result judge_crash(const Judge *judge, const char *who, const ProcessResu
     return passed;
 }
 
-static Result judge_end(const Judge *judge, const char *who, const Step *step)
+static Result judge_end(const Judge *judge, const char *who, const Run *step)
 {
     const Request *request = &judge->exam->request;
     return step->broken ? judge_limit(judge, who, step->broken, request->timeout, request->memory)
@@ -134,7 +134,7 @@ static Result judge_message(const Judge *judge, const Text *messages, const char
     return result;
 }
 
-Result judge_compilation(const Judge *judge, const Step *step)
+Result judge_compilation(const Judge *judge, const Run *step)
 {
     Result result = judge_end(judge, "the compiler", step);
     if (result.verdict != VERDICT_PASSED)
@@ -156,10 +156,11 @@ Result judge_compilation(const Judge *judge, const Step *step)
 }
 
 /* The end of a build's log says the most. */
-Result judge_build(const Judge *judge, const Cell *cell, const Step *step)
+Result judge_build(const Judge *judge, const Run *step)
 {
     if (step->broken)
-        return judge_limit(judge, "the build", step->broken, cell->timeout, cell->memory);
+        return judge_limit(judge, "the build", step->broken, step->limits.seconds,
+                           step->limits.memory);
     Result result = judge_crash(judge, "the build", &step->process);
     if (result.verdict != VERDICT_PASSED || step->process.code == 0)
         return result;
@@ -213,7 +214,7 @@ static Result judge_output(const Judge *judge, const Text *found)
     return with_detail(judge, result, &detail);
 }
 
-Result judge_run(const Judge *judge, const Step *step)
+Result judge_run(const Judge *judge, const Run *step)
 {
     const ProcessResult *process = &step->process;
     int wanted = judge->test->kind == TEST_FAULTING ? STATUS_FAULT : STATUS_OK;

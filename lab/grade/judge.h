@@ -2,7 +2,7 @@
 #ifndef LAB_GRADE_JUDGE_H
 #define LAB_GRADE_JUDGE_H
 
-#include "lab/grade/cell.h"
+#include "lab/grade/exam.h"
 
 /* The name under which every compiler sees every test, since a test's own may give it away. */
 #define SOURCE_NAME "p.pcl"
@@ -15,8 +15,8 @@ typedef struct {
 } Judge;
 
 /* Each gives VERDICT_PASSED if the step did all that the test asks of it. */
-Result judge_compilation(const Judge *judge, const Step *step);
-Result judge_run(const Judge *judge, const Step *step);
-Result judge_build(const Judge *judge, const Cell *cell, const Step *step);
+Result judge_compilation(const Judge *judge, const Run *step);
+Result judge_run(const Judge *judge, const Run *step);
+Result judge_build(const Judge *judge, const Run *step);
 
 #endif

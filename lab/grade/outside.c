@@ -1,9 +1,9 @@
 /* Building and trying other compilers. */
 #include "lab/grade/outside.h"
 
-#include "lab/grade/folders.h"
 #include "lab/grade/judge.h"
-#include "lab/grade/pool.h"
+#include "lab/run/folders.h"
+#include "lab/run/pool.h"
 #include "support/os/file.h"
 
 #include <stdio.h>
@@ -30,31 +30,33 @@ static void remove_mark(Text *source, Arena *arena, TestKind kind)
 }
 
 /* The copy of a student's folder may hold anything under these names, links included. */
-static const char *clear_place(Cell *cell, const char *name)
+static const char *clear_place(Confinement *confinement, const char *name)
 {
-    const char *path = path_join(&cell->arena, cell->work, name);
+    const char *path = path_join(&confinement->arena, confinement->work, name);
     if (unlink(path) != 0)
         folder_destroy(path);
     return path;
 }
 
-static Result compile(Cell *cell, const Judge *judge, const Entrant *entrant)
+static Result compile(Confinement *confinement, const Judge *judge, const Entrant *entrant)
 {
     Text source = job_read(entrant->program ? entrant->program : judge->test->source);
-    remove_mark(&source, &cell->arena, judge->test->kind);
-    const char *executable = clear_place(cell, "a.out"), *path = clear_place(cell, SOURCE_NAME);
+    remove_mark(&source, &confinement->arena, judge->test->kind);
+    const char *executable = clear_place(confinement, "a.out"),
+               *path = clear_place(confinement, SOURCE_NAME);
     if (!file_write(path, source.bytes, source.length))
         job_fail("write", path);
     text_free(&source);
 
-    const char **argv = NEW_ARRAY(&cell->arena, const char *, entrant->command.count + 2);
-    for (int i = 0; i < entrant->command.count; i++)
-        argv[i] = entrant->command.items[i];
-    argv[entrant->command.count] = SOURCE_NAME;
-    Step step = cell_run(cell, (Command){.argv = argv});
+    const char **argv =
+        NEW_ARRAY(&confinement->arena, const char *, entrant->compiler.command.count + 2);
+    for (int i = 0; i < entrant->compiler.command.count; i++)
+        argv[i] = entrant->compiler.command.items[i];
+    argv[entrant->compiler.command.count] = SOURCE_NAME;
+    Run step = confined_run(confinement, (Command){.argv = argv});
     Result result = judge_compilation(judge, &step);
     process_result_free(&step.process);
-    if (result.was_built && is_run(cell->exam, judge->test) && !is_file(executable))
+    if (result.was_built && is_run(judge->exam, judge->test) && !is_file(executable))
         return (Result){.verdict = VERDICT_NOT_BUILT,
                         .reason = "the compiler exited with 0 but made no a.out (--compile-only "
                                   "asks for none)"};
@@ -65,16 +67,16 @@ bool outside_try(const Exam *exam, int entrant, int test)
 {
     Arena arena = {0};
     Judge judge = {.exam = exam, .test = &exam->tests.items[test], .arena = &arena};
-    Cell cell = cell_open(exam, arena_printf(&arena, "test-%d", getpid()));
-    cell_admit(&cell, &exam->entrants.items[entrant], true);
-    Result result = compile(&cell, &judge, &exam->entrants.items[entrant]);
+    Confinement confinement = exam_confinement(exam, arena_printf(&arena, "test-%d", getpid()));
+    confinement_admit(&confinement, &exam->entrants.items[entrant].compiler, true);
+    Result result = compile(&confinement, &judge, &exam->entrants.items[entrant]);
     if (result.was_built && is_run(exam, judge.test)) {
-        Step step = cell_run(&cell, (Command){.argv = (const char *[]){"./a.out", NULL},
-                                              .input_path = judge.test->input});
+        Run step = confined_run(&confinement, (Command){.argv = (const char *[]){"./a.out", NULL},
+                                                        .input_path = judge.test->input});
         result = judge_run(&judge, &step);
         process_result_free(&step.process);
     }
-    cell_close(&cell);
+    confinement_close(&confinement);
     result_store(exam, entrant, test, result);
     arena_free(&arena);
     return result.was_built;
@@ -87,23 +89,24 @@ static void build(void *data, int index)
 {
     const Exam *exam = data;
     const Entrant *entrant = &exam->entrants.items[index];
-    if (!entrant->folder)
+    if (!entrant->compiler.folder)
         return;
     Arena arena = {0};
-    Cell cell = cell_open(exam, arena_printf(&arena, "build-%d", index));
-    cell.timeout = MAX(cell.timeout, BUILD_SECONDS);
-    cell.memory = MAX(cell.memory, (int64_t)BUILD_GIB << 30);
-    cell_admit(&cell, entrant, false);
+    Confinement confinement = exam_confinement(exam, arena_printf(&arena, "build-%d", index));
+    confinement.limits.seconds = MAX(confinement.limits.seconds, BUILD_SECONDS);
+    confinement.limits.memory = MAX(confinement.limits.memory, (int64_t)BUILD_GIB << 30);
+    confinement_admit(&confinement, &entrant->compiler, false);
     const char *argv[] = {"sh", "-c", exam->request.build, NULL};
-    Step step = cell_run(&cell, (Command){.argv = argv});
-    Result result = judge_build(&(Judge){.exam = exam, .arena = &arena}, &cell, &step);
+    Run step = confined_run(&confinement, (Command){.argv = argv});
+    Result result = judge_build(&(Judge){.exam = exam, .arena = &arena}, &step);
 
     /* A link in its place would lead the tests' copies anywhere. */
-    const char *built = path_resolve(&arena, cell.work);
-    if (!built || strcmp(built, cell.work) != 0)
+    const char *built = path_resolve(&arena, confinement.work);
+    if (!built || strcmp(built, confinement.work) != 0)
         result = (Result){.verdict = VERDICT_NOT_BUILT, .reason = "the build removed its folder"};
     if (result.verdict == VERDICT_PASSED)
-        result = (Result){VERDICT_PASSED, .detail = cell.work, .detail_length = strlen(cell.work)};
+        result = (Result){VERDICT_PASSED, .detail = confinement.work,
+                          .detail_length = strlen(confinement.work)};
     result_store(exam, index, BUILD_RESULT, result);
     process_result_free(&step.process);
 }
@@ -118,8 +121,8 @@ Status outside_build_all(Exam *exam, Arena *arena)
         Entrant *entrant = &exam->entrants.items[i];
         Result result = result_load(exam, arena, i, BUILD_RESULT);
         if (result.verdict == VERDICT_PASSED) {
-            entrant->folder = result.detail;
-        } else if (entrant->folder) {
+            entrant->compiler.folder = result.detail;
+        } else if (entrant->compiler.folder) {
             entrant->problem = result.reason;
             entrant->problem_detail = result.detail;
         }

@@ -6,9 +6,9 @@
 
 #include "driver/pipeline.h"
 #include "ir/interpret/interpret.h"
-#include "lab/fuzz/bundle.h"
-#include "lab/grade/folders.h"
 #include "lab/grade/judge.h"
+#include "lab/run/bundle.h"
+#include "lab/run/folders.h"
 #include "support/os/file.h"
 
 #include <stdio.h>
@@ -19,7 +19,7 @@ typedef struct {
     const Exam *exam;
     Arena arena;
     Judge judge;
-    Cell cell; /* of the compilations; it holds what they make */
+    Confinement confinement; /* of the compilations; it holds what they make */
     Text source;
 
     const Entrant *entrant;
@@ -35,15 +35,15 @@ static void attempt_open(Attempt *attempt, const Exam *exam, const char *path, c
     attempt->judge = (Judge){exam, test, .arena = arena};
     if (test->source)
         attempt->judge.mark = mark_find(arena, &attempt->source, test->kind);
-    attempt->cell = cell_open(exam, arena_printf(arena, "compile-%d", getpid()));
-    attempt->cell.is_trusted = true;
-    attempt->assembly_path = path_join(arena, attempt->cell.work, "p.asm");
-    attempt->executable = path_join(arena, attempt->cell.work, "a.out");
+    attempt->confinement = exam_confinement(exam, arena_printf(arena, "compile-%d", getpid()));
+    attempt->confinement.is_trusted = true;
+    attempt->assembly_path = path_join(arena, attempt->confinement.work, "p.asm");
+    attempt->executable = path_join(arena, attempt->confinement.work, "a.out");
 }
 
 static void attempt_close(Attempt *attempt)
 {
-    cell_close(&attempt->cell);
+    confinement_close(&attempt->confinement);
     text_free(&attempt->source);
     arena_free(&attempt->arena);
 }
@@ -95,7 +95,7 @@ static int select_in_child(void *data)
 
 static Result compiler_step(Attempt *attempt, int (*work)(void *data))
 {
-    Step step = cell_run(&attempt->cell, (Command){.in_child = work, .data = attempt});
+    Run step = confined_run(&attempt->confinement, (Command){.in_child = work, .data = attempt});
     Result result = judge_compilation(&attempt->judge, &step);
     process_result_free(&step.process);
     return result;
@@ -114,18 +114,19 @@ static Result run(Attempt *attempt, bool interprets, int member)
     const Test *test = attempt->judge.test;
     if (!is_run(attempt->exam, test))
         return (Result){.verdict = VERDICT_PASSED, .was_built = true};
-    Cell cell = cell_open(attempt->exam, arena_printf(&attempt->arena, "test-%d", getpid()));
-    VEC_PUSH(&cell.arena, &cell.readable, attempt->cell.work);
+    Confinement confinement =
+        exam_confinement(attempt->exam, arena_printf(&attempt->arena, "test-%d", getpid()));
+    VEC_PUSH(&confinement.arena, &confinement.readable, attempt->confinement.work);
     attempt->member = member;
     const char *argv[] = {attempt->executable, NULL};
-    Step step =
-        cell_run(&cell, (Command){.argv = interprets ? NULL : argv,
-                                  .input_path = test->input,
-                                  .in_child = interprets ? interpret_in_child : select_in_child,
-                                  .data = attempt});
+    Run step = confined_run(&confinement,
+                            (Command){.argv = interprets ? NULL : argv,
+                                      .input_path = test->input,
+                                      .in_child = interprets ? interpret_in_child : select_in_child,
+                                      .data = attempt});
     Result result = judge_run(&attempt->judge, &step);
     process_result_free(&step.process);
-    cell_close(&cell);
+    confinement_close(&confinement);
     return result;
 }
 

@@ -2,7 +2,7 @@
 #ifndef LAB_GRADE_REQUEST_H
 #define LAB_GRADE_REQUEST_H
 
-#include "lab/grade/compare.h"
+#include "lab/run/compare.h"
 #include "support/vec.h"
 
 typedef enum {

@@ -3,7 +3,7 @@
 
 #include "codegen/llvm/api.h"
 #include "lab/command/arguments.h"
-#include "lab/grade/folders.h"
+#include "lab/run/folders.h"
 #include "support/os/file.h"
 #include "support/os/process.h"
 
@@ -56,80 +56,10 @@ static Status set_up_pclc(Entrant *entrant, Arena *arena, const char *config)
 
 /* ---- Other compilers ---- */
 
-StringVec search_path(Arena *arena)
-{
-    StringVec folders = {0};
-    const char *path = getenv("PATH");
-    for (const char *next = path ? path : "/usr/bin:/bin"; *next; next += *next == ':') {
-        size_t length = strcspn(next, ":");
-        if (*next == '/')
-            VEC_PUSH(arena, &folders, arena_string(arena, next, length));
-        next += length;
-    }
-    return folders;
-}
-
-static const char *find_tool(Arena *arena, const char *name)
-{
-    StringVec folders = search_path(arena);
-    for (int i = 0; i < folders.count; i++)
-        if (is_executable(path_join(arena, folders.items[i], name)))
-            return path_join(arena, folders.items[i], name);
-    return NULL;
-}
-
-/* Tests run in another folder, so the files that the command names need their full paths. Each may
- * use what lies beside it. */
-static void anchor_word(Entrant *entrant, Arena *arena, const char **word)
-{
-    if (**word != '/')
-        *word = path_join(arena, path_resolve(arena, "."), *word);
-    const char *folder = path_parent(arena, path_resolve(arena, *word));
-    const char *library = path_resolve(arena, path_join(arena, folder, "../lib"));
-    VEC_PUSH(arena, &entrant->readable, folder);
-    if (library && strcmp(path_base(folder), "bin") == 0)
-        VEC_PUSH(arena, &entrant->readable, library);
-}
-
-static Status set_up_command(Entrant *entrant, Arena *arena, const char *line, bool runs_in_copy)
-{
-    StringVec *words = &entrant->command;
-    if (!command_split(arena, line, words) || words->count == 0)
-        return usage_error("--compiler needs a command with its quotes closed, not '%s'", line);
-    const char **program = &words->items[0];
-    const char *tool = strchr(*program, '/') ? NULL : find_tool(arena, *program);
-    if (tool)
-        *program = tool;
-    else if (runs_in_copy && !strchr(*program, '/'))
-        *program = path_join(arena, ".", *program);
-    if ((!runs_in_copy || **program == '/') && !is_executable(*program))
-        return usage_error("cannot run the compiler '%s': %s", *program,
-                           is_file(*program) ? "it is not executable" : "there is no such file");
-    for (int i = 0; i < words->count; i++)
-        if ((!runs_in_copy || words->items[i][0] == '/') && is_file(words->items[i]))
-            anchor_word(entrant, arena, &words->items[i]);
-    return STATUS_OK;
-}
-
 void entrant_find_command(Entrant *entrant, Arena *arena)
 {
-    if (!entrant->folder || entrant->command.count > 0 || entrant->problem)
-        return;
-    StringVec names = {0}, found = {0};
-    if (is_file(path_join(arena, entrant->folder, "pclc")))
-        VEC_PUSH(arena, &found, "pclc");
-    else
-        folder_list(arena, entrant->folder, &names);
-    for (int i = 0; i < names.count; i++)
-        if (is_executable(path_join(arena, entrant->folder, names.items[i])) &&
-            strcmp(names.items[i], "a.out") != 0)
-            VEC_PUSH(arena, &found, names.items[i]);
-    if (found.count == 1)
-        VEC_PUSH(arena, &entrant->command, path_join(arena, ".", found.items[0]));
-    else
-        entrant->problem = arena_printf(arena, "the folder has no 'pclc' and %s",
-                                        found.count ? "several executables; --compiler can name one"
-                                                    : "no other executable");
+    if (entrant->compiler.folder && entrant->compiler.command.count == 0 && !entrant->problem)
+        entrant->problem = compiler_find_command(&entrant->compiler, arena);
 }
 
 /* ---- Classes ---- */
@@ -163,12 +93,12 @@ static bool set_up_student(Entrant *student, const Request *request, Arena *aren
     if (is_folder(path) && request->programs) {
         find_program_in(student, arena, path);
     } else if (is_folder(path)) {
-        student->folder = path_resolve(arena, path);
+        student->compiler.folder = path_resolve(arena, path);
     } else if (request->programs && is_program(path)) {
         student->program = path;
     } else if (request->compilers && !request->compiler && is_executable(path)) {
-        VEC_PUSH(arena, &student->command, path_resolve(arena, path));
-        VEC_PUSH(arena, &student->readable, student->command.items[0]);
+        VEC_PUSH(arena, &student->compiler.command, path_resolve(arena, path));
+        VEC_PUSH(arena, &student->compiler.readable, student->compiler.command.items[0]);
     } else {
         return false;
     }
@@ -221,11 +151,11 @@ static Status set_up_compiler(Entrant *entrant, const Request *request, Arena *a
         return usage_error("--compiler-dir needs a folder, and '%s' is none",
                            request->compiler_dir);
     if (request->compiler_dir)
-        entrant->folder = path_resolve(arena, request->compiler_dir);
+        entrant->compiler.folder = path_resolve(arena, request->compiler_dir);
     if (!request->compiler)
         return STATUS_OK;
-    return set_up_command(entrant, arena, request->compiler,
-                          request->compiler_dir || request->compilers);
+    return compiler_set_command(&entrant->compiler, arena, request->compiler,
+                                request->compiler_dir || request->compilers);
 }
 
 Status roster_find(const Request *request, Arena *arena, EntrantVec *entrants,

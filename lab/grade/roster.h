@@ -5,17 +5,15 @@
 
 #include "driver/options.h"
 #include "lab/grade/request.h"
+#include "lab/run/compiler.h"
 
 typedef struct {
     const char *name;
     const char *program; /* a student's PCL file, which stands in for each test's */
 
-    /* Another compiler. */
-    StringVec command;
-    const char *folder; /* resolved; the command runs in a copy of it, unless it is NULL */
-    StringVec readable; /* what the command needs besides the system's files */
+    Compiler compiler;
 
-    /* pclc, if there is no command. */
+    /* pclc, if that has no command. */
     Options options;
     bool interprets;
 
@@ -33,8 +31,5 @@ Status roster_find(const Request *request, Arena *arena, EntrantVec *entrants,
 
 /* Where no --compiler is given, looks for one in the entrant's folder. That must be built first. */
 void entrant_find_command(Entrant *entrant, Arena *arena);
-
-/* The folders of $PATH. */
-StringVec search_path(Arena *arena);
 
 #endif

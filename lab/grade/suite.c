@@ -1,7 +1,7 @@
 /* Walking the folders of suites, and reading their weights. */
 #include "lab/grade/suite.h"
 
-#include "lab/grade/folders.h"
+#include "lab/run/folders.h"
 #include "support/os/file.h"
 #include "support/source.h"
 

@@ -2,9 +2,9 @@
  * takes the link's place, and what it led to stays as it was. */
 #include "lab/grade/update.h"
 
-#include "lab/grade/folders.h"
 #include "lab/grade/report.h"
 #include "lab/report/escape.h"
+#include "lab/run/folders.h"
 #include "support/os/file.h"
 #include "support/os/output.h"
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_LAB_GRADE_MOCKS_H
 #define TESTS_LAB_GRADE_MOCKS_H
 
-#include "lab/grade/sandbox.h"
+#include "lab/run/sandbox.h"
 #include "tests/unit/cli.h"
 
 /* Parts of a mock's script. */

@@ -1,7 +1,8 @@
 /* The pool of jobs. */
-#include "lab/grade/pool.h"
+#include "lab/run/pool.h"
 
-#include "lab/grade/family.h"
+#include "lab/run/process_tree.h"
+#include "support/os/file.h"
 #include "support/os/process.h"
 
 #include <errno.h>
@@ -30,7 +31,7 @@ static Status start_job(PoolState *state)
         return usage_error("cannot start a process: %s", strerror(errno));
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
-        family_adopt_orphans();
+        process_tree_adopt_orphans();
         state->pool->work(state->pool->data, state->started);
         _exit(STATUS_OK);
     }
@@ -53,7 +54,7 @@ static Status collect_jobs(PoolState *state)
         state->jobs.items[i] = last_job;
         state->running--;
         if (WIFSIGNALED(how))
-            family_end(state->children);
+            process_tree_end(state->children);
         else if (WEXITSTATUS(how) != STATUS_OK)
             status = (Status)WEXITSTATUS(how);
     }
@@ -95,17 +96,32 @@ Status pool_run(const Pool *pool)
     sigaddset(&child_signal, SIGCHLD);
     sigprocmask(SIG_BLOCK, &child_signal, &earlier_mask);
     signal(SIGCHLD, SIG_DFL);
-    family_adopt_orphans();
+    process_tree_adopt_orphans();
 
     PoolState state = {.pool = pool};
-    IntVec strangers = family_children(&state.arena);
+    IntVec strangers = process_tree_children(&state.arena);
     for (int i = 0; i < strangers.count; i++) {
         VEC_PUSH(&state.arena, &state.children, strangers.items[i]);
         VEC_PUSH(&state.arena, &state.jobs, -1);
     }
     Status status = run_jobs(&state, &child_signal);
-    family_end(strangers);
+    process_tree_end(strangers);
     arena_free(&state.arena);
     sigprocmask(SIG_SETMASK, &earlier_mask, NULL);
     return status;
+}
+
+/* ---- In a job ---- */
+
+void job_fail(const char *action, const char *path)
+{
+    _exit(usage_error("cannot %s '%s': %s", action, path, strerror(errno)));
+}
+
+Text job_read(const char *path)
+{
+    Text text = {0};
+    if (!file_read(path, SIZE_MAX, &text))
+        job_fail("read", path);
+    return text;
 }

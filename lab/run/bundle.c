@@ -1,6 +1,6 @@
 /* A compiled program has two global symbols. In a bundle each member's get its index as a suffix,
  * and a dispatcher takes their place. It jumps to the member that an environment variable names. */
-#include "lab/fuzz/bundle.h"
+#include "lab/run/bundle.h"
 
 #include "driver/link.h"
 #include "support/arena.h"

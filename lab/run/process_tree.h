@@ -1,25 +1,25 @@
 /* The processes that descend from this one. */
-#ifndef LAB_GRADE_FAMILY_H
-#define LAB_GRADE_FAMILY_H
+#ifndef LAB_RUN_PROCESS_TREE_H
+#define LAB_RUN_PROCESS_TREE_H
 
 #include "support/vec.h"
 
 /* From now on a descendant whose parent ends becomes our child, so none can leave the family,
  * whatever it does to its group or session. */
-void family_adopt_orphans(void);
+void process_tree_adopt_orphans(void);
 
 typedef struct {
     int processes;
     int64_t bytes; /* resident */
     double cpu_seconds;
     bool is_busy; /* one of them has a processor, or waits for one */
-} FamilySize;
+} TreeUsage;
 
-FamilySize family_size(void);
+TreeUsage process_tree_usage(void);
 
-IntVec family_children(Arena *arena);
+IntVec process_tree_children(Arena *arena);
 
 /* Ends every descendant, but for the children in `spared` and what descends from them. */
-void family_end(IntVec spared);
+void process_tree_end(IntVec spared);
 
 #endif

@@ -1,5 +1,5 @@
 /* Comparing outputs, and showing how they differ. */
-#include "lab/grade/compare.h"
+#include "lab/run/compare.h"
 
 #include "tests/unit/quads.h"
 

@@ -1,5 +1,5 @@
 /* Listing, copying and removing folders. */
-#include "lab/grade/folders.h"
+#include "lab/run/folders.h"
 
 #include "support/os/file.h"
 
@@ -60,6 +60,19 @@ bool is_file(const char *path)
 bool is_executable(const char *path)
 {
     return is_file(path) && access(path, X_OK) == 0;
+}
+
+StringVec search_path(Arena *arena)
+{
+    StringVec folders = {0};
+    const char *path = getenv("PATH");
+    for (const char *next = path ? path : "/usr/bin:/bin"; *next; next += *next == ':') {
+        size_t length = strcspn(next, ":");
+        if (*next == '/')
+            VEC_PUSH(arena, &folders, arena_string(arena, next, length));
+        next += length;
+    }
+    return folders;
 }
 
 /* The next name other than `.` and `..`, or NULL. */

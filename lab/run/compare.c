@@ -1,6 +1,6 @@
 /* Outputs are compared as bytes and as tokens. A token is a number, a word, or any other single
  * character, so `x=1.5,` matches `x = 1.500000 ,` but `12` does not match `1 2`. */
-#include "lab/grade/compare.h"
+#include "lab/run/compare.h"
 
 #include "support/source.h"
 

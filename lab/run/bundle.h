@@ -1,7 +1,7 @@
 /* Many compiled programs in one executable. The linker takes longer than everything else that a
  * trial does, and hardly longer for thirty programs than for one. */
-#ifndef LAB_FUZZ_BUNDLE_H
-#define LAB_FUZZ_BUNDLE_H
+#ifndef LAB_RUN_BUNDLE_H
+#define LAB_RUN_BUNDLE_H
 
 #include "support/text.h"
 

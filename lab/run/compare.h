@@ -1,6 +1,6 @@
 /* Comparing what a program printed with what it should have printed. */
-#ifndef LAB_GRADE_COMPARE_H
-#define LAB_GRADE_COMPARE_H
+#ifndef LAB_RUN_COMPARE_H
+#define LAB_RUN_COMPARE_H
 
 #include "support/text.h"
 

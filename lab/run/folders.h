@@ -1,6 +1,6 @@
 /* Folders whose contents are not ours: listing, copying and removing them, whatever they hold. */
-#ifndef LAB_GRADE_FOLDERS_H
-#define LAB_GRADE_FOLDERS_H
+#ifndef LAB_RUN_FOLDERS_H
+#define LAB_RUN_FOLDERS_H
 
 #include "support/map.h"
 #include "support/vec.h"
@@ -22,6 +22,9 @@ bool is_link(const char *path);
 bool is_folder(const char *path);
 bool is_file(const char *path);
 bool is_executable(const char *path);
+
+/* The absolute folders of $PATH. */
+StringVec search_path(Arena *arena);
 
 /* The names in a folder in the order of strcmp, without the hidden ones. Fails as opendir does. */
 bool folder_list(Arena *arena, const char *path, StringVec *names);

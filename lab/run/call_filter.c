@@ -1,6 +1,6 @@
 /* The filter is a program for the kernel's BPF machine, made from one table. A student's compiler
  * may well make 32-bit programs, whose system calls have other numbers. */
-#include "lab/grade/call_filter.h"
+#include "lab/run/call_filter.h"
 
 #include <errno.h>
 #include <linux/audit.h>

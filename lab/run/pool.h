@@ -1,9 +1,9 @@
 /* Running numbered jobs side by side, each in a process of its own. Whatever a job does to its
  * memory or its children, the next one starts clean. */
-#ifndef LAB_GRADE_POOL_H
-#define LAB_GRADE_POOL_H
+#ifndef LAB_RUN_POOL_H
+#define LAB_RUN_POOL_H
 
-#include "support/base.h"
+#include "support/text.h"
 
 typedef struct {
     int count; /* of jobs */
@@ -21,5 +21,13 @@ typedef struct {
 
 /* Interrupts must be held. One stops the pool, and stays waiting. */
 Status pool_run(const Pool *pool);
+
+/* ---- In a job ---- */
+
+/* Reports "cannot ACTION 'PATH'" with the reason in errno, and gives up. */
+_Noreturn void job_fail(const char *action, const char *path);
+
+/* Reads a file, or gives up. The caller frees the text. */
+Text job_read(const char *path);
 
 #endif

@@ -3,10 +3,11 @@
  * Memory is limited by watching what the processes really use. A limit on address space would stop
  * the JVM, Go and the sanitisers, which reserve far more than they touch. Time is watched too, so
  * that waiting for a processor does not count and a busy machine fails nobody. */
-#include "lab/grade/cell.h"
+#include "lab/run/confined.h"
 
-#include "lab/grade/family.h"
-#include "lab/grade/folders.h"
+#include "lab/run/folders.h"
+#include "lab/run/pool.h"
+#include "lab/run/process_tree.h"
 #include "support/os/file.h"
 #include "support/source.h"
 
@@ -29,14 +30,6 @@ enum {
 
 static const double first_look_seconds = 0.02;
 
-Text job_read(const char *path)
-{
-    Text text = {0};
-    if (!file_read(path, SIZE_MAX, &text))
-        job_fail("read", path);
-    return text;
-}
-
 static const char *make_folder(Arena *arena, const char *parent, const char *name)
 {
     const char *path = path_join(arena, parent, name);
@@ -45,39 +38,40 @@ static const char *make_folder(Arena *arena, const char *parent, const char *nam
     return path;
 }
 
-Cell cell_open(const Exam *exam, const char *name)
+Confinement confinement_open(const Sandbox *sandbox, const char *parent, const char *name,
+                             Limits limits)
 {
-    Cell cell = {.exam = exam, .timeout = exam->request.timeout, .memory = exam->request.memory};
-    cell.top = make_folder(&cell.arena, exam->folder, name);
-    cell.writable = make_folder(&cell.arena, cell.top, "home");
-    cell.work = make_folder(&cell.arena, cell.writable, "work");
-    VEC_PUSH(&cell.arena, &cell.readable, cell.top);
-    return cell;
+    Confinement confinement = {.sandbox = sandbox, .limits = limits};
+    confinement.top = make_folder(&confinement.arena, parent, name);
+    confinement.writable = make_folder(&confinement.arena, confinement.top, "home");
+    confinement.work = make_folder(&confinement.arena, confinement.writable, "work");
+    VEC_PUSH(&confinement.arena, &confinement.readable, confinement.top);
+    return confinement;
 }
 
-void cell_close(Cell *cell)
+void confinement_close(Confinement *confinement)
 {
-    folder_destroy(cell->top);
-    arena_free(&cell->arena);
+    folder_destroy(confinement->top);
+    arena_free(&confinement->arena);
 }
 
-void cell_admit(Cell *cell, const Entrant *entrant, bool links_large_files)
+void confinement_admit(Confinement *confinement, const Compiler *compiler, bool links_large_files)
 {
-    for (int i = 0; i < entrant->readable.count; i++)
-        VEC_PUSH(&cell->arena, &cell->readable, entrant->readable.items[i]);
-    if (!entrant->folder)
+    for (int i = 0; i < compiler->readable.count; i++)
+        VEC_PUSH(&confinement->arena, &confinement->readable, compiler->readable.items[i]);
+    if (!compiler->folder)
         return;
-    const Sandbox *sandbox = &cell->exam->sandbox;
-    VEC_PUSH(&cell->arena, &cell->readable, entrant->folder);
+    const Sandbox *sandbox = confinement->sandbox;
+    VEC_PUSH(&confinement->arena, &confinement->readable, compiler->folder);
     CopyRules rules = {&sandbox->secrets, links_large_files && sandbox->landlock_version > 0};
-    if (!folder_copy(entrant->folder, cell->work, rules))
-        job_fail("copy", entrant->folder);
+    if (!folder_copy(compiler->folder, confinement->work, rules))
+        job_fail("copy", compiler->folder);
 }
 
 /* ---- In the child ---- */
 
 typedef struct {
-    const Cell *cell;
+    const Confinement *confinement;
     const Command *command;
     double start, last_look, next_look, idle_seconds;
     Limit broken;
@@ -104,21 +98,22 @@ static void lower_limit(int resource, rlim_t value)
     setrlimit(resource, &(struct rlimit){value, value});
 }
 
-static int enter_cell(void *data)
+static int enter_confinement(void *data)
 {
     const Watch *watch = data;
-    const Cell *cell = watch->cell;
-    const Sandbox *sandbox = &cell->exam->sandbox;
+    const Confinement *confinement = watch->confinement;
+    const Sandbox *sandbox = confinement->sandbox;
     lower_limit(RLIMIT_CORE, 0);
     lower_limit(RLIMIT_FSIZE, (rlim_t)MAX_FILE_MIB << 20);
     syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, CLOSE_RANGE_ON_EXEC);
-    if (!cell->is_trusted && sandbox->landlock_version > 0) {
+    if (!confinement->is_trusted && sandbox->landlock_version > 0) {
         clean_environment();
-        setenv("HOME", cell->writable, true);
+        setenv("HOME", confinement->writable, true);
     }
-    setenv("TMPDIR", cell->writable, true);
-    setenv("PWD", cell->work, true);
-    if (!cell->is_trusted && !sandbox_enter(sandbox, cell->readable, cell->writable)) {
+    setenv("TMPDIR", confinement->writable, true);
+    setenv("PWD", confinement->work, true);
+    if (!confinement->is_trusted &&
+        !sandbox_enter(sandbox, confinement->readable, confinement->writable)) {
         usage_error("cannot confine the test: %s", strerror(errno));
         return EXIT_NOT_CONFINED;
     }
@@ -127,14 +122,14 @@ static int enter_cell(void *data)
 
 /* ---- In the job ---- */
 
-static Limit limit_broken_so_far(const Watch *watch, FamilySize size)
+static Limit limit_broken_so_far(const Watch *watch, TreeUsage size)
 {
     if (size.processes > MAX_PROCESSES)
         return LIMIT_PROCESSES;
-    if (size.bytes > watch->cell->memory)
+    if (size.bytes > watch->confinement->limits.memory)
         return LIMIT_MEMORY;
     double used = MIN(watch->last_look - watch->start, size.cpu_seconds + watch->idle_seconds);
-    return used > watch->cell->timeout ? LIMIT_TIME : LIMIT_NONE;
+    return used > watch->confinement->limits.seconds ? LIMIT_TIME : LIMIT_NONE;
 }
 
 static bool is_over_limit(void *data)
@@ -143,7 +138,7 @@ static bool is_over_limit(void *data)
     double now = clock_seconds();
     if (now < watch->next_look)
         return false;
-    FamilySize size = family_size();
+    TreeUsage size = process_tree_usage();
     if (!size.is_busy)
         watch->idle_seconds += now - watch->last_look;
     watch->last_look = now;
@@ -152,7 +147,7 @@ static bool is_over_limit(void *data)
     return watch->broken != LIMIT_NONE;
 }
 
-static Limit limit_broken_by(const Cell *cell, const ProcessResult *process)
+static Limit limit_broken_by(const Confinement *confinement, const ProcessResult *process)
 {
     if (process->end == PROCESS_TIMED_OUT)
         return LIMIT_TIME;
@@ -160,13 +155,13 @@ static Limit limit_broken_by(const Cell *cell, const ProcessResult *process)
         return LIMIT_OUTPUT;
     if (process->end == PROCESS_SIGNALLED && process->code == SIGXFSZ)
         return LIMIT_FILE_SIZE;
-    return process->peak_bytes > cell->memory ? LIMIT_MEMORY : LIMIT_NONE;
+    return process->peak_bytes > confinement->limits.memory ? LIMIT_MEMORY : LIMIT_NONE;
 }
 
 /* The original's path would lead to the suite. The copy lies where no test could plant a link. */
-static const char *copy_input(Cell *cell, const char *original)
+static const char *copy_input(Confinement *confinement, const char *original)
 {
-    const char *path = path_join(&cell->arena, cell->top, "input");
+    const char *path = path_join(&confinement->arena, confinement->top, "input");
     Text input = job_read(original);
     /* An editor's byte-order mark would fail every student's first read. */
     Text unmarked = without_mark(&input);
@@ -177,12 +172,13 @@ static const char *copy_input(Cell *cell, const char *original)
 }
 
 /* Messages should be the same in every run, whatever the temporary folder is called. */
-static void hide_folder_name(const Cell *cell, Text *messages)
+static void hide_folder_name(const Confinement *confinement, Text *messages)
 {
     Text clean = {0};
     const char *next = text_string(messages), *end = next + messages->length;
-    size_t length = strlen(cell->writable);
-    for (const char *found; (found = memmem(next, (size_t)(end - next), cell->writable, length));
+    size_t length = strlen(confinement->writable);
+    for (const char *found;
+         (found = memmem(next, (size_t)(end - next), confinement->writable, length));
          next = found + length) {
         text_add_bytes(&clean, next, (size_t)(found - next));
         text_add_char(&clean, '~');
@@ -192,25 +188,27 @@ static void hide_folder_name(const Cell *cell, Text *messages)
     *messages = clean;
 }
 
-Step cell_run(Cell *cell, Command command)
+Run confined_run(Confinement *confinement, Command command)
 {
     double now = clock_seconds();
-    Watch watch = {cell, &command, now, now, .next_look = now + first_look_seconds};
-    Step step = {.process = process_run(&(Command){
-                     .argv = command.argv,
-                     .folder = cell->work,
-                     .input_path = command.input_path ? copy_input(cell, command.input_path) : NULL,
-                     .timeout = cell->timeout * MOST_SLOWDOWN,
-                     .output_limit = (size_t)MAX_OUTPUT_MIB << 20,
-                     .in_child = enter_cell,
-                     .must_stop = is_over_limit,
-                     .data = &watch})};
-    family_end((IntVec){0});
+    Watch watch = {confinement, &command, now, now, .next_look = now + first_look_seconds};
+    Run step = {
+        .limits = confinement->limits,
+        .process = process_run(&(Command){
+            .argv = command.argv,
+            .folder = confinement->work,
+            .input_path = command.input_path ? copy_input(confinement, command.input_path) : NULL,
+            .timeout = confinement->limits.seconds * MOST_SLOWDOWN,
+            .output_limit = (size_t)MAX_OUTPUT_MIB << 20,
+            .in_child = enter_confinement,
+            .must_stop = is_over_limit,
+            .data = &watch})};
+    process_tree_end((IntVec){0});
     if (interrupt_is_waiting()) {
-        cell_close(cell);
+        confinement_close(confinement);
         _exit(STATUS_OK);
     }
-    step.broken = watch.broken ? watch.broken : limit_broken_by(cell, &step.process);
-    hide_folder_name(cell, &step.process.err);
+    step.broken = watch.broken ? watch.broken : limit_broken_by(confinement, &step.process);
+    hide_folder_name(confinement, &step.process.err);
     return step;
 }

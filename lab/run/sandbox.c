@@ -2,11 +2,10 @@
  *
  * Landlock can only allow, and allows a folder with all that is under it. So a folder that holds a
  * secret is taken apart, and each of its other entries is allowed by itself. */
-#include "lab/grade/sandbox.h"
+#include "lab/run/sandbox.h"
 
-#include "lab/grade/call_filter.h"
-#include "lab/grade/folders.h"
-#include "lab/grade/roster.h"
+#include "lab/run/call_filter.h"
+#include "lab/run/folders.h"
 #include "support/os/file.h"
 
 #include <fcntl.h>

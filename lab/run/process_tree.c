@@ -1,5 +1,5 @@
 /* Finding descendants in /proc. Few kernels list a process's children, but all give its parent. */
-#include "lab/grade/family.h"
+#include "lab/run/process_tree.h"
 
 #include "support/map.h"
 
@@ -31,7 +31,7 @@ typedef struct Process {
     struct Process *sibling;
 } Process;
 
-void family_adopt_orphans(void)
+void process_tree_adopt_orphans(void)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
@@ -79,11 +79,11 @@ static Map read_tree(Arena *arena)
     return children;
 }
 
-FamilySize family_size(void)
+TreeUsage process_tree_usage(void)
 {
     Arena arena = {0};
     Map children = read_tree(&arena);
-    FamilySize size = {0};
+    TreeUsage size = {0};
     IntVec parents = {0};
     VEC_PUSH(&arena, &parents, getpid());
     while (parents.count > 0) {
@@ -100,7 +100,7 @@ FamilySize family_size(void)
     return size;
 }
 
-IntVec family_children(Arena *arena)
+IntVec process_tree_children(Arena *arena)
 {
     IntVec ids = {0};
     if (waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0)
@@ -122,11 +122,11 @@ static bool is_among(IntVec ids, int id)
 
 /* Only children are signalled, since their ids cannot pass to a stranger before we wait for them.
  * Their own children are ours in the next round. */
-void family_end(IntVec spared)
+void process_tree_end(IntVec spared)
 {
     Arena arena = {0};
     for (bool found_any = true; found_any; arena_reset(&arena)) {
-        IntVec children = family_children(&arena), ended = {0};
+        IntVec children = process_tree_children(&arena), ended = {0};
         for (int i = 0; i < children.count; i++) {
             int child = children.items[i];
             if (is_among(spared, child))

@@ -1,7 +1,7 @@
 /* A seccomp filter for what Landlock leaves open: sockets of every kind, and ways to spoil a file
  * that cannot be written, or another process. */
-#ifndef LAB_GRADE_CALL_FILTER_H
-#define LAB_GRADE_CALL_FILTER_H
+#ifndef LAB_RUN_CALL_FILTER_H
+#define LAB_RUN_CALL_FILTER_H
 
 #include "support/base.h"
 

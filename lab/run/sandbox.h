@@ -1,7 +1,7 @@
 /* What a test may touch. Landlock confines its files and signals, and a seccomp filter its network.
  * Neither needs privileges, and no process can shed them. */
-#ifndef LAB_GRADE_SANDBOX_H
-#define LAB_GRADE_SANDBOX_H
+#ifndef LAB_RUN_SANDBOX_H
+#define LAB_RUN_SANDBOX_H
 
 #include "support/map.h"
 #include "support/vec.h"
