@@ -1,10 +1,10 @@
 /* Finds LLVM's shared library, and the functions of LLVM-C in it. */
 #include "codegen/llvm/api.h"
 
-#include <dlfcn.h>
+#include "support/os/library.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define ADVICE "install LLVM 14 or later (apt install libllvm19), or name its library in PCLC_LLVM"
 #define FUNCTION(name)                        \
@@ -17,10 +17,7 @@ enum {
     NEWEST_VERSION = 30 /* to look for */
 };
 
-static const struct {
-    const char *symbol;
-    size_t offset;
-} functions[] = {
+static const LibraryFunction functions[] = {
     FUNCTION(InitializeX86TargetInfo),
     FUNCTION(InitializeX86Target),
     FUNCTION(InitializeX86TargetMC),
@@ -52,28 +49,6 @@ static const struct {
     FUNCTION(RunPasses),
 };
 
-typedef struct {
-    void *handle; /* NULL if it could not be loaded */
-    bool is_new;  /* to this process */
-} Library;
-
-static Library open_library(const char *name)
-{
-    void *loaded = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-    return (Library){loaded ? loaded : dlopen(name, RTLD_LAZY), !loaded};
-}
-
-static Library open_newest_library(void)
-{
-    Library library = {0};
-    for (int version = NEWEST_VERSION; version >= OLDEST_VERSION && !library.handle; version--) {
-        char name[32];
-        snprintf(name, sizeof name, "libLLVM-%d.so", version);
-        library = open_library(name);
-    }
-    return library;
-}
-
 /* LLVM lets an option be set only once. */
 static void initialize(const LlvmApi *api)
 {
@@ -85,21 +60,31 @@ static void initialize(const LlvmApi *api)
     api->ParseCommandLineOptions(COUNT_OF(args), args, "");
 }
 
+/* Returns NULL, or else what went wrong. */
+static const char *load(LlvmApi *api, const char *name)
+{
+    bool is_new = !library_is_loaded(name);
+    const char *problem = library_load(name, functions, COUNT_OF(functions), api);
+    if (!problem && is_new)
+        initialize(api);
+    return problem;
+}
+
+static const char *load_newest(LlvmApi *api)
+{
+    for (int version = NEWEST_VERSION; version >= OLDEST_VERSION; version--) {
+        char name[32];
+        snprintf(name, sizeof name, "libLLVM-%d.so", version);
+        if (!load(api, name))
+            return NULL;
+    }
+    return "none was found";
+}
+
 Status llvm_load(LlvmApi *api)
 {
     const char *name = getenv("PCLC_LLVM");
-    bool is_named = name && *name;
-    Library library = is_named ? open_library(name) : open_newest_library();
-    if (!library.handle)
-        return usage_error("--backend=llvm cannot load LLVM: %s; " ADVICE,
-                           is_named ? dlerror() : "none was found");
-    for (int i = 0; i < COUNT_OF(functions); i++) {
-        void *address = dlsym(library.handle, functions[i].symbol);
-        if (!address)
-            return usage_error("--backend=llvm cannot use this library: %s; " ADVICE, dlerror());
-        memcpy((char *)api + functions[i].offset, (const void *)&address, sizeof address);
-    }
-    if (library.is_new)
-        initialize(api);
-    return STATUS_OK;
+    const char *problem = name && *name ? load(api, name) : load_newest(api);
+    return problem ? usage_error("--backend=llvm cannot load LLVM: %s; " ADVICE, problem)
+                   : STATUS_OK;
 }
