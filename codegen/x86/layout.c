@@ -340,6 +340,23 @@ static void drop_unreached_blocks(MachineFunction *function)
     function->blocks.count = kept;
 }
 
+/* A rare path goes when the last block that jumps to it has gone. It would be dead code, and if it
+ * jumps back, as a division's does, it would name a label that is never printed. */
+static void drop_unreached_rare_paths(MachineFunction *function)
+{
+    for (int i = 0; i < function->blocks.count; i++)
+        for (const Instr *instr = function->blocks.items[i]->first; instr; instr = instr->next)
+            if (instr->op == X_JCC)
+                instr->operands[0].symbol->is_jumped_to = true;
+    bool is_reached = false;
+    for (Instr *instr = function->rare_paths->first; instr; instr = instr->next) {
+        if (instr->op == X_LABEL)
+            is_reached = instr->operands[0].symbol->is_jumped_to;
+        if (!is_reached)
+            instr_remove(function->rare_paths, instr);
+    }
+}
+
 void x86_lay_out(MachineFunction *function)
 {
     Layout layout = {function, NEW_ARRAY(function->arena, Placement, function->blocks.count), NULL};
@@ -354,4 +371,5 @@ void x86_lay_out(MachineFunction *function)
         put_jumps(function, block, placement(&layout, block)->next);
     }
     drop_unreached_blocks(function);
+    drop_unreached_rare_paths(function);
 }

@@ -30,6 +30,7 @@ typedef struct {
     int64_t bits;         /* of a constant */
     int64_t size, offset; /* of a slot */
     FrameState frame;     /* of a label: at the last jump to it that was printed */
+    bool is_jumped_to;    /* of a rare path's label: from a block that layout has kept */
 
     /* Of a routine. Until it is compiled, callers assume the worst. */
     RegisterSet writes;

@@ -63,6 +63,36 @@ TEST(offsets_beyond_32_bits_assemble)
                   "7");
 }
 
+/* -march decides the test for vectors, so one arm goes, and its rare paths must go with it. */
+static const char *const arms_with_rare_paths[] = {"div, $2, $2, $3", "mod, $2, $2, $3",
+                                                   "div, $2, -1, $3", "check-divisor, $2, -, -"};
+
+TEST_ROWS(a_dropped_block_takes_its_rare_paths_along, COUNT_OF(arms_with_rare_paths))
+{
+    const char *format = "; pclc-imm 1\n1: unit, main, -, -\n"
+                         "2: par, $2, RET, -\n3: call, -, -, readInteger\n4: :=, 0, -, $3\n"
+                         "5: supports, 32, -, $1\n6: ifb, $1, -, 8\n7: %s\n"
+                         "8: par, $3, V, -\n9: call, -, -, writeInteger\n10: endu, main, -, -\n";
+    write_test_file("p.imm", arena_printf(test_arena(), format, arms_with_rare_paths[row]));
+    const char *code = shell_output("pclc -f --verify --passes=rename -march=x86-64-v3 p.imm");
+    assert_lacks(code, "neg");
+    assert_lacks(code, "call\tfailed_divisor");
+    shell_output("pclc --verify --passes=rename -march=x86-64-v3 p.imm -o p");
+}
+
+TEST(a_loop_that_divides_in_each_of_its_versions_links_for_every_processor)
+{
+    write_test_file("p.pcl",
+                    "program p; var a, b : ^array of integer; n, d, i : integer;"
+                    "begin n := readInteger(); d := readInteger(); new [n] a; new [n] b; i := 0;"
+                    "  while i < 70 do begin"
+                    "    if a^[i] > b^[i] then a^[i] := b^[i] mod d + a^[i] div d; i := i + 1 end;"
+                    "  writeInteger(a^[d]) end.");
+    shell_output(
+        "for m in x86-64 x86-64-v3 x86-64-v4; do pclc -w -O3 -march=$m p.pcl -o p || exit; "
+        "done");
+}
+
 /* `format` has the number of the item, as often as it likes. */
 static const char *repeated(const char *format, int count)
 {
