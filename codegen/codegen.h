@@ -5,8 +5,8 @@
 
 #include "codegen/trace.h"
 #include "ir/journal.h"
-#include "ir/march.h"
 #include "support/text.h"
+#include "target/march.h"
 
 typedef struct {
     /* The passes that lie in the x86 back end. */

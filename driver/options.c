@@ -189,6 +189,33 @@ static Status set_passes(Setting setting)
     return STATUS_OK;
 }
 
+static Status report_unknown_param(const char *name)
+{
+    Speller speller = {.typed = name};
+    for (int i = 0; i < PARAM_COUNT; i++)
+        speller_offer(&speller, param_table[i].name);
+    return speller.best
+               ? usage_error("unknown parameter '%s'; did you mean '%s'?", name, speller.best)
+               : usage_error("unknown parameter '%s'; 'pclc passes --params' lists them", name);
+}
+
+static Status set_param(Setting setting)
+{
+    const char *equals = strchr(setting.value, '=');
+    if (!equals)
+        return usage_error("--param takes NAME=VALUE, not '%s'", setting.value);
+    const char *name = arena_string(setting.arena, setting.value, equals - setting.value);
+    ParamId id = param_find(name);
+    if (id == PARAM_COUNT)
+        return report_unknown_param(name);
+    int64_t value = 0;
+    Status status = option_integer(arena_printf(setting.arena, "--param %s", name), equals + 1,
+                                   param_table[id].least, param_table[id].most, &value);
+    setting.options->opt.params.is_set[id] = status == STATUS_OK;
+    setting.options->opt.params.values[id] = (int)value;
+    return status;
+}
+
 static Status set_print_after(Setting setting)
 {
     bool *print_after = setting.options->opt.print_after;
@@ -259,6 +286,7 @@ static const ValueOption value_options[] = {
     {"--diagnostics", set_diagnostics},
     {"-fdiagnostics-format", set_diagnostics},
     {"--passes", set_passes},
+    {"--param", set_param},
     {"--print", set_print},
     {"--print-after", set_print_after},
     {"--stop-after", set_stop_after},

@@ -32,15 +32,31 @@ static void print_table(Text *out, bool as_markdown)
     arena_free(&arena);
 }
 
+static void print_params(Text *out, bool as_markdown)
+{
+    if (as_markdown)
+        text_add(out, "| parameter | default | range | meaning |\n| --- | --- | --- | --- |\n");
+    for (const ParamInfo *param = param_table; param < param_table + PARAM_COUNT; param++)
+        text_printf(out,
+                    as_markdown ? "| `%s` | %d | %d..%d | %s |\n" : "%-30s %5d  %2d..%-6d %s\n",
+                    param->name, param->by_default, param->least, param->most, param->meaning);
+}
+
 Status passes_main(int count, const char *const *args)
 {
     if (wants_help(count, args))
         return print_help("passes");
-    for (int i = 0; i < count; i++)
-        if (strcmp(args[i], "--markdown") != 0)
+    bool as_markdown = false, lists_params = false;
+    for (int i = 0; i < count; i++) {
+        if (strcmp(args[i], "--markdown") == 0)
+            as_markdown = true;
+        else if (strcmp(args[i], "--params") == 0)
+            lists_params = true;
+        else
             return usage_error("unknown argument '%s'; see 'pclc passes --help'", args[i]);
+    }
     Text out = {0};
-    print_table(&out, count > 0);
+    (lists_params ? print_params : print_table)(&out, as_markdown);
     Status status = output_write("-", &out);
     text_free(&out);
     return status;

@@ -145,7 +145,8 @@ static bool run_pass(Manager *manager, Step step, Function *function)
         .modref = manager->modref,
         .level = manager->options->level,
         .march = manager->options->march,
-        .is_late = step.is_late,
+        .params = &manager->options->params,
+        .is_early = !step.is_late,
         .keeps_assertions = manager->options->keeps_assertions,
         .journal = manager->journal,
     };

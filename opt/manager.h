@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     Level level;
     March march;
+    ParamSettings params;
     PassSwitch switches[PASS_COUNT];
     bool has_list; /* --passes: `list` takes the place of the schedule */
     PassList list;

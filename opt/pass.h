@@ -9,7 +9,8 @@
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/journal.h"
-#include "ir/march.h"
+#include "opt/params.h"
+#include "target/march.h"
 
 typedef enum {
     LEVEL_0,
@@ -34,10 +35,20 @@ typedef struct {
     const ModRef *modref;
     Level level; /* LEVEL_S: prefer small code. LEVEL_FAST: reals may be reassociated */
     March march;
-    bool is_late; /* the analyses have had their turn, so clear code may become fast code */
+    const ParamSettings *params; /* read them with `threshold` */
+    /* The step is NAME:early. Loop passes are still to come, so the pass holds back what would hide
+     * a counter, a quotient or an array element from them. */
+    bool is_early;
     bool keeps_assertions;
     Journal *journal;
 } PassContext;
+
+/* The value of a row of opt/params.def in this compilation. */
+static inline int threshold(const PassContext *context, ParamId id)
+{
+    const ParamSettings *params = context->params;
+    return params && params->is_set[id] ? params->values[id] : param_table[id].by_default;
+}
 
 /* Asks leave for one change, with a remark for the user on `quad` as it stands now. If the answer
  * is yes, make the change; if no, the code must stay correct without it. */

@@ -7,6 +7,8 @@ _pclc_words() {
     case $word in
     --passes=* | --print-after=* | --stop-after=*)
         compgen -P "${word%"${word##*[=,]}"}" -W "$passes" ;;
+    --param=*)
+        compgen -P --param= -S = -W "$("$pclc" passes --params | cut -d' ' -f1)" ;;
     -*)
         compgen -P -f -W "$passes"
         compgen -P -fno- -W "$passes"

@@ -9,7 +9,8 @@
 static bool changes_code(const char *word)
 {
     return (word[0] == '-' && word[1] && strchr("Ofm", word[1]) && strcmp(word, "-f") != 0) ||
-           option_value(word, "--passes") || option_value(word, "--backend");
+           option_value(word, "--passes") || option_value(word, "--param") ||
+           option_value(word, "--backend");
 }
 
 /* A configuration with no options of its own goes by the common ones. */
@@ -18,9 +19,13 @@ static const char *name_by_words(Arena *arena, const CompileWords *common)
     StringVec words = {0};
     command_split(arena, common->text, &words);
     const char *name = NULL;
-    for (int i = 0; i < words.count; i++)
-        if (changes_code(words.items[i]))
-            name = name ? arena_printf(arena, "%s %s", name, words.items[i]) : words.items[i];
+    for (int i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (strcmp(word, "--param") == 0 && i + 1 < words.count)
+            word = arena_printf(arena, "--param=%s", words.items[++i]);
+        if (changes_code(word))
+            name = name ? arena_printf(arena, "%s %s", name, word) : word;
+    }
     return name ? name : level_name(common->options.opt.level);
 }
 

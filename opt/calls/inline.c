@@ -20,16 +20,7 @@
 
 /* Sizes are in quadruples that are likely to become instructions. */
 enum {
-    CALL_SIZE = 3,        /* beside one for each argument */
-    BASE_ALLOWANCE = 8,   /* the growth that any call may cause; -O3 doubles all of these */
-    HOT_ALLOWANCE = 60,   /* more for one that runs often */
-    KNOWN_ALLOWANCE = 8,  /* for each argument that is a constant or a variable's address */
-    FRESH_ALLOWANCE = 40, /* for a callee with a `new`: each copy's objects are then told apart */
-    SELF_ALLOWANCE = 50,  /* for all of a function's calls of itself together */
-    MAX_COPIED_SIZE = 300,
-    MAX_CALLER_SIZE = 3000,
-    MAX_DEPTH = 12,      /* a chain of bare calls never grows in size, but each link adds blocks */
-    LEAST_BUDGET = 2000, /* for the growth of the program, which may otherwise double */
+    CALL_SIZE = 3, /* beside one for each argument */
     /* In bytes of slots. A recursive function has many frames at once. */
     MAX_FRAME = 1 << 20,
     MAX_RECURSIVE_FRAME = 128
@@ -121,7 +112,7 @@ static Inliner inliner_new(PassContext *context)
         .context = context,
         .graph = call_graph_find(context->program, context->arena),
         .profiles = NEW_ARRAY(context->arena, Profile, context->program->function_count),
-        .budget = LEAST_BUDGET,
+        .budget = threshold(context, PARAM_INLINE_PROGRAM_GROWTH),
     };
     FunctionVec functions = context->program->functions;
     for (int i = 0; i < functions.count; i++) {
@@ -224,7 +215,8 @@ static const char *lack_of_room(const Inliner *inliner, const Quad *call)
         return "its variables would take room in every frame of a recursion";
     if (callee->frame > 0 && caller->frame + callee->frame > MAX_FRAME)
         return "the caller's frame would be too large";
-    if (callee->size > quad_size(call) && caller->size + callee->size > MAX_CALLER_SIZE)
+    if (callee->size > quad_size(call) &&
+        caller->size + callee->size > threshold(inliner->context, PARAM_INLINE_MAX_CALLER_SIZE))
         return "the caller would be too large";
     return NULL;
 }
@@ -240,13 +232,16 @@ static int at_level(const Inliner *inliner, int allowed)
 static int allowance(const Inliner *inliner, const Quad *call, bool is_hot)
 {
     const Profile *callee = profile_of(inliner, call->callee);
-    int allowed = BASE_ALLOWANCE + (is_hot || callee->is_kernel ? HOT_ALLOWANCE : 0);
+    const PassContext *context = inliner->context;
+    int allowed = threshold(context, PARAM_INLINE_GROWTH);
+    if (is_hot || callee->is_kernel)
+        allowed += threshold(context, PARAM_INLINE_HOT_GROWTH);
     if (callee->allocates)
-        allowed += FRESH_ALLOWANCE;
+        allowed += threshold(context, PARAM_INLINE_NEW_GROWTH);
     for (int i = 0; i < call->arg_count; i++)
         if (!is_variable(arg(call, i)) && call->callee->params.items[i].value->uses)
-            allowed += KNOWN_ALLOWANCE;
-    return MIN(at_level(inliner, allowed), MAX_COPIED_SIZE);
+            allowed += threshold(context, PARAM_INLINE_CONSTANT_GROWTH);
+    return MIN(at_level(inliner, allowed), threshold(context, PARAM_INLINE_MAX_GROWTH));
 }
 
 static int growth_from(const Inliner *inliner, const Quad *call)
@@ -260,7 +255,8 @@ static const char *obstacle(const Inliner *inliner, const Quad *call, bool is_ho
     int growth = growth_from(inliner, call);
     if (call_node(inliner->graph, call->callee)->is_recursive)
         return "it is recursive";
-    if (profile_of(inliner, call->callee)->depth >= MAX_DEPTH)
+    if (profile_of(inliner, call->callee)->depth >=
+        threshold(inliner->context, PARAM_INLINE_MAX_DEPTH))
         return "it holds too many levels of inlined calls";
     if (growth > allowance(inliner, call, is_hot)) {
         if (inliner->context->level == LEVEL_S)
@@ -343,7 +339,8 @@ static void inline_into_itself(Inliner *inliner, Function *function, Arena *scra
     int64_t growth = (int64_t)calls.count * profile->size;
     if (calls.count == 0)
         return;
-    if (profile->frame > 0 || growth > MIN(at_level(inliner, SELF_ALLOWANCE), inliner->budget)) {
+    int allowed = at_level(inliner, threshold(context, PARAM_INLINE_RECURSIVE_GROWTH));
+    if (profile->frame > 0 || growth > MIN(allowed, inliner->budget)) {
         note_left_alone(context, calls.items[0],
                         "it is recursive, and too large to take itself in");
         return;

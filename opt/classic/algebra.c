@@ -90,7 +90,7 @@ static void apply_rules(PassContext *context)
 void pass_algebra(PassContext *context)
 {
     apply_rules(context);
-    if (!context->is_late)
+    if (context->is_early)
         return;
     remove_unreachable_blocks(context->function, context->arena);
     if (apply_late_rules(context))

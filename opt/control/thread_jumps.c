@@ -17,7 +17,6 @@
 #include "opt/passes.h"
 
 enum {
-    MAX_COPIED_QUADS = 6,
     MAX_FOLDING_DEPTH = 3,
     MAX_EARLIER_BLOCKS = 12,
     MAX_COPIES_OF_A_BLOCK = 8,
@@ -90,7 +89,7 @@ static Edge *predict(const Threader *threader, const Edge *edge)
 /* A quadruple that only the test reads dies with it. */
 bool is_cheap_to_copy(const PassContext *context, const Block *block)
 {
-    int allowed = context->level >= LEVEL_2 ? MAX_COPIED_QUADS : 0;
+    int allowed = context->level >= LEVEL_2 ? threshold(context, PARAM_THREAD_MAX_SIZE) : 0;
     for (const Quad *quad = block_body(block); quad != block->last; quad = quad->next) {
         bool serves_test = quad_is_expression(quad) && has_one_use(quad->result) &&
                            quad->result->uses->quad == block->last;

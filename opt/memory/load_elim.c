@@ -54,7 +54,7 @@ static bool can_fill_gap(const LoadElim *elim, const Quad *load, Location *befor
     bool is_loop = is_loop_header(elim, available->merge);
     /* To pass a value from load to load ties together iterations that could run side by side, so
      * it waits until the loop passes are through. */
-    if (is_loop && !elim->context->is_late && !finds_a_store(available))
+    if (is_loop && elim->context->is_early && !finds_a_store(available))
         return false;
     if (load->block == available->merge && is_sure_to_run(load))
         return true;

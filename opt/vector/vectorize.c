@@ -54,7 +54,7 @@ static const Quad *test_of(const Loop *loop)
 
 static bool give_up(LoopWork *work, const Quad *culprit, const char *reason)
 {
-    if (work->context->is_late)
+    if (!work->context->is_early)
         note_missed(work->context, culprit, "the loop is not vectorised: %s", reason);
     return false;
 }
@@ -193,7 +193,7 @@ static bool vectorize_by_plan(Plan *plan)
 
 static bool vectorize_innermost(LoopWork *work)
 {
-    bool is_late = work->context->is_late;
+    bool is_late = !work->context->is_early;
     const Loop *loop = work->loop;
     if (loop->height > 0 || !(is_late || branches_inside(loop)) || !is_candidate(loop))
         return false;
@@ -221,7 +221,7 @@ void pass_vectorize(PassContext *context)
         rewrite_loops(context, vectorize_outer_long, 1);
     rewrite_loops(context, vectorize_outer, 1);
     rewrite_loops(context, vectorize_innermost, 1);
-    if (!context->is_late)
+    if (context->is_early)
         return;
     rewrite_loops(context, vectorize_around_arm, 1);
     rewrite_loops(context, explain_outer, 1);

@@ -1,6 +1,6 @@
 /* The instruction sets that a program may use, as -march chooses them. */
-#ifndef IR_MARCH_H
-#define IR_MARCH_H
+#ifndef TARGET_MARCH_H
+#define TARGET_MARCH_H
 
 #include "ir/opcode.h"
 
