@@ -21,6 +21,8 @@ CONFIGS := $(foreach level,0 1 2 3 s g,--config='-O$(level) --verify') --config=
 	--config='--interpret -O0' --config='--interpret -O3' --config='--backend=llvm -O2'
 
 suite-test: $(PCLC)
+	@$(if $(findstring llvm,$(CONFIGS)),'$(abspath $(PCLC))' --backend=llvm -f <examples/hello.pcl \
+		>/dev/null 2>&1 || scripts/skip 'the suites with --backend=llvm' LLVM)
 	'$(abspath $(PCLC))' grade --timeout=60 --memory=4G $(CONFIGS) $(SUITES)
 
 test: unit-test suite-test

@@ -96,3 +96,14 @@ const char *shell_output(const char *format, ...)
                   line, outcome.out, outcome.err);
     return outcome.out;
 }
+
+void skip_without_program(const char *name)
+{
+    skip_unless(shell("command -v %s", name).status == 0, name);
+}
+
+void skip_without_llvm(void)
+{
+    Outcome probe = shell("echo 'program p; begin end.' | pclc --backend=llvm -f");
+    skip_unless(!strstr(probe.err, "cannot load LLVM"), "LLVM");
+}

@@ -21,6 +21,10 @@ Outcome shell(const char *format, ...) PRINTF_LIKE(1, 2);
 /* The same for a command that must succeed. Returns its standard output. */
 const char *shell_output(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* These skip the test if the program, or the library that --backend=llvm loads, is missing. */
+void skip_without_program(const char *name);
+void skip_without_llvm(void);
+
 /* The folder is made on first use, and removed after the test. */
 const char *test_path(const char *name);
 void write_test_file(const char *name, const char *contents);

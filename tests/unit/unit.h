@@ -27,6 +27,14 @@ void unit_register(const TTest *test, int runs);
 
 #define TEST(name) TEST_ROWS(name, 1)
 
+/* Ends the test as skipped if what it needs is missing:
+ *
+ *     skip_unless(shell("command -v gdb").status == 0, "gdb");
+ *
+ * `need` is one word. If $EXPECTED_SKIPS is set, as it is in CI, and does not list that word, then
+ * the test fails instead. scripts/skip does the same for scripts. */
+void skip_unless(bool is_available, const char *need);
+
 /* An arena that lasts as long as the test. */
 Arena *test_arena(void);
 

@@ -1,8 +1,6 @@
 /* The LLVM back end. The tests that need LLVM are skipped without it. */
 #include "tests/unit/cli.h"
 
-#include <stdio.h>
-
 static const char sample[] = "program p;\n"
                              "var total : integer; data : array [4] of real;\n"
                              "function exit(rax : integer) : integer;\n"
@@ -11,15 +9,6 @@ static const char sample[] = "program p;\n"
                              "  data[readInteger()] := sin(1) * 2 + 1;\n"
                              "  writeInteger(exit(3) + exit(1))\n"
                              "end.";
-
-static bool lacks_llvm(void)
-{
-    write_test_file("empty.pcl", "program empty; begin end.");
-    bool lacks = strstr(shell("pclc --backend=llvm -f empty.pcl").err, "cannot load LLVM") != NULL;
-    if (lacks)
-        puts("skipped a test of --backend=llvm: LLVM is not installed");
-    return lacks;
-}
 
 static const char *ir_of(const char *options, const char *source)
 {
@@ -52,10 +41,10 @@ TEST(vector_loops_get_more_copies_of_the_program_unless_march_decides)
     assert_contains(ir_of("-O3", source), "@pcl-v3.vectors");
     assert_contains(ir_of("-O3", source), "@pcl-v4.vectors");
     assert_lacks(ir_of("-O3 -march=x86-64-v3", source), "@pcl_vector_size");
-    if (!lacks_llvm())
-        shell_output("pclc --backend=llvm -O3 p.pcl && for cpu in x86-64 x86-64-v3; do "
-                     "PCL_CPU=$cpu ./a.out <\"$ROOT\"/examples/passes/vectorize.input | "
-                     "cmp - \"$ROOT\"/examples/passes/vectorize.result || exit; done");
+    skip_without_llvm();
+    shell_output("pclc --backend=llvm -O3 p.pcl && for cpu in x86-64 x86-64-v3; do "
+                 "PCL_CPU=$cpu ./a.out <\"$ROOT\"/examples/passes/vectorize.input | "
+                 "cmp - \"$ROOT\"/examples/passes/vectorize.result || exit; done");
 }
 
 TEST(an_address_that_may_stray_is_not_inbounds)
@@ -83,8 +72,7 @@ TEST(without_llvm_the_back_end_says_what_to_install)
 
 TEST(the_courses_three_files_are_written)
 {
-    if (lacks_llvm())
-        return;
+    skip_without_llvm();
     write_test_file("p.pcl", sample);
     ck_assert_str_eq(shell_output("pclc --backend=llvm -O2 p.pcl && echo 3 | ./a.out"), "5");
     assert_contains(shell_output("cat p.asm"), ".intel_syntax");
@@ -94,8 +82,7 @@ TEST(the_courses_three_files_are_written)
 
 TEST(the_user_may_choose_llvms_passes)
 {
-    if (lacks_llvm())
-        return;
+    skip_without_llvm();
     write_test_file("p.pcl", sample);
     const char *command = "pclc --backend=llvm -O2 --passes= -f p.pcl";
     assert_lacks(shell_output("%s", command), "pcl.exit");
@@ -108,8 +95,7 @@ TEST(the_user_may_choose_llvms_passes)
 
 TEST(a_pipeline_that_llvm_gives_up_on_is_no_bug_of_ours)
 {
-    if (lacks_llvm())
-        return;
+    skip_without_llvm();
     ck_assert_int_eq(
         shell("pclc --backend=llvm -f '--llvm-passes=loop(licm)' $ROOT/examples/bench/nbody.pcl")
             .status,
@@ -120,8 +106,7 @@ TEST(a_pipeline_that_llvm_gives_up_on_is_no_bug_of_ours)
 
 TEST(an_endless_loop_stays_endless)
 {
-    if (lacks_llvm())
-        return;
+    skip_without_llvm();
     write_test_file("p.pcl", "program p; var i : integer;\n"
                              "begin while i <> 1 do i := i + 2; writeInteger(i) end.");
     shell_output("pclc --backend=llvm -O3 --passes= p.pcl");
@@ -157,8 +142,7 @@ TEST(rare_quadruples_mean_the_same_as_in_the_interpreter)
     const char *expected = "-2;3;2;65528;-9223372036854775808;1;";
     write_test_file("p.imm", rare_quads);
     ck_assert_str_eq(shell_output("echo -8 | pclc run --interpret p.imm"), expected);
-    if (lacks_llvm())
-        return;
+    skip_without_llvm();
     ck_assert_str_eq(shell_output("echo -8 | pclc run --backend=llvm p.imm"), expected);
     ck_assert_str_eq(shell_output("echo -8 | pclc run --backend=llvm -O2 --passes=rename p.imm"),
                      expected);
@@ -166,8 +150,7 @@ TEST(rare_quadruples_mean_the_same_as_in_the_interpreter)
 
 TEST(a_failed_assertion_names_its_pass)
 {
-    if (lacks_llvm())
-        return;
+    skip_without_llvm();
     write_test_file("p.imm", "; pclc-imm 1\n; procedure p()\n1: unit, p, -, -\n"
                              "2: check-bounds.bce, 2, 2, -\n3: endu, p, -, -\n");
     Outcome run = shell("pclc run --backend=llvm p.imm");

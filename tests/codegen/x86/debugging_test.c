@@ -1,8 +1,6 @@
 /* -g, as gdb sees it. The tests that need gdb are skipped without it. */
 #include "tests/unit/cli.h"
 
-#include <stdio.h>
-
 static const char sample[] =
     "program demo;\n"
     "var total : integer; table : array [2] of array [3] of integer;\n"
@@ -29,13 +27,10 @@ static const char sample[] =
     "    writeReal(heap^[1]); writeInteger(table[1][place])\n"
     "end.\n";
 
-/* What gdb prints for `commands`, a line each; or NULL if it is not installed. */
+/* What gdb prints for `commands`, a line each. */
 static const char *debug(const char *options, const char *commands)
 {
-    if (shell("command -v gdb").status != 0) {
-        puts("skipped a test of -g: gdb is not installed");
-        return NULL;
-    }
+    skip_without_program("gdb");
     write_test_file("my \"demo\".pcl", sample);
     write_test_file("commands", commands);
     return shell_output("pclc -w -g --verify %s --emit=exe my*.pcl -o demo && "
@@ -46,7 +41,7 @@ static const char *debug(const char *options, const char *commands)
 /* `expected` ends in NULL. */
 static void assert_in_order(const char *text, const char *const *expected)
 {
-    for (; text && *expected; expected++) {
+    for (; *expected; expected++) {
         assert_contains(text, *expected);
         text = strstr(text, *expected);
     }

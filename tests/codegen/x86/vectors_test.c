@@ -267,6 +267,8 @@ TEST_ROWS(machine_code_agrees_with_the_interpreter_on_vectors, TYPE_COUNT - TYPE
         if (pcl_supported_vector_size() >= type_size(type))
             shell_output("./p > got && cmp got expected >&2");
     }
+    skip_unless(pcl_supported_vector_size() >= type_size(type),
+                type_size(type) == LONG_VECTOR ? "AVX-512" : "AVX2");
 }
 
 /* `sum` is read before it is set, and the reals before and after the vector loop are for all. */

@@ -12,10 +12,9 @@ static int open_fault_counter(void)
 TEST(a_counter_counts_children_only)
 {
     int counter = open_fault_counter();
-    if (counter < 0) {
+    if (counter < 0)
         ck_assert_ptr_nonnull(why_counters_are_missing());
-        return;
-    }
+    skip_unless(counter >= 0, "perf-events");
     ProcessResult result = process_run(&(Command){.argv = (const char *[]){"true", NULL}});
     ck_assert_int_gt(counter_close(counter), 0);
     process_result_free(&result);

@@ -134,8 +134,7 @@ static void put_source_of_compiler(const char *folder)
 
 TEST(the_scripts_of_the_github_workflow_make_a_gradebook)
 {
-    if (!kernel_offers().landlock_version)
-        return;
+    skip_unless(kernel_offers().landlock_version > 0, "Landlock");
     put_suite();
     put_source_of_compiler("submissions/a");
     put_file("submissions/b/Makefile", "all:\n\t@echo 'no semicolon' >&2; false\n");
@@ -150,8 +149,7 @@ TEST(the_scripts_of_the_github_workflow_make_a_gradebook)
 /* The archive's Makefile copies the pclc under test, and nothing is installed. */
 TEST(the_gradescope_autograder_writes_its_results)
 {
-    if (!kernel_offers().landlock_version)
-        return;
+    skip_unless(kernel_offers().landlock_version > 0, "Landlock");
     put_suite();
     put_source_of_compiler("submission");
     put_script("bin/apt-get", "true");

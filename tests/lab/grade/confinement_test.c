@@ -34,8 +34,7 @@ static const char *const deeds[] = {
 
 TEST_ROWS(a_compiler_cannot_reach_what_is_not_its_own, COUNT_OF(deeds))
 {
-    if (!kernel_offers().filters_calls)
-        return;
+    skip_unless(kernel_offers().filters_calls, "seccomp");
     put_suite();
     put_file("elsewhere/linked", "");
     put_file(".git/objects", "");
@@ -46,8 +45,7 @@ TEST_ROWS(a_compiler_cannot_reach_what_is_not_its_own, COUNT_OF(deeds))
 
 TEST(a_compiler_cannot_use_the_network)
 {
-    if (!kernel_offers().filters_calls)
-        return;
+    skip_unless(kernel_offers().filters_calls, "seccomp");
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     int server = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
@@ -63,16 +61,14 @@ TEST(a_compiler_cannot_use_the_network)
 TEST(a_compiler_cannot_signal_the_grader)
 {
     Sandbox sandbox = kernel_offers();
-    if (!sandbox_guards_signals(&sandbox))
-        return;
+    skip_unless(sandbox_guards_signals(&sandbox), "Landlock-6");
     put_suite();
     check_forbidden("kill -0 $PPID");
 }
 
 TEST(a_compiler_keeps_its_own_folder_and_what_it_is_allowed)
 {
-    if (!kernel_offers().landlock_version)
-        return;
+    skip_unless(kernel_offers().landlock_version > 0, "Landlock");
     put_suite();
     put_file("suite/notes", "");
     put_file("tools/data", "");
@@ -86,8 +82,7 @@ TEST(a_compiler_keeps_its_own_folder_and_what_it_is_allowed)
 
 TEST(students_see_neither_each_other_nor_the_suite_in_their_copies)
 {
-    if (!kernel_offers().landlock_version)
-        return;
+    skip_unless(kernel_offers().landlock_version > 0, "Landlock");
     put_suite();
     put_script("class/honest/pclc", "test -f data && touch scratch || exit 1\n" GOOD);
     put_file("class/honest/data", "");
@@ -107,8 +102,7 @@ TEST(students_see_neither_each_other_nor_the_suite_in_their_copies)
 
 TEST(the_report_cannot_be_read_while_it_is_written)
 {
-    if (!kernel_offers().landlock_version)
-        return;
+    skip_unless(kernel_offers().landlock_version > 0, "Landlock");
     put_suite();
     put_script("tools/mock", "cat \"${0%/*}\"/.pclc-* && exit 1\n" GOOD);
     ck_assert_int_eq(grade("--compiler=tools/mock -o tools/report suite").status, 0);

@@ -244,10 +244,7 @@ TEST(the_length_of_one_array_does_not_vouch_for_another)
 
 TEST(a_processor_without_avx_runs_the_scalar_loops)
 {
-    if (shell("command -v qemu-x86_64").status != 0) {
-        puts("skipped a test on an old processor: qemu-user is not installed");
-        return;
-    }
+    skip_without_program("qemu-x86_64");
     write_test_file("p.pcl", kernel(UP("y[i] := x[i] * 2") "; i := 0; a[n] := 99; "
                                                            "while a[i] < 95 do i := i + 1"));
     shell_output("pclc run -w --interpret p.pcl >expected && pclc " OPTIONS " p.pcl && "
