@@ -1,5 +1,5 @@
 /* The verifier of the machine IR: each instruction has a form that the table and the machine allow,
- * and finds the flags that it reads. */
+ * and finds the flags that it reads. In finished code each jump also has a place to go. */
 #include "codegen/x86/phases.h"
 
 const char *x86_describe_fault(const MachineFunction *function, const char *problem,
@@ -11,6 +11,8 @@ const char *x86_describe_fault(const MachineFunction *function, const char *prob
     text_free(&text);
     return description;
 }
+
+/* ---- Instructions ---- */
 
 static bool is_general(const MachineFunction *function, int reg)
 {
@@ -100,15 +102,61 @@ static const char *block_fault(const MachineFunction *function, const MachineBlo
     return NULL;
 }
 
+/* ---- Labels ---- */
+
+/* The blocks as they are printed: the rare paths count as one more, behind the others. */
+static const MachineBlock *printed_block(const MachineFunction *function, int number)
+{
+    return number < function->blocks.count ? function->blocks.items[number] : function->rare_paths;
+}
+
+static Map printed_labels(const MachineFunction *function)
+{
+    Map labels = {0};
+    for (int i = 0; i <= function->blocks.count; i++) {
+        const MachineBlock *block = printed_block(function, i);
+        if (block->label)
+            map_put(function->arena, &labels, pointer_key(block->label), block->label);
+        for (const Instr *instr = block->first; instr; instr = instr->next)
+            if (instr->op == X_LABEL)
+                map_put(function->arena, &labels, pointer_key(instr->operands[0].symbol),
+                        instr->operands[0].symbol);
+    }
+    for (int i = 0; i < function->jump_tables.count; i++) {
+        Symbol *label = function->jump_tables.items[i].label;
+        map_put(function->arena, &labels, pointer_key(label), label);
+    }
+    return labels;
+}
+
+static const char *label_fault(const MachineFunction *function)
+{
+    Map labels = printed_labels(function);
+    for (int i = 0; i <= function->blocks.count; i++)
+        for (const Instr *instr = printed_block(function, i)->first; instr; instr = instr->next)
+            if (has_symbol(instr->operands[0], SYMBOL_LABEL) &&
+                !map_get(&labels, pointer_key(instr->operands[0].symbol)))
+                return x86_describe_fault(function, "a jump names a label that is gone", instr);
+    for (int i = 0; i < function->jump_tables.count; i++) {
+        SymbolVec targets = function->jump_tables.items[i].targets;
+        for (int j = 0; j < targets.count; j++)
+            if (!map_get(&labels, pointer_key(targets.items[j])))
+                return "a jump table names a label that is gone";
+    }
+    return NULL;
+}
+
+/* ---- The function ---- */
+
 const char *x86_find_fault(const MachineFunction *function, MachineStage stage)
 {
     bool has_flags = false;
-    for (int i = 0; i < function->blocks.count; i++) {
-        const MachineBlock *block = function->blocks.items[i];
+    for (int i = 0; i <= function->blocks.count; i++) {
+        const MachineBlock *block = printed_block(function, i);
         has_flags &= stage == STAGE_FINAL && !block->label;
         const char *fault = block_fault(function, block, stage, &has_flags);
         if (fault)
             return fault;
     }
-    return block_fault(function, function->rare_paths, stage, &has_flags);
+    return stage == STAGE_FINAL ? label_fault(function) : NULL;
 }

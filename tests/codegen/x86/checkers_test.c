@@ -12,7 +12,7 @@ static const char sample[] = "program p;\n"
                              "  i := 0; sum := 0;\n"
                              "  while i < n do begin\n"
                              "    if i > 5 then sum := sum - f(i - 1);\n"
-                             "    sum := sum * i; i := i + 1\n"
+                             "    sum := sum * i div n; i := i + 1\n"
                              "  end;\n"
                              "  result := sum\n"
                              "end;\n"
@@ -145,4 +145,53 @@ TEST(the_verifier_finds_what_an_earlier_stage_should_have_removed)
     const char *fault = x86_find_fault(select_sample(), STAGE_ALLOCATED);
     ck_assert_ptr_nonnull(fault);
     assert_contains(fault, "a virtual register is left: mov\tv");
+}
+
+static MachineFunction *finish_sample(void)
+{
+    MachineFunction *function = allocate_sample().function;
+    x86_choose_encodings(function);
+    x86_build_frame(function);
+    x86_expand(function);
+    x86_lay_out(function);
+    ck_assert_ptr_null(x86_find_fault(function, STAGE_FINAL));
+    return function;
+}
+
+static void assert_misses_a_label(const MachineFunction *function)
+{
+    const char *fault = x86_find_fault(function, STAGE_FINAL);
+    ck_assert_ptr_nonnull(fault);
+    assert_contains(fault, "names a label that is gone");
+}
+
+TEST(the_verifier_misses_the_label_of_a_block)
+{
+    MachineFunction *function = finish_sample();
+    for (int i = 0; i < function->blocks.count; i++)
+        function->blocks.items[i]->label = NULL;
+    assert_misses_a_label(function);
+}
+
+TEST(the_verifier_misses_the_label_that_a_rare_path_jumps_back_to)
+{
+    MachineFunction *function = finish_sample();
+    first_with_op(function, X_LABEL)->operands[0].symbol = local_label_new(function);
+    assert_misses_a_label(function);
+}
+
+TEST(the_verifier_misses_a_rare_path)
+{
+    MachineFunction *function = finish_sample();
+    *function->rare_paths = (MachineBlock){0};
+    assert_misses_a_label(function);
+}
+
+TEST(the_verifier_misses_the_target_of_a_jump_table)
+{
+    MachineFunction *function = finish_sample();
+    JumpTable table = {.label = local_label_new(function)};
+    VEC_PUSH(test_arena(), &table.targets, local_label_new(function));
+    VEC_PUSH(test_arena(), &function->jump_tables, table);
+    assert_misses_a_label(function);
 }

@@ -85,7 +85,7 @@ TEST(a_loop_that_divides_in_each_of_its_versions_links_for_every_processor)
     write_test_file("p.pcl",
                     "program p; var a, b : ^array of integer; n, d, i : integer;"
                     "begin n := readInteger(); d := readInteger(); new [n] a; new [n] b; i := 0;"
-                    "  while i < 70 do begin"
+                    "  while i < 200 do begin"
                     "    if a^[i] > b^[i] then a^[i] := b^[i] mod d + a^[i] div d; i := i + 1 end;"
                     "  writeInteger(a^[d]) end.");
     shell_output(
