@@ -17,11 +17,10 @@
 #include "opt/calls/unused.h"
 #include "opt/edit/clone.h"
 #include "opt/passes.h"
+#include "target/costs.h"
 
-/* Sizes are in quadruples that are likely to become instructions. */
+/* In bytes of slots. A recursive function has many frames at once. */
 enum {
-    CALL_SIZE = 3, /* beside one for each argument */
-    /* In bytes of slots. A recursive function has many frames at once. */
     MAX_FRAME = 1 << 20,
     MAX_RECURSIVE_FRAME = 128
 };
@@ -51,24 +50,14 @@ static Profile *profile_of(const Inliner *inliner, const Function *function)
 
 /* ---- Measuring ---- */
 
-static int quad_size(const Quad *quad)
-{
-    if (quad->op == OP_CALL)
-        return CALL_SIZE + quad->arg_count;
-    bool is_free = quad->op == OP_PHI || quad->op == OP_COPY || quad->op == OP_JUMP ||
-                   quad->op == OP_RETURN || quad->op == OP_FIELD ||
-                   (op_is(quad->op, OP_CHECKS) && quad->proved_by);
-    return !is_free;
-}
-
 /* What costs nothing still counts a little, since copying it takes time. */
 static void measure(Profile *profile, const Function *function)
 {
     int free_quads = 0;
     for (const Block *block = function->entry; block; block = block->next)
         for (const Quad *quad = block->first; quad; quad = quad->next) {
-            profile->size += quad_size(quad);
-            free_quads += quad_size(quad) == 0 && !op_is(quad->op, OP_CHECKS);
+            profile->size += quad_code_size(quad);
+            free_quads += quad_code_size(quad) == 0 && !op_is(quad->op, OP_CHECKS);
             profile->allocates |= quad->op == OP_NEW;
         }
     profile->size += free_quads / 8;
@@ -183,7 +172,7 @@ static void put_in_place(Inliner *inliner, Quad *call, BlockVec copy)
     Block *head = call->block;
     Profile *caller = profile_of(inliner, head->function);
     const Profile *callee = profile_of(inliner, call->callee);
-    caller->size += MAX(callee->size - quad_size(call), 1);
+    caller->size += MAX(callee->size - quad_code_size(call), 1);
     caller->depth = MAX(caller->depth, callee->depth + 1);
     caller->frame += callee->frame;
     caller->allocates |= callee->allocates;
@@ -215,7 +204,7 @@ static const char *lack_of_room(const Inliner *inliner, const Quad *call)
         return "its variables would take room in every frame of a recursion";
     if (callee->frame > 0 && caller->frame + callee->frame > MAX_FRAME)
         return "the caller's frame would be too large";
-    if (callee->size > quad_size(call) &&
+    if (callee->size > quad_code_size(call) &&
         caller->size + callee->size > threshold(inliner->context, PARAM_INLINE_MAX_CALLER_SIZE))
         return "the caller would be too large";
     return NULL;
@@ -246,7 +235,7 @@ static int allowance(const Inliner *inliner, const Quad *call, bool is_hot)
 
 static int growth_from(const Inliner *inliner, const Quad *call)
 {
-    return profile_of(inliner, call->callee)->size - quad_size(call);
+    return profile_of(inliner, call->callee)->size - quad_code_size(call);
 }
 
 /* Why the callee should not be copied, or NULL. */

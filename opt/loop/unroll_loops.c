@@ -9,6 +9,7 @@
  * too soon to repay the extra tests around the two loops. */
 #include "opt/loop/strided.h"
 #include "opt/passes.h"
+#include "target/costs.h"
 
 enum {
     FACTOR = 4,
@@ -19,30 +20,10 @@ enum {
 /* Roughly, the number of instructions. */
 static int quad_cost(const Quad *quad)
 {
-    switch (quad->op) {
-    case OP_PHI:
-        /* Each iteration waits for the real arithmetic of the one before. */
-        return quad->type == TYPE_REAL ? SLOW : 0;
-    case OP_COPY:
-    case OP_JUMP:
-    case OP_ARRAY:
-    case OP_FIELD:
-        return 0;
-    case OP_DIV:
-    case OP_MOD:
-    case OP_DIVIDE:
-    case OP_CLEAR:
-    case OP_MOVE:
-    case OP_NEW:
-    case OP_DISPOSE:
-    case OP_CALL:
-    case OP_SWITCH:
+    /* Each iteration waits for the real arithmetic of the one before. */
+    if (quad_is_slow(quad) || (quad->op == OP_PHI && quad->type == TYPE_REAL))
         return SLOW;
-    default:
-        if (quad->op >= OP_SQRT && quad->op <= OP_LN)
-            return SLOW;
-        return !op_is(quad->op, OP_CHECKS) || quad_is_open_check(quad);
-    }
+    return quad_work(quad) > 0 ? quad_code_size(quad) : 0;
 }
 
 static bool is_small(const Loop *loop)

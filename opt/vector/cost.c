@@ -1,11 +1,8 @@
 /* Whether a legal plan is worth carrying out. Work is counted in simple instructions. */
 #include "opt/vector/plan.h"
-#include "opt/vector/widen.h"
+#include "target/costs.h"
 
 enum {
-    LOOP_WORK = 2,    /* to step and test */
-    MISPREDICTED = 2, /* what a branch on data costs scalar code, on average */
-    MASKED_STORE = 8,
     OVERLAP_TEST = 3,
     MAX_OVERLAPS = 12
 };
@@ -14,7 +11,7 @@ static int cell_work(const Plan *plan, const Cell *cell)
 {
     int work = 1;
     if (cell->walk == WALK_STRIDED)
-        work = 3 * lane_count(plan->attempt.lanes);
+        work = GATHERED_LANE_WORK * lane_count(plan->attempt.lanes);
     else if (cell->walk == (plan->is_downward ? WALK_UP : WALK_DOWN))
         work++;
     if (!cell->is_stored)
@@ -23,7 +20,7 @@ static int cell_work(const Plan *plan, const Cell *cell)
         work += 3;
     if (cell->is_always_stored)
         return work + cell->is_read;
-    return work + (cell->exists ? 2 : MASKED_STORE);
+    return work + (cell->exists ? 2 : MASKED_STORE_WORK);
 }
 
 static int vector_work(const Plan *plan)
@@ -31,7 +28,7 @@ static int vector_work(const Plan *plan)
     int work = LOOP_WORK + 2 * plan->can_escape;
     for (int i = 0; i < plan->widened.count; i++)
         if (plan->widened.items[i]->op != OP_LOAD)
-            work += work_of_widened(plan->widened.items[i]);
+            work += quad_vector_work(plan->widened.items[i]);
     for (int i = 0; i < plan->cells.count; i++)
         work += cell_work(plan, plan->cells.items[i]);
     for (int i = 0; i < plan->overlaps.count; i++)
@@ -45,14 +42,9 @@ static int scalar_work(const Plan *plan)
     for (int i = 0; i < plan->widened.count; i++) {
         const Quad *quad = plan->widened.items[i];
         if (quad->op == OP_BRANCH)
-            work += plan->has_rare_path ? 1 : MISPREDICTED;
-        else if (quad->op == OP_DIV || quad->op == OP_MOD || quad->op == OP_DIVIDE ||
-                 quad->op == OP_SQRT)
-            work += 4;
-        else if (quad->op == OP_MUL || quad->op == OP_TO_REAL)
-            work += 2;
+            work += plan->has_rare_path ? 1 : DATA_BRANCH_WORK;
         else
-            work += quad->op != OP_PHI && quad->op != OP_ORD && quad->op != OP_CHR;
+            work += quad_work(quad);
     }
     for (int i = 0; i < plan->cells.count; i++)
         work += plan->cells.items[i]->is_stored;

@@ -47,25 +47,6 @@ const char *obstacle_to_widening(const Quad *quad, Type lanes)
     return NULL;
 }
 
-int work_of_widened(const Quad *quad)
-{
-    switch (quad->op) {
-    case OP_ORD:
-        return 0;
-    case OP_MUL:
-        return quad->type == TYPE_REAL || exponent_of(arg(quad, 1)) >= 0 ? 1 : 7;
-    case OP_DIV:
-    case OP_MOD:
-    case OP_TO_REAL:
-        return 6;
-    case OP_SHIFT_RIGHT:
-    case OP_ABS:
-        return 3;
-    default:
-        return 1;
-    }
-}
-
 Condition vectors_are_supported(Builder *builder, Type lanes)
 {
     Program *program = builder_program(builder);

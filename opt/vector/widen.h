@@ -43,9 +43,6 @@ enum {
 
 bool is_small_division(const Quad *quad);
 
-/* About how many instructions that form has. */
-int work_of_widened(const Quad *quad);
-
 /* The test that all code with such lanes stands behind. */
 Condition vectors_are_supported(Builder *builder, Type lanes);
 

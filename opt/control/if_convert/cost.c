@@ -2,6 +2,7 @@
 #include "opt/control/if_convert/cost.h"
 
 #include "opt/analysis/match.h"
+#include "target/costs.h"
 
 enum {
     TOO_MUCH_WORK = 1000,
@@ -17,31 +18,14 @@ enum {
 
 static int select_work(Type type)
 {
-    return type == TYPE_REAL ? 3 : 1;
+    return operator_work(OP_SELECT, type);
 }
 
+/* A quotient of integers gets here only if it is by a constant, and so will become a product. */
 static int own_work(const Quad *quad)
 {
-    switch (quad->op) {
-    case OP_COPY:
-    case OP_ARRAY:
-    case OP_FIELD:
-        return 0;
-    case OP_SELECT:
-        return select_work(quad->type);
-    case OP_MUL:
-    case OP_TO_REAL:
-    case OP_TRUNC:
-        return 2;
-    case OP_DIV:
-    case OP_MOD: /* by a constant */
-        return 5;
-    case OP_DIVIDE:
-    case OP_ROUND:
-        return TOO_MUCH_WORK;
-    default:
-        return quad->op >= OP_SQRT && quad->op <= OP_LN ? TOO_MUCH_WORK : 1;
-    }
+    bool is_quotient = quad->op == OP_DIV || quad->op == OP_MOD;
+    return quad_is_slow(quad) && !is_quotient ? TOO_MUCH_WORK : quad_work(quad);
 }
 
 static int guarded_work(const IfShape *shape, const Quad *quad)
