@@ -175,16 +175,31 @@ static Status set_diagnostics(Setting setting)
     return status;
 }
 
+/* NAME or NAME:early */
+static Status find_step(Arena *arena, const char *word, Step *step)
+{
+    size_t length = strcspn(word, ":");
+    const char *name = arena_string(arena, word, length);
+    if (find_pass(name, &step->pass) != STATUS_OK)
+        return STATUS_USAGE;
+    step->is_early = word[length] == ':';
+    if (step->is_early && !has_early_form(step->pass))
+        return usage_error("unknown step '%s': '%s' has only one form", word, name);
+    if (step->is_early && strcmp(word + length, EARLY_SUFFIX) != 0)
+        return usage_error("unknown step '%s'; did you mean '%s" EARLY_SUFFIX "'?", word, name);
+    return STATUS_OK;
+}
+
 static Status set_passes(Setting setting)
 {
     OptOptions *opt = &setting.options->opt;
     opt->has_list = true;
-    opt->list = (PassList){0};
+    opt->list = (StepVec){0};
     for (const char *rest = setting.value; *rest;) {
-        PassId pass;
-        if (find_pass(next_in_list(setting.arena, &rest), &pass) != STATUS_OK)
+        Step step;
+        if (find_step(setting.arena, next_in_list(setting.arena, &rest), &step) != STATUS_OK)
             return STATUS_USAGE;
-        VEC_PUSH(setting.arena, &opt->list, pass);
+        VEC_PUSH(setting.arena, &opt->list, step);
     }
     return STATUS_OK;
 }

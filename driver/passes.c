@@ -1,6 +1,7 @@
-/* `pclc passes`: the pass table, for people and for docs/passes.md. */
+/* `pclc passes`: the passes, their thresholds and their order, for people and for docs/passes.md.
+ */
 #include "driver/commands.h"
-#include "opt/table.h"
+#include "driver/options.h"
 #include "support/os/output.h"
 
 /* "-O2 -O3 -Os -Ofast" */
@@ -15,21 +16,19 @@ static const char *levels_of(const Pass *pass, Arena *arena)
     return levels;
 }
 
-static void print_table(Text *out, bool as_markdown)
+static void print_table(Text *out, bool as_markdown, Arena *arena)
 {
-    Arena arena = {0};
     if (as_markdown)
         text_add(out,
                  "| pass | levels | what it does | gcc's names |\n| --- | --- | --- | --- |\n");
     for (const Pass *pass = pass_table; pass < pass_table + PASS_COUNT; pass++) {
-        const char *levels = levels_of(pass, &arena);
+        const char *levels = levels_of(pass, arena);
         if (as_markdown)
             text_printf(out, "| [`%s`](../examples/passes/%s.pcl) | %s | %s | %s |\n", pass->name,
                         pass->name, levels, pass->summary, pass->gcc_names);
         else
             text_printf(out, "%-24s  %-30s  %s\n", pass->name, levels, pass->summary);
     }
-    arena_free(&arena);
 }
 
 static void print_params(Text *out, bool as_markdown)
@@ -42,22 +41,59 @@ static void print_params(Text *out, bool as_markdown)
                     param->name, param->by_default, param->least, param->most, param->meaning);
 }
 
-Status passes_main(int count, const char *const *args)
+/* One line that --passes= accepts. That option can switch on passes of the back end too, so those
+ * that it names stay. */
+static void print_schedule(Text *out, const OptOptions *options, Arena *arena)
 {
-    if (wants_help(count, args))
-        return print_help("passes");
-    bool as_markdown = false, lists_params = false;
+    StepVec steps = choose_steps(options, arena);
+    for (int i = 0; i < options->list.count; i++)
+        if (pass_table[options->list.items[i].pass].kind == IN_BACKEND)
+            VEC_PUSH(arena, &steps, options->list.items[i]);
+    for (int i = 0; i < steps.count; i++)
+        text_printf(out, "%s%s", i > 0 ? "," : "", step_name(steps.items[i], arena));
+    text_add_char(out, '\n');
+}
+
+static Status print_listing(Text *out, Arena *arena, int count, const char *const *args)
+{
+    bool as_markdown = false, lists_params = false, lists_steps = false;
+    StringVec others = {0};
     for (int i = 0; i < count; i++) {
         if (strcmp(args[i], "--markdown") == 0)
             as_markdown = true;
         else if (strcmp(args[i], "--params") == 0)
             lists_params = true;
+        else if (strcmp(args[i], "--schedule") == 0)
+            lists_steps = true;
         else
-            return usage_error("unknown argument '%s'; see 'pclc passes --help'", args[i]);
+            VEC_PUSH(arena, &others, args[i]);
     }
+    if (!lists_steps && others.count > 0)
+        return usage_error("unknown argument '%s'; see 'pclc passes --help'", others.items[0]);
+    if (lists_steps && (lists_params || as_markdown))
+        return usage_error("--schedule goes with neither --params nor --markdown");
+    Options options = {0};
+    if (options_take_all(&options, arena, others.count, others.items) != STATUS_OK)
+        return STATUS_USAGE;
+    if (lists_steps)
+        print_schedule(out, &options.opt, arena);
+    else if (lists_params)
+        print_params(out, as_markdown);
+    else
+        print_table(out, as_markdown, arena);
+    return STATUS_OK;
+}
+
+Status passes_main(int count, const char *const *args)
+{
+    if (wants_help(count, args))
+        return print_help("passes");
+    Arena arena = {0};
     Text out = {0};
-    (lists_params ? print_params : print_table)(&out, as_markdown);
-    Status status = output_write("-", &out);
+    Status status = print_listing(&out, &arena, count, args);
+    if (status == STATUS_OK)
+        status = output_write("-", &out);
     text_free(&out);
+    arena_free(&arena);
     return status;
 }

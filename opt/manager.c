@@ -9,7 +9,6 @@
 #include "ir/print.h"
 #include "ir/verify.h"
 #include "opt/analysis/modref.h"
-#include "opt/schedule.h"
 
 #include <stdio.h>
 
@@ -34,7 +33,7 @@ bool pass_is_on(const OptOptions *options, PassId pass)
     if (options->switches[pass] != SWITCH_AS_LEVEL)
         return options->switches[pass] == SWITCH_ON;
     for (int i = 0; i < options->list.count; i++)
-        if (options->list.items[i] == pass)
+        if (options->list.items[i].pass == pass)
             return true;
     bool list_decides = options->has_list && pass_table[pass].kind != IN_BACKEND;
     return !list_decides && pass_table[pass].levels >> options->level & 1;
@@ -64,32 +63,19 @@ void verify_or_abort(const Function *function, const char *stage)
 
 /* ---- Choosing ---- */
 
-static StepVec candidate_steps(const OptOptions *options, Arena *arena)
+StepVec choose_steps(const OptOptions *options, Arena *arena)
 {
-    if (!options->has_list)
-        return schedule_steps(arena);
-    StepVec steps = {0};
-    for (int i = 0; i < options->list.count; i++)
-        VEC_PUSH(arena, &steps, ((Step){options->list.items[i], .is_late = true}));
-    return steps;
-}
-
-/* The steps that follow `rename`. */
-static StepVec choose_steps(const OptOptions *options, Arena *arena)
-{
-    StepVec candidates = candidate_steps(options, arena), steps = {0};
-    PassId latest = PASS_RENAME;
+    StepVec candidates = options->has_list ? options->list : schedule_steps(arena), steps = {0};
+    VEC_PUSH(arena, &steps, (Step){.pass = PASS_RENAME});
     for (int i = 0; i < candidates.count; i++) {
-        if (options->stops_early && latest == options->stop_after)
+        if (options->stops_early && VEC_LAST(&steps).pass == options->stop_after)
             break;
         Step step = candidates.items[i];
-        if (step.pass == PASS_RENAME || !pass_table[step.pass].run ||
-            !pass_is_on(options, step.pass))
-            continue;
-        VEC_PUSH(arena, &steps, step);
-        latest = step.pass;
+        if (step.pass != PASS_RENAME && pass_table[step.pass].run && pass_is_on(options, step.pass))
+            VEC_PUSH(arena, &steps, step);
     }
-    return steps;
+    bool runs_none = steps.count == 1 && !pass_is_on(options, PASS_RENAME);
+    return runs_none ? (StepVec){0} : steps;
 }
 
 /* ---- Running ---- */
@@ -146,7 +132,7 @@ static bool run_pass(Manager *manager, Step step, Function *function)
         .level = manager->options->level,
         .march = manager->options->march,
         .params = &manager->options->params,
-        .is_early = !step.is_late,
+        .is_early = step.is_early,
         .keeps_assertions = manager->options->keeps_assertions,
         .journal = manager->journal,
     };
@@ -176,21 +162,27 @@ static void compact_if_scattered(Manager *manager, Function *function, int64_t *
 
 static void run_stage(Manager *manager, const Step *steps, int count, Function *function)
 {
-    /* A pass that has seen this very state of the function would find nothing new. Blocks count
-     * too, because loop form adds them without asking. */
-    int64_t state = 1, state_seen[PASS_COUNT][2] = {{0}};
+    /* The states of the function are numbered. A step that found nothing in this one would find
+     * nothing again. New blocks make a new state too, because loop form adds them without asking.
+     */
+    int64_t state = 1, found_nothing_in[PASS_COUNT][2] = {{0}};
     int64_t edits_when_compact = edits_so_far(manager, function);
     GraphMemo memo = {.arena = &manager->memo_arena};
     function->memo = &memo;
     for (int i = 0; i < count; i++) {
-        int64_t *seen = &state_seen[steps[i].pass][steps[i].is_late];
-        if (*seen == state && !manager->options->has_list)
+        int64_t *fruitless = &found_nothing_in[steps[i].pass][steps[i].is_early];
+        if (*fruitless == state) {
+            if (manager->options->has_list) /* whoever lists a pass expects its dump */
+                finish_function(manager, steps[i].pass, function, false);
             continue;
+        }
         int block_count = function->block_count;
         bool changed = run_pass(manager, steps[i], function);
         finish_function(manager, steps[i].pass, function, changed);
-        state += changed || function->block_count > block_count;
-        *seen = state;
+        if (changed || function->block_count > block_count)
+            state++;
+        else
+            *fruitless = state;
         compact_if_scattered(manager, function, &edits_when_compact);
     }
     function->memo = NULL;
@@ -231,12 +223,13 @@ void optimize_program(Program *program, const OptOptions *options, Journal *jour
 {
     Manager manager = {program, options, journal, .timings = timings};
     StepVec steps = choose_steps(options, program->arena);
-    if (steps.count == 0 && !pass_is_on(options, PASS_RENAME))
+    if (steps.count == 0)
         return;
     program->may_be_optimised = true;
+    /* `rename` is a stage by itself, because the mod/ref analysis needs SSA form. */
     for (int i = 0; i < program->functions.count; i++)
-        run_stage(&manager, &(Step){.pass = PASS_RENAME}, 1, program->functions.items[i]);
-    for (int done = 0; done < steps.count;)
+        run_stage(&manager, steps.items, 1, program->functions.items[i]);
+    for (int done = 1; done < steps.count;)
         done += run_next(&manager, steps.items + done, steps.count - done);
     arena_free(&manager.scratch);
     arena_free(&manager.memo_arena);

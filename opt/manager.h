@@ -2,7 +2,7 @@
 #ifndef OPT_MANAGER_H
 #define OPT_MANAGER_H
 
-#include "opt/table.h"
+#include "opt/schedule.h"
 #include "support/timings.h"
 
 typedef enum {
@@ -10,8 +10,6 @@ typedef enum {
     SWITCH_ON,
     SWITCH_OFF
 } PassSwitch;
-
-typedef VEC(PassId) PassList;
 
 /* Is told of each run of a pass on a function, that of a pass over the whole program included. */
 typedef struct {
@@ -26,7 +24,7 @@ typedef struct {
     ParamSettings params;
     PassSwitch switches[PASS_COUNT];
     bool has_list; /* --passes: `list` takes the place of the schedule */
-    PassList list;
+    StepVec list;
     bool stops_early; /* after the first run of `stop_after` */
     PassId stop_after;
     bool verifies, keeps_assertions; /* the two halves of --verify */
@@ -36,6 +34,10 @@ typedef struct {
 } OptOptions;
 
 bool pass_is_on(const OptOptions *options, PassId pass);
+
+/* The steps that these options run on the quadruples: none, or `rename` and then the others. The
+ * code depends on the -f flags of those passes, and on --passes, only through this list. */
+StepVec choose_steps(const OptOptions *options, Arena *arena);
 
 /* Whether reports are wanted on the function of that name. `f` also selects `f.2`. */
 bool function_is_selected(const OptOptions *options, const char *name);

@@ -1,59 +1,103 @@
-/* The schedule. Clean-up passes appear many times; the pass manager skips one when nothing has
- * changed since its last run. */
+/* The schedule, and the constraints that it must meet.
+ *
+ * Any order of the passes gives correct code, since each proves for itself what it needs. The order
+ * decides how much they find. `pclc passes --schedule` prints the steps that a level takes from
+ * this list, and --passes= runs another list in its place.
+ *
+ * Clean-up passes appear many times. The pass manager skips a step that has already found nothing
+ * in the function as it stands. */
 #include "opt/schedule.h"
 
-#define CLEAN_UP \
-    PASS_COPY_PROP, PASS_CONST_PROP, PASS_ALGEBRA, PASS_CSE, PASS_DCE, PASS_SIMPLIFY_CFG
+/* Marks a step as NAME:early. */
+enum {
+    EARLY = 1 << 8
+};
+
+#define CLEAN_UP_WITH(algebra) \
+    PASS_COPY_PROP, PASS_CONST_PROP, algebra, PASS_CSE, PASS_DCE, PASS_SIMPLIFY_CFG
+#define CLEAN_UP CLEAN_UP_WITH(EARLY | PASS_ALGEBRA)
 
 /* clang-format off */
-static const PassId early_passes[] = {
-    /* Shrink each function first, so that the inliner sees what it will really cost. */
-    CLEAN_UP, PASS_TAIL_RECURSION,
-    PASS_IPA_PROP, PASS_INLINE,
+static const int schedule[] = {
+    PASS_RENAME,
 
-    /* Inlining shows the addresses behind `var` parameters and frame records. */
-    CLEAN_UP, PASS_PROMOTE, PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE, PASS_NIL_CHECKS,
-    PASS_STORE_ELIM, PASS_TAIL_RECURSION,
-    PASS_IPA_PROP, PASS_INLINE,
+    /* Calls, in two rounds: the first shows the addresses behind `var` parameters and frame
+     * records, and the second sees what the functions cost without them. */
+    CLEAN_UP, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE,
+    CLEAN_UP, PASS_PROMOTE, EARLY | PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE, PASS_NIL_CHECKS,
+    PASS_STORE_ELIM, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE,
 
-    /* Once a loop is tested at its bottom its body is certain to run, so loads and checks can
-     * leave it. Checks go after that, when array lengths are plain values. */
+    /* Invariant code leaves the loops, and then the checks go. */
     CLEAN_UP, PASS_THREAD_JUMPS, PASS_CONST_PROP, PASS_SIMPLIFY_CFG, PASS_INVERT_LOOPS,
-    PASS_COPY_PROP, PASS_SIMPLIFY_CFG, PASS_PROMOTE, PASS_LICM, PASS_LOAD_ELIM, CLEAN_UP,
+    PASS_COPY_PROP, PASS_SIMPLIFY_CFG, PASS_PROMOTE, PASS_LICM, EARLY | PASS_LOAD_ELIM, CLEAN_UP,
     PASS_GCSE, PASS_NIL_CHECKS, PASS_BCE, PASS_REASSOCIATE, PASS_LICM, PASS_STORE_ELIM, PASS_DCE,
 
-    /* The passes that copy loops. Those that need a loop without checks follow version-loops. */
+    /* The passes that copy loops. */
     PASS_DELETE_LOOPS, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS, CLEAN_UP,
     PASS_VERSION_LOOPS, PASS_PROMOTE, PASS_LICM, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS,
-    PASS_LOAD_ELIM, CLEAN_UP,
-    PASS_GCSE, PASS_THREAD_JUMPS, PASS_SIMPLIFY_CFG, PASS_STORE_ELIM, PASS_VECTORIZE,
+    EARLY | PASS_LOAD_ELIM, CLEAN_UP,
+    PASS_GCSE, PASS_THREAD_JUMPS, PASS_SIMPLIFY_CFG, PASS_STORE_ELIM, EARLY | PASS_VECTORIZE,
     PASS_JUMP_TABLES, PASS_SIMPLIFY_CFG, PASS_UNIFY_CODE, PASS_IF_CONVERT, CLEAN_UP,
-    PASS_UNROLL_AND_JAM, CLEAN_UP,
+    PASS_UNROLL_AND_JAM, CLEAN_UP, PASS_VECTORIZE, PASS_UNROLL_LOOPS,
+
+    /* The analyses have had their turn, so clear code may become fast code. */
+    CLEAN_UP_WITH(PASS_ALGEBRA), PASS_LOAD_ELIM, PASS_STORE_ELIM, PASS_WIDEN_ACCESS, PASS_GCSE,
+    PASS_BALANCE, PASS_STRENGTH_REDUCE, PASS_INDUCTION_ELIM,
+    PASS_COPY_PROP, EARLY | PASS_ALGEBRA, PASS_CSE, PASS_LICM, PASS_DCE, PASS_SIMPLIFY_CFG,
 };
 
-/* These hide counters, quotients and elements from the analyses, so they come late. */
-static const PassId late_passes[] = {
-    PASS_VECTORIZE, PASS_UNROLL_LOOPS,
-    CLEAN_UP, PASS_LOAD_ELIM, PASS_STORE_ELIM, PASS_WIDEN_ACCESS, PASS_GCSE, PASS_BALANCE,
-    PASS_STRENGTH_REDUCE, PASS_INDUCTION_ELIM,
-};
-
-static const PassId last_passes[] = {
-    PASS_COPY_PROP, PASS_ALGEBRA, PASS_CSE, PASS_LICM, PASS_DCE, PASS_SIMPLIFY_CFG,
+/* tests/opt/schedule_test.c holds every level to these. */
+const OrderConstraint order_constraints[] = {
+    {"dce", "inline", PREPARES, "the inliner should see what a callee will really cost"},
+    {"tail-recursion", "inline", PREPARES, "a function that has become a loop can be inlined"},
+    {"inline", "promote", FOLLOWS, "inlining shows the variable behind a var parameter"},
+    {"ipa-prop", "bce", HINDERED, "ranges and lengths must have crossed the calls"},
+    {"invert-loops", "licm", PREPARES, "only a body that is sure to run can give up its checks"},
+    {"licm", "bce", PREPARES, "array lengths become plain values outside the loop"},
+    {"reassociate", "licm", FOLLOWS, "regrouping makes new invariants"},
+    {"bce", "delete-loops", PREPARES, "a loop with a check in it has an effect"},
+    {"bce", "version-loops", PREPARES, "a check that is proved needs no second loop"},
+    {"version-loops", "promote", FOLLOWS, "the copy without checks can keep more in registers"},
+    {"version-loops", "unroll-and-jam", PREPARES, "a check that may fail fixes the order of a nest"},
+    {"version-loops", "vectorize:early", PREPARES, "each check that is left costs a vector test"},
+    {"vectorize:early", "if-convert", HINDERED, "a rare arm is cheaper as a branch than as selects"},
+    {"vectorize:early", "jump-tables", HINDERED, "an indexed jump has no vector form"},
+    {"jump-tables", "if-convert", HINDERED, "selects would break up a chain of tests"},
+    {"unify-code", "if-convert", PREPARES, "arms are shorter without what they share"},
+    {"unroll-and-jam", "vectorize", HINDERED, "a vectorised inner loop cannot be jammed"},
+    {"vectorize", "unroll-loops", HINDERED, "an unrolled loop no longer steps by one element"},
+    {"vectorize", "load-elim", HINDERED, "a load kept for the next iteration is a recurrence"},
+    {"vectorize", "algebra", HINDERED, "the high half of a product has no vector form"},
+    {"bce", "algebra", HINDERED, "the range of a quotient is lost once it is a product"},
+    {"reassociate", "balance", HINDERED, "regrouping would turn the tree into a chain again"},
+    {"unroll-loops", "balance", PREPARES, "unrolling makes the long chains"},
+    {"unroll-loops", "strength-reduce", HINDERED, "the copies should share one stepped address"},
+    {"vectorize", "strength-reduce", HINDERED, "a stepped address hides its subscript"},
+    {"strength-reduce", "induction-elim", PREPARES, "the exit test moves to a stepped address"},
+    {"induction-elim", "dce", FOLLOWS, "it leaves the old counter for dce"},
+    {"algebra", "licm", FOLLOWS, "part of an expanded division is invariant"},
+    {0},
 };
 /* clang-format on */
-
-static void add_steps(Arena *arena, StepVec *steps, const PassId *passes, int count, bool is_late)
-{
-    for (int i = 0; i < count; i++)
-        VEC_PUSH(arena, steps, ((Step){passes[i], is_late}));
-}
 
 StepVec schedule_steps(Arena *arena)
 {
     StepVec steps = {0};
-    add_steps(arena, &steps, early_passes, COUNT_OF(early_passes), false);
-    add_steps(arena, &steps, late_passes, COUNT_OF(late_passes), true);
-    add_steps(arena, &steps, last_passes, COUNT_OF(last_passes), false);
+    for (int i = 0; i < COUNT_OF(schedule); i++)
+        VEC_PUSH(arena, &steps, ((Step){schedule[i] & ~EARLY, (schedule[i] & EARLY) != 0}));
     return steps;
+}
+
+bool has_early_form(PassId pass)
+{
+    for (int i = 0; i < COUNT_OF(schedule); i++)
+        if (schedule[i] == (EARLY | (int)pass))
+            return true;
+    return false;
+}
+
+const char *step_name(Step step, Arena *arena)
+{
+    return arena_printf(arena, "%s%s", pass_table[step.pass].name,
+                        step.is_early ? EARLY_SUFFIX : "");
 }
