@@ -1,7 +1,6 @@
 /* Which of its vector loops a program may run. */
 #include "runtime/host.h"
 
-#include <cpuid.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +8,9 @@ enum {
     AVX2_SIZE = 32,
     AVX512_SIZE = 64
 };
+
+#ifdef __x86_64__
+#include <cpuid.h>
 
 static bool has_lzcnt(void)
 {
@@ -26,6 +28,12 @@ int pcl_supported_vector_size(void)
                   __builtin_cpu_supports("avx512vl");
     return !has_v3 ? 0 : has_v4 ? AVX512_SIZE : AVX2_SIZE;
 }
+#else
+int pcl_supported_vector_size(void)
+{
+    return 0;
+}
+#endif
 
 /* A value that is not understood caps the choice at the level that is safe everywhere. */
 int pcl_allowed_vector_size(void)

@@ -18,6 +18,12 @@ void pcl_start(PclHost host)
 {
     the_host = host;
     pcl_start_output();
+    pcl_catch_signals(&host);
+}
+
+bool pcl_release_memory(void)
+{
+    return the_host.release_memory && the_host.release_memory();
 }
 
 static void begin_report(PclPos pos)

@@ -49,7 +49,10 @@ void pcl_prefer_large_pages(char *start, size_t size)
 /* Returns NULL if there are none. */
 static void *new_pages(size_t size)
 {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *pages;
+    do
+        pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    while (pages == MAP_FAILED && pcl_release_memory());
     return pages == MAP_FAILED ? NULL : pages;
 }
 
@@ -93,7 +96,10 @@ static void *new_small(size_t words, PclPos pos)
 /* Starts on a cache line, for vector loops. The byte before it says how far it was moved. */
 static void *new_middling(size_t size)
 {
-    char *block = calloc(size + CACHE_LINE, 1);
+    char *block;
+    do
+        block = calloc(size + CACHE_LINE, 1);
+    while (!block && pcl_release_memory());
     if (!block)
         return NULL;
     int padding = CACHE_LINE - (uintptr_t)block % CACHE_LINE;

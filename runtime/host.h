@@ -8,13 +8,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Each of the functions may be NULL. */
 typedef struct {
     const char *source_name;
-    void (*after_failure)(void *data); /* if set, runs between a failure's message and the exit */
+    void (*after_failure)(void *data); /* runs between a failure's message and the exit */
     void *data;
+    bool (*is_stack_overflow)(const void *address); /* whether a fault at that address is one */
+    bool (*release_memory)(void); /* when there is none left; says whether it found some */
 } PclHost;
 
-/* Comes before any other call. */
+/* Comes before any other call. From then on, a signal that ends the process flushes the output. */
 void pcl_start(PclHost host);
 
 /* Writes out the buffered output. If that cannot be done, the program fails. */
@@ -23,8 +26,9 @@ void pcl_flush(void);
 /* The same for a program that is failing already. Returns 0, or the `errno` of the write. */
 int pcl_try_flush(void);
 
-/* The same from the handler of a signal that may have come at any moment. */
-void pcl_flush_from_signal(void);
+/* After an allocation has failed: whether the host has made room, so that it is worth another try.
+ */
+bool pcl_release_memory(void);
 
 /* A hint to the system about memory that the program will use. */
 void pcl_prefer_large_pages(char *start, size_t size);

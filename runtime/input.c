@@ -6,6 +6,7 @@
 #include "runtime/host.h"
 #include "runtime/real_text.h"
 #include "runtime/streams.h"
+#include "support/utf8.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -13,7 +14,8 @@
 
 enum {
     INPUT_SIZE = 1 << 16,
-    END_OF_INPUT = -1
+    END_OF_INPUT = -1,
+    LONGEST_QUOTE = 40 /* in characters */
 };
 
 /* Beyond this, an exponent gives zero or an infinity whatever digits precede it. */
@@ -23,7 +25,7 @@ enum {
 static struct {
     char *bytes;
     size_t next, end, capacity;
-    bool has_ended;
+    bool has_begun, has_ended;
 } input;
 
 /* A number, or the blanks after one, may be longer than any buffer. */
@@ -35,7 +37,10 @@ static void make_room(void)
         input.next = 0;
     } else if (input.end == input.capacity) {
         input.capacity = input.capacity ? 2 * input.capacity : INPUT_SIZE;
-        char *larger = realloc(input.bytes, input.capacity);
+        char *larger;
+        do
+            larger = realloc(input.bytes, input.capacity);
+        while (!larger && pcl_release_memory());
         if (!larger)
             pcl_fail(0, "out of memory for the input");
         input.bytes = larger;
@@ -43,7 +48,7 @@ static void make_room(void)
 }
 
 /* An input that cannot be read has ended. */
-__attribute__((cold, noinline)) static int peek_after_reading(size_t ahead)
+static int read_up_to(size_t ahead)
 {
     while (input.next + ahead >= input.end) {
         if (input.has_ended)
@@ -57,6 +62,15 @@ __attribute__((cold, noinline)) static int peek_after_reading(size_t ahead)
             input.has_ended = count == 0 || !stream_may_retry(STDIN_FILENO, POLLIN);
     }
     return (unsigned char)input.bytes[input.next + ahead];
+}
+
+/* Windows may put a byte-order mark at the start of a file. */
+__attribute__((cold, noinline)) static int peek_after_reading(size_t ahead)
+{
+    if (!input.has_begun && read_up_to(0) == 0xEF && read_up_to(1) == 0xBB && read_up_to(2) == 0xBF)
+        input.next += 3;
+    input.has_begun = true;
+    return read_up_to(ahead);
 }
 
 static inline int peek(size_t ahead)
@@ -115,20 +129,39 @@ static inline void take_value(size_t length)
     }
 }
 
-/* Quotes the word at hand as far as it has been read, with '?' for what cannot be shown. */
+/* In UTF-16 a byte-order mark comes first, or else every other byte of a number is zero. */
+static bool is_utf16(const char *bytes, const char *end)
+{
+    return end - bytes >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 ||
+                                memcmp(bytes, "\xFE\xFF", 2) == 0 || (!bytes[0] && bytes[1]));
+}
+
+/* Quotes the word at hand as far as it has been read, with '?' for each control character. */
 _Noreturn static void fail_expecting(const char *wanted, PclPos pos)
 {
     if (peek(0) == END_OF_INPUT)
         pcl_fail(pos, "expected %s, but the input has ended", wanted);
-    char word[40];
-    int length = 0;
-    while (length < (int)sizeof word && input.next + length < input.end) {
-        int byte = peek(length);
-        if (length > 0 && byte <= ' ')
+    char word[4 * LONGEST_QUOTE];
+    /* The last read may have ended within a character. */
+    for (size_t ahead = 0; ahead < sizeof word && input.next + ahead < input.end; ahead++)
+        if (peek(ahead) <= ' ' || (peek(ahead) >= 0x80 && peek(ahead + 1) == END_OF_INPUT))
             break;
-        word[length++] = (char)(byte > ' ' && byte <= '~' ? byte : '?');
+
+    const char *next = input.bytes + input.next, *end = input.bytes + input.end;
+    if (is_utf16(next, end))
+        pcl_fail(pos, "expected %s, but the input is saved as UTF-16; save it as UTF-8", wanted);
+    char *quoted = word;
+    for (int count = 0; count < LONGEST_QUOTE && next < end; count++) {
+        if (count > 0 && (unsigned char)*next <= ' ')
+            break;
+        if (is_not_utf8(next, end))
+            pcl_fail(pos, "expected %s, but the input holds a word that is not UTF-8", wanted);
+        int size = character_size(next, end);
+        quoted =
+            is_control_character(next, end) ? mempcpy(quoted, "?", 1) : mempcpy(quoted, next, size);
+        next += size;
     }
-    pcl_fail(pos, "expected %s, but the input holds \"%.*s\"", wanted, length, word);
+    pcl_fail(pos, "expected %s, but the input holds \"%.*s\"", wanted, (int)(quoted - word), word);
 }
 
 /* Appends the digits from `ahead` on to `number`, and returns where they end. A number beyond 2^63

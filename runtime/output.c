@@ -7,6 +7,7 @@
 #include "runtime/streams.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 enum {
@@ -14,12 +15,12 @@ enum {
     SHORT_STRING = 16
 };
 
-/* The stack may overflow in any call, and its handler then writes the bytes from `sent` to `used`.
+/* A signal may come at any moment, and its handler then writes the bytes from `sent` to `used`.
  * So `used` grows only after the bytes are in place. */
 static struct {
     size_t sent, used;
     bool is_terminal;
-    volatile sig_atomic_t is_writing;
+    volatile sig_atomic_t is_flushing;
     char bytes[OUTPUT_SIZE];
 } output;
 
@@ -28,10 +29,29 @@ void pcl_start_output(void)
     output.is_terminal = isatty(STDOUT_FILENO);
 }
 
+bool pcl_is_flushing(void)
+{
+    return output.is_flushing;
+}
+
+const char *pcl_unsent_output(size_t *length)
+{
+    *length = output.used - output.sent;
+    return output.bytes + output.sent;
+}
+
+/* The fences keep the C compiler from moving a change of the buffer out of the flush. */
+static void set_flushing(bool is_flushing)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    output.is_flushing = is_flushing;
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
 int pcl_try_flush(void)
 {
     int error = 0;
-    output.is_writing = true;
+    set_flushing(true);
     while (output.sent < output.used && !error) {
         ssize_t count = write(STDOUT_FILENO, output.bytes + output.sent, output.used - output.sent);
         if (count >= 0)
@@ -39,8 +59,10 @@ int pcl_try_flush(void)
         else if (!stream_may_retry(STDOUT_FILENO, POLLOUT))
             error = errno;
     }
-    output.sent = output.used = 0;
-    output.is_writing = false;
+    if (!error)
+        output.sent = output.used = 0;
+    set_flushing(false);
+    pcl_obey_noted_signal();
     return error;
 }
 
@@ -49,14 +71,6 @@ void pcl_flush(void)
     int error = pcl_try_flush();
     if (error)
         pcl_fail(0, "cannot write the output: %s", strerror(error));
-}
-
-/* In the midst of a write, nobody knows how much went out. Nor may we wait for a stalled reader. */
-void pcl_flush_from_signal(void)
-{
-    struct pollfd stream = {.fd = STDOUT_FILENO, .events = POLLOUT};
-    if (!output.is_writing && poll(&stream, 1, 0) > 0)
-        pcl_try_flush();
 }
 
 static char *room_for(size_t count)
@@ -68,6 +82,7 @@ static char *room_for(size_t count)
 
 static void filled_up_to(const char *end)
 {
+    atomic_signal_fence(memory_order_release);
     output.used = end - output.bytes;
 }
 

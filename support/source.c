@@ -31,22 +31,6 @@ SourceLines source_lines(const Source *source, Arena *arena)
     return lines;
 }
 
-int character_size(const char *bytes, const char *end)
-{
-    unsigned char lead = bytes[0];
-    int size = lead < 0xC2 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : lead < 0xF5 ? 4 : 1;
-    if (size == 1 || size > end - bytes)
-        return 1;
-    for (int i = 1; i < size; i++)
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 1;
-    /* These would be overlong forms, surrogates or beyond Unicode. */
-    unsigned char second = bytes[1];
-    bool is_invalid = (lead == 0xE0 && second < 0xA0) || (lead == 0xED && second >= 0xA0) ||
-                      (lead == 0xF0 && second < 0x90) || (lead == 0xF4 && second >= 0x90);
-    return is_invalid ? 1 : size;
-}
-
 int character_count(const char *bytes, size_t length)
 {
     int count = 0;

@@ -3,6 +3,7 @@
 #define SUPPORT_SOURCE_H
 
 #include "support/text.h"
+#include "support/utf8.h"
 #include "support/vec.h"
 
 typedef struct {
@@ -32,8 +33,6 @@ size_t source_mark_size(const Source *source);
 /* The text without such a mark, which an editor may have put there. The result is a view. */
 Text without_mark(const Text *text);
 
-/* The size of the character at `bytes`. A byte that is not UTF-8 is a character of its own. */
-int character_size(const char *bytes, const char *end);
 int character_count(const char *bytes, size_t length);
 
 static inline Span span_at(Pos pos, int width)

@@ -509,7 +509,9 @@ Status interpret(const Program *program, bool print_stats)
     Machine *machine = NEW(&arena, Machine);
     machine->memory = memory_create();
     fflush(NULL);
-    pcl_start((PclHost){program->source_name, print_stats ? print_counts_of : NULL, machine});
+    pcl_start((PclHost){.source_name = program->source_name,
+                        .after_failure = print_stats ? print_counts_of : NULL,
+                        .data = machine});
     machine->image = decode_program(program, &machine->memory, &arena);
     run(machine);
     pcl_flush();

@@ -1,4 +1,4 @@
-/* How a compiled program gets on with its streams, its limits and signals. */
+/* How a compiled program gets on with its streams and its limits. */
 #include "tests/unit/cli.h"
 
 static void build(const char *source)
@@ -41,6 +41,56 @@ TEST(wrong_input_is_quoted_without_its_control_bytes)
     assert_contains(shell("printf '\\033[2Jx y' | ./a.out").err, "holds \"?[2Jx\"");
 }
 
+static const char *const ways[] = {"./a.out", "pclc run --interpret p.pcl"};
+
+static const struct {
+    const char *input, *message;
+} wrong_inputs[] = {
+    {"printf 'πέντε 5'", "holds \"πέντε\"\n"},
+    {"printf '\\317'; sleep 0.1; printf '\\200'", "holds \"π\"\n"},
+    {"printf 'xπππππππππππππππππππππππππππππππππππππππππππ'",
+     "holds \"xπππππππππππππππππππππππππππππππππππππππ\"\n"},
+    {"printf '\\302\\233x'", "holds \"?x\"\n"},
+    {"printf '\\360\\335\\355\\364\\345\\n'", "holds a word that is not UTF-8\n"},
+    {"printf '\\377\\3765\\0'", "is saved as UTF-16; save it as UTF-8\n"},
+    {"printf '\\357\\273\\277'", "the input has ended\n"},
+};
+
+TEST_ROWS(wrong_input_is_quoted_as_typed_or_its_encoding_is_named, COUNT_OF(wrong_inputs))
+{
+    write_test_file("p.pcl", adder);
+    Outcome run = shell("(%s) | pclc run --interpret p.pcl", wrong_inputs[row].input);
+    ck_assert_int_eq(run.status, 3);
+    assert_contains(run.err, wrong_inputs[row].message);
+}
+
+static const struct {
+    const char *statement, *output;
+} readers[] = {
+    {"writeInteger(readInteger())", "1"},      {"writeReal(readReal())", "1.0"},
+    {"writeBoolean(readBoolean())", "true"},   {"writeChar(readChar())", "1"},
+    {"readString(9, s); writeString(s)", "1"},
+};
+
+TEST_ROWS(every_reader_drops_a_byte_order_mark, COUNT_OF(readers))
+{
+    build(arena_printf(test_arena(), "program p; var s : array [9] of char; begin %s end.",
+                       readers[row].statement));
+    for (int i = 0; i < COUNT_OF(ways); i++)
+        ck_assert_str_eq(shell_output("printf '\\357\\273\\2771\\r\\n' | %s", ways[i]),
+                         readers[row].output);
+}
+
+TEST(only_a_whole_mark_at_the_very_start_is_dropped)
+{
+    build("program p; var s : array [9] of char; begin readString(9, s); writeString(s) end.");
+    ck_assert_str_eq(shell_output("(printf '\\357'; sleep 0.1; printf '\\273\\277a') | ./a.out"),
+                     "a");
+    ck_assert_str_eq(shell_output("printf '\\357\\273a' | ./a.out"), "\357\273a");
+    ck_assert_str_eq(shell_output("printf '\\357\\273\\277\\357\\273\\277' | ./a.out"),
+                     "\357\273\277");
+}
+
 TEST(long_output_arrives_whole_and_ends_when_its_reader_does)
 {
     build(counter);
@@ -71,17 +121,6 @@ TEST(a_prompt_comes_before_the_wait_and_one_line_answers_it)
                      "n? 42\n");
 }
 
-/* The first `read` returns once the program has started, and `sleep` lets it reach its loop. */
-TEST(a_program_that_is_stopped_still_shows_its_output)
-{
-    build("program p; var c : char; begin\n"
-          "  writeChar('\\n'); c := readChar(); writeString(\"so far\"); while true do\n"
-          "end.");
-    ck_assert_str_eq(shell_output("mkfifo out; ./a.out >out & exec 4<out; read -r line <&4; "
-                                  "sleep 1; kill $!; cat <&4"),
-                     "so far");
-}
-
 TEST(the_stack_does_not_depend_on_the_shells_limit)
 {
     build("program p;\n"
@@ -94,6 +133,19 @@ TEST(the_stack_does_not_depend_on_the_shells_limit)
     ck_assert_int_eq(run.status, 3);
     ck_assert_str_eq(run.out, ">");
     ck_assert_str_eq(run.err, "p.pcl: runtime error: stack overflow\n");
+}
+
+/* Under this limit the whole stack fits, but not together with the heap. */
+TEST(the_stack_gives_way_to_the_heap_in_a_capped_address_space)
+{
+    build("program p; var a : ^array of char;\n"
+          "function depth(n : integer) : integer;\n"
+          "begin if n <> 0 then result := depth(n - 1) + 1 end;\n"
+          "begin new [readInteger()] a; writeInteger(depth(readInteger())) end.");
+    ck_assert_str_eq(shell_output("ulimit -v 300000; echo 1 3000000 | ./a.out"), "3000000");
+    ck_assert_str_eq(shell_output("ulimit -v 300000; echo 250000000 100000 | ./a.out"), "100000");
+    assert_contains(shell("ulimit -v 300000; echo 250000000 -1 | ./a.out").err, "stack overflow");
+    assert_contains(shell("ulimit -v 300000; echo 350000000 1 | ./a.out").err, "out of memory");
 }
 
 TEST(many_small_objects_run_out_of_memory_at_their_new)
