@@ -136,10 +136,10 @@ static void translate_pcl(Compilation *compilation, Diagnostics *diagnostics, Em
     } else if (tree) {
         bool is_valid = check_program(tree, diagnostics);
         timings_charge(&compilation->timings, "semantic analysis");
-        if (is_valid && diagnostics->error_count == 0 && emit != EMIT_NOTHING) {
-            compilation->program = lower_program(tree, &compilation->arena, compilation->name);
-            compilation->program->has_all_checks = !compilation->options.no_checks;
-        }
+        if (is_valid && diagnostics->error_count == 0 && emit != EMIT_NOTHING)
+            compilation->program =
+                lower_program(tree, &compilation->arena, compilation->name,
+                              needs_lengths(&compilation->options.opt, &tree_arena));
     }
     arena_free(&tree_arena);
     timings_charge(&compilation->timings, "lowering");

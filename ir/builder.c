@@ -112,6 +112,17 @@ Value *emit_array(Builder *builder, Value *base, Value *index, int64_t element_s
     return emit_sized(builder, OP_ARRAY, TYPE_POINTER, base, index, element_size)->result;
 }
 
+Value *emit_element(Builder *builder, Value *base, Value *index, int64_t element_size,
+                    Value *length)
+{
+    Quad *quad = quad_new(builder->block->function, OP_ARRAY, TYPE_POINTER, 3, builder->pos);
+    quad->size = element_size;
+    quad_set_arg(quad, 0, base);
+    quad_set_arg(quad, 1, index);
+    quad_set_arg(quad, ARRAY_LENGTH, length);
+    return emit(builder, quad)->result;
+}
+
 Value *emit_field(Builder *builder, Value *record, Object *field)
 {
     Quad *quad = make(builder, OP_FIELD, TYPE_POINTER, record, NULL);

@@ -37,6 +37,8 @@ Value *emit_typed(Builder *builder, Opcode op, Type type, Value *x, Value *y, Va
 Value *emit_splat(Builder *builder, Type vector, Value *scalar);
 
 Value *emit_array(Builder *builder, Value *base, Value *index, int64_t element_size);
+Value *emit_element(Builder *builder, Value *base, Value *index, int64_t element_size,
+                    Value *length); /* the same, with has_length */
 Value *emit_field(Builder *builder, Value *record, Object *field);
 Value *emit_load(Builder *builder, Type type, Value *address);
 Quad *emit_store(Builder *builder, Type type, Value *address, Value *value);

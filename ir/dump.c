@@ -73,7 +73,7 @@ static void dump_y(Text *out, const Quad *quad)
         text_add(out, quad->field->name);
     else if (all_in_x || quad->arg_count < 2 || is_ifb(quad))
         text_add_char(out, '-');
-    else if (quad->arg_count > 2)
+    else if (input_count(quad) > 2)
         dump_list(out, quad, 1);
     else
         dump_operand(out, quad, arg(quad, 1));

@@ -189,8 +189,6 @@ struct Program {
     NameTable function_names, object_names;
     Map constants[TYPE_COUNT];
     const struct DebugInfo *debug; /* what the source said, for debuggers; or NULL */
-    /* It came from PCL with its checks, so an index without one was proved to be in range. */
-    bool has_all_checks;
     /* Passes have run on it, or it was stored, perhaps after some had. */
     bool may_be_optimised;
 };
@@ -254,6 +252,24 @@ Block *use_block(const Use *use);
 static inline Value *arg(const Quad *quad, int index)
 {
     return quad->args[index].value;
+}
+
+/* For the vectoriser, lowering gives each `array` a third operand, which outlives the bounds check:
+ * if the array exists at all, it has at least so many elements. That holds wherever the quadruple
+ * is moved. It is never printed, and the pass manager drops it after `vectorize`. */
+enum {
+    ARRAY_LENGTH = 2
+};
+
+static inline bool has_length(const Quad *quad)
+{
+    return quad->op == OP_ARRAY && quad->arg_count > ARRAY_LENGTH;
+}
+
+/* The operands that the result is computed from: all but such a length. */
+static inline int input_count(const Quad *quad)
+{
+    return quad->arg_count - has_length(quad);
 }
 
 /* The result depends on the operands alone, and computing it anywhere is harmless. */

@@ -95,7 +95,7 @@ typedef enum {
     OP_SUPPORTS,
 
     /* An address computed from x may stray outside x's object, but is used only inside it. */
-    OP_ARRAY,    /* z := x + y * `size` */
+    OP_ARRAY,    /* z := x + y * `size`. See also has_length in ir/ir.h */
     OP_FIELD,    /* z := the address of `field` in the frame record at x */
     OP_DISTANCE, /* z := the bytes from y up to x. Separate objects never overlap */
 

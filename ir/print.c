@@ -115,7 +115,7 @@ static int lines_of(const Printer *printer, const Quad *quad)
     case OP_RETURN:
         return quad->block->next || !is_plain_return(printer, quad);
     default:
-        return 1 + MAX(quad->arg_count - 2, 0);
+        return 1 + MAX(input_count(quad) - 2, 0);
     }
 }
 
@@ -212,7 +212,7 @@ static void print_call(Printer *printer, const Quad *call)
 /* What does not fit in four fields goes on lines before the quadruple's own. */
 static void print_extra_lines(Printer *printer, const Quad *quad)
 {
-    for (int i = 2; i < quad->arg_count; i++) {
+    for (int i = 2; i < input_count(quad); i++) {
         begin_line(printer, "with, ");
         add_value(printer, arg(quad, i));
         add(printer, ", -, -\n");

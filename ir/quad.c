@@ -44,7 +44,7 @@ bool quad_is_pure(const Quad *quad)
 
 bool quad_same_operator(const Quad *a, const Quad *b)
 {
-    if (a->op != b->op || a->type != b->type)
+    if (a->op != b->op || a->type != b->type || has_length(a) != has_length(b))
         return false;
     if (op_is(a->op, OP_HAS_RELATION))
         return a->relation == b->relation;
@@ -70,6 +70,8 @@ Type quad_arg_type(const Quad *quad, int index)
 {
     if (quad->op == OP_CALL)
         return quad->callee->params.items[index].value->type;
+    if (quad->op == OP_ARRAY && index == ARRAY_LENGTH)
+        return TYPE_INTEGER;
     const char *operands = op_table[quad->op].operands;
     return operands ? type_of_letter(operands[index], own_value_type(quad)) : quad->type;
 }

@@ -132,7 +132,7 @@ static int expected_arg_count(const Function *function, const Quad *quad)
 
 static void verify_operands(Verifier *verifier, const Quad *quad)
 {
-    int count = expected_arg_count(verifier->function, quad);
+    int count = expected_arg_count(verifier->function, quad) + has_length(quad);
     if (!require(verifier, quad->arg_count == count, "expected %d operand%s, not %d", count,
                  count == 1 ? "" : "s", quad->arg_count))
         return;

@@ -26,6 +26,7 @@ typedef struct {
     Arena memo_arena, modref_arena;
     const ModRef *modref;
     int64_t modref_changes; /* the journal's count when it was computed */
+    const Step *last_to_need_lengths;
 } Manager;
 
 bool pass_is_on(const OptOptions *options, PassId pass)
@@ -76,6 +77,19 @@ StepVec choose_steps(const OptOptions *options, Arena *arena)
     }
     bool runs_none = steps.count == 1 && !pass_is_on(options, PASS_RENAME);
     return runs_none ? (StepVec){0} : steps;
+}
+
+static const Step *last_to_need_lengths(const OptOptions *options, StepVec steps)
+{
+    for (int i = steps.count - 1; i >= 0 && options->march != MARCH_X86_64; i--)
+        if (steps.items[i].pass == PASS_VECTORIZE)
+            return &steps.items[i];
+    return NULL;
+}
+
+bool needs_lengths(const OptOptions *options, Arena *arena)
+{
+    return last_to_need_lengths(options, choose_steps(options, arena));
 }
 
 /* ---- Running ---- */
@@ -160,6 +174,20 @@ static void compact_if_scattered(Manager *manager, Function *function, int64_t *
     timings_charge(manager->timings, "compaction");
 }
 
+/* Returns whether there were any. What computed them may now be dead. */
+static bool drop_lengths(const Function *function)
+{
+    bool has_dropped = false;
+    for (const Block *block = function->entry; block; block = block->next)
+        for (Quad *quad = block->first; quad; quad = quad->next)
+            if (has_length(quad)) {
+                quad_set_arg(quad, ARRAY_LENGTH, NULL);
+                quad->arg_count--;
+                has_dropped = true;
+            }
+    return has_dropped;
+}
+
 static void run_stage(Manager *manager, const Step *steps, int count, Function *function)
 {
     /* The states of the function are numbered. A step that found nothing in this one would find
@@ -171,7 +199,8 @@ static void run_stage(Manager *manager, const Step *steps, int count, Function *
     function->memo = &memo;
     for (int i = 0; i < count; i++) {
         int64_t *fruitless = &found_nothing_in[steps[i].pass][steps[i].is_early];
-        if (*fruitless == state) {
+        bool ends_lengths = &steps[i] == manager->last_to_need_lengths;
+        if (*fruitless == state && !ends_lengths) {
             if (manager->options->has_list) /* whoever lists a pass expects its dump */
                 finish_function(manager, steps[i].pass, function, false);
             continue;
@@ -183,6 +212,8 @@ static void run_stage(Manager *manager, const Step *steps, int count, Function *
             state++;
         else
             *fruitless = state;
+        if (ends_lengths && drop_lengths(function))
+            state++;
         compact_if_scattered(manager, function, &edits_when_compact);
     }
     function->memo = NULL;
@@ -226,6 +257,7 @@ void optimize_program(Program *program, const OptOptions *options, Journal *jour
     if (steps.count == 0)
         return;
     program->may_be_optimised = true;
+    manager.last_to_need_lengths = last_to_need_lengths(options, steps);
     /* `rename` is a stage by itself, because the mod/ref analysis needs SSA form. */
     for (int i = 0; i < program->functions.count; i++)
         run_stage(&manager, steps.items, 1, program->functions.items[i]);

@@ -39,6 +39,9 @@ bool pass_is_on(const OptOptions *options, PassId pass);
  * code depends on the -f flags of those passes, and on --passes, only through this list. */
 StepVec choose_steps(const OptOptions *options, Arena *arena);
 
+/* Whether a pass will read the lengths that lowering can leave on addresses. */
+bool needs_lengths(const OptOptions *options, Arena *arena);
+
 /* Whether reports are wanted on the function of that name. `f` also selects `f.2`. */
 bool function_is_selected(const OptOptions *options, const char *name);
 

@@ -32,7 +32,10 @@ static Value *element_address(Lowering *lowering, const Expr *expr)
     Pair array = lower_place(lowering, expr->operand).at;
     Value *index = lower_expr(lowering, expr->index).value;
     Builder *builder = at(lowering, expr->pos);
-    emit_check(builder, OP_CHECK_BOUNDS, index, array_length(lowering, array, expr->operand->type));
+    Value *length = array_length(lowering, array, expr->operand->type);
+    emit_check(builder, OP_CHECK_BOUNDS, index, length);
+    if (lowering->keeps_lengths)
+        return emit_element(builder, array.value, index, expr->type->size, length);
     return emit_array(builder, array.value, index, expr->type->size);
 }
 

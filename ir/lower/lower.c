@@ -31,11 +31,13 @@ static void lower_routine(Lowering *lowering, Frame *frame)
         remove_unreachable_blocks(frame->function, lowering->scratch);
 }
 
-Program *lower_program(const SyntaxTree *tree, Arena *arena, const char *source_name)
+Program *lower_program(const SyntaxTree *tree, Arena *arena, const char *source_name,
+                       bool keeps_lengths)
 {
     Arena scratch = {0};
     Lowering lowering = {
         .scratch = &scratch,
+        .keeps_lengths = keeps_lengths,
         .program = program_new(arena, source_name),
         .homes = NEW_ARRAY(&scratch, Home, tree->symbol_count),
         .frames = NEW_ARRAY(&scratch, Frame, tree->routines.count),

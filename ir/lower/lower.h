@@ -6,7 +6,8 @@
 #include "parser/parser.h"
 
 /* The program is not in SSA form, and has every run-time check. It lives in `arena` and keeps
- * nothing of the tree. */
-Program *lower_program(const SyntaxTree *tree, Arena *arena, const char *source_name);
+ * nothing of the tree. For `keeps_lengths`, see has_length in ir/ir.h. */
+Program *lower_program(const SyntaxTree *tree, Arena *arena, const char *source_name,
+                       bool keeps_lengths);
 
 #endif

@@ -54,6 +54,7 @@ struct Frame {
 typedef struct {
     Arena *scratch;
     Program *program;
+    bool keeps_lengths;
     Home *homes;           /* by symbol id */
     Frame *frames;         /* by routine id */
     Object *link_field;    /* the same in every record, so that a loop can follow it */

@@ -9,12 +9,9 @@
 
 #include <string.h>
 
-#include "ir/cfg.h"
-
 enum {
     MAX_ADDRESS_STEPS = 32, /* quadruples followed back from an address */
     MAX_INDEX_DEPTH = 4,    /* and from each index in it */
-    MAX_LIFE_SEARCH = 2000, /* quadruples searched for a `dispose` */
     MAX_LOOP_LOCATIONS = 48 /* of each kind, that a loop's summary keeps exactly */
 };
 
@@ -248,65 +245,6 @@ bool quad_may_access(const Aliases *aliases, const Quad *quad, const Location *l
     }
     Location accessed;
     return find_access(aliases, quad, kind, &accessed) && may_alias(&accessed, location);
-}
-
-/* ---- Speculation ---- */
-
-static bool lies_within(const Location *location, int64_t start, int64_t size)
-{
-    return location->offset >= start && location->offset <= start + size - location->size;
-}
-
-bool is_safe_to_load(const Aliases *aliases, const Location *location)
-{
-    const Value *base = location->base;
-    if (location->term_count > 0 || location->size == UNKNOWN_SIZE ||
-        is_vector_size(location->size))
-        return false;
-    if (location->field)
-        return lies_within(location, location->field->offset, location->field->size);
-    if (base->kind == VALUE_ADDRESS)
-        return lies_within(location, 0, base->object->size);
-    if (function_may_dispose(aliases->modref, aliases->function))
-        return false;
-    const Quad *allocation = defined_by(base, OP_NEW);
-    if (allocation)
-        return lies_within(location, 0, allocation->size);
-    /* A reference is to at least one scalar, or to a pointer with its length. */
-    int64_t start = location->type == TYPE_LENGTH ? type_size(TYPE_POINTER) : 0;
-    return is_reference_param(aliases->function, base) &&
-           lies_within(location, start, type_size(location->type));
-}
-
-static bool may_dispose(const Aliases *aliases, const Quad *quad)
-{
-    return quad->op == OP_DISPOSE ||
-           (is_program_call(quad) && function_may_dispose(aliases->modref, quad->callee));
-}
-
-/* Walks all the ways back to the `new`. */
-bool object_is_alive(const Aliases *aliases, const Location *place, Block *start, Arena *arena)
-{
-    const Quad *allocation = place->base->def;
-    if (!allocation || !function_may_dispose(aliases->modref, aliases->function))
-        return true;
-    Map seen = {0};
-    BlockVec pending = {0};
-    VEC_PUSH(arena, &pending, start);
-    for (int budget = MAX_LIFE_SEARCH; pending.count > 0;) {
-        Block *block = VEC_POP(&pending);
-        if (map_get(&seen, pointer_key(block)))
-            continue;
-        map_put(arena, &seen, pointer_key(block), block);
-        const Quad *quad = block->last;
-        for (; quad && quad != allocation; quad = quad->prev)
-            if (--budget < 0 ||
-                (may_dispose(aliases, quad) && quad_may_access(aliases, quad, place, ACCESS_WRITE)))
-                return false;
-        for (int i = 0; !quad && i < block->preds.count; i++)
-            VEC_PUSH(arena, &pending, predecessor(block, i));
-    }
-    return true;
 }
 
 /* ---- Loops ---- */

@@ -87,14 +87,6 @@ bool may_share_object(const Location *a, const Location *b);
 
 bool footprint_may_hold(const Footprint *footprint, const Location *location);
 
-/* Whether a load from here cannot fault wherever the address is available, even where the program
- * would not have made it. A store of what is already there is harmless too. */
-bool is_safe_to_load(const Aliases *aliases, const Location *location);
-
-/* For a location whose base is an address or the result of a `new`: whether no way to the end of
- * `start` can have disposed of its object. */
-bool object_is_alive(const Aliases *aliases, const Location *place, Block *start, Arena *arena);
-
 /* Whether the address is computed from values set outside the loop. */
 bool location_is_invariant(const Loop *loop, const Location *location);
 

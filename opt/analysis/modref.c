@@ -5,6 +5,7 @@
  * does not seem to write b because `sort(b)` stands elsewhere. */
 #include "opt/analysis/modref.h"
 
+#include "ir/cfg.h"
 #include "ir/library.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ typedef struct {
 
 typedef struct {
     Effect effects[ACCESS_KINDS];
-    bool may_dispose;
+    Regions disposed, dead_on_entry;
     bool uses_runtime; /* for input, output or the heap */
 } Summary;
 
@@ -131,6 +132,17 @@ static void scan_call(const Scan *scan, const Quad *call, AccessKind kind)
     }
 }
 
+static void add_disposed(const ModRef *modref, const Pointers *pointers, const Quad *quad,
+                         Regions *disposed)
+{
+    if (quad->op == OP_DISPOSE) {
+        Regions own = pointer_target(pointers, arg(quad, 0)).regions;
+        regions_add(disposed, &own);
+    } else if (is_program_call(quad)) {
+        regions_add(disposed, disposed_by(modref, quad->callee));
+    }
+}
+
 static void scan_quad(const Scan *scan, const Quad *quad)
 {
     for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++) {
@@ -143,12 +155,11 @@ static void scan_quad(const Scan *scan, const Quad *quad)
         }
     }
     Summary *summary = scan->summary;
+    add_disposed(scan->modref, scan->pointers, quad, &summary->disposed);
     if (is_program_call(quad)) {
         const Summary *callee = scan->modref->summaries[quad->callee->id];
-        summary->may_dispose |= callee->may_dispose;
         summary->uses_runtime |= callee->uses_runtime;
     } else {
-        summary->may_dispose |= quad->op == OP_DISPOSE;
         summary->uses_runtime |= quad->op == OP_DISPOSE || op_is(quad->op, OP_CALLS | OP_ALLOCATES);
     }
     if (scan->function == scan->function->program->main)
@@ -173,6 +184,51 @@ static void summarize(ModRef *modref, const CallGraph *graph, const Function *fu
             scan_quad(&scan, quad);
 }
 
+/* Tells each callee what the function may have disposed of before its calls. This is a forward
+ * data-flow problem: the dead regions at the start of a block are those at the end of any
+ * predecessor. */
+static void pass_on_dead(const ModRef *modref, const Function *function, Arena *scratch)
+{
+    const Pointers *pointers = pointers_find(modref->points_to, function, scratch);
+    Regions *at_start = NEW_ARRAY(scratch, Regions, function->block_count);
+    BlockVec pending = reverse_postorder(function, scratch);
+    for (int i = 0; i < pending.count; i++) {
+        const Block *block = pending.items[i];
+        Regions dead = at_start[block->id];
+        for (const Quad *quad = block->first; quad; quad = quad->next) {
+            if (is_program_call(quad))
+                regions_add(&modref->summaries[quad->callee->id]->dead_on_entry, &dead);
+            add_disposed(modref, pointers, quad, &dead);
+        }
+        for (int j = 0; j < block->succs.count; j++)
+            if (regions_add(&at_start[successor(block, j)->id], &dead))
+                VEC_PUSH(scratch, &pending, successor(block, j));
+    }
+}
+
+/* Callers come first. A recursion may call itself after anything that it disposes of. */
+static void find_dead(const ModRef *modref, const Program *program, const CallGraph *graph,
+                      Arena *scratch)
+{
+    Regions dangling = escaping_slots(modref->points_to, program);
+    for (int i = graph->callees_first.count - 1; i >= 0; i--) {
+        const Function *function = graph->callees_first.items[i];
+        const CallNode *node = call_node(graph, function);
+        if (!node->is_reachable)
+            continue;
+        Summary *summary = modref->summaries[function->id];
+        regions_add(&summary->dead_on_entry, &dangling);
+        if (node->is_recursive)
+            regions_add(&summary->dead_on_entry, &summary->disposed);
+        if (!regions_are_empty(&summary->disposed))
+            pass_on_dead(modref, function, scratch);
+        for (int j = 0; j < node->calls.count; j++)
+            regions_add(&modref->summaries[node->calls.items[j]->callee->id]->dead_on_entry,
+                        &summary->dead_on_entry);
+        arena_reset(scratch);
+    }
+}
+
 ModRef *modref_compute(Program *program, Arena *arena)
 {
     const CallGraph *graph = call_graph_find(program, arena);
@@ -192,6 +248,7 @@ ModRef *modref_compute(Program *program, Arena *arena)
         summarize(modref, graph, order.items[i], &scratch);
         arena_reset(&scratch);
     }
+    find_dead(modref, program, graph, &scratch);
     arena_free(&scratch);
     return modref;
 }
@@ -223,9 +280,14 @@ bool function_only_computes(const ModRef *modref, const Function *function)
     return !summary->uses_runtime && !summary->effects[ACCESS_WRITE].footprint.types;
 }
 
-bool function_may_dispose(const ModRef *modref, const Function *function)
+const Regions *disposed_by(const ModRef *modref, const Function *function)
 {
-    return modref->summaries[function->id]->may_dispose;
+    return &modref->summaries[function->id]->disposed;
+}
+
+const Regions *dead_on_entry(const ModRef *modref, const Function *function)
+{
+    return &modref->summaries[function->id]->dead_on_entry;
 }
 
 bool is_ever_accessed(const ModRef *modref, const Target *target, AccessKind kind)

@@ -34,8 +34,11 @@ Footprint quad_footprint(const ModRef *modref, const Pointers *pointers, const Q
  * input or output, makes no object, and writes nothing but its own frame. */
 bool function_only_computes(const ModRef *modref, const Function *function);
 
-/* Whether a call of the function may dispose of something. */
-bool function_may_dispose(const ModRef *modref, const Function *function);
+/* The regions in which a call of the function may dispose of something. */
+const Regions *disposed_by(const ModRef *modref, const Function *function);
+
+/* The regions in which an object's life may have ended when the function is called. */
+const Regions *dead_on_entry(const ModRef *modref, const Function *function);
 
 /* Whether anything in the program may read, or write, what a pointer with this target points to. */
 bool is_ever_accessed(const ModRef *modref, const Target *target, AccessKind kind);

@@ -113,6 +113,22 @@ bool may_be_stored(const PointsTo *points_to, const Regions *regions)
     return regions_meet(&stored, regions);
 }
 
+Regions escaping_slots(const PointsTo *points_to, const Program *program)
+{
+    Regions escaping = contents_of(points_to, all_regions()), slots = {0};
+    for (int i = 0; i < program->function_count; i++)
+        regions_add(&escaping, &points_to->results[i]);
+    for (int i = 0; i < program->functions.count; i++) {
+        ObjectVec own = program->functions.items[i]->slots;
+        for (int j = 0; j < own.count; j++) {
+            Regions slot = object_regions(points_to, own.items[j]);
+            if (regions_meet(&slot, &escaping))
+                regions_add(&slots, &slot);
+        }
+    }
+    return slots;
+}
+
 static Target anywhere(void)
 {
     return (Target){.regions = all_regions()};

@@ -72,6 +72,9 @@ PointsTo *points_to_find(const Program *program, const CallGraph *graph, Arena *
 /* Whether a pointer into one of these regions may ever lie in memory. */
 bool may_be_stored(const PointsTo *points_to, const Regions *regions);
 
+/* The slots that a pointer may outlive, because their address is stored or returned. */
+Regions escaping_slots(const PointsTo *points_to, const Program *program);
+
 /* The targets of one function's pointers. */
 typedef struct Pointers Pointers;
 

@@ -1,6 +1,6 @@
 /* Changing what a function takes and gives. Every call is known, so all can follow suit. Callees
  * come first: what they stop needing, their callers may stop needing too. */
-#include "opt/analysis/alias.h"
+#include "opt/analysis/speculation.h"
 #include "opt/calls/ipa_prop.h"
 
 enum {
@@ -33,14 +33,17 @@ static const Quad *typical_load(const Param *param, int index)
     return load;
 }
 
-static bool may_be_written(const Aliases *aliases, const Quad *load)
+/* The callers will make the load, also in the calls that would not have. */
+static bool can_load_before_call(const Aliases *aliases, const Quad *load)
 {
     Location location = location_of(aliases, load);
+    if (!can_speculate(aliases, &location, aliases->function->entry->first))
+        return false;
     for (const Block *block = aliases->function->entry; block; block = block->next)
         for (const Quad *quad = block->first; quad; quad = quad->next)
             if (quad_may_access(aliases, quad, &location, ACCESS_WRITE))
-                return true;
-    return false;
+                return false;
+    return true;
 }
 
 static void make_value_param(Function *function, int index, const Quad *load, QuadVec call_sites)
@@ -69,7 +72,7 @@ static void unwrap_references_of(PassContext *context, Function *function, QuadV
         const Quad *load = param->by_reference ? typical_load(param, i) : NULL;
         if (load && !aliases)
             aliases = aliases_find(context->modref, function, scratch);
-        if (load && !may_be_written(aliases, load))
+        if (load && can_load_before_call(aliases, load))
             VEC_PUSH(scratch, &chosen, i);
     }
     context->function = function;

@@ -1,6 +1,8 @@
 /* The rows of a table of pointers that a loop reaches only under an `if`. */
 #include "opt/checks/version_rows.h"
 
+#include "opt/analysis/speculation.h"
+
 enum {
     MAX_ROW_LOADS = 32
 };
@@ -28,7 +30,7 @@ RowLoads find_row_loads(const Loop *loop, const Aliases *aliases, Arena *arena)
             if (loop_may_access(memory, &place, ACCESS_WRITE))
                 continue;
             if (loads.count == MAX_ROW_LOADS ||
-                !object_is_alive(aliases, &place, loop->header, arena))
+                !array_exists(aliases, place.base, loop_preheader(loop)->last))
                 return loads;
             VEC_PUSH(arena, &loads, ((RowLoad){quad, &address->first, place.base}));
         }

@@ -15,6 +15,7 @@
 #include "opt/classic/licm.h"
 
 #include "opt/analysis/match.h"
+#include "opt/analysis/speculation.h"
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
 
@@ -50,7 +51,8 @@ static bool is_displacement(const Quad *quad)
 static bool is_available(const Loop *loop, const Value *value)
 {
     for (int depth = 0; depth < MAX_ADDRESS_DEPTH && !is_invariant(loop, value); depth++) {
-        if (!is_displacement(value->def))
+        if (!is_displacement(value->def) ||
+            (has_length(value->def) && !is_invariant(loop, arg(value->def, ARRAY_LENGTH))))
             return false;
         value = arg(value->def, 0);
     }
@@ -81,7 +83,8 @@ static Verdict judge_load(Motion *motion, const Quad *load)
         motion->memory = loop_memory_find(aliases, motion->loop);
     if (loop_may_access(motion->memory, &place, ACCESS_WRITE))
         return STAYS;
-    return is_safe_to_load(aliases, &place) ? MAY_MOVE : MAY_MOVE_IF_CERTAIN;
+    return can_speculate(aliases, &place, loop_preheader(motion->loop)->last) ? MAY_MOVE
+                                                                              : MAY_MOVE_IF_CERTAIN;
 }
 
 static Verdict judge(Motion *motion, const Quad *quad)

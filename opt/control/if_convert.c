@@ -13,6 +13,7 @@
 typedef struct {
     PassContext *context;
     const LoopForest *loops;
+    const Aliases *aliases;
     Object *spare_cells[TYPE_COUNT];
 } Converter;
 
@@ -35,7 +36,7 @@ static void convert(Converter *converter, Block *head)
 {
     PassContext *context = converter->context;
     IfShape shape;
-    if (head->is_cold || !find_shape(head, &shape))
+    if (head->is_cold || !find_shape(head, converter->aliases, &shape))
         return;
     const char *reason =
         reason_to_keep_branch(&shape, innermost_loop(converter->loops, head), context->level);
@@ -50,7 +51,9 @@ static void convert(Converter *converter, Block *head)
 void pass_if_convert(PassContext *context)
 {
     Converter converter = {.context = context,
-                           .loops = loops_find(context->function, context->arena)};
+                           .loops = loops_find(context->function, context->arena),
+                           .aliases =
+                               aliases_find(context->modref, context->function, context->arena)};
     BlockVec order = converter.loops->order;
     for (int i = order.count - 1; i >= 0; i--)
         if (order.items[i]->function)

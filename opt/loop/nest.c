@@ -218,7 +218,7 @@ static bool step_at_depth(Nest *nest, Value *value, int64_t *step, int depth)
     if (def->op == OP_PHI)
         return step_of_phi(nest, def, step, depth + 1);
     int64_t steps[3] = {0};
-    for (int i = 0; i < def->arg_count; i++)
+    for (int i = 0; i < input_count(def); i++)
         if (!step_at_depth(nest, arg(def, i), &steps[i], depth + 1))
             return false;
     if (def->op != OP_COPY && def->op != OP_ADD && def->op != OP_SUB && def->op != OP_ARRAY)

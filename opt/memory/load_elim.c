@@ -10,6 +10,7 @@
  * paths bring different values, a phi joins them. If a single edge lacks the value, the load moves
  * to that edge. In the second example that is the way into the loop. */
 #include "opt/analysis/match.h"
+#include "opt/analysis/speculation.h"
 #include "opt/edit/ssa_repair.h"
 #include "opt/memory/available.h"
 #include "opt/passes.h"
@@ -59,7 +60,7 @@ static bool can_fill_gap(const LoadElim *elim, const Quad *load, Location *befor
     if (load->block == available->merge && is_sure_to_run(load))
         return true;
     return (is_loop || load->block == available->merge) &&
-           is_safe_to_load(available->table.aliases, before);
+           can_speculate(available->table.aliases, before, available->gap->from->last);
 }
 
 static Value *load_on_edge(Edge *edge, const Location *location, Pos pos)

@@ -6,13 +6,13 @@
  *
  * Checks are no barriers. Inner loops come first, and leave their loads and stores to outer ones.
  */
+#include "opt/analysis/speculation.h"
 #include "opt/edit/loop_form.h"
 #include "opt/memory/promote.h"
 
 enum {
     MAX_CANDIDATES = 48, /* in one loop */
     MAX_EFFORT = 10000,  /* its candidates times its blocks */
-    MAX_LOOK_BACK = 100, /* quadruples before a loop that may show an address to be valid */
     ALWAYS = 2,          /* the weight of a block that every iteration runs */
     SOMETIMES = 1,
     INNER_LOOP_SHIFT = 3 /* an inner loop is taken to run eight times */
@@ -96,7 +96,7 @@ static bool needs_write_back(const Candidate *candidate, const Access *barrier)
 }
 
 /* The accesses saved, less those added. Under -Os those outside the loop count too. */
-static int64_t gain_of(const Promotion *promotion, const Candidate *candidate, bool *has_reloads)
+static int64_t gain_of(const Promotion *promotion, const Candidate *candidate)
 {
     int64_t gain = 0;
     for (int i = 0; i < promotion->accesses.count; i++) {
@@ -107,41 +107,20 @@ static int64_t gain_of(const Promotion *promotion, const Candidate *candidate, b
         }
         bool reloads = needs_reload(candidate, item.access);
         gain -= item.weight * (reloads + needs_write_back(candidate, item.access));
-        *has_reloads |= reloads;
     }
     if (promotion->context->level == LEVEL_S && candidate->is_stored)
         gain -= promotion->exits.count;
     return gain;
 }
 
-static bool is_accessed_before_loop(const Promotion *promotion, const Location *location)
-{
-    const Dominators *dominators = promotion->loop->forest->dominators;
-    int seen = 0;
-    for (const Block *block = loop_preheader(promotion->loop); block;
-         block = immediate_dominator(dominators, block))
-        for (const Quad *quad = block->last; quad; quad = quad->prev) {
-            if (++seen > MAX_LOOK_BACK)
-                return false;
-            if (!is_scalar_access(quad))
-                continue;
-            Location earlier = location_of(promotion->aliases, quad);
-            if (must_alias(&earlier, location))
-                return true;
-        }
-    return false;
-}
-
 /* The new loads and stores run even where the program's own would not have. */
-static bool is_safe(const Promotion *promotion, const Candidate *candidate, bool has_reloads)
+static bool is_safe(const Promotion *promotion, const Candidate *candidate)
 {
     const Aliases *aliases = promotion->aliases;
     const Location *location = &candidate->first->location;
-    if (is_safe_to_load(aliases, location))
-        return true;
-    if (function_may_dispose(aliases->modref, aliases->function))
-        return candidate->is_sure_to_run && !has_reloads;
-    return candidate->is_sure_to_run || is_accessed_before_loop(promotion, location);
+    return (candidate->is_sure_to_run ||
+            can_speculate(aliases, location, loop_preheader(promotion->loop)->last)) &&
+           !loop_may_dispose(aliases, promotion->loop, location);
 }
 
 /* Two variables must not stand for what may be one place, unless neither changes. */
@@ -212,10 +191,8 @@ static void promote_in_loop(Promotion *promotion)
     survey_loop(promotion);
     for (int i = 0; i < promotion->candidates.count; i++) {
         Candidate *candidate = &promotion->candidates.items[i];
-        bool has_reloads = false;
-        if (has_promoted_rival(promotion, candidate) ||
-            gain_of(promotion, candidate, &has_reloads) <= 0 ||
-            !is_safe(promotion, candidate, has_reloads) ||
+        if (has_promoted_rival(promotion, candidate) || gain_of(promotion, candidate) <= 0 ||
+            !is_safe(promotion, candidate) ||
             !may_change(promotion->context, candidate->first->quad,
                         "this place is kept in a variable throughout the loop"))
             continue;

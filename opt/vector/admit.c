@@ -53,14 +53,26 @@ static Condition limit_cannot_wrap(const Iteration *first, const Limit *limit, i
                        plan_number(first->plan, (reach > 0 ? INT64_MIN : INT64_MAX) + reach)};
 }
 
+/* Limits on one counter become one test, against the nearest of their bounds. */
 void expect_iterations(Iteration *iteration, int iterations, Builder *outside, Block *otherwise)
 {
     const Plan *plan = iteration->plan;
-    for (int i = 0; i < plan->limits.count; i++)
-        if (!plan->limits.items[i].is_tested_once)
-            go_on_if(iteration->builder,
-                     within_limit(iteration, outside, &plan->limits.items[i], iterations),
-                     otherwise);
+    VEC(Condition) tests = {0};
+    for (int i = 0; i < plan->limits.count; i++) {
+        if (plan->limits.items[i].is_tested_once)
+            continue;
+        Condition test = within_limit(iteration, outside, &plan->limits.items[i], iterations);
+        Condition *like = tests.items, *end = like + tests.count;
+        while (like < end && (like->x != test.x || like->relation != test.relation))
+            like++;
+        if (like == end)
+            VEC_PUSH(plan_arena(plan), &tests, test);
+        else
+            like->y = emit_select(outside, test.y, like->y,
+                                  emit_compare(outside, test.relation, test.y, like->y));
+    }
+    for (int i = 0; i < tests.count; i++)
+        go_on_if(iteration->builder, tests.items[i], otherwise);
 }
 
 static void expect_sound_limits(Iteration *first, int iterations, Block *otherwise)
@@ -115,6 +127,9 @@ static void expect_reloaded(Iteration *first, const Carried *carried, Block *oth
 static void expect_independence(Iteration *first, Block *otherwise)
 {
     const Plan *plan = first->plan;
+    Value *nil = constant_zero(builder_program(first->builder), TYPE_POINTER);
+    for (int i = 0; i < plan->not_nil.count; i++)
+        go_on_if(first->builder, (Condition){REL_NE, plan->not_nil.items[i], nil}, otherwise);
     expect_apart(first, false, otherwise);
     for (int i = 0; i < plan->carried.count; i++)
         if (plan->carried.items[i].reload)

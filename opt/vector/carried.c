@@ -80,7 +80,7 @@ static bool is_steady_within(const Plan *plan, Value *value, int depth)
     const Carried *carried = carried_as(plan, value);
     if (carried)
         return carried->kind == CARRY_SELDOM;
-    for (int i = 0; i < value->def->arg_count; i++)
+    for (int i = 0; i < input_count(value->def); i++)
         if (depth == 0 || !is_steady_within(plan, arg(value->def, i), depth - 1))
             return false;
     return quad_is_pure(value->def);

@@ -1,204 +1,145 @@
-/* Whether elements exist that the program might not have touched.
+/* Safe speculation for a vector loop.
  *
- * A group touches a cell in all of its lanes: also in those that an `if` masks out, and in those
- * after a lane that escapes. There are two ways to know that these elements exist. The array may
- * have a known size, which limits can keep the lanes within. Or the element's check has been dealt
- * with on grounds that hold in all lanes. */
+ *     while (i < n) and (a[i] <> x) do i := i + 1
+ *
+ * A group loads a[i..i+3], although the scalar loop may stop at a[i]. It also loads in the lanes
+ * that an `if` masks out. Each such memory reference needs one of three proofs:
+ *
+ * - the scalar loop would make the same accesses, since no lane leaves and no `if` is in the way;
+ * - its address is fixed, and opt/analysis/speculation.h vouches for it;
+ * - its array exists, and a run-time test keeps every lane's index below the array's length.
+ *
+ * Failing these, a masked load or store touches only the elements that the scalar loop would. */
 #include "opt/vector/plan.h"
 
-#include "opt/analysis/match.h"
+#include "opt/analysis/speculation.h"
 
 enum {
-    MAX_DEPTH = 6
+    MAX_DEPTH = 4
 };
 
-/* ---- Arrays of known size ---- */
+static const Quad *before_loop(const Plan *plan)
+{
+    return loop_preheader(plan->loop)->last;
+}
 
-static bool is_alive_in_loop(const Plan *plan, Value *array, Type type)
+/* What every iteration accesses, the vector loop may too: either its first lane is sure to get
+ * there, or the scalar loop has been there. */
+static bool can_trust_each_iteration(const Plan *plan)
+{
+    return !plan->can_escape || joining_of(plan) != JOIN_AHEAD;
+}
+
+static bool each_iteration_uses(const Plan *plan, const Value *array)
+{
+    SmallSet users = 0;
+    for (int i = 0; i < plan->cells.count; i++) {
+        QuadVec accesses = plan->cells.items[i]->accesses;
+        for (int j = 0; j < accesses.count; j++)
+            if (proves_array_exists(accesses.items[j], array))
+                users |= block_bit(plan->loop, accesses.items[j]->block);
+    }
+    return always_meets(plan, users, ~(SmallSet)0);
+}
+
+static bool keep_inside_array(Plan *plan, const Quad *element);
+
+/* The array may be a row, which exists if it lies inside its matrix. */
+static bool make_sure_of_array(Plan *plan, Value *array)
 {
     const Aliases *aliases = work_aliases(plan->work);
-    Location whole = location_at(aliases, array, type, UNKNOWN_SIZE);
-    return object_is_alive(aliases, &whole, plan->loop->header, plan_arena(plan));
-}
-
-/* The bytes in a global, a slot or a living `new`, as `count` times `size`; else no count. */
-typedef struct {
-    Value *count;
-    int64_t size;
-} Extent;
-
-static Extent extent_of(const Plan *plan, Value *array, Type type)
-{
-    if (array->kind == VALUE_ADDRESS)
-        return (Extent){plan_number(plan, 1), array->object->size};
-    const Quad *allocation = defined_by(array, OP_NEW);
-    if (!allocation || !is_alive_in_loop(plan, array, type))
-        return (Extent){0};
-    return (Extent){arg(allocation, 0), allocation->size};
-}
-
-/* Adds the limits that keep an element, or a row, inside an array of known size. The array may be
- * a row itself. */
-static bool confine(Plan *plan, const Quad *element, Type type)
-{
-    Value *array = copied_value(arg(element, 0));
-    Extent extent = extent_of(plan, array, type);
     const Quad *row = defined_by(array, OP_ARRAY);
-    if (row && row->size > element->size && confine(plan, row, type))
-        extent = (Extent){plan_number(plan, 1), row->size};
-    if (extent.count && is_integer(extent.count, 1))
-        return limit_index(plan, arg(element, 1), plan_number(plan, extent.size / element->size));
-    return extent.count && extent.size == element->size &&
-           limit_index(plan, arg(element, 1), extent.count);
+    if (is_invariant(plan->loop, array)) {
+        if ((can_trust_each_iteration(plan) && each_iteration_uses(plan, array)) ||
+            array_exists(aliases, array, before_loop(plan)))
+            return true;
+        if (array_exists_unless_nil(aliases, array, before_loop(plan))) {
+            VEC_PUSH(plan_arena(plan), &plan->not_nil, array);
+            return true;
+        }
+    }
+    return row && keep_inside_array(plan, row);
 }
 
-static bool confine_to_array(Plan *plan, const Cell *cell)
+static bool keep_inside_array(Plan *plan, const Quad *element)
 {
-    const Quad *element = defined_by(copied_value(cell->address), OP_ARRAY);
-    return element && element->size == type_size(cell->type) && confine(plan, element, cell->type);
+    Value *length = known_length(element);
+    return length && make_sure_of_array(plan, operand(element, 0)) &&
+           limit_index(plan, arg(element, 1), length);
 }
 
-/* ---- What a test may have told the passes that remove checks ---- */
+/* Whether all lanes can be accessed, perhaps thanks to run-time tests that this adds. */
+static bool speculate(Plan *plan, const Cell *cell)
+{
+    const Aliases *aliases = work_aliases(plan->work);
+    Location location = location_of(aliases, cell->accesses.items[0]);
+    if (loop_may_dispose(aliases, plan->loop, &location))
+        return false;
+    if (location_is_invariant(plan->loop, &location) &&
+        ((cell->exists && can_trust_each_iteration(plan)) ||
+         can_speculate(aliases, &location, before_loop(plan))))
+        return true;
+    const Quad *element = defined_by(copied_value(cell->address), OP_ARRAY);
+    int limits_before = plan->limits.count, tests_before = plan->not_nil.count;
+    if (element && element->size == type_size(cell->type) && keep_inside_array(plan, element))
+        return true;
+    plan->limits.count = limits_before;
+    plan->not_nil.count = tests_before;
+    return false;
+}
 
-/* Whether the value is made of more than elements and constants: of a counter, say. Nothing is
- * deduced from reals, or from a boolean that is not computed on the spot. */
-static bool is_more_than_data(const Plan *plan, Value *value, bool invariants_count, int depth)
+/* ---- Masks or tests? ---- */
+
+static bool comes_from_counter(const Plan *plan, Value *value, int depth)
 {
     value = copied_value(value);
-    const Carried *carried = carried_as(plan, value);
-    if (is_constant(value) || value->type == TYPE_REAL)
+    if (is_invariant(plan->loop, value) || value->def->op == OP_LOAD)
         return false;
-    if (is_invariant(plan->loop, value))
-        return invariants_count && value->type != TYPE_BOOLEAN;
-    if (value->def->op == OP_LOAD || (carried && value->type == TYPE_BOOLEAN))
-        return false;
-    if (depth == MAX_DEPTH || (carried && carried->kind != CARRY_PREVIOUS))
+    if (form_of(plan, value))
         return true;
-    for (int i = 0; i < value->def->arg_count; i++)
-        if (is_more_than_data(plan, arg(value->def, i), invariants_count, depth + 1))
+    for (int i = 0; depth < MAX_DEPTH && i < value->def->arg_count; i++)
+        if (comes_from_counter(plan, arg(value->def, i), depth + 1))
             return true;
     return false;
 }
 
-static bool tests_more_than_data(const Plan *plan, const Quad *branch, bool invariants_count)
-{
-    return is_more_than_data(plan, arg(branch, 0), invariants_count, 0) ||
-           is_more_than_data(plan, arg(branch, 1), invariants_count, 0);
-}
-
-/* ---- Lanes after an escape ---- */
-
-bool has_open_check(const Plan *plan, const Cell *cell)
+/* In `if j >= w then ... t[j - w]` the `if` is there to keep the index in range. A run-time test
+ * would fail for the lanes that it masks out, and so leave the work to the scalar loop. */
+static bool index_is_guarded(const Plan *plan, const Cell *cell)
 {
     const Quad *element = defined_by(copied_value(cell->address), OP_ARRAY);
-    if (!element || !is_invariant(plan->loop, copied_value(arg(element, 0))))
+    if (element && cell->is_stored && carried_as(plan, operand(element, 1)))
         return false;
-    for (int i = 0; i < plan->checked.count; i++)
-        if (plan->checked.items[i] == copied_value(arg(element, 1)))
-            return true;
-    return false;
-}
-
-static bool exit_tests_indexes(const Plan *plan)
-{
-    for (int i = 0; i < plan->escapes.count; i++) {
-        const Edge *escape = plan->escapes.items[i];
-        if (!loop_contains(plan->loop, escape->to) &&
-            tests_more_than_data(plan, escape->from->last, false))
-            return true;
-    }
-    return false;
-}
-
-/* The lanes after an escaping one load elements that the program might never have reached. They
- * exist if the passes that removed their checks relied only on the loop's counted exits. An early
- * exit that tests data may also have told them something about values that the loop does not
- * change, but that is true once one iteration has passed it: see ahead.c and resume.c. */
-static bool removed_checks_hold_ahead(const Plan *plan)
-{
-    if (!plan->work->context->program->has_all_checks)
-        return !plan->has_early_exit && !loop_has(plan->loop, OP_CHECKS | OP_CALLS | OP_ALLOCATES);
-    return !exit_tests_indexes(plan);
-}
-
-/* ---- Lanes that are masked out ---- */
-
-/* Such an element may be any integer, so to compare with it tells nothing of an invariant value. */
-static bool is_unknown_element(const Plan *plan, const Value *value)
-{
-    return value->type == TYPE_INTEGER && defined_by(value, OP_LOAD) &&
-           !is_invariant(plan->loop, value) && has_one_use(value);
-}
-
-/* Then the access's check is still a limit, or was removed for all iterations. */
-static bool only_data_decides(const Plan *plan, const Quad *access)
-{
-    for (Block *const *block = plan->loop->blocks; *block != access->block; block++) {
+    const Block *own = cell->accesses.items[0]->block;
+    for (Block *const *block = plan->loop->blocks; *block != own; block++) {
         const Quad *test = (*block)->last;
         Edge *const *edges = (*block)->succs.items;
-        if (test->op != OP_BRANCH || !needs_mask(plan, edges[0]) || !needs_mask(plan, edges[1]))
-            continue;
-        bool meets_unknown =
-            is_unknown_element(plan, arg(test, 0)) || is_unknown_element(plan, arg(test, 1));
-        if (tests_more_than_data(plan, test, !meets_unknown))
-            return false;
-    }
-    return true;
-}
-
-static Value *array_of(const Plan *plan, const Cell *cell)
-{
-    return location_of(work_aliases(plan->work), cell->accesses.items[0]).base;
-}
-
-/* An `if` may also be what keeps the program from an array that has been disposed of. */
-static bool is_in_living_array(const Plan *plan, const Cell *cell)
-{
-    const Aliases *aliases = work_aliases(plan->work);
-    Value *array = array_of(plan, cell);
-    for (int i = 0; i < plan->cells.count; i++)
-        if (plan->cells.items[i]->exists && array_of(plan, plan->cells.items[i]) == array)
+        if (test->op == OP_BRANCH && needs_mask(plan, edges[0]) && needs_mask(plan, edges[1]) &&
+            (comes_from_counter(plan, arg(test, 0), 0) ||
+             comes_from_counter(plan, arg(test, 1), 0)))
             return true;
-    return extent_of(plan, array, cell->type).count ||
-           (is_reference_param(aliases->function, array) &&
-            !function_may_dispose(aliases->modref, aliases->function));
+    }
+    return false;
 }
 
-static bool exists_under_any_mask(const Plan *plan, const Cell *cell)
+/* Stores come after the test for escapes, so only a load can run ahead of the scalar loop. */
+static bool cell_is_safe(Plan *plan, Cell *cell)
 {
-    return plan->work->context->program->has_all_checks && form_of(plan, cell->address) &&
-           only_data_decides(plan, cell->accesses.items[0]) && is_in_living_array(plan, cell);
-}
-
-/* ---- The whole ---- */
-
-static bool cell_is_safe(Plan *plan, Cell *cell, bool trusts_removed_checks)
-{
-    const Quad *access = cell->accesses.items[0];
-    bool is_vouched_for =
-        trusts_removed_checks || (has_open_check(plan, cell) && !exit_tests_indexes(plan));
-    cell->exists |= trusts_removed_checks && exists_under_any_mask(plan, cell);
-    if (cell->exists && (!cell->is_read || is_vouched_for))
+    bool runs_ahead = cell->is_read && plan->can_escape;
+    if (!runs_ahead && (cell->exists || (cell->is_always_stored && !cell->is_read)))
         return true;
-    if (!cell->is_read && cell->is_always_stored)
-        return true;
-    /* A masked load is cheap, and needs no limit that inactive lanes might fail. */
-    bool can_mask = !cell->exists && type_size(cell->type) > 1 && moves_by_one(cell) &&
-                    trusts_removed_checks && !plan->has_early_exit && plan->divisions.count == 0;
-    if (can_mask && (!cell->is_stored || cell->is_always_stored))
-        return true;
-    cell->exists = confine_to_array(plan, cell);
+    bool can_mask = !runs_ahead && type_size(cell->type) > 1 && moves_by_one(cell);
+    cell->exists = !(can_mask && index_is_guarded(plan, cell)) && speculate(plan, cell);
     return cell->exists || can_mask ||
-           refuse(plan, access,
+           refuse(plan, cell->accesses.items[0],
                   "some lanes might reach outside the array, whose length is unknown");
 }
 
 bool cells_are_safe(Plan *plan)
 {
-    bool trusts_removed_checks = !plan->can_escape || removed_checks_hold_ahead(plan);
     for (int i = 0; i < plan->cells.count; i++) {
         Cell *cell = plan->cells.items[i];
-        if ((cell->is_read || cell->is_stored) && !cell_is_safe(plan, cell, trusts_removed_checks))
+        if ((cell->is_read || cell->is_stored) && !cell_is_safe(plan, cell))
             return false;
     }
     return true;

@@ -23,8 +23,8 @@ static Value *scalar_in(Iteration *iteration, Value *value)
     if (known)
         return known;
     const Quad *def = value->def;
-    Quad *copy = quad_new_like(def->block->function, def, def->arg_count);
-    for (int i = 0; i < def->arg_count; i++)
+    Quad *copy = quad_new_like(def->block->function, def, input_count(def));
+    for (int i = 0; i < copy->arg_count; i++)
         quad_set_arg(copy, i, scalar_in(iteration, arg(def, i)));
     emit(iteration->builder, copy);
     map_put(plan_arena(iteration->plan), &iteration->copies, pointer_key(value), copy->result);

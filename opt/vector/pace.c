@@ -43,7 +43,7 @@ bool is_shorter_than(const Plan *plan, int iterations)
 }
 
 /* An early exit and a failed check both end the loop. After any other stop it may go on. */
-static Joining joining_of(const Plan *plan)
+Joining joining_of(const Plan *plan)
 {
     for (int i = 0; i < plan->escapes.count; i++)
         if (loop_contains(plan->loop, plan->escapes.items[i]->to))

@@ -115,7 +115,7 @@ typedef struct Plan {
     bool has_early_exit; /* some escape leaves the loop */
     VEC(Limit) limits;
     EdgeVec counted_stays; /* where the counted exits go on within the loop */
-    ValueVec checked;      /* the indexes of the open bounds checks */
+    ValueVec not_nil;      /* pointers that are tested before the loop */
     VEC(Carried) carried;
     VEC(Cell *) cells;
     VEC(Overlap) overlaps;
@@ -261,9 +261,6 @@ bool test_dependences(Plan *plan);
 
 /* ---- existence.c ---- */
 
-/* A limit keeps the cell's index inside its array. */
-bool has_open_check(const Plan *plan, const Cell *cell);
-
 /* Once it is known which cells are read: whether every lane stays inside their arrays. */
 bool cells_are_safe(Plan *plan);
 
@@ -284,6 +281,7 @@ bool only_skips(const Plan *plan);
 /* The loop is known to repeat fewer times than that. */
 bool is_shorter_than(const Plan *plan, int iterations);
 
+Joining joining_of(const Plan *plan);
 void set_pace(Plan *plan);
 
 /* ---- cost.c ---- */

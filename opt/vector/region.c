@@ -131,6 +131,12 @@ bool limit_index(Plan *plan, Value *index, Value *length)
     if (!bound || !affine_is_invariant(bound) || step > MAX_STEP || step < -MAX_STEP ||
         (step == 0 && !is_steady(plan, index)))
         return false;
+    for (int i = 0; i < plan->limits.count; i++) {
+        const Limit *known = &plan->limits.items[i];
+        if (known->is_length && known->counter == index &&
+            linear_equal(&known->bound, &bound->first))
+            return true;
+    }
     Limit lower = {index, REL_GE, {0}, .is_tested_once = step >= 0};
     Limit upper = {index, REL_LT, bound->first, .is_tested_once = step <= 0, .is_length = true};
     VEC_PUSH(plan_arena(plan), &plan->limits, lower);
@@ -141,11 +147,9 @@ bool limit_index(Plan *plan, Value *index, Value *length)
 static bool take_check(Plan *plan, Quad *check)
 {
     Value *x = arg(check, 0);
-    if (check->op == OP_CHECK_BOUNDS) {
-        VEC_PUSH(plan_arena(plan), &plan->checked, copied_value(x));
+    if (check->op == OP_CHECK_BOUNDS)
         return limit_index(plan, x, arg(check, 1)) ||
                refuse(plan, check, "an index does not move by a fixed step, or its array changes");
-    }
     if (check->op == OP_CHECK_NIL)
         return refuse(plan, check, "it follows a pointer that may be nil");
     if (check->op == OP_CHECK_DIVISOR)

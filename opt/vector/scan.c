@@ -90,9 +90,6 @@ static bool is_scan(const Plan *plan)
         !plan->has_early_exit || loop_exits(loop, plan_arena(plan)).count != 1 ||
         plan->char_checks.count > 0 || has_byte_lanes(plan))
         return false;
-    for (int i = 0; i < plan->cells.count; i++)
-        if (!has_open_check(plan, plan->cells.items[i]))
-            return false;
     const Quad *branch = loop->header->last;
     return branch == plan->escapes.items[0]->from->last && branch->relation != REL_EQ &&
            branch->relation != REL_NE &&

@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
         print_ast(&outline, tree);
         text_free(&outline);
         if (check_program(tree, &diagnostics))
-            program = lower_program(tree, &ir_arena, "p.pcl");
+            program = lower_program(tree, &ir_arena, "p.pcl", true);
     }
     arena_free(&tree_arena); /* first, so that the sanitizer sees whatever still points into it */
     examine_outcome(program, &diagnostics);

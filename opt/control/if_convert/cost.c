@@ -120,7 +120,7 @@ static Regularity regularity_of_value(const Loop *loop, const Value *value, int 
     if (depth == MAX_TRACE_DEPTH)
         return DOUBTFUL;
     Regularity worst = REGULAR;
-    for (int i = 0; i < MIN(def->arg_count, MAX_EXPRESSION_OPERANDS); i++) {
+    for (int i = 0; i < MIN(input_count(def), MAX_EXPRESSION_OPERANDS); i++) {
         Regularity part = regularity_of_value(loop, arg(def, i), depth + 1);
         worst = MAX(worst, part);
     }
@@ -135,7 +135,7 @@ static bool depends_on(const Value *value, const Value *source, int depth)
     const Quad *def = value->def;
     if (value == source || !def || def->op == OP_PHI || depth == MAX_TRACE_DEPTH)
         return value == source;
-    for (int i = 0; i < MIN(def->arg_count, MAX_EXPRESSION_OPERANDS); i++)
+    for (int i = 0; i < MIN(input_count(def), MAX_EXPRESSION_OPERANDS); i++)
         if (depends_on(arg(def, i), source, depth + 1))
             return true;
     return false;

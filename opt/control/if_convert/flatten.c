@@ -120,12 +120,8 @@ static void make_plan(const IfShape *shape, const Block *block, bool *has_writte
     bool follows_write = *has_written;
     for (Quad *quad = block ? block->first : NULL; quad && quad->next; quad = quad->next) {
         Step step = {.quad = quad, .guard = guard_needed(shape, quad)};
-        if (step.guard == GUARD_OLD_VALUE && !follows_write) {
-            bool is_current;
-            const Quad *earlier = earlier_access(shape, quad, &is_current);
-            if (earlier && is_current)
-                step.old_value = earlier->op == OP_LOAD ? earlier->result : arg(earlier, 1);
-        }
+        if (step.guard == GUARD_OLD_VALUE && !follows_write)
+            step.old_value = value_before_test(shape, quad);
         step.keeps_length = quad->op == OP_CHECK_BOUNDS && length_is_positive(shape, quad);
         *has_written |= quad->op == OP_STORE;
         plan->steps[plan->count++] = step;

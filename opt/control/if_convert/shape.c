@@ -97,12 +97,10 @@ static bool add_test(IfShape *shape)
     return false;
 }
 
-static bool cell_exists(const IfShape *shape, const Quad *access)
+static bool is_safe_before_test(const IfShape *shape, const Quad *access)
 {
-    const Value *address = operand(access, 0);
-    bool is_current;
-    return (address->kind == VALUE_ADDRESS && access->size <= address->object->size) ||
-           earlier_access(shape, access, &is_current);
+    Location location = location_of(shape->aliases, access);
+    return can_speculate(shape->aliases, &location, shape_head(shape)->last);
 }
 
 static Quad *final_access(const Block *arm)
@@ -126,7 +124,7 @@ static void find_twins(IfShape *shape)
     if (left->op == OP_LOAD) {
         Quad *phi = only_reader(left);
         if (!phi || phi != only_reader(right) || phi->op != OP_PHI ||
-            (cell_exists(shape, left) && cell_exists(shape, right)))
+            (is_safe_before_test(shape, left) && is_safe_before_test(shape, right)))
             return;
         shape->twin_phi = phi;
     }
@@ -134,11 +132,11 @@ static void find_twins(IfShape *shape)
     shape->twins[1] = right;
 }
 
-bool find_shape(Block *head, IfShape *shape)
+bool find_shape(Block *head, const Aliases *aliases, IfShape *shape)
 {
     if (head->last->op != OP_BRANCH)
         return false;
-    *shape = (IfShape){.tests = {head}, .test_count = 1};
+    *shape = (IfShape){aliases, .tests = {head}, .test_count = 1};
     while (!find_sides(shape) || !find_arms(&shape->sides[0], &shape->sides[1]))
         if (!add_test(shape))
             return false;
@@ -154,17 +152,15 @@ static const Quad *step_back(const Quad *quad)
     return quad->block->preds.count == 1 ? predecessor(quad->block, 0)->last : NULL;
 }
 
-const Quad *earlier_access(const IfShape *shape, const Quad *access, bool *is_current)
+Value *value_before_test(const IfShape *shape, const Quad *access)
 {
-    *is_current = true;
     const Quad *quad = shape_head(shape)->last;
     for (int i = 0; quad && i < MAX_LOOK_BACK; i++, quad = step_back(quad)) {
-        if (quad->op == OP_CALL || quad->op == OP_DISPOSE) /* the cell may be gone */
-            return NULL;
         if ((quad->op == OP_LOAD || quad->op == OP_STORE) && quad->type == access->type &&
             quad->size == access->size && operand(quad, 0) == operand(access, 0))
-            return quad;
-        *is_current &= !op_is(quad->op, OP_WRITES);
+            return quad->op == OP_LOAD ? quad->result : arg(quad, 1);
+        if (op_is(quad->op, OP_WRITES | OP_CALLS))
+            return NULL;
     }
     return NULL;
 }
@@ -205,14 +201,14 @@ GuardKind guard_needed(const IfShape *shape, const Quad *quad)
         return GUARD_IMPOSSIBLE;
     switch (quad->op) {
     case OP_LOAD:
-        if (cell_exists(shape, quad))
+        if (is_safe_before_test(shape, quad))
             return GUARD_NONE;
         /* The spare cell holds any bits, which are a number but perhaps no boolean or pointer. */
         return quad->type == TYPE_INTEGER || quad->type == TYPE_REAL || quad->type == TYPE_CHAR
                    ? GUARD_OPERANDS
                    : GUARD_IMPOSSIBLE;
     case OP_STORE:
-        return cell_exists(shape, quad) ? GUARD_OLD_VALUE : GUARD_OPERANDS;
+        return is_safe_before_test(shape, quad) ? GUARD_OLD_VALUE : GUARD_OPERANDS;
     case OP_CHECK_BOUNDS:
         return repeats_other_arm(shape, quad) ? GUARD_NONE : GUARD_OPERANDS;
     default:

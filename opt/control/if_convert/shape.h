@@ -12,7 +12,7 @@
 #ifndef OPT_CONTROL_IF_CONVERT_SHAPE_H
 #define OPT_CONTROL_IF_CONVERT_SHAPE_H
 
-#include "ir/ir.h"
+#include "opt/analysis/speculation.h"
 
 enum {
     MAX_ARM_QUADS = 24,
@@ -27,6 +27,7 @@ typedef struct {
 } Side;
 
 typedef struct {
+    const Aliases *aliases;
     Block *tests[MAX_TESTS]; /* the head first, and each after those that lead to it */
     int test_count;
     Side sides[2];
@@ -36,7 +37,7 @@ typedef struct {
 } IfShape;
 
 /* The smallest shape that begins with the branch of `head`. */
-bool find_shape(Block *head, IfShape *shape);
+bool find_shape(Block *head, const Aliases *aliases, IfShape *shape);
 
 static inline Block *shape_head(const IfShape *shape)
 {
@@ -67,9 +68,9 @@ typedef enum {
 
 GuardKind guard_needed(const IfShape *shape, const Quad *quad);
 
-/* The load or store of the same cell that has certainly run just before the head's test, or NULL.
- * `is_current` tells whether nothing has been written since. */
-const Quad *earlier_access(const IfShape *shape, const Quad *access, bool *is_current);
+/* What the access's place holds at the head's test, if a load or store just before it tells; else
+ * NULL. */
+Value *value_before_test(const IfShape *shape, const Quad *access);
 
 /* Whether the second operand of a bounds check is known to exceed 0, so that index 0 passes. */
 bool length_is_positive(const IfShape *shape, const Quad *check);

@@ -126,17 +126,15 @@ TEST(a_loop_summary_knows_what_any_iteration_writes)
         aliases_find(modref_compute(program, test_arena()), function, test_arena());
     const LoopMemory *memory =
         loop_memory_find(aliases, loops_find(function, test_arena())->all.items[0]);
-    static const struct {
-        bool is_written, is_safe;
-    } loads[] = {{true, false}, {false, false}, {false, true}, {true, true}};
+    static const bool is_written[] = {true, false, false, true};
     int seen = 0;
     for (const Block *block = function->entry; block; block = block->next)
-        for (const Quad *quad = block->first; quad && seen < COUNT_OF(loads); quad = quad->next) {
+        for (const Quad *quad = block->first; quad && seen < COUNT_OF(is_written);
+             quad = quad->next) {
             if (quad->op != OP_LOAD)
                 continue;
             Location location = location_of(aliases, quad);
-            ck_assert(loop_may_access(memory, &location, ACCESS_WRITE) == loads[seen].is_written);
-            ck_assert(is_safe_to_load(aliases, &location) == loads[seen++].is_safe);
+            ck_assert(loop_may_access(memory, &location, ACCESS_WRITE) == is_written[seen++]);
         }
-    ck_assert_int_eq(seen, COUNT_OF(loads));
+    ck_assert_int_eq(seen, COUNT_OF(is_written));
 }

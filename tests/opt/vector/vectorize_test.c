@@ -91,6 +91,13 @@ static const Case vectorised[] = {
     {UP("if w[0][d + 40] and w[0][i + 1] then w[0][i] := true"), "do not overlap"},
     {UP("if x[50] + y[i] < x[i] then x[i] := x[50] + y[i]"), "do not overlap"},
 
+    /* An integer of the previous iteration may not fit in a byte, though each new one does. */
+    {"m := -300; " UP("t[i] := chr(m mod 2 + 1); m := ord(s[i])"), "4 iterations"},
+    {"m := 256; " UP("if s[i] = 'a' then begin writeInteger(m); m := -1 end else m := ord(s[i])"),
+     "4 iterations"},
+    {UP("if ord(s[i]) < 93 then begin writeInteger(m); m := 999 end else m := ord(s[i]) + 0"),
+     "4 iterations"},
+
     /* Extremes of reals. Zeros of both signs, and NaN, are among the candidates. */
     {UP("if fabs(x[i] - y[i]) > r then r := fabs(x[i] - y[i])"), "(8 with AVX-512) ["},
     {"q := -1; " UP("r := (x[i] - 4) * (a[i] div 100) / (b[i] mod 9) - a[i] mod 100 div 8; if r > "
@@ -148,6 +155,8 @@ static const Case left_alone[] = {
     {UP("r := r + x[i]"), "-Ofast would allow it"},
     {UP("k := k * 3 + a[i]"), "needs a result of the one before"},
     {UP("k := k + a[i]; b[i] := k"), "needs a result of the one before"},
+    {UP("if a[i] < m then a[i] := 0; b[i] := i; m := a[i]"), "needs a result of the one before"},
+    {UP("if x[i] > r then x[i] := 1; y[i] := 2; r := x[i]"), "needs a result of the one before"},
     {UP("a[i + 2] := a[i] + 1"), "uses an element that one shortly before it stores"},
     {UP("b[a[i]] := i"), "do not store to neighbouring elements"},
     {UP("k := k + b[a[i]]"), "an index does not move by a fixed step"},
@@ -177,10 +186,17 @@ TEST(real_sums_are_reordered_only_at_ofast)
     assert_contains(remarks_on("-Ofast", UP("r := r + x[i]")), ":=.real.32");
 }
 
-TEST(without_checks_a_search_does_not_know_how_far_it_may_look)
+TEST(a_search_knows_how_far_it_may_look_even_without_checks)
 {
-    assert_contains(remarks_on("-fno-checks", UP("if a[i] = d then goto out")),
-                    "length is unknown");
+    assert_contains(remarks_on("-fno-checks", UP("if a[i] = d then goto out")), "until one would");
+}
+
+TEST(stored_quadruples_do_not_tell_the_length_of_a_parameter)
+{
+    write_test_file("p.pcl", kernel(UP("if a[i] = d then goto out")));
+    assert_contains(
+        shell_output("pclc -w -i p.pcl >p.imm && pclc " OPTIONS " --remarks -i p.imm 2>&1"),
+        "length is unknown");
 }
 
 TEST(the_base_instruction_set_gets_no_vectors)
