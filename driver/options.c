@@ -145,7 +145,7 @@ static Status set_backend(Setting setting)
     return status;
 }
 
-static March native_march(void)
+March native_march(void)
 {
     int size = pcl_supported_vector_size();
     return size == LONG_VECTOR ? MARCH_V4 : size == SHORT_VECTOR ? MARCH_V3 : MARCH_X86_64;

@@ -82,4 +82,7 @@ Status option_integer(const char *name, const char *value, int64_t least, int64_
  * index. Reports a value that is not there. */
 Status option_choice(const char *name, const char *value, const char *choices, int *index);
 
+/* The best instruction set of this processor, which is what -march=native means. */
+March native_march(void);
+
 #endif

@@ -57,8 +57,10 @@ static void report_bad_reference(const Worker *worker, uint64_t seed, const Spec
 {
     Text text = {0};
     text_printf(&text, "Seed %" PRIu64 " goes wrong already at -O0; see it with\n", seed);
-    text_printf(&text, "  pclc fuzz --seed=%" PRIu64 "%s --print\n  interpreted, it ", seed,
+    text_printf(&text, "  pclc fuzz --seed=%" PRIu64 "%s", seed,
                 worker->campaign->plan.is_portable ? " --portable" : "");
+    add_without_option(&text, worker->campaign->plan.without);
+    text_add(&text, " --print\n  interpreted, it ");
     describe_ending(&specimen->expected, &text);
     progress_clear();
     puts(text.bytes);
@@ -72,7 +74,7 @@ static void add_program(const Worker *worker, Batch *batch, int index)
     const Plan *plan = &worker->campaign->plan;
     uint64_t seed = batch->first_seed + (uint64_t)index;
     Specimen *specimen = &batch->specimens[index];
-    const char *source = generate_program(&batch->arena, seed, plan->is_portable);
+    const char *source = generate_program(&batch->arena, seed, plan->is_portable, plan->without);
     *specimen = generated_specimen(
         source, arena_printf(&batch->arena, "%s/%d.input", worker->workshop.scratch_folder, index));
     Reference reference = specimen_interpret(specimen);

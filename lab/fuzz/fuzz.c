@@ -65,6 +65,12 @@ static Status check_output_folder(Arena *arena, const char *folder)
     return STATUS_OK;
 }
 
+static Status take_without(Arena *arena, void *plan, const char *list)
+{
+    (void)arena;
+    return features_take(&((Plan *)plan)->without, list);
+}
+
 static Status read_campaign(Arena *arena, Campaign *campaign, bool *prints, int count,
                             const char *const *args)
 {
@@ -81,6 +87,7 @@ static Status read_campaign(Arena *arena, Campaign *campaign, bool *prints, int 
         {"--config", .texts = &plan->configs},
         {"--compiler", .text = &plan->compiler},
         {"--portable", .flag = &plan->is_portable},
+        {"--without", .take = take_without, .data = plan},
         {"--interpret", .flag = &plan->interprets},
         {"--thorough", .flag = &plan->is_thorough},
         {0},
@@ -105,8 +112,8 @@ static Status read_campaign(Arena *arena, Campaign *campaign, bool *prints, int 
 static Status print_program_of(Arena *arena, const Campaign *campaign)
 {
     Text text = {0};
-    text_add(&text,
-             generate_program(arena, (uint64_t)campaign->first_seed, campaign->plan.is_portable));
+    text_add(&text, generate_program(arena, (uint64_t)campaign->first_seed,
+                                     campaign->plan.is_portable, campaign->plan.without));
     Status status = output_write("-", &text);
     text_free(&text);
     return status;

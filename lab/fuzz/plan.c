@@ -48,15 +48,51 @@ static void add(Planner *planner, Config config)
         VEC_PUSH(planner->arena, &planner->configs, config);
 }
 
-/* Assertions catch a check that was wrongly removed, but also stand in the way of other passes. */
-static const char *with_extras(Planner *planner, const char *options, int percent_verified)
+/* Machine code gets only the instruction sets that this processor has. */
+static const char *random_march(Planner *planner, bool interprets)
+{
+    static const char *const sets[] = {
+        [MARCH_X86_64] = "x86-64", [MARCH_V3] = "x86-64-v3", [MARCH_V4] = "x86-64-v4"};
+    int best = interprets ? MARCH_V4 : (int)native_march();
+    int worst =
+        best > MARCH_X86_64 && random_chance(&planner->random, 80) ? MARCH_V3 : MARCH_X86_64;
+    return sets[random_between(&planner->random, worst, best)];
+}
+
+/* The ends of a range are where a pass meets cases that the defaults never give it. */
+static void add_random_param(Planner *planner, Text *options)
 {
     Random *random = &planner->random;
-    const char *verify = random_chance(random, 50) ? " --verify" : " --verify=ir";
-    bool verifies = random_chance(random, percent_verified);
-    bool is_unchecked = !faults(planner->specimen) && random_chance(random, 10);
-    return arena_printf(planner->arena, "%s%s%s", options, verifies ? verify : "",
-                        is_unchecked ? " -fno-checks" : "");
+    const ParamInfo *param = &param_table[random_between(random, 0, PARAM_COUNT - 1)];
+    int most = random_chance(random, 50) ? param->most : MIN(param->most, 2 * param->by_default);
+    int value = random_between(random, param->least, MAX(param->least, most));
+    if (random_chance(random, 40))
+        value = random_chance(random, 50) ? param->least : param->most;
+    text_printf(options, " --param=%s=%d", param->name, value);
+}
+
+/* Adds the configuration with some of the other options that change the code. Assertions catch a
+ * check that was wrongly removed, but also stand in the way of other passes. */
+static void add_with_extras(Planner *planner, Config config, int percent_verified)
+{
+    Random *random = &planner->random;
+    bool interprets = config.interprets || planner->plan->interprets;
+    Text options = {0};
+    text_add(&options, config.options);
+    if (random_chance(random, percent_verified))
+        text_add(&options, random_chance(random, 50) ? " --verify" : " --verify=ir");
+    if (!faults(planner->specimen) && random_chance(random, 15))
+        text_add(&options, " -fno-checks");
+    if (random_chance(random, 40) && !strstr(planner->plan->common, "--target"))
+        text_printf(&options, " -march=%s", random_march(planner, interprets));
+    if (!interprets && random_chance(random, 10))
+        text_add(&options, " -g");
+    for (int count = random_chance(random, 30) ? random_between(random, 1, 8) : 0; count > 0;
+         count--)
+        add_random_param(planner, &options);
+    config.options = arena_string(planner->arena, options.bytes, options.length);
+    text_free(&options);
+    add(planner, config);
 }
 
 static const Pass *random_pass(Planner *planner)
@@ -96,10 +132,8 @@ static const char *random_pass_list(Planner *planner)
 
 static void add_random_sets(Planner *planner, uint64_t seed)
 {
-    const char *switches = with_extras(planner, random_switches(planner), 40);
-    const char *list = with_extras(planner, random_pass_list(planner), 50);
-    add(planner, (Config){switches, .interprets = seed % 2 == 0});
-    add(planner, (Config){list, .interprets = seed % 2 == 1});
+    add_with_extras(planner, (Config){random_switches(planner), .interprets = seed % 2 == 0}, 40);
+    add_with_extras(planner, (Config){random_pass_list(planner), .interprets = seed % 2 == 1}, 50);
 }
 
 static void add_round_trip(Planner *planner)
@@ -113,12 +147,12 @@ static void add_round_trip(Planner *planner)
 static void add_own_choice(Planner *planner, uint64_t seed)
 {
     bool is_thorough = planner->plan->is_thorough;
-    add(planner, (Config){.options = with_extras(planner, "-O3", 20)});
+    add_with_extras(planner, (Config){.options = "-O3"}, 20);
     int turn = (int)(seed % COUNT_OF(other_levels));
     for (int i = 0; i < COUNT_OF(other_levels); i++) {
         bool is_repeat = i > 0 && strcmp(other_levels[i], other_levels[0]) == 0;
         if (is_thorough ? !is_repeat : i == turn)
-            add(planner, (Config){.options = with_extras(planner, other_levels[i], 20)});
+            add_with_extras(planner, (Config){.options = other_levels[i]}, 20);
     }
     add_random_sets(planner, seed);
     if (is_thorough || seed % 4 == 0)

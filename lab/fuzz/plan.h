@@ -2,6 +2,7 @@
 #ifndef LAB_FUZZ_PLAN_H
 #define LAB_FUZZ_PLAN_H
 
+#include "lab/fuzz/generator/generate.h"
 #include "lab/fuzz/trial.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     bool interprets; /* no native code */
     bool is_thorough;
     bool is_portable;
+    Features without;
 } Plan;
 
 typedef VEC(Config) ConfigVec;

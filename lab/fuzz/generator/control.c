@@ -133,6 +133,11 @@ static const char *bias_to_limit(Generator *g, Loop loop)
     return arena_printf(g->arena, "(-9223372036854775807 - 1 - %lld)", (long long)bottom);
 }
 
+static const char *allowed_shape(const Generator *g, const char *shape)
+{
+    return allows_template(g, shape) ? shape : plain_shapes[0];
+}
+
 const char *fill_for(Generator *g, Hole hole)
 {
     Loop loop = choose_bounds(g, 35);
@@ -140,9 +145,9 @@ const char *fill_for(Generator *g, Hole hole)
         loop.step *= between(g, 2, 5);
     bool runs_once = loop.first.high < loop.end.low;
     if (chance(g, 25))
-        loop.shape = RANDOM_ITEM(&g->random, odd_shapes);
+        loop.shape = allowed_shape(g, RANDOM_ITEM(&g->random, odd_shapes));
     else if (runs_once && chance(g, 15))
-        loop.shape = RANDOM_ITEM(&g->random, eager_shapes);
+        loop.shape = allowed_shape(g, RANDOM_ITEM(&g->random, eager_shapes));
     else if (runs_once && loop.step * loop.step == 1 && chance(g, 12))
         loop.shape = exact_shape;
     if (!g->is_portable && chance(g, 10))

@@ -21,8 +21,10 @@ Kind choose_kind(Generator *g)
     static const Kind kinds[] = {KIND_INTEGER, KIND_INTEGER, KIND_INTEGER, KIND_INTEGER,
                                  KIND_INTEGER, KIND_INTEGER, KIND_REAL,    KIND_REAL,
                                  KIND_REAL,    KIND_BOOLEAN, KIND_CHAR};
+    if (g->kernel)
+        return choose_kernel_kind(g);
     Kind kind = RANDOM_ITEM(&g->random, kinds);
-    return kind == KIND_REAL && !g->has_reals ? KIND_INTEGER : kind;
+    return kind == KIND_REAL && !allows(g, FEATURE_REALS) ? KIND_INTEGER : kind;
 }
 
 /* A few names are ones that an assembler or a linker might take for its own. */
@@ -43,7 +45,7 @@ static bool applies(const Generator *g, const Rule *rule, Kind kind)
     if (!(rule->when & 1U << kind) || rule->when & (g->is_portable ? OURS : PORTABLE))
         return false;
     int trips = rule->when & SCANS ? 100 : rule->when & LOOPS ? 8 : 1;
-    return affordable_trips(g) >= trips && (g->has_reals || !strstr(rule->text, "real"));
+    return affordable_trips(g) >= trips && allows_template(g, rule->text);
 }
 
 /* Programs that each overuse a few rules find more than programs that all use the same mixture. */

@@ -16,6 +16,7 @@
 #ifndef LAB_FUZZ_GENERATOR_GENERATOR_H
 #define LAB_FUZZ_GENERATOR_GENERATOR_H
 
+#include "lab/fuzz/generator/generate.h"
 #include "lab/fuzz/random.h"
 #include "support/text.h"
 #include "support/vec.h"
@@ -56,7 +57,8 @@ typedef struct {
     const char *name;
     const char *place; /* "x", or "p^" */
     Shape shape;
-    bool is_open; /* an `array of`: it has at least the shape's length */
+    bool is_open;       /* an `array of`: it has at least the shape's length */
+    bool has_heap_rows; /* a matrix that is an array of pointers */
     Role role;
     int depth;       /* of its scope */
     bool is_touched; /* it may have changed since it was last printed */
@@ -71,6 +73,7 @@ typedef struct {
 
 typedef VEC(Term) TermVec;
 typedef struct Subprogram Subprogram;
+typedef struct Kernel Kernel;
 
 /* The main block or a subprogram, while it is being written. */
 typedef struct Scope {
@@ -94,13 +97,14 @@ typedef struct {
     Arena *arena;
     Random random;
     uint64_t taste; /* makes each program favour some rules */
-    bool is_portable, has_reals;
+    bool is_portable;
+    Features without;
     bool is_risky; /* what is written now may fault */
-    bool wants_new_arrays;
-    int fuel; /* statements still to be written */
+    int fuel;      /* statements still to be written */
     int expression_depth, statement_depth;
     int name_count;
     Scope *scope, *main;
+    Kernel *kernel; /* that is being written, or NULL */
     IntVec lengths; /* that arrays and loops share, so that they fit each other tightly */
     Shape latest;   /* of the array that $array chose last */
     const char *fillers[KIND_COUNT], *printers[KIND_COUNT];
@@ -170,6 +174,16 @@ static inline int affordable_trips(const Generator *g)
     return MAX(1, g->scope->limit / g->scope->repeats);
 }
 
+/* ---- Leaving features out: features.c ---- */
+
+static inline bool allows(const Generator *g, Features features)
+{
+    return !(g->without & features);
+}
+
+bool allows_template(const Generator *g, const char *text);
+bool can_declare_subprogram(const Generator *g);
+
 /* ---- What each hole means: holes.c ---- */
 
 typedef const char *Filler(Generator *g, Hole hole);
@@ -212,7 +226,11 @@ Filler fill_type, fill_variable, fill_operand, fill_input, fill_temporary, fill_
 
 /* ---- Filling and printing variables: state.c ---- */
 
+const char *row_text(Generator *g, const Variable *matrix, const char *row);
+
+/* Statements that fill the array with pseudo-random values, and that print its checksum. */
 const char *filling_of(Generator *g, const Variable *array);
+const char *showing_of(Generator *g, const Variable *array);
 
 /* Statements that make some of the scope's touched variables reach the output; or, in the last
  * report, all that may have changed. */
@@ -224,6 +242,10 @@ Filler fill_print;
 
 int choose_length(Generator *g, int least);
 Term exact_term(Generator *g, int value);
+
+/* Mostly spells the value so that the optimiser cannot know it. */
+const char *unknown_text(Generator *g, int value);
+
 Term shifted_term(Generator *g, Term term, int offset);
 
 /* A counter of an enclosing loop or a parameter of known range, or else a small constant. */
@@ -253,6 +275,17 @@ Scope *choose_scope(Generator *g, Scope *innermost);
 
 Filler fill_call, fill_procedure_call, fill_self_call;
 
+/* ---- Free-form loops: kernel.h ---- */
+
+/* Statements of the main block that run a new kernel many times. */
+const char *write_kernel(Generator *g);
+
+Kind choose_kernel_kind(Generator *g);
+
+Filler fill_carried, fill_assigned, fill_steady, fill_mark, fill_round, fill_item, fill_target,
+    fill_position, fill_value, fill_work, fill_while_alive, fill_fenced, fill_exit, fill_inner,
+    fill_brief;
+
 /* ---- The tables: rules_*.c ---- */
 
 extern const Rule literal_rules[], leaf_rules[], operator_rules[], divisor_rules[], place_rules[],
@@ -261,9 +294,8 @@ extern const Rule simple_rules[], compound_rules[], language_rules[], reading_ru
     hazard_rules[], fault_rules[];
 extern const Rule scalar_idiom_rules[], memory_idiom_rules[], loop_idiom_rules[],
     call_idiom_rules[];
-extern const Rule lane_value_rules[], lane_test_rules[], lane_work_rules[], vector_idiom_rules[];
-extern const Rule kernel_index_rules[], kernel_element_rules[], kernel_value_rules[],
-    kernel_test_rules[], kernel_work_rules[], kernel_tail_rules[], kernel_loop_rules[],
-    kernel_rules[];
+extern const Rule atom_rules[], formula_rules[], test_rules[], assignment_rules[],
+    branching_rules[], body_rules[], outer_body_rules[], plain_loop_rules[], odd_loop_rules[],
+    odd_index_rules[], argument_rules[], edge_value_rules[];
 
 #endif

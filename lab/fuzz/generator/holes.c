@@ -56,15 +56,6 @@ static const char *fill_precaution(Generator *g, Hole hole)
     return g->is_risky && chance(g, 50) ? "" : expand_in(g, hole, hole.argument);
 }
 
-static const char *fill_apart(Generator *g, Hole hole)
-{
-    bool wanted_new_arrays = g->wants_new_arrays;
-    g->wants_new_arrays = chance(g, 60);
-    const char *text = expand_in(g, hole, hole.argument);
-    g->wants_new_arrays = wanted_new_arrays;
-    return text;
-}
-
 static const char *fill_small(Generator *g, Hole hole)
 {
     (void)hole;
@@ -87,8 +78,6 @@ static const HoleMeaning meanings[] = {
     {"declare", .fill = fill_declare},       /* puts its argument among the declarations */
     {"risk", .fill = fill_risk},             /* its argument, only where a fault is wanted */
     {"precaution", .fill = fill_precaution}, /* its argument, except there */
-
-    {"apart", .fill = fill_apart}, /* its argument, often on arrays of its own */
 
     /* Values. */
     {"expr", .fill = fill_expression},
@@ -148,19 +137,34 @@ static const HoleMeaning meanings[] = {
     {"memory_idiom", .rules = memory_idiom_rules},
     {"loop_idiom", .rules = loop_idiom_rules},
     {"call_idiom", .rules = call_idiom_rules},
-    {"vector_idiom", .rules = vector_idiom_rules},
-    {"lane_value", .rules = lane_value_rules},
-    {"lane_test", .rules = lane_test_rules},
-    {"lane_work", .rules = lane_work_rules},
-    {"kernel_index", .rules = kernel_index_rules},
-    {"kernel_element", .rules = kernel_element_rules},
-    {"kernel_value", .rules = kernel_value_rules},
-    {"kernel_test", .rules = kernel_test_rules},
-    {"kernel_work", .rules = kernel_work_rules},
-    {"kernel_tail", .rules = kernel_tail_rules},
-    {"kernel_loop", .rules = kernel_loop_rules},
-    {"kernel", .rules = kernel_rules},
     {"print", .fill = fill_print},
+
+    /* In a kernel. */
+    {"value", .fill = fill_value},
+    {"atom", .rules = atom_rules},
+    {"formula", .rules = formula_rules},
+    {"test", .rules = test_rules},
+    {"item", .fill = fill_item},         /* an element, to be read */
+    {"target", .fill = fill_target},     /* one to be written */
+    {"carried", .fill = fill_carried},   /* a scalar, to be read */
+    {"assigned", .fill = fill_assigned}, /* one to be written */
+    {"steady", .fill = fill_steady},     /* a parameter that no loop changes */
+    {"mark", .fill = fill_mark},         /* a literal that the driver also puts into the arrays */
+    {"position", .fill = fill_position}, /* a counter */
+    {"work", .fill = fill_work},         /* a statement */
+    {"assignment", .rules = assignment_rules},
+    {"branching", .rules = branching_rules},
+    {"body", .rules = body_rules},
+    {"inner", .fill = fill_inner}, /* the rest of the nest */
+    {"brief", .fill = fill_brief}, /* a short loop around its argument */
+    {"exit", .fill = fill_exit},
+    {"fenced", .fill = fill_fenced},           /* its argument, where arrays may be too short */
+    {"while_alive", .fill = fill_while_alive}, /* its argument, where objects may be dead */
+
+    /* In a kernel's driver. */
+    {"round", .fill = fill_round},
+    {"argument", .rules = argument_rules},
+    {"edge_value", .rules = edge_value_rules},
 };
 
 const HoleMeaning *hole_meaning(const char *name, size_t length)

@@ -119,6 +119,7 @@ const Rule print_rules[] = {
     {1, REAL | PORTABLE, "writeInteger(trunc($v * 2)); writeChar('\\n')"},
     {1, BOOL | OURS, "writeBoolean($v)"},
     {1, BOOL | PORTABLE, "if $v then writeString(\"yes\\n\") else writeString(\"no\\n\")"},
+    {1, BOOL | PORTABLE, "if $v then writeChar('y') else writeChar('n'); writeChar('\\n')"},
     {1, CHAR, "writeInteger(ord($v)); writeChar('\\n')"},
     {0},
 };

@@ -41,7 +41,7 @@ const Rule compound_rules[] = {
     {7, ANY, "$memory_idiom"},
     {12, ANY | LOOPS, "$loop_idiom"},
     {3, ANY | LOOPS, "$call_idiom"},
-    {12, ANY | LOOPS, "$vector_idiom"},
+    {4, ANY | LOOPS, "$sweep{$lane := $lane{|; $stmt|; if $bool then $lane := $expr}}"},
     {0},
 };
 

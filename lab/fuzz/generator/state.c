@@ -27,7 +27,8 @@ static const Rule checksum_rules[] = {
     {1, INT | OURS, "$h := $h * 31 + $e"},
     {1, REAL | OURS,
      "if fabs($e) < 1.0e3 then $h := $h * 31 + trunc($e * 1.0e15) "
-     "else if fabs($e) < 1.0e18 then $h := $h * 31 + trunc($e) else $h := $h * 33"},
+     "else if fabs($e) < 1.0e18 then $h := $h * 31 + trunc($e) else $h := $h * 33; "
+     "if 1 / $e < 0 then $h := $h + 1"},
     {1, BOOL | OURS, "if $e then $h := $h * 31 + 1 else $h := $h * 31"},
     {1, CHAR | OURS, "$h := $h * 31 + ord($e)"},
     {1, INT | PORTABLE, "$h := abs($h * 31 + $e) mod 10007"},
@@ -37,63 +38,89 @@ static const Rule checksum_rules[] = {
     {0},
 };
 
-static const char *filler_template(Generator *g, Kind kind)
+static const char *filler_body(Generator *g, Kind kind)
 {
     const char *next_seed = choose_rule(g, seed_rules, kind);
-    return arena_printf(
-        g->arena,
-        "procedure $f(var $a : array of $type; $n, $s, $r : integer); var $i, $v : integer; "
-        "begin $i := 0; while $i < $n do begin $s := %s; $v := abs($s div 8) mod $r; "
-        "$a[$i] := %s; $i := $i + 1 end end; ",
-        next_seed, choose_rule(g, element_rules, kind));
+    return arena_printf(g->arena,
+                        "$i := 0; while $i < $n do begin $s := %s; $v := abs($s div 8) mod $r; "
+                        "$a[$i] := %s; $i := $i + 1 end",
+                        next_seed, choose_rule(g, element_rules, kind));
 }
 
-static const char *printer_template(Generator *g, Kind kind)
+static const char *printer_body(Generator *g, Kind kind)
 {
-    return arena_printf(
-        g->arena,
-        "procedure $f(var $a : array of $type; $n : integer); var $i, $h : integer; "
-        "begin $e={$a[$i]}$h := 0; $i := 0; while $i < $n do begin %s; $i := $i + 1 end; "
-        "writeInteger($h); writeChar('\\n') end; ",
-        choose_rule(g, checksum_rules, kind));
+    return arena_printf(g->arena,
+                        "$e={$a[$i]}$h := 0; $i := 0; while $i < $n do begin %s; $i := $i + 1 end; "
+                        "writeInteger($h); writeChar('\\n')",
+                        choose_rule(g, checksum_rules, kind));
 }
 
-/* The name of a procedure, $f in its template, that is declared on first use and before all other
- * subprograms. `names` has one for each kind. */
-static const char *helper(Generator *g, Kind kind, const char **names, const char *stem,
-                          const char *(*make_template)(Generator *g, Kind kind))
+/* Declares a procedure before all other subprograms, and returns its name. `rest` is the template
+ * of what follows that name. */
+static const char *declare_helper(Generator *g, Kind kind, const char *stem, const char *rest)
 {
-    if (names[kind])
-        return names[kind];
-    names[kind] = expand(g, kind, "%s_$type", stem);
-    const char *text = expand(g, kind, "$f={%s}%s", names[kind], make_template(g, kind));
+    const char *name = expand(g, kind, "%s_$type", stem);
+    const char *text = expand(g, kind, "procedure %s%s; ", name, rest);
     if (g->is_portable)
-        text_printf(&g->main->declarations, SETUP_MARK "%s *) %s\n", names[kind], text);
+        text_printf(&g->main->declarations, SETUP_MARK "%s *) %s\n", name, text);
     else
         text_add(&g->main->declarations, text);
-    return names[kind];
+    return name;
 }
 
-/* Calls a helper on the array, or on each row of the matrix. In `more`, $i is the row. */
-static const char *call_on_rows(Generator *g, const Variable *array, const char *callee,
-                                const char *more)
+const char *row_text(Generator *g, const Variable *matrix, const char *row)
+{
+    return arena_printf(g->arena, "%s[%s]%s", matrix->place, row, matrix->has_heap_rows ? "^" : "");
+}
+
+/* Expands `work` for the array, or for each row $j of the matrix. $a has $n elements. */
+static const char *for_each_row(Generator *g, const Variable *array, const char *work)
 {
     Shape shape = array->shape;
     if (!shape.rows)
-        return expand(g, shape.kind, "$i={0}%s(%s, %d%s)", callee, array->place, shape.length,
-                      more);
+        return expand(g, shape.kind, "$j={0}$a={%s}$n={%d}%s", array->place, shape.length, work);
     return expand(
         g, shape.kind,
-        "$i={$temp.int}$i := 0; while $i < %d do begin %s(%s[$i], %d%s); $i := $i + 1 end",
-        shape.rows, callee, array->place, shape.length, more);
+        "$j={$temp.int}$a={%s}$n={%d}$j := 0; while $j < %d do begin %s; $j := $j + 1 end",
+        row_text(g, array, "$j"), shape.length, shape.rows, work);
 }
 
 const char *filling_of(Generator *g, const Variable *array)
 {
-    const char *seed_and_range = g->is_portable ? ", $number + $i, {4|100|10000}"
-                                                : ", $number + $i, {4|100|100|1000|$number}";
-    return call_on_rows(g, array, helper(g, array->shape.kind, g->fillers, "fill", filler_template),
-                        seed_and_range);
+    Kind kind = array->shape.kind;
+    const char *range = g->is_portable ? "{4|100|10000}" : "{1|4|4|100|100|1000|$number}";
+    if (!allows(g, FEATURE_SUBPROGRAMS))
+        return for_each_row(g, array,
+                            arena_printf(g->arena,
+                                         "$i={$temp.int}$v={$temp.int}$s={$temp.int}$r={%s}"
+                                         "$s := $number + $j; %s",
+                                         range, filler_body(g, kind)));
+    if (!g->fillers[kind])
+        g->fillers[kind] = declare_helper(
+            g, kind, "fill",
+            arena_printf(g->arena,
+                         "(var $a : array of $type; $n, $s, $r : integer); var $i, $v : integer; "
+                         "begin %s end",
+                         filler_body(g, kind)));
+    return for_each_row(
+        g, array, arena_printf(g->arena, "%s($a, $n, $number + $j, %s)", g->fillers[kind], range));
+}
+
+const char *showing_of(Generator *g, const Variable *array)
+{
+    Kind kind = array->shape.kind;
+    if (!allows(g, FEATURE_SUBPROGRAMS))
+        return for_each_row(
+            g, array,
+            arena_printf(g->arena, "$i={$temp.int}$h={$temp.int}%s", printer_body(g, kind)));
+    if (!g->printers[kind])
+        g->printers[kind] = declare_helper(
+            g, kind, "show",
+            arena_printf(
+                g->arena,
+                "(var $a : array of $type; $n : integer); var $i, $h : integer; begin %s end",
+                printer_body(g, kind)));
+    return for_each_row(g, array, arena_printf(g->arena, "%s($a, $n)", g->printers[kind]));
 }
 
 const char *fill_print(Generator *g, Hole hole)
@@ -108,8 +135,7 @@ static const char *report_variable(Generator *g, const Variable *variable, bool 
 {
     Kind kind = variable->shape.kind;
     if (variable->shape.length > 0)
-        return call_on_rows(g, variable, helper(g, kind, g->printers, "show", printer_template),
-                            "");
+        return showing_of(g, variable);
     if (prints)
         return expand(g, kind, "$print{%s}", variable->place);
     const Variable *sum = choose_variable(g, (Wish){.is_written = true, .scope = g->main});

@@ -83,6 +83,8 @@ static const char *add_range_formal(Generator *g, int low, int high)
 
 static const char *add_formal(Generator *g, Passing passing, Shape shape)
 {
+    if (passing == PASS_POINTER && !allows(g, FEATURE_POINTERS))
+        passing = PASS_REFERENCE;
     const char *name = fresh_name(g, shape.length > 0 ? "a" : "v");
     bool is_pointer = passing == PASS_POINTER;
     Variable variable = {name, arena_printf(g->arena, "%s%s", name, is_pointer ? "^" : ""), shape,
@@ -116,7 +118,7 @@ static const char *add_array_formals(Generator *g, Kind kind)
 static const char *add_any_formal(Generator *g, bool is_one_of_many)
 {
     Shape scalar = {.kind = choose_kind(g)};
-    switch (between(g, 0, is_one_of_many ? 40 : 11)) {
+    switch (between(g, allows(g, FEATURE_ARRAYS) ? 0 : 3, is_one_of_many ? 40 : 11)) {
     case 0:
     case 1:
     case 2:
@@ -130,7 +132,7 @@ static const char *add_any_formal(Generator *g, bool is_one_of_many)
     case 7:
         return add_range_formal(g, 0, choose_length(g, 1));
     default:
-        if (is_one_of_many && g->has_reals && chance(g, 40))
+        if (is_one_of_many && allows(g, FEATURE_REALS) && chance(g, 40))
             scalar.kind = KIND_REAL;
         return add_formal(g, PASS_VALUE, scalar);
     }
@@ -180,7 +182,7 @@ static const char *write_body(Generator *g, Subprogram *subprogram)
 static Subprogram *write_subprogram(Generator *g, bool is_function, Kind kind)
 {
     Scope *caller = g->scope, *owner = choose_scope(g, caller);
-    while (owner->depth >= MAX_NESTING)
+    while (owner->depth >= (allows(g, FEATURE_NESTING) ? MAX_NESTING : 1))
         owner = owner->outer;
     int trips = affordable_trips(g);
     Subprogram *subprogram = NEW(g->arena, Subprogram);
@@ -271,7 +273,7 @@ static Subprogram *find_callee(Generator *g, bool is_function, Kind kind)
 static const char *call(Generator *g, bool is_function, Kind kind, const char *instead)
 {
     const Subprogram *callee = find_callee(g, is_function, kind);
-    if (g->fuel > 0 && (!callee || chance(g, 30)))
+    if (g->fuel > 0 && allows(g, FEATURE_SUBPROGRAMS) && (!callee || chance(g, 30)))
         callee = write_subprogram(g, is_function, kind);
     return callee ? write_call(g, callee, NULL) : expand(g, kind, "%s", instead);
 }

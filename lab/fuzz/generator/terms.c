@@ -37,6 +37,13 @@ Term exact_term(Generator *g, int value)
     return (Term){arena_printf(g->arena, value < 0 ? "(%d)" : "%d", value), value, value};
 }
 
+const char *unknown_text(Generator *g, int value)
+{
+    Term size = g->main->sizes.items[SHORT_LENGTH];
+    return chance(g, 75) ? plus(g, size.text, value - size.low)
+                         : arena_printf(g->arena, "%d", value);
+}
+
 Term shifted_term(Generator *g, Term term, int offset)
 {
     if (term.low == term.high && offset != 0)
@@ -212,6 +219,8 @@ const char *steady_index(Generator *g, int length)
 
 static const char *element_at(Generator *g, Kind kind, Term index)
 {
+    if (!allows(g, FEATURE_ARRAYS))
+        return expand(g, kind, "$var");
     if (width(index) > MAX_LENGTH)
         index = tamed(g, choose_length(g, 1));
     /* Most often the array has room for the index as it stands. */
@@ -294,7 +303,7 @@ const char *fill_cell(Generator *g, Hole hole)
     Term row = counter_named(g, hole.argument[1]);
     Term column = counter_named(g, hole.argument[2]);
     Shape shape = {hole.kind, MAX(width(row), row.high + 1), MAX(width(column), column.high + 1)};
-    if (shape.rows * shape.length > 2 * MAX_LENGTH)
+    if (shape.rows * shape.length > 2 * MAX_LENGTH || !allows(g, FEATURE_ARRAYS))
         return element_at(g, hole.kind, column);
     shape.rows += chance(g, 20);
     shape.length += chance(g, 20);

@@ -69,7 +69,7 @@ static const char *address_for(Generator *g, const Variable *pointer)
         wish.scope = wish.scope->outer;
     if (wish.shape.length > 0)
         return arena_printf(g->arena, "@(%s)", choose_array(g, wish));
-    if (chance(g, 70))
+    if (chance(g, 70) || !allows(g, FEATURE_ARRAYS))
         return arena_printf(g->arena, "@(%s)", choose_variable(g, wish)->place);
     wish.shape.length = 1;
     const char *array = choose_array(g, wish);
@@ -99,10 +99,11 @@ static Variable *declare_here(Generator *g, Wish wish)
     static const char *const scalar_stems[] = {"x", "r", "b", "c"};
     Variable variable = {.shape = shape_for(g, wish), .role = wish.role};
     bool is_array = variable.shape.length > 0;
-    if (wish.role == ROLE_PLAIN && !wish.is_exact && !variable.shape.rows && chance(g, 12))
+    bool may_be_indirect = wish.role == ROLE_PLAIN && allows(g, FEATURE_POINTERS);
+    if (may_be_indirect && !wish.is_exact && !variable.shape.rows && chance(g, 12))
         variable.role = ROLE_POINTER;
-    bool is_indirect = variable.role == ROLE_POINTER ||
-                       (variable.role == ROLE_PLAIN && chance(g, is_array ? 35 : 5));
+    bool is_indirect =
+        variable.role == ROLE_POINTER || (may_be_indirect && chance(g, is_array ? 35 : 5));
     variable.is_open = is_array && is_indirect && !wish.is_exact &&
                        (variable.role == ROLE_POINTER || chance(g, 85));
     variable.name = fresh_name(g, is_indirect ? "p"
@@ -191,8 +192,7 @@ Variable *choose_variable(Generator *g, Wish wish)
     int count = 0;
     Variable *variable = find(g, wish, &count);
     bool is_array = wish.shape.length > 0;
-    if (!variable || (is_array && g->wants_new_arrays && chance(g, 70)) ||
-        chance(g, (is_array ? 30 : 50) / (count * count) + 1))
+    if (!variable || chance(g, (is_array ? 30 : 50) / (count * count) + 1))
         variable = declare(g, wish);
     return touch(g, variable, wish);
 }
@@ -277,7 +277,8 @@ const char *fill_sized(Generator *g, Hole hole)
 
 const char *fill_repoint(Generator *g, Hole hole)
 {
-    Wish wish = {{hole.kind, .length = between(g, 0, 1)}, .role = ROLE_POINTER, .is_written = true};
+    int length = allows(g, FEATURE_ARRAYS) ? between(g, 0, 1) : 0;
+    Wish wish = {{hole.kind, .length = length}, .role = ROLE_POINTER, .is_written = true};
     const Variable *pointer = choose_variable(g, wish);
     return arena_printf(g->arena, "%s := %s", pointer->name, address_for(g, pointer));
 }

@@ -56,7 +56,7 @@ TEST(a_portable_program_keeps_the_first_values_of_its_variables)
 
 TEST_ROWS(a_generated_program_shrinks_to_a_few_lines, 3)
 {
-    const char *source = generate_program(test_arena(), (uint64_t)row, false);
+    const char *source = generate_program(test_arena(), (uint64_t)row, false, 0);
     int lines = 0;
     for (const char *at = shrunk(source, false, "while"); *at; at++)
         lines += *at == '\n';

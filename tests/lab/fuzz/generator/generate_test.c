@@ -6,7 +6,7 @@
 
 static const char *program_of(int seed, bool is_portable)
 {
-    return generate_program(test_arena(), (uint64_t)seed, is_portable);
+    return generate_program(test_arena(), (uint64_t)seed, is_portable, 0);
 }
 
 /* Returns what the program printed on standard error. */
