@@ -1,6 +1,7 @@
 /* Editing the control-flow graph. */
 #include "ir/cfg.h"
 
+#include "ir/arithmetic.h"
 #include "ir/builder.h"
 #include "ir/graph_memo.h"
 
@@ -190,6 +191,16 @@ Block *edges_join(EdgeVec edges)
 }
 
 /* ---- Terminators ---- */
+
+int edge_with_vectors(const Quad *branch)
+{
+    if (branch->op != OP_BRANCH || !branch->block->function->in_ssa ||
+        !defined_by(arg(branch, 0), OP_SUPPORTS) || !is_constant(arg(branch, 1)) ||
+        (branch->relation != REL_EQ && branch->relation != REL_NE))
+        return -1;
+    return !relation_holds(branch->relation, TYPE_BOOLEAN, (Scalar){.integer = true},
+                           arg(branch, 1)->constant);
+}
 
 static void remove_edges_except(Block *block, Edge *kept)
 {

@@ -47,6 +47,10 @@ static inline bool edge_is_critical(const Edge *edge)
  * `edges` must not be the target's own `preds`. */
 Block *edges_join(EdgeVec edges);
 
+/* If the terminator is a branch on the result of an OP_SUPPORTS, in SSA form: the index of the edge
+ * that it takes where the processor has those vectors. Otherwise -1. */
+int edge_with_vectors(const Quad *branch);
+
 /* Removes the terminator and the outgoing edges. */
 void block_remove_terminator(Block *block);
 

@@ -50,6 +50,13 @@ static inline Loop *innermost_loop(const LoopForest *forest, const Block *block)
     return block->id < forest->known_blocks ? forest->innermost[block->id] : NULL;
 }
 
+/* The loop whose header the block is, or NULL. */
+static inline Loop *loop_headed_by(const LoopForest *forest, const Block *block)
+{
+    Loop *loop = innermost_loop(forest, block);
+    return loop && loop->header == block ? loop : NULL;
+}
+
 static inline bool loop_contains(const Loop *loop, const Block *block)
 {
     const LoopForest *forest = loop->forest;

@@ -13,7 +13,7 @@
  * A nested subprogram needs no care: its link is a parameter like any other. A callee clears its
  * own slots, so the copy does too, each time it runs. */
 #include "opt/analysis/call_graph.h"
-#include "opt/analysis/loops.h"
+#include "opt/analysis/frequency.h"
 #include "opt/calls/unused.h"
 #include "opt/edit/clone.h"
 #include "opt/passes.h"
@@ -77,7 +77,7 @@ static void find_hot_calls(Inliner *inliner, const Function *function, Arena *sc
         forest = loops_find(function, scratch);
     for (int i = 0; i < node->calls.count; i++) {
         const Quad *call = node->calls.items[i];
-        profile->call_is_hot[i] = !forest || innermost_loop(forest, call->block);
+        profile->call_is_hot[i] = !forest || block_may_be_hot(forest, call->block);
         profile_of(inliner, call->callee)->runs_often |= profile->call_is_hot[i];
     }
 }

@@ -20,8 +20,6 @@
 #include "opt/passes.h"
 
 enum {
-    /* Code under this many `if`s is taken to run too seldom to be worth a register. */
-    RARE_NESTING = 2,
     MAX_ADDRESS_DEPTH = 4,
     MAX_OVERTAKEN = 4
 };
@@ -182,27 +180,22 @@ static bool may_stop_iteration(const Loop *loop, const Block *block)
     return false;
 }
 
-/* How many `if`s of the loop a block lies under, given the same for those before it. */
-static int nesting_of(const Loop *loop, const Block *block, const int *nesting)
+/* It runs in too few iterations for its invariants to be worth a register each. */
+static bool is_rare(const LoopWork *work, const Frequencies *frequencies, const Block *block)
 {
-    const LoopForest *forest = loop->forest;
-    if (runs_every_iteration(loop, block))
-        return 0;
-    const Block *above = immediate_dominator(forest->dominators, block);
-    bool is_arm = block->preds.count == 1 && above->succs.count > 1 &&
-                  innermost_loop(forest, above) == loop && !may_stop_iteration(loop, above);
-    return nesting[forest->place[above->id] - forest->place[loop->header->id]] + is_arm;
+    return !runs_every_iteration(work->loop, block) &&
+           100 * block_frequency(frequencies, block) <=
+               (float)threshold(work->context, PARAM_LICM_RARE_PERCENT);
 }
 
 static bool hoist_from_loop(LoopWork *work)
 {
     const Loop *loop = work->loop;
     Motion motion = {.work = work, .loop = loop};
-    int *nesting = NEW_ARRAY(work->context->arena, int, loop->block_count);
+    Frequencies frequencies = frequencies_in_loop(loop, EVEN_ODDS, work->context->arena);
     for (int i = 0; i < loop->block_count; i++) {
         Block *block = loop->blocks[i];
-        nesting[i] = nesting_of(loop, block, nesting);
-        if (innermost_loop(loop->forest, block) == loop && nesting[i] < RARE_NESTING)
+        if (innermost_loop(loop->forest, block) == loop && !is_rare(work, &frequencies, block))
             hoist_from_block(&motion, block);
         else
             motion.may_have_stopped |= has_check_or_call(block);

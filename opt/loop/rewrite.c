@@ -62,14 +62,6 @@ const Aliases *work_aliases(LoopWork *work)
     return work->aliases;
 }
 
-bool loop_is_cold(const Loop *loop)
-{
-    for (int level = 0; loop && level <= MAX_LOOP_HEIGHT; level++, loop = loop->parent)
-        if (loop->header->is_cold)
-            return true;
-    return false;
-}
-
 bool loop_has(const Loop *loop, unsigned flags)
 {
     for (int i = 0; i < loop->block_count; i++)

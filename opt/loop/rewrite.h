@@ -3,6 +3,7 @@
 #define OPT_LOOP_REWRITE_H
 
 #include "opt/analysis/alias.h"
+#include "opt/analysis/frequency.h"
 #include "opt/loop/duplicate.h"
 #include "opt/pass.h"
 
@@ -28,9 +29,6 @@ bool afford_growth(LoopWork *work, int growth);
 
 /* The function's aliases, found when first needed. */
 const Aliases *work_aliases(LoopWork *work);
-
-/* The loop, or one close around it, is expected to run seldom. */
-bool loop_is_cold(const Loop *loop);
 
 /* Whether the loop has a quadruple with any of the OpFlags. Checks that were proved do not count.
  */

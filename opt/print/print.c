@@ -15,6 +15,7 @@ static const Printer printers[ANALYSIS_COUNT] = {
     [ANALYSIS_BLOCKS] = {"Basic blocks", .of_function = print_blocks},
     [ANALYSIS_DOMINATORS] = {"Dominators", .of_function = print_dominators},
     [ANALYSIS_LOOPS] = {"Natural loops", .of_function = print_loops},
+    [ANALYSIS_FREQUENCIES] = {"Estimated frequencies", .of_function = print_frequencies},
     [ANALYSIS_INDUCTION] = {"Induction variables", .of_function = print_induction},
     [ANALYSIS_RANGES] = {"Ranges", .of_function = print_ranges},
     [ANALYSIS_MODREF] = {.of_program = print_modref},

@@ -4,14 +4,16 @@
 
 #include "opt/manager.h"
 
-#define ANALYSIS_NAMES                                                                       \
-    "blocks|dominators|loops|induction|ranges|modref|symbols|reaching-defs|available-exprs|" \
+#define ANALYSIS_NAMES                                                                             \
+    "blocks|dominators|loops|frequencies|induction|ranges|modref|symbols|reaching-defs|available-" \
+    "exprs|"                                                                                       \
     "liveness|cfg|call-graph|def-use"
 
 typedef enum {
     ANALYSIS_BLOCKS,
     ANALYSIS_DOMINATORS,
     ANALYSIS_LOOPS,
+    ANALYSIS_FREQUENCIES,
     ANALYSIS_INDUCTION,
     ANALYSIS_RANGES,
     ANALYSIS_MODREF,

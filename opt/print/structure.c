@@ -1,8 +1,9 @@
-/* The tables of the flow graph: blocks, dominators and loops. */
+/* The tables of the flow graph: blocks, dominators, loops and frequencies. */
 #include "opt/print/tables.h"
 
 #include "ir/cfg.h"
-#include "opt/analysis/loops.h"
+#include "ir/ssa.h"
+#include "opt/analysis/frequency.h"
 
 #include <stdlib.h>
 
@@ -108,4 +109,32 @@ void print_loops(Text *out, const Sheet *sheet)
     }
     if (forest->all.count == 0)
         text_add(out, "\nnone\n");
+}
+
+static void print_estimate(Text *out, const Sheet *sheet, const Block *block,
+                           const BlockEstimate *estimate)
+{
+    text_printf(out, "%10.4g  ", estimate->frequency);
+    for (int i = 0; i < block->succs.count; i++)
+        text_printf(out, "%s %s %.0f%%", i > 0 ? "," : "", block_name(sheet, successor(block, i)),
+                    100 * estimate->probabilities[i]);
+    text_add(out, block->succs.count > 0 ? "\n" : " EXIT\n");
+}
+
+/* SSA form shows which branches test for vectors. It drops the blocks that cannot be reached. */
+void print_frequencies(Text *out, const Sheet *sheet)
+{
+    ssa_construct(sheet->function, sheet->arena);
+    const LoopForest *forest = loops_find(sheet->function, sheet->arena);
+    Frequencies frequencies = frequencies_find(forest, GUESSED_ODDS, sheet->arena);
+    text_add(out, "\nblock    line runs a call   goes on to\n");
+    for (int i = 0; i < sheet->blocks.count; i++) {
+        const Block *block = sheet->blocks.items[i];
+        text_printf(out, "%-7s %5d  ", block_name(sheet, block),
+                    listed_number(sheet->listing, sheet->first[i])->source_line);
+        if (block->function)
+            print_estimate(out, sheet, block, estimate_of(&frequencies, block));
+        else
+            text_add(out, "it cannot be reached\n");
+    }
 }

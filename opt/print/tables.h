@@ -9,6 +9,7 @@
 void print_blocks(Text *out, const Sheet *sheet);
 void print_dominators(Text *out, const Sheet *sheet);
 void print_loops(Text *out, const Sheet *sheet);
+void print_frequencies(Text *out, const Sheet *sheet);
 
 /* values.c */
 void print_induction(Text *out, const Sheet *sheet);

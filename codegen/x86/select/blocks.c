@@ -1,25 +1,28 @@
 /* The blocks and loops of the machine IR.
  *
- * They mirror those of the quadruples, in the order of the loop forest. Each critical edge gets a
- * block of its own, for the copies of phis and for the allocator's moves; layout.c drops the ones
- * that stay empty. */
+ * They mirror those of the quadruples, in the order of the loop forest and with their frequencies.
+ * Each critical edge gets a block of its own, for the copies of phis and for the allocator's moves;
+ * layout.c drops the ones that stay empty. */
 #include "codegen/x86/select/selector.h"
 
 #include "ir/cfg.h"
+#include "opt/analysis/frequency.h"
 
 typedef struct {
     Selector *selector;
+    Frequencies frequencies;
     MachineLoop *loops;         /* by loop id */
     MachineBlockVec *entrances; /* by block id: the blocks on edges into it, back edges apart */
     MachineBlockVec *latches;   /* by loop id: the blocks on its back edges */
 } FlowBuilder;
 
-static MachineBlock *block_for(Selector *selector, Block *source)
+static MachineBlock *block_for(FlowBuilder *builder, Block *source)
 {
-    MachineBlock **block = &selector->blocks[source->id];
+    MachineBlock **block = &builder->selector->blocks[source->id];
     if (!*block) {
-        *block = NEW(selector->arena, MachineBlock);
+        *block = NEW(builder->selector->arena, MachineBlock);
         (*block)->source = source;
+        (*block)->frequency = block_frequency(&builder->frequencies, source);
     }
     return *block;
 }
@@ -30,21 +33,17 @@ static void connect(Arena *arena, MachineBlock *from, MachineBlock *to)
     VEC_PUSH(arena, &to->preds, from);
 }
 
-static const Loop *loop_headed_by(const LoopForest *forest, const Block *block)
+static void add_edge(FlowBuilder *builder, MachineBlock *from, int index)
 {
-    const Loop *loop = innermost_loop(forest, block);
-    return loop && loop->header == block ? loop : NULL;
-}
-
-static void add_edge(FlowBuilder *builder, MachineBlock *from, Edge *edge)
-{
+    Edge *edge = from->source->succs.items[index];
     Arena *arena = builder->selector->arena;
-    MachineBlock *to = block_for(builder->selector, edge->to);
+    MachineBlock *to = block_for(builder, edge->to);
     if (edge->from->succs.count == 1) {
         from->edge = edge;
     } else if (edge_is_critical(edge) || edge->to->first->op == OP_PHI) {
         MachineBlock *middle = NEW(arena, MachineBlock);
         middle->edge = edge;
+        middle->frequency = successor_frequency(&builder->frequencies, edge->from, index);
         const Loop *loop = loop_headed_by(builder->selector->loops, edge->to);
         MachineBlockVec *group = loop && loop_contains(loop, edge->from)
                                      ? &builder->latches[loop->id]
@@ -109,19 +108,22 @@ static void find_preheader(MachineLoop *loop)
 void make_machine_blocks(Selector *selector)
 {
     const LoopForest *forest = selector->loops;
+    bool guesses = selector->module->options->guess_branch_probability;
     FlowBuilder builder = {
         .selector = selector,
+        .frequencies =
+            frequencies_find(forest, guesses ? GUESSED_ODDS : EVEN_ODDS, selector->arena),
         .loops = NEW_ARRAY(selector->arena, MachineLoop, forest->all.count),
         .entrances = NEW_ARRAY(selector->arena, MachineBlockVec, selector->source->block_count),
         .latches = NEW_ARRAY(selector->arena, MachineBlockVec, forest->all.count),
     };
-    block_for(selector, selector->source->entry);
+    block_for(&builder, selector->source->entry);
     /* A block that only sibling calls led to is never made. */
     for (int i = 0; i < forest->order.count; i++) {
         Block *source = forest->order.items[i];
         if (selector->blocks[source->id] && !selector->sibling_calls[source->id])
             for (int j = 0; j < source->succs.count; j++)
-                add_edge(&builder, selector->blocks[source->id], source->succs.items[j]);
+                add_edge(&builder, selector->blocks[source->id], j);
     }
     for (int i = 0; i < forest->order.count; i++)
         if (selector->blocks[forest->order.items[i]->id])

@@ -3,6 +3,7 @@
 #include "codegen/x86/phases.h"
 #include "codegen/x86/select/selector.h"
 
+#include "ir/cfg.h"
 #include "ir/debug.h"
 
 /* ---- Phis ---- */
@@ -336,7 +337,6 @@ MachineFunction *x86_select(Module *module, Function *source, Arena *arena)
     machine->virtuals.capacity = source->value_count;
     find_sibling_calls(&selector);
     make_machine_blocks(&selector);
-    estimate_frequencies(machine);
     reserve_phi_registers(&selector);
     if (module->describes_variables)
         show_variables(&selector);

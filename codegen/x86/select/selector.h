@@ -47,10 +47,9 @@ static inline RegisterKind kind_of_type(Type type)
     return type == TYPE_REAL ? KIND_REAL : KIND_INTEGER;
 }
 
-/* ---- blocks.c, frequency.c ---- */
+/* ---- blocks.c ---- */
 
 void make_machine_blocks(Selector *selector);
-void estimate_frequencies(MachineFunction *function);
 
 /* ---- operands.c ---- */
 
@@ -112,9 +111,6 @@ void select_clear_or_move(Selector *selector, const Quad *quad);
 
 void select_vector_operator(Selector *selector, const Quad *quad, Operand result);
 void select_supports(Selector *selector, const Quad *quad, Operand result);
-
-/* If the branch tests an OP_SUPPORTS, the edge that it takes where there are vectors; else -1. */
-int edge_with_vectors(const Quad *branch);
 void select_branch_on_support(Selector *selector, const Quad *branch);
 
 void find_sibling_calls(Selector *selector);

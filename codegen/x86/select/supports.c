@@ -2,7 +2,7 @@
  * out at the start, and under -march the answer is known already. */
 #include "codegen/x86/select/selector.h"
 
-#include "ir/arithmetic.h"
+#include "ir/cfg.h"
 
 static bool is_promised(const Selector *selector, const Quad *supports)
 {
@@ -25,15 +25,6 @@ void select_supports(Selector *selector, const Quad *quad, Operand result)
     } else {
         put2(&selector->at, X_MOV, result, immediate(is_promised(selector, quad)));
     }
-}
-
-int edge_with_vectors(const Quad *branch)
-{
-    if (!branch->block->function->in_ssa || !defined_by(arg(branch, 0), OP_SUPPORTS) ||
-        !is_constant(arg(branch, 1)) || (branch->relation != REL_EQ && branch->relation != REL_NE))
-        return -1;
-    return !relation_holds(branch->relation, TYPE_BOOLEAN, (Scalar){.integer = true},
-                           arg(branch, 1)->constant);
 }
 
 void select_branch_on_support(Selector *selector, const Quad *branch)

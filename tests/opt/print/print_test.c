@@ -66,6 +66,8 @@ static const struct {
     {"--print=blocks", " 4: :=, 0, -, i B2:"},
     {"--print=dominators", "B3 B2 {ENTRY, B1, B2, B3} B4 B2 {ENTRY, B1, B2, B4} B5 B4 "},
     {"--print=loops", "depth 1 blocks {B2, B3, B4} back edges B4->B2 exits B4->B5 "},
+    {"--print=frequencies",
+     "B2 7 8 B4 50%, B3 50% B3 8 4 B4 100% B4 10 8 B2 88%, B5 12% B5 13 1 EXIT"},
     {"--print=induction", "Loop at B2: the test at 9 stays in it 9 times"},
     {"--print=induction", "begins i starts at 0, step 1 8: +, i, 1, i i starts at 1, step 1 "},
     {"--print=ranges", "8: +, i, 1, i i in [1, 10]"},
@@ -111,7 +113,8 @@ TEST_ROWS(the_blocks_hold_exactly_the_lines_of_the_listing, COUNT_OF(levels))
         "pclc %s -i \"$p\" | grep '^[0-9]' >listed && "
         "pclc %s -f --print=blocks \"$p\" 2>&1 >/dev/null | sed -n 's/^ *\\([0-9]\\)/\\1/p' "
         "| cmp - listed && pclc %s -fsyntax-only \"$p\" 2>/dev/null --rounds --print="
-        "dominators,loops,induction,ranges,modref,symbols,reaching-defs,available-exprs,"
+        "dominators,loops,frequencies,induction,ranges,modref,symbols,reaching-defs,available-"
+        "exprs,"
         "liveness,cfg,call-graph,def-use || exit; done",
         levels[row], levels[row], levels[row]);
 }
