@@ -5,7 +5,7 @@
 #include "opt/analysis/alias.h"
 
 #include "ir/arithmetic.h"
-#include "opt/analysis/match.h"
+#include "opt/analysis/linear.h"
 
 #include <string.h>
 
@@ -25,12 +25,6 @@ Aliases *aliases_find(const ModRef *modref, const Function *function, Arena *are
 
 /* ---- Locations ---- */
 
-/* The definition, unless a pass has removed it. */
-static const Quad *live_def(const Value *value)
-{
-    return value->def && value->def->block ? value->def : NULL;
-}
-
 /* The functions that add to a location return false if it has no room. */
 static bool add_term(Location *location, Value *index, int64_t scale)
 {
@@ -47,18 +41,6 @@ static bool add_term(Location *location, Value *index, int64_t scale)
     memmove(term + 1, term, sizeof *term * (size_t)(location->term_count++ - place));
     *term = (AddressTerm){index, scale};
     return true;
-}
-
-Value *scaled_operand(const Quad *quad, int64_t *scale)
-{
-    if (quad->op != OP_MUL && quad->op != OP_SHIFT_LEFT)
-        return NULL;
-    int side = quad->op == OP_MUL && is_constant(arg(quad, 0)) ? 0 : 1;
-    if (!is_constant(arg(quad, side)))
-        return NULL;
-    *scale = arithmetic_apply(quad->op, TYPE_INTEGER, (Scalar){*scale}, arg(quad, side)->constant)
-                 .integer;
-    return arg(quad, 1 - side);
 }
 
 static bool add_index(Location *location, Value *index, int64_t scale, int depth)

@@ -12,6 +12,7 @@
 #ifndef OPT_ANALYSIS_ALIAS_H
 #define OPT_ANALYSIS_ALIAS_H
 
+#include "opt/analysis/linear.h"
 #include "opt/analysis/loops.h"
 #include "opt/analysis/modref.h"
 
@@ -51,10 +52,6 @@ Location location_at(const Aliases *aliases, Value *address, Type type, int64_t 
 
 /* What a load reads, or what a store, clear, move or dispose writes. */
 Location location_of(const Aliases *aliases, const Quad *access);
-
-/* If the quadruple multiplies an integer by a constant, returns the integer and multiplies `scale`
- * by the constant. Otherwise NULL. */
-Value *scaled_operand(const Quad *quad, int64_t *scale);
 
 /* Whether the block sets a variable that the address is computed from. */
 bool location_depends_on(const Location *location, const Block *block);

@@ -6,7 +6,7 @@
 #ifndef OPT_ANALYSIS_INDUCTION_H
 #define OPT_ANALYSIS_INDUCTION_H
 
-#include "opt/analysis/induction_linear.h"
+#include "opt/analysis/linear.h"
 #include "opt/analysis/loops.h"
 
 typedef struct {

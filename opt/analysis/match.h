@@ -23,6 +23,12 @@ static inline Value *operand(const Quad *quad, int index)
     return copied_value(arg(quad, index));
 }
 
+/* The quadruple that sets the value, unless a pass has removed it. */
+static inline const Quad *live_def(const Value *value)
+{
+    return value->def && value->def->block ? value->def : NULL;
+}
+
 static inline bool is_set_in(const Value *value, const Block *block)
 {
     return value->def && value->def->block == block;

@@ -9,30 +9,22 @@
  * A phi is replaced by each of its operands in turn. Meeting the same goal again on the way round
  * a loop is a proof by induction. Each question has a budget of steps. */
 #include "ir/arithmetic.h"
-#include "opt/analysis/match.h"
+#include "opt/analysis/linear.h"
 #include "opt/analysis/ranges.h"
 
 enum {
-    MAX_GOAL_TERMS = 5,
     MAX_DEPTH = 14,
     MAX_PROOF_STEPS = 160,
     FACTS_TRIED = 10
 };
 
-/* These keep every sum far inside 128 bits. */
+/* This keeps every sum far inside 128 bits. */
 #define MAX_FACTOR (INT64_C(1) << 24)
-#define MAX_CONSTANT ((Int128)1 << 96)
 
+/* Nothing in the form may wrap around, so a goal that outgrows it is lost. */
 typedef struct {
-    Value *value;
-    int64_t factor;
-} GoalTerm;
-
-typedef struct {
-    GoalTerm terms[MAX_GOAL_TERMS];
-    int count;
-    Int128 constant;
-    bool is_lost; /* it outgrew the limits above */
+    Linear sum;
+    bool is_lost;
 } Goal;
 
 /* The way to the current goal: each step used a fact, or assumed a goal at a block's phis. */
@@ -55,34 +47,24 @@ static bool prove(Prover *prover, const Goal *goal, Point point, const Trail *tr
 
 /* ---- Goals ---- */
 
-static int64_t factor_of(const Goal *goal, const Value *value)
+static void add_constant(Goal *goal, Int128 amount)
 {
-    for (int i = 0; i < goal->count; i++)
-        if (goal->terms[i].value == value)
-            return goal->terms[i].factor;
-    return 0;
+    goal->is_lost |= __builtin_add_overflow(goal->sum.constant, amount, &goal->sum.constant);
 }
 
 static void add_term(Goal *goal, Int128 factor, Value *value)
 {
     value = copied_value(value);
-    int index = 0;
-    while (index < goal->count && goal->terms[index].value != value)
-        index++;
-    Int128 sum = factor + factor_of(goal, value);
-    if (sum > MAX_FACTOR || sum < -MAX_FACTOR || (index == MAX_GOAL_TERMS && is_variable(value))) {
+    Int128 total = factor + linear_factor(&goal->sum, value);
+    if (total > MAX_FACTOR || total < -MAX_FACTOR)
         goal->is_lost = true;
-    } else if (is_constant(value)) {
-        goal->constant += factor * value->constant.integer;
-    } else {
-        goal->count = MAX(goal->count, index + 1);
-        goal->terms[index] = (GoalTerm){value, (int64_t)sum};
-        if (sum == 0)
-            goal->terms[index] = goal->terms[--goal->count];
-    }
+    else if (is_constant(value))
+        add_constant(goal, factor * value->constant.integer);
+    else
+        goal->is_lost |= !linear_add_term(&goal->sum, (LinearTerm){(int64_t)factor, value, NULL});
 }
 
-static Goal without(const Goal *goal, GoalTerm term)
+static Goal without(const Goal *goal, LinearTerm term)
 {
     Goal rest = *goal;
     add_term(&rest, -term.factor, term.value);
@@ -90,28 +72,28 @@ static Goal without(const Goal *goal, GoalTerm term)
 }
 
 /* With `value + offset` in place of the term's variable. */
-static Goal replaced(const Goal *goal, GoalTerm term, Value *value, Int128 offset)
+static Goal replaced(const Goal *goal, LinearTerm term, Value *value, Int128 offset)
 {
     Goal next = without(goal, term);
     add_term(&next, term.factor, value);
-    next.constant += term.factor * offset;
+    add_constant(&next, term.factor * offset);
     return next;
 }
 
 static Goal scaled(const Goal *goal, int64_t scale)
 {
-    Goal next = {.constant = goal->constant * scale, .is_lost = goal->is_lost};
-    for (int i = 0; i < goal->count; i++)
-        add_term(&next, (Int128)goal->terms[i].factor * scale, goal->terms[i].value);
+    Goal next = {.is_lost = goal->is_lost};
+    add_constant(&next, (Int128)goal->sum.constant * scale);
+    for (int i = 0; i < goal->sum.term_count; i++)
+        add_term(&next, (Int128)goal->sum.terms[i].factor * scale, goal->sum.terms[i].value);
     return next;
 }
 
 static bool implies(const Goal *known, const Goal *goal)
 {
-    for (int i = 0; i < goal->count; i++)
-        if (factor_of(known, goal->terms[i].value) != goal->terms[i].factor)
-            return false;
-    return known->count == goal->count && known->constant <= goal->constant;
+    int64_t distance;
+    return linear_distance(&known->sum, &goal->sum, &distance) &&
+           known->sum.constant <= goal->sum.constant;
 }
 
 /* A bounds check vouches for its length even before it runs, so `n + 1` there has not wrapped. */
@@ -124,7 +106,7 @@ static Range known_range(const Prover *prover, Value *value, Point point)
 }
 
 /* The least that the term can add to the sum. */
-static Int128 least_of(const Prover *prover, GoalTerm term, Point point)
+static Int128 least_of(const Prover *prover, LinearTerm term, Point point)
 {
     Range range = known_range(prover, term.value, point);
     return (Int128)term.factor * (term.factor > 0 ? range.least : range.most);
@@ -132,9 +114,9 @@ static Int128 least_of(const Prover *prover, GoalTerm term, Point point)
 
 static bool holds_by_ranges(const Prover *prover, const Goal *goal, Point point)
 {
-    Int128 least = goal->constant;
-    for (int i = 0; i < goal->count; i++)
-        least += least_of(prover, goal->terms[i], point);
+    Int128 least = goal->sum.constant;
+    for (int i = 0; i < goal->sum.term_count; i++)
+        least += least_of(prover, goal->sum.terms[i], point);
     return least >= 0;
 }
 
@@ -151,12 +133,12 @@ static Int128 age_rank(const Prover *prover, const Value *value)
     return (2 * depth + (def->op != OP_PHI)) << 32 | value->id;
 }
 
-static GoalTerm youngest_term(const Prover *prover, const Goal *goal)
+static LinearTerm youngest_term(const Prover *prover, const Goal *goal)
 {
-    GoalTerm youngest = goal->terms[0];
-    for (int i = 1; i < goal->count; i++)
-        if (age_rank(prover, goal->terms[i].value) > age_rank(prover, youngest.value))
-            youngest = goal->terms[i];
+    LinearTerm youngest = goal->sum.terms[0];
+    for (int i = 1; i < goal->sum.term_count; i++)
+        if (age_rank(prover, goal->sum.terms[i].value) > age_rank(prover, youngest.value))
+            youngest = goal->sum.terms[i];
     return youngest;
 }
 
@@ -166,7 +148,7 @@ static GoalTerm youngest_term(const Prover *prover, const Goal *goal)
 typedef struct {
     Prover *prover;
     const Goal *goal;
-    GoalTerm term;
+    LinearTerm term;
     Point point;
     const Trail *trail;
 } Attempt;
@@ -219,7 +201,7 @@ static bool by_quotient(const Attempt *attempt, const Quad *def)
         return false;
     Goal rest = without(attempt->goal, attempt->term), next = scaled(&rest, d);
     add_term(&next, factor, arg(def, 0));
-    next.constant += (Int128)(d - 1) * (1 - MAX(factor, 0));
+    add_constant(&next, (Int128)(d - 1) * (1 - MAX(factor, 0)));
     return go_on(attempt, next);
 }
 
@@ -237,9 +219,9 @@ static bool by_remainder(const Attempt *attempt, const Quad *def)
 /* The block's phis change together, and every other variable must be older than they are. */
 static Goal before_edge(const Prover *prover, const Goal *goal, const Edge *edge)
 {
-    Goal next = {.constant = goal->constant};
-    for (int i = 0; i < goal->count; i++) {
-        Value *value = goal->terms[i].value;
+    Goal next = {.sum.constant = goal->sum.constant};
+    for (int i = 0; i < goal->sum.term_count; i++) {
+        Value *value = goal->sum.terms[i].value;
         const Quad *def = value->def;
         if (def && def->op == OP_PHI && def->block == edge->to)
             value = arg(def, edge->index);
@@ -247,7 +229,7 @@ static Goal before_edge(const Prover *prover, const Goal *goal, const Edge *edge
                          def->block->id >= prover->ranges->facts->known_blocks ||
                          !dominates(prover->ranges->facts->dominators, def->block, edge->to)))
             next.is_lost = true;
-        add_term(&next, goal->terms[i].factor, value);
+        add_term(&next, goal->sum.terms[i].factor, value);
     }
     return next;
 }
@@ -340,8 +322,8 @@ static bool by_facts(const Attempt *attempt)
 static bool by_facts_on_sibling_phis(Attempt attempt)
 {
     const Quad *phi = defined_by(attempt.term.value, OP_PHI);
-    for (int i = 0; phi && i < attempt.goal->count; i++) {
-        attempt.term = attempt.goal->terms[i];
+    for (int i = 0; phi && i < attempt.goal->sum.term_count; i++) {
+        attempt.term = attempt.goal->sum.terms[i];
         const Quad *sibling = defined_by(attempt.term.value, OP_PHI);
         if (sibling && sibling != phi && sibling->block == phi->block && by_facts(&attempt))
             return true;
@@ -357,17 +339,17 @@ static bool by_range(const Attempt *attempt)
     if (bound <= -MAX_LENGTH / 2 || bound >= MAX_LENGTH / 2)
         return false;
     Goal next = without(attempt->goal, attempt->term);
-    next.constant += least_of(attempt->prover, attempt->term, attempt->point);
+    add_constant(&next, least_of(attempt->prover, attempt->term, attempt->point));
     return go_on(attempt, next);
 }
 
 static bool prove(Prover *prover, const Goal *goal, Point point, const Trail *trail)
 {
-    if (goal->is_lost || goal->constant > MAX_CONSTANT || goal->constant < -MAX_CONSTANT)
+    if (goal->is_lost)
         return false;
     if (holds_by_ranges(prover, goal, point))
         return true;
-    if (goal->count == 0 || trail->depth >= MAX_DEPTH || prover->steps_left-- <= 0)
+    if (goal->sum.term_count == 0 || trail->depth >= MAX_DEPTH || prover->steps_left-- <= 0)
         return false;
     Trail deeper = {.back = trail, .depth = trail->depth + 1};
     Attempt attempt = {prover, goal, youngest_term(prover, goal), point, &deeper};
@@ -378,7 +360,7 @@ static bool prove(Prover *prover, const Goal *goal, Point point, const Trail *tr
 /* Each call gets the prover's whole budget. */
 static bool prove_at_least(Prover prover, Value *x, Value *y, int gap)
 {
-    Goal goal = {.constant = -gap};
+    Goal goal = {.sum.constant = -gap};
     add_term(&goal, 1, x);
     add_term(&goal, -1, y);
     return prove(&prover, &goal, prover.start, &(Trail){0});

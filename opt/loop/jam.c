@@ -143,7 +143,7 @@ static Linear linear_in_lane(const Clone *lane, Linear form)
 {
     form.base = form.base ? cloned_value(lane, form.base) : NULL;
     for (int i = 0; i < form.term_count; i++) {
-        Term *term = &form.terms[i];
+        LinearTerm *term = &form.terms[i];
         term->value = cloned_value(lane, term->value);
         term->times = term->times ? cloned_value(lane, term->times) : NULL;
     }

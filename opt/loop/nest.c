@@ -332,7 +332,7 @@ static bool has_corners(Nest *nest, Value *address)
     if (!form || !linear_is_shared(nest, &form->step) || !moves_evenly(nest, form->first.base))
         return false;
     for (int i = 0; i < form->first.term_count; i++) {
-        Term term = form->first.terms[i];
+        LinearTerm term = form->first.terms[i];
         if (!moves_evenly(nest, term.value) || (term.times && !moves_evenly(nest, term.times)) ||
             !(is_same_in_all_lanes(nest, term.value) || is_same_in_all_lanes(nest, term.times)))
             return false;

@@ -20,7 +20,7 @@ static void begin_row(Text *out, const Sheet *sheet, const Quad *quad)
 /* ---- Induction variables ---- */
 
 /* Appends ` + 8*n`, or `8*n` to an empty sum. */
-static void add_term(Text *sum, Term term)
+static void add_term(Text *sum, LinearTerm term)
 {
     uint64_t size = term.factor < 0 ? -(uint64_t)term.factor : (uint64_t)term.factor;
     if (sum->length > 0)
@@ -45,7 +45,7 @@ static void print_linear(Text *out, const Linear *form)
     for (int i = 0; i < form->term_count; i++)
         add_term(&sum, form->terms[i]);
     if (form->constant != 0 || sum.length == 0)
-        add_term(&sum, (Term){.factor = form->constant});
+        add_term(&sum, (LinearTerm){.factor = form->constant});
     text_add(out, sum.bytes);
     text_free(&sum);
 }

@@ -1,7 +1,14 @@
 /* Arithmetic on linear forms, and their way back into quadruples. */
-#include "opt/analysis/induction_linear.h"
+#include "opt/analysis/linear.h"
 
 #include "ir/arithmetic.h"
+
+#include <string.h>
+
+/* How many definitions linear_add_expanded follows from one integer. */
+enum {
+    MAX_EXPANSION_DEPTH = 4
+};
 
 Linear linear_of(Value *value)
 {
@@ -12,31 +19,66 @@ Linear linear_of(Value *value)
     return (Linear){.term_count = 1, .terms = {{.factor = 1, .value = value}}};
 }
 
-static bool add_term(Linear *sum, Term term)
+int64_t linear_factor(const Linear *form, const Value *variable)
 {
-    if (term.factor == 0)
-        return true;
-    for (int i = 0; i < sum->term_count; i++) {
-        Term *like = &sum->terms[i];
-        if (like->value != term.value || like->times != term.times)
-            continue;
-        like->factor = wrapping_add(like->factor, term.factor);
-        if (like->factor == 0)
-            *like = sum->terms[--sum->term_count];
-        return true;
-    }
-    if (sum->term_count == MAX_TERMS)
+    for (int i = 0; i < form->term_count; i++)
+        if (form->terms[i].value == variable && !form->terms[i].times)
+            return form->terms[i].factor;
+    return 0;
+}
+
+bool linear_distance(const Linear *x, const Linear *y, int64_t *distance)
+{
+    if (x->base != y->base || x->term_count != y->term_count)
         return false;
-    sum->terms[sum->term_count++] = term;
+    for (const LinearTerm *a = x->terms, *b = y->terms; a < x->terms + x->term_count; a++, b++)
+        if (a->value != b->value || a->times != b->times || a->factor != b->factor)
+            return false;
+    *distance = wrapping_sub(x->constant, y->constant);
+    return true;
+}
+
+bool linear_equal(const Linear *x, const Linear *y)
+{
+    int64_t distance;
+    return linear_distance(x, y, &distance) && distance == 0;
+}
+
+/* ---- Arithmetic ---- */
+
+/* Older variables come first. They tend to change least, so the start of a sum may leave a loop. */
+static int64_t sort_key(LinearTerm term)
+{
+    return (int64_t)term.value->id << 32 | (term.times ? term.times->id + 1 : 0);
+}
+
+bool linear_add_term(Linear *sum, LinearTerm term)
+{
+    LinearTerm *place = sum->terms, *end = sum->terms + sum->term_count;
+    while (place < end && sort_key(*place) < sort_key(term))
+        place++;
+    if (place < end && sort_key(*place) == sort_key(term)) {
+        place->factor = wrapping_add(place->factor, term.factor);
+        if (place->factor == 0) {
+            memmove(place, place + 1, sizeof *place * (size_t)(end - place - 1));
+            sum->term_count--;
+        }
+    } else if (term.factor != 0) {
+        if (sum->term_count == MAX_TERMS)
+            return false;
+        memmove(place + 1, place, sizeof *place * (size_t)(end - place));
+        *place = term;
+        sum->term_count++;
+    }
     return true;
 }
 
 static bool add_terms(Linear *sum, const Linear *addend, int64_t factor)
 {
     for (int i = 0; i < addend->term_count; i++) {
-        Term term = addend->terms[i];
+        LinearTerm term = addend->terms[i];
         term.factor = wrapping_mul(term.factor, factor);
-        if (!add_term(sum, term))
+        if (!linear_add_term(sum, term))
             return false;
     }
     return true;
@@ -57,14 +99,14 @@ bool linear_add(Linear *sum, const Linear *addend, int64_t factor)
 }
 
 /* The variable with the lower id comes first, so that i*n and n*i are like terms. */
-static bool add_product(Linear *sum, Term x, Term y)
+static bool add_product(Linear *sum, LinearTerm x, LinearTerm y)
 {
     if (x.times || y.times)
         return false;
     bool in_order = x.value->id <= y.value->id;
-    return add_term(sum, (Term){.factor = wrapping_mul(x.factor, y.factor),
-                                .value = in_order ? x.value : y.value,
-                                .times = in_order ? y.value : x.value});
+    return linear_add_term(sum, (LinearTerm){.factor = wrapping_mul(x.factor, y.factor),
+                                             .value = in_order ? x.value : y.value,
+                                             .times = in_order ? y.value : x.value});
 }
 
 bool linear_multiply(Linear *product, const Linear *x, const Linear *y)
@@ -79,22 +121,49 @@ bool linear_multiply(Linear *product, const Linear *x, const Linear *y)
     return add_terms(product, x, y->constant) && add_terms(product, y, x->constant);
 }
 
-bool linear_distance(const Linear *x, const Linear *y, int64_t *distance)
+Value *scaled_operand(const Quad *quad, int64_t *factor)
 {
-    Linear difference = *x;
-    if (!linear_add(&difference, y, -1) || !linear_is_constant(&difference))
-        return false;
-    *distance = difference.constant;
-    return true;
+    if (quad->op != OP_MUL && quad->op != OP_SHIFT_LEFT)
+        return NULL;
+    int side = quad->op == OP_MUL && is_constant(arg(quad, 0)) ? 0 : 1;
+    if (!is_constant(arg(quad, side)))
+        return NULL;
+    *factor = arithmetic_apply(quad->op, TYPE_INTEGER, (Scalar){*factor}, arg(quad, side)->constant)
+                  .integer;
+    return arg(quad, 1 - side);
 }
 
-bool linear_equal(const Linear *x, const Linear *y)
+static bool add_to_depth(Linear *sum, Value *integer, int64_t factor, int depth)
 {
-    int64_t distance;
-    return linear_distance(x, y, &distance) && distance == 0;
+    for (int i = 0; i < MAX_COPY_CHAIN && live_def(integer) && integer->def->op == OP_COPY; i++)
+        integer = arg(integer->def, 0);
+    if (is_constant(integer)) {
+        sum->constant =
+            wrapping_add(sum->constant, wrapping_mul(integer->constant.integer, factor));
+        return true;
+    }
+    const Quad *def = depth > 0 ? live_def(integer) : NULL;
+    if (def && (def->op == OP_ADD || def->op == OP_SUB))
+        return add_to_depth(sum, arg(def, 0), factor, depth - 1) &&
+               add_to_depth(sum, arg(def, 1), def->op == OP_ADD ? factor : wrapping_sub(0, factor),
+                            depth - 1);
+    Value *scaled = def ? scaled_operand(def, &factor) : NULL;
+    return scaled ? add_to_depth(sum, scaled, factor, depth - 1)
+                  : linear_add_term(sum, (LinearTerm){.factor = factor, .value = integer});
 }
 
-/* ---- Emitting ---- */
+bool linear_add_expanded(Linear *sum, Value *integer, int64_t factor)
+{
+    const Linear before = *sum;
+    for (int depth = MAX_EXPANSION_DEPTH; depth >= 0; depth--) {
+        if (add_to_depth(sum, integer, factor, depth))
+            return true;
+        *sum = before;
+    }
+    return false;
+}
+
+/* ---- Back into quadruples ---- */
 
 Value *emit_folded(Builder *builder, Opcode op, Value *x, Value *y)
 {
@@ -134,7 +203,7 @@ static Value *emit_terms(Builder *builder, const Linear *form, int64_t unit)
     Program *program = builder_program(builder);
     Value *sum = constant_integer(program, 0);
     for (int i = 0; i < form->term_count; i++) {
-        const Term *term = &form->terms[i];
+        const LinearTerm *term = &form->terms[i];
         Value *value =
             term->times ? emit_binary(builder, OP_MUL, term->value, term->times) : term->value;
         sum = emit_scaled_sum(builder, sum, value, term->factor / unit);
