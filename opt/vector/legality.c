@@ -1,9 +1,9 @@
-/* Whether a loop can be vectorised. Starting from what a group must do, namely test its escapes,
- * store, and hand values on, this follows the operands back and asks that each has a vector form.
- * group.c later takes the same walk to make them.
+/* Whether a loop can be vectorised. A group must test its early exits, store, and compute the next
+ * values of its recurrences. Starting from those, this file follows the operands back and asks that
+ * each has a vector form. emit.c later takes the same walk to make them.
  *
- * When an attempt fails, its culprit may show a way out: wider lanes, or one more block to set
- * aside, or a carried value to leave to the scalar loop. */
+ * When an attempt fails, the quadruple to blame may show a way out: wider lanes, one more block to
+ * exclude, or a reduction to treat as a conditional update. */
 #include "opt/vector/plan.h"
 #include "opt/vector/widen.h"
 
@@ -11,19 +11,18 @@
 
 enum {
     MAX_ATTEMPTS = 10,
-    MAX_LOOP_SIZE = 160,
     MAX_DEPTH = 4,
     UNBOUNDED = 256
 };
 
-static bool can_widen(Plan *plan, Value *value, const Quad *reader);
+static bool can_widen(VectorPlan *plan, Value *value, const Quad *reader);
 
 /* ---- Lanes of one byte ----
  * An integer in such a lane is right modulo 256. That will do for `chr`, but not for a test. */
 
 /* The greatest that the value can be if it surely is from 0 to 255, else UNBOUNDED or more. With a
  * `sum`, that phi counts as 0. */
-static int64_t greatest(const Plan *plan, Value *value, const Quad *sum, int depth)
+static int64_t greatest(const VectorPlan *plan, Value *value, const Quad *sum, int depth)
 {
     value = resolved(plan, value);
     if (type_size(value->type) == 1)
@@ -49,7 +48,7 @@ static int64_t greatest(const Plan *plan, Value *value, const Quad *sum, int dep
     return most;
 }
 
-static bool can_test(Plan *plan, Value *value, const Quad *reader)
+static bool can_test(VectorPlan *plan, Value *value, const Quad *reader)
 {
     if (has_byte_lanes(plan) && greatest(plan, value, NULL, 0) >= UNBOUNDED)
         return refuse(plan, reader, "a value does not fit in a byte");
@@ -59,20 +58,20 @@ static bool can_test(Plan *plan, Value *value, const Quad *reader)
 /* ---- Masks ---- */
 
 /* Returns whether this is the first time that the thing is met. */
-static bool is_new(Plan *plan, const void *thing)
+static bool is_new(VectorPlan *plan, const void *thing)
 {
-    bool is_known = map_get(&plan->verdicts, pointer_key(thing));
-    map_put(plan_arena(plan), &plan->verdicts, pointer_key(thing), plan);
+    bool is_known = map_get(&plan->examined, pointer_key(thing));
+    map_put(plan_arena(plan), &plan->examined, pointer_key(thing), plan);
     return !is_known;
 }
 
-static bool can_mask_edge(Plan *plan, const Edge *edge);
+static bool can_mask_edge(VectorPlan *plan, const Edge *edge);
 
 /* The block is noted only at the end. So a mask that depends on itself is followed round to a phi
  * of the header, where the cycle shows. */
-static bool can_mask_block(Plan *plan, const Block *block)
+static bool can_mask_block(VectorPlan *plan, const Block *block)
 {
-    if (runs_every_iteration(plan->loop, block) || map_get(&plan->verdicts, pointer_key(block)))
+    if (runs_every_iteration(plan->loop, block) || map_get(&plan->examined, pointer_key(block)))
         return true;
     for (int i = 0; i < block->preds.count; i++)
         if (in_region(plan, predecessor(block, i)) && !can_mask_edge(plan, block->preds.items[i]))
@@ -81,7 +80,7 @@ static bool can_mask_block(Plan *plan, const Block *block)
     return true;
 }
 
-static bool can_mask_edge(Plan *plan, const Edge *edge)
+static bool can_mask_edge(VectorPlan *plan, const Edge *edge)
 {
     Quad *branch = edge->from->last;
     if (!can_mask_block(plan, edge->from))
@@ -94,7 +93,7 @@ static bool can_mask_edge(Plan *plan, const Edge *edge)
 }
 
 /* What picks one of the alternatives of a select or a phi. */
-static bool can_choose(Plan *plan, const Quad *choice)
+static bool can_choose(VectorPlan *plan, const Quad *choice)
 {
     if (choice->op == OP_SELECT)
         return can_widen(plan, arg(choice, 2), choice);
@@ -107,46 +106,49 @@ static bool can_choose(Plan *plan, const Quad *choice)
 
 /* ---- Values ---- */
 
-static bool can_store(Plan *plan, const Quad *store)
+static bool can_store(VectorPlan *plan, const Quad *store)
 {
     return can_mask_block(plan, store->block) && can_widen(plan, arg(store, 1), store);
 }
 
 /* A load sees what the iteration has stored before it. */
-static bool can_load(Plan *plan, const Quad *load)
+static bool can_load(VectorPlan *plan, const Quad *load)
 {
-    Cell *cell = cell_of(plan, load);
-    if (!cell)
+    MemoryReference *reference = reference_of(plan, load);
+    if (!reference)
         return refuse(plan, load, "an index does not move by a fixed step, or its array changes");
-    if (cell->walk == WALK_STRIDED && type_size(cell->type) == 1)
+    if (reference->stride == STRIDE_OTHER && type_size(reference->type) == 1)
         return refuse(plan, load, "it reads chars or booleans that are not neighbours");
-    cell->is_read = true;
-    for (Quad **access = cell->accesses.items; *access != load; access++)
+    reference->is_read = true;
+    for (Quad **access = reference->accesses.items; *access != load; access++)
         if ((*access)->op == OP_STORE && !can_store(plan, *access))
             return false;
-    return cell->exists || can_mask_block(plan, load->block);
+    return reference->is_safe_in_all_lanes || can_mask_block(plan, load->block);
 }
 
-/* While its next value is being followed, a phi maps to itself. To meet it again is a cycle. */
-static bool can_read_carried(Plan *plan, const Carried *carried)
+/* A first-order recurrence is its next value, one lane later, so that value must not depend on it.
+ * While the value is being followed the phi maps to itself, and to meet it again is a cycle. */
+static bool can_read_recurrence(VectorPlan *plan, const Recurrence *recurrence)
 {
-    Quad *phi = carried->phi;
-    if (carried->kind == CARRY_SELDOM)
+    Quad *phi = recurrence->phi;
+    if (recurrence->kind == CONDITIONAL_UPDATE)
         return true;
-    if (carried->kind != CARRY_PREVIOUS || map_get(&plan->verdicts, pointer_key(phi)) == phi)
+    if (recurrence->kind != FIRST_ORDER_RECURRENCE ||
+        map_get(&plan->examined, pointer_key(phi)) == phi)
         return refuse(plan, phi, "each iteration needs a result of the one before");
     /* The scalar loop hands its value to a lane and takes one back, whatever it has grown to. */
     if (has_byte_lanes(plan) && type_size(phi->type) > 1)
         return refuse(plan, phi, "a value does not fit in a byte");
-    map_put(plan_arena(plan), &plan->verdicts, pointer_key(phi), phi);
+    map_put(plan_arena(plan), &plan->examined, pointer_key(phi), phi);
     if (!can_widen(plan, next_value(plan->loop, phi), phi))
         return false;
-    map_put(plan_arena(plan), &plan->verdicts, pointer_key(phi), plan);
+    map_put(plan_arena(plan), &plan->examined, pointer_key(phi), plan);
     return true;
 }
 
-/* A product is seldom small, so its lanes would always escape. */
-static bool can_divide(Plan *plan, Quad *division)
+/* Vectors divide only small numbers. A product under a large modulus is seldom small, so its lanes
+ * would always exit early. */
+static bool can_divide(VectorPlan *plan, Quad *division)
 {
     const Quad *dividend = resolved(plan, arg(division, 0))->def;
     bool is_modular =
@@ -154,11 +156,11 @@ static bool can_divide(Plan *plan, Quad *division)
     if (has_byte_lanes(plan) || (is_modular && dividend && dividend->op == OP_MUL))
         return refuse(plan, division, "vectors cannot divide large integers");
     VEC_PUSH(plan_arena(plan), &plan->divisions, division);
-    plan->can_escape = true;
+    plan->can_exit_early = true;
     return can_mask_block(plan, division->block) && can_widen(plan, arg(division, 0), division);
 }
 
-static bool can_compute(Plan *plan, Quad *quad)
+static bool can_compute(VectorPlan *plan, Quad *quad)
 {
     if (is_small_division(quad))
         return can_divide(plan, quad);
@@ -180,18 +182,19 @@ static bool can_compute(Plan *plan, Quad *quad)
     return true;
 }
 
-static bool can_widen(Plan *plan, Value *value, const Quad *reader)
+static bool can_widen(VectorPlan *plan, Value *value, const Quad *reader)
 {
     value = resolved(plan, value);
     if (value->type == TYPE_POINTER || (has_byte_lanes(plan) && value->type == TYPE_REAL))
         return refuse(plan, reader, "it works on pointers");
-    if (is_steady(plan, value) || map_get(&plan->verdicts, pointer_key(value)))
+    if (is_uniform(plan, value) || map_get(&plan->examined, pointer_key(value)))
         return true;
-    const Carried *carried = carried_as(plan, value);
+    const Recurrence *recurrence = recurrence_of(plan, value);
     if (form_of(plan, value)) {
         if (has_byte_lanes(plan))
             return refuse(plan, reader, "a counter does not fit in a byte");
-    } else if (!(carried ? can_read_carried(plan, carried) : can_compute(plan, value->def))) {
+    } else if (!(recurrence ? can_read_recurrence(plan, recurrence)
+                            : can_compute(plan, value->def))) {
         return false;
     }
     is_new(plan, value);
@@ -199,31 +202,31 @@ static bool can_widen(Plan *plan, Value *value, const Quad *reader)
     return true;
 }
 
-/* ---- Carried values ---- */
+/* ---- Recurrences ---- */
 
-/* Follows a sum, or a value that seldom changes, from its next value back to the phi. */
-static bool can_trace(Plan *plan, Value *value, const Carried *carried, Map *seen)
+/* Follows a sum or a conditional update from its next value back to the phi. */
+static bool can_trace(VectorPlan *plan, Value *value, const Recurrence *recurrence, Map *seen)
 {
     Quad *def = value->def;
-    if (value == carried->phi->result || map_get(seen, pointer_key(value)))
+    if (value == recurrence->phi->result || map_get(seen, pointer_key(value)))
         return true;
     map_put(plan_arena(plan), seen, pointer_key(value), value);
     ValueVec alternatives = alternatives_of(plan, value);
-    if (alternatives.count == 0 && carried->kind == CARRY_SELDOM)
+    if (alternatives.count == 0 && recurrence->kind == CONDITIONAL_UPDATE)
         return true;
     VEC_PUSH(plan_arena(plan), &plan->widened, def);
     if (alternatives.count == 0) {
-        int side = sum_side(plan, def, carried->phi);
+        int side = sum_side(plan, def, recurrence->phi);
         return can_widen(plan, arg(def, 1 - side), def) &&
-               can_trace(plan, resolved(plan, arg(def, side)), carried, seen);
+               can_trace(plan, resolved(plan, arg(def, side)), recurrence, seen);
     }
     for (int i = 0; i < alternatives.count; i++)
-        if (!can_trace(plan, alternatives.items[i], carried, seen))
+        if (!can_trace(plan, alternatives.items[i], recurrence, seen))
             return false;
     return can_choose(plan, def);
 }
 
-static bool may_be_negative_zero(const Plan *plan, Value *value, int depth)
+static bool may_be_negative_zero(const VectorPlan *plan, Value *value, int depth)
 {
     const Quad *def = resolved(plan, value)->def;
     if (!def || depth == MAX_DEPTH)
@@ -237,59 +240,59 @@ static bool may_be_negative_zero(const Plan *plan, Value *value, int depth)
            !(def->op == OP_MUL && arg(def, 0) == arg(def, 1));
 }
 
-static bool can_keep_extreme(Plan *plan, Value *value, const Quad *phi)
+static bool can_keep_min_max(VectorPlan *plan, Value *value, const Quad *phi)
 {
     if (has_byte_lanes(plan))
         return refuse(plan, phi, "a value does not fit in a byte");
-    for (Contest contest; is_contest(plan, value, phi, &contest); value = contest.kept) {
+    for (MinMaxStep step; is_min_max_step(plan, value, phi, &step); value = step.kept) {
         VEC_PUSH(plan_arena(plan), &plan->widened, value->def);
-        if (phi->type == TYPE_REAL && may_be_negative_zero(plan, contest.candidate, 0))
-            plan->can_escape = plan->fears_zero = true;
-        if (!can_widen(plan, contest.candidate, phi))
+        if (phi->type == TYPE_REAL && may_be_negative_zero(plan, step.candidate, 0))
+            plan->can_exit_early = plan->has_zero_hazard = true;
+        if (!can_widen(plan, step.candidate, phi))
             return false;
     }
     return true;
 }
 
-static bool can_hand_on(Plan *plan, const Carried *carried)
+static bool can_compute_next(VectorPlan *plan, const Recurrence *recurrence)
 {
-    const Quad *phi = carried->phi;
+    const Quad *phi = recurrence->phi;
     Value *next = resolved(plan, next_value(plan->loop, phi));
-    switch (carried->kind) {
-    case CARRY_SUM:
-        /* Lanes of a byte can only be counted. */
+    switch (recurrence->kind) {
+    case SUM_REDUCTION:
+        /* Bytes cannot hold a sum, but lanes that add 0 or 1 can be counted. */
         if (has_byte_lanes(plan) && greatest(plan, next, phi, 0) > 1)
             return refuse(plan, phi, "a value does not fit in a byte");
-        return can_trace(plan, next, carried, &(Map){0});
-    case CARRY_EXTREME:
-        return can_keep_extreme(plan, next, phi);
-    case CARRY_PREVIOUS:
+        return can_trace(plan, next, recurrence, &(Map){0});
+    case MIN_MAX_REDUCTION:
+        return can_keep_min_max(plan, next, phi);
+    case FIRST_ORDER_RECURRENCE:
         return can_widen(plan, phi->result, phi);
     default:
         return true;
     }
 }
 
-/* ---- Escapes ---- */
+/* ---- Early exits ---- */
 
-static bool can_see_change(Plan *plan, const Carried *carried)
+static bool can_see_update(VectorPlan *plan, const Recurrence *recurrence)
 {
-    const Quad *phi = carried->phi;
+    const Quad *phi = recurrence->phi;
     Value *next = resolved(plan, next_value(plan->loop, phi));
-    if (carried->kind != CARRY_SELDOM || next == phi->result)
+    if (recurrence->kind != CONDITIONAL_UPDATE || next == phi->result)
         return true;
-    Cell *element = carried->reload ? cell_of(plan, carried->reload) : NULL;
+    MemoryReference *element = recurrence->reload ? reference_of(plan, recurrence->reload) : NULL;
     if (element)
-        element->is_read = element->exists = true;
-    if (carried->reload)
+        element->is_read = element->is_safe_in_all_lanes = true;
+    if (recurrence->reload)
         return element || refuse(plan, phi, "it reaches too many different elements");
-    plan->can_escape = plan->has_rare_path = true;
+    plan->can_exit_early = plan->has_rare_path = true;
     return phi->type == TYPE_BOOLEAN ? can_widen(plan, next, phi)
-                                     : can_trace(plan, next, carried, &(Map){0});
+                                     : can_trace(plan, next, recurrence, &(Map){0});
 }
 
 /* In lanes of a byte, `chr(ord(c) - 32)` is checked on c. */
-static bool can_check_char(Plan *plan, const Quad *check)
+static bool can_check_char(VectorPlan *plan, const Quad *check)
 {
     Offset code = offset_of(resolved(plan, arg(check, 0)));
     if (has_byte_lanes(plan) && (code.amount <= -UNBOUNDED || code.amount >= UNBOUNDED))
@@ -297,21 +300,21 @@ static bool can_check_char(Plan *plan, const Quad *check)
     return can_mask_block(plan, check->block) && can_test(plan, code.base, check);
 }
 
-static bool can_test_escapes(Plan *plan)
+static bool can_test_early_exits(VectorPlan *plan)
 {
-    plan->has_rare_path = plan->escapes.count > 0;
-    plan->can_escape = plan->has_rare_path || plan->char_checks.count > 0;
-    for (int i = 0; i < plan->escapes.count; i++)
-        if (!can_mask_edge(plan, plan->escapes.items[i]))
+    plan->has_rare_path = plan->early_exits.count > 0;
+    plan->can_exit_early = plan->has_rare_path || plan->char_checks.count > 0;
+    for (int i = 0; i < plan->early_exits.count; i++)
+        if (!can_mask_edge(plan, plan->early_exits.items[i]))
             return false;
     for (int i = 0; i < plan->char_checks.count; i++)
         if (!can_check_char(plan, plan->char_checks.items[i]))
             return false;
-    for (int i = 0; i < plan->carried.count; i++)
-        if (!can_see_change(plan, &plan->carried.items[i]))
+    for (int i = 0; i < plan->recurrences.count; i++)
+        if (!can_see_update(plan, &plan->recurrences.items[i]))
             return false;
-    for (int i = 0; i < plan->cells.count; i++)
-        if (plan->cells.items[i]->is_read && plan->cells.items[i]->walk != WALK_STILL)
+    for (int i = 0; i < plan->references.count; i++)
+        if (plan->references.items[i]->is_read && plan->references.items[i]->stride != STRIDE_ZERO)
             return true;
     return !plan->has_rare_path || refuse(plan, plan->loop->header->last,
                                           "an `if` that cannot be vectorised tests no array");
@@ -319,53 +322,54 @@ static bool can_test_escapes(Plan *plan)
 
 /* ---- The whole ---- */
 
-static bool can_have_effects(Plan *plan)
+static bool can_have_effects(VectorPlan *plan)
 {
-    for (int i = 0; i < plan->cells.count; i++) {
-        QuadVec accesses = plan->cells.items[i]->accesses;
+    for (int i = 0; i < plan->references.count; i++) {
+        QuadVec accesses = plan->references.items[i]->accesses;
         for (int j = 0; j < accesses.count; j++)
             if (accesses.items[j]->op == OP_STORE && !can_store(plan, accesses.items[j]))
                 return false;
     }
-    for (int i = 0; i < plan->carried.count; i++)
-        if (!can_hand_on(plan, &plan->carried.items[i]))
+    for (int i = 0; i < plan->recurrences.count; i++)
+        if (!can_compute_next(plan, &plan->recurrences.items[i]))
             return false;
     return true;
 }
 
 /* Lanes of a byte are for loops over bytes alone, all in one direction. */
-static bool lanes_suit_cells(Plan *plan)
+static bool lanes_suit_references(VectorPlan *plan)
 {
     bool has_bytes = false;
-    for (int i = 0; has_byte_lanes(plan) && i < plan->cells.count; i++) {
-        const Cell *cell = plan->cells.items[i];
-        if (!cell->is_read && !cell->is_stored)
+    for (int i = 0; has_byte_lanes(plan) && i < plan->references.count; i++) {
+        const MemoryReference *reference = plan->references.items[i];
+        if (!reference->is_read && !reference->is_stored)
             continue;
         has_bytes = true;
-        if (type_size(cell->type) > 1 || cell->walk == (plan->is_downward ? WALK_UP : WALK_DOWN))
+        if (type_size(reference->type) > 1 ||
+            reference->stride == (plan->is_downward ? STRIDE_UP : STRIDE_DOWN))
             return false;
     }
     return has_bytes || !has_byte_lanes(plan);
 }
 
-static bool has_limit(Plan *plan)
+static bool has_counted_exit(VectorPlan *plan)
 {
-    for (int i = 0; i < plan->limits.count; i++)
-        if (!plan->limits.items[i].is_tested_once && plan_counter(plan))
+    for (int i = 0; i < plan->range_tests.count; i++)
+        if (!plan->range_tests.items[i].is_tested_once && plan_counter(plan))
             return true;
     return refuse(plan, plan->loop->header->last,
                   "it has no counter that moves by a constant step towards a fixed limit");
 }
 
-static bool try_attempt(Plan *plan, LoopWork *work, Attempt attempt)
+static bool try_attempt(VectorPlan *plan, LoopWork *work, Attempt attempt)
 {
-    *plan = (Plan){.work = work, .loop = work->loop, .attempt = attempt};
-    bool is_legal = find_region(plan) && classify_carried(plan) && find_cells(plan) &&
-                    take_checks(plan) && has_limit(plan) && can_test_escapes(plan) &&
-                    can_have_effects(plan) && lanes_suit_cells(plan) && cells_are_safe(plan) &&
-                    test_dependences(plan);
+    *plan = (VectorPlan){.work = work, .loop = work->loop, .attempt = attempt};
+    bool is_legal = find_region(plan) && classify_recurrences(plan) && find_references(plan) &&
+                    take_checks(plan) && has_counted_exit(plan) && can_test_early_exits(plan) &&
+                    can_have_effects(plan) && lanes_suit_references(plan) &&
+                    references_are_safe(plan) && test_dependences(plan);
     if (is_legal)
-        set_pace(plan);
+        choose_skeleton(plan);
     return is_legal && plan_pays(plan);
 }
 
@@ -383,19 +387,20 @@ static SmallSet conditional_effects(const Loop *loop)
 }
 
 /* Changes the attempt so that it avoids the failed plan's culprit. Returns false if it cannot. */
-static bool avoid_culprit(const Plan *plan, Attempt *attempt)
+static bool avoid_culprit(const VectorPlan *plan, Attempt *attempt)
 {
     const Quad *culprit = plan->culprit;
-    const Carried *carried = culprit->result ? carried_as(plan, culprit->result) : NULL;
-    SmallSet before = attempt->aside;
-    if (carried && (carried->kind == CARRY_SUM || carried->kind == CARRY_EXTREME)) {
-        attempt->demoted |= UINT64_C(1) << (carried - plan->carried.items);
+    const Recurrence *recurrence = culprit->result ? recurrence_of(plan, culprit->result) : NULL;
+    SmallSet before = attempt->excluded;
+    if (recurrence &&
+        (recurrence->kind == SUM_REDUCTION || recurrence->kind == MIN_MAX_REDUCTION)) {
+        attempt->demoted |= UINT64_C(1) << (recurrence - plan->recurrences.items);
         return true;
     }
-    attempt->aside |= conditional_effects(plan->loop);
+    attempt->excluded |= conditional_effects(plan->loop);
     if (!runs_every_iteration(plan->loop, culprit->block))
-        attempt->aside |= block_bit(plan->loop, culprit->block);
-    return attempt->aside != before;
+        attempt->excluded |= block_bit(plan->loop, culprit->block);
+    return attempt->excluded != before;
 }
 
 static bool loop_touches_bytes(const Loop *loop)
@@ -416,15 +421,16 @@ static SmallSet inner_loops(const Loop *loop)
     return blocks;
 }
 
-bool make_plan(Plan *plan, LoopWork *work)
+bool make_plan(VectorPlan *plan, LoopWork *work)
 {
     const Loop *loop = work->loop;
-    if (loop->block_count > MAX_BLOCKS || loop_size(loop) > MAX_LOOP_SIZE)
+    if (loop->block_count > MAX_BLOCKS ||
+        loop_size(loop) > threshold(work->context, PARAM_VECTOR_MAX_SIZE))
         return refuse(plan, loop->header->last, "it is too long");
     if (loop->has_irregular_cycle)
         return refuse(plan, loop->header->last, "`goto` makes another cycle inside it");
-    Attempt attempt = {.aside = inner_loops(loop)};
-    Plan first = {0};
+    Attempt attempt = {.excluded = inner_loops(loop)};
+    VectorPlan first = {0};
     for (int i = 0; i < MAX_ATTEMPTS; i++) {
         attempt.lanes = TYPE_BYTE32;
         if (loop_touches_bytes(loop) && try_attempt(plan, work, attempt))
@@ -440,9 +446,9 @@ bool make_plan(Plan *plan, LoopWork *work)
     return refuse(plan, first.culprit, first.reason);
 }
 
-const Plan *plan_long_vectors(const Plan *plan)
+const VectorPlan *plan_long_vectors(const VectorPlan *plan)
 {
-    Plan *longer = NEW(plan_arena(plan), Plan);
+    VectorPlan *longer = NEW(plan_arena(plan), VectorPlan);
     Attempt attempt = plan->attempt;
     attempt.lanes = has_byte_lanes(plan) ? TYPE_BYTE64 : TYPE_INTEGER8;
     return try_attempt(longer, plan->work, attempt) ? longer : NULL;

@@ -52,7 +52,7 @@ static Value *supply(Widener *widener, Value *value)
     case SOURCE_SUM:
         return vector_phi(bundle, value->def);
     case SOURCE_SHARED:
-        return spread(widener, builder, cloned_value(nest->lanes, value));
+        return broadcast(widener, builder, cloned_value(nest->lanes, value));
     case SOURCE_NEIGHBOURS:
         return load_lanes(widener, value->def->type,
                           cloned_value(bundle->lanes, arg(value->def, 0)));

@@ -1,16 +1,25 @@
-/* The plan for vectorising one loop, which is innermost but for loops that are set aside. Making it
- * changes nothing.
+/* The plan for vectorising one loop. Making it changes nothing. Start reading the vectoriser here.
  *
- * A vector loop runs a *group* of iterations at a time, each in a lane. It runs only the *region*:
- * the loop's blocks without those that are *set aside* because they cannot be vectorised. Branches
- * within the region become masks. If any lane would *escape*, by leaving the region or the loop,
- * the group has no effect and the scalar loop takes over. So a group first loads and tests, and
- * then stores.
+ * A vector loop runs a *group* of iterations at a time, each in a *lane* of its vectors. Its body
+ * is the loop's *region*: the blocks that have a vector form. Branches within the region become
+ * masks, as in if-conversion. The other blocks, such as a rare arm that prints, are excluded.
+ *
+ * A lane *exits early* if its iteration would leave the loop, enter an excluded block or fail a
+ * check. The whole group is then left to the scalar loop. For that to be possible a group first
+ * loads and tests, and only then stores.
  *
  * The scalar loop stays, and does all else: it reports every error, and it runs the last iteration,
  * so the code after the loop reads what it always did.
  *
- * legality.c fills the plan in, with the files named below, and cost.c judges it. */
+ * A plan is legal if each of these files can answer its question:
+ *
+ *     control_flow.c   which exits and checks can be tested once for a whole group?
+ *     reductions.c     how can lanes compute what one iteration hands to the next?
+ *     references.c     does it matter that a group's loads come before its stores?
+ *     speculate.c      do the elements exist that only the vector loop would touch?
+ *     legality.c       does every value that a group needs have a vector form?
+ *
+ * cost.c then says whether it pays, and skeleton.h carries it out. */
 #ifndef OPT_VECTOR_PLAN_H
 #define OPT_VECTOR_PLAN_H
 
@@ -18,274 +27,275 @@
 
 enum {
     MAX_BLOCKS = 64,
-    MAX_CARRIED = 16,
-    MAX_CELLS = 16,
-    ALIGNED_LOOP = 128,
+    MAX_RECURRENCES = 16,
+    MAX_REFERENCES = 16,
     MAX_STEP = 1 << 20 /* so that small multiples of a step cannot overflow */
 };
 
-/* A set of the loop's blocks, by their index in `blocks`; or of its carried values. */
+/* A set of the loop's blocks, by their index in `blocks`; or of its recurrences. */
 typedef uint64_t SmallSet;
 
-/* A counted exit or a bounds check. A group runs only if `counter relation bound` holds
- * in all of its iterations. */
+/* A run-time test that stands for a counted exit, a bounds check or a speculated index. A group
+ * runs only if `counter relation bound` holds in all of its iterations. */
 typedef struct {
     Value *counter;
     Relation relation;
     Linear bound;
     /* If the counter moves away from the bound, or not at all, the first iteration decides. */
     bool is_tested_once;
-    bool is_length; /* the bound is too small to wrap around */
-} Limit;
+    bool is_length; /* the bound is an array's length, so arithmetic on it cannot wrap around */
+} RangeTest;
 
-/* What a phi of the header hands from one iteration to the next. */
+/* A phi of the header is a recurrence: a value that each iteration hands to the next. */
 typedef enum {
-    CARRY_COUNTER,  /* an induction variable */
-    CARRY_SUM,      /* each lane keeps a part of it */
-    CARRY_EXTREME,  /* a least or greatest number; each lane keeps its own */
-    CARRY_PREVIOUS, /* something that the previous iteration computed afresh */
-    CARRY_SELDOM,   /* most iterations leave it as it is, and the others escape */
-} CarryKind;
+    INDUCTION_VARIABLE,     /* i := i + 1 */
+    SUM_REDUCTION,          /* s := s + a[i]. Each lane keeps a partial sum */
+    MIN_MAX_REDUCTION,      /* if a[i] < m then m := a[i]. Each lane keeps its own */
+    FIRST_ORDER_RECURRENCE, /* old := a[i]. Each lane takes its neighbour's value */
+    CONDITIONAL_UPDATE,     /* if ... then k := i. A lane that changes it exits early */
+} RecurrenceKind;
 
 typedef struct {
     Quad *phi;
-    CarryKind kind;
-    /* Of a CARRY_SELDOM that changes only by loading one element again, as load-elim leaves it
-     * after a store that might reach the element. No lane need escape for that. */
+    RecurrenceKind kind;
+    /* Set for a CONDITIONAL_UPDATE that only loads one element again, as load-elim leaves it after
+     * a store that might reach the element. An overlap test then rules out any change. */
     const Quad *reload;
-} Carried;
+} Recurrence;
 
 /* How an address moves from lane to lane. */
 typedef enum {
-    WALK_STILL,
-    WALK_UP, /* to the next element */
-    WALK_DOWN,
-    WALK_STRIDED,
-} Walk;
+    STRIDE_ZERO,
+    STRIDE_UP, /* to the next element */
+    STRIDE_DOWN,
+    STRIDE_OTHER,
+} Stride;
 
-/* The accesses that reach one and the same element in each iteration. */
+/* The loads and stores that reach one and the same element in each iteration, such as all a[i]. */
 typedef struct {
     Value *address;
     Type type;
-    Walk walk;
+    Stride stride;
     QuadVec accesses; /* in the order of the blocks */
     bool is_read, is_stored;
     bool is_always_stored;
-    bool exists; /* in every lane, whatever the masks */
-} Cell;
+    bool is_safe_in_all_lanes; /* so it needs no masked load or store */
+} MemoryReference;
 
-static inline bool moves_by_one(const Cell *cell)
+static inline bool has_unit_stride(const MemoryReference *reference)
 {
-    return cell->walk == WALK_UP || cell->walk == WALK_DOWN;
+    return reference->stride == STRIDE_UP || reference->stride == STRIDE_DOWN;
 }
 
-/* Two cells that may lie too close. They do if the bytes from `other` up to `stored`, times
- * `sign`, are from `least` to `least + 2^bits - 1`. */
+/* A run-time test of dependence, for two references at an unknown distance. They lie too close if
+ * the bytes from `other` up to `stored`, times `sign`, are from `least` to `least + 2^bits - 1`. */
 typedef struct {
-    const Cell *stored, *other;
+    const MemoryReference *stored, *other;
     int sign, least, bits;
     bool changes; /* from group to group, so each group tests it */
-} Overlap;
+} OverlapTest;
 
-/* How the vector loop is joined to the scalar one: see transform.h. */
+/* How the vector loop is joined to the scalar one: see skeleton.h. */
 typedef enum {
-    JOIN_AHEAD,
-    JOIN_AS_SEARCH,
-    JOIN_IN_TURNS,
-} Joining;
+    SKELETON_COUNTED,
+    SKELETON_SEARCH,
+    SKELETON_ALTERNATING,
+} Skeleton;
 
 /* The choices that one attempt at a plan starts from. */
 typedef struct {
-    Type lanes;       /* a vector of bytes, or one of integers for lanes of 8 bytes */
-    SmallSet aside;   /* of blocks */
-    SmallSet demoted; /* carried values that look like sums or extremes, but have other readers */
+    Type lanes;        /* a vector of bytes, or one of integers for lanes of 8 bytes */
+    SmallSet excluded; /* of blocks */
+    SmallSet
+        demoted; /* recurrences that look like reductions, but whose partial results are read */
 } Attempt;
 
-typedef struct Plan {
+typedef struct VectorPlan {
     LoopWork *work;
     const Loop *loop;
     Attempt attempt;
     SmallSet region;
-    EdgeVec escapes;
-    QuadVec char_checks; /* a lane that would fail one escapes */
+    EdgeVec early_exits;
+    QuadVec char_checks; /* a lane that would fail one exits early */
     QuadVec divisions;   /* and so does one with a dividend that is not small: see widen.h */
-    /* And so does one whose real extreme would become zero. Otherwise two lanes might end with 0.0
-     * and -0.0, and nothing would tell which came first. */
-    bool fears_zero;
-    bool has_early_exit; /* some escape leaves the loop */
-    VEC(Limit) limits;
+    /* And so does one whose real minimum or maximum would become zero. Otherwise two lanes might
+     * end with 0.0 and -0.0, and nothing would tell which came first. */
+    bool has_zero_hazard;
+    bool is_search; /* some early exit leaves the scalar loop too */
+    VEC(RangeTest) range_tests;
     EdgeVec counted_stays; /* where the counted exits go on within the loop */
-    ValueVec not_nil;      /* pointers that are tested before the loop */
-    VEC(Carried) carried;
-    VEC(Cell *) cells;
-    VEC(Overlap) overlaps;
+    ValueVec not_nil;      /* speculated arrays, which the guard tests */
+    VEC(Recurrence) recurrences;
+    VEC(MemoryReference *) references;
+    VEC(OverlapTest) overlaps;
     bool is_downward; /* lane 0 is the group's last iteration */
 
-    Map verdicts;    /* the values that are known to have a vector form */
+    Map examined;    /* the values and masks that are known to have a vector form */
     QuadVec widened; /* the quadruples behind them */
-    bool can_escape;
-    bool has_rare_path; /* a lane can escape by an `if` or an exit of the program's own */
+    bool can_exit_early;
+    bool has_rare_path; /* a lane can exit early by an `if` or a loop test of the program's own */
 
-    /* Chosen by pace.c. */
+    /* Chosen by cost.c. */
     int parts; /* vectors in a group */
-    Joining joining;
-    int entry_iterations; /* a shorter run is left to the loop as it was */
-    int least_iterations; /* with fewer ahead, the vector loop does not start */
-    const Cell *aligned;  /* JOIN_AHEAD: in runs of ALIGNED_LOOP iterations or more; or NULL */
-    int head_start;       /* JOIN_AS_SEARCH: the scalar iterations that come first */
-    int head_round;       /* and how many of them are written out */
-    int start_price; /* JOIN_IN_TURNS: the iterations that pay for one start of the vector loop */
+    Skeleton skeleton;
+    int min_trips;        /* a shorter run is left to the loop as it was */
+    int min_vector_trips; /* with fewer ahead, the vector loop does not start */
+    const MemoryReference
+        *aligned;        /* SKELETON_COUNTED: what a prologue aligns in long runs; or NULL */
+    int prologue_length; /* SKELETON_SEARCH: the scalar iterations that come first */
+    int prologue_unroll; /* and how many of them are written out */
+    int restart_cost;    /* SKELETON_ALTERNATING: the iterations that pay for one start */
 
     /* The same plan with long vectors, whose loop stands before this one's; or NULL. */
-    const struct Plan *longer;
+    const struct VectorPlan *longer;
 
     /* Why the attempt failed. */
     const Quad *culprit;
     const char *reason;
-} Plan;
+} VectorPlan;
 
 /* Notes the reason, and returns false. */
-static inline bool refuse(Plan *plan, const Quad *culprit, const char *reason)
+static inline bool refuse(VectorPlan *plan, const Quad *culprit, const char *reason)
 {
     plan->culprit = culprit;
     plan->reason = reason;
     return false;
 }
 
-static inline Arena *plan_arena(const Plan *plan)
+static inline Arena *plan_arena(const VectorPlan *plan)
 {
     return plan->work->context->arena;
 }
 
-static inline Value *plan_number(const Plan *plan, int64_t integer)
+static inline int plan_threshold(const VectorPlan *plan, ParamId param)
+{
+    return threshold(plan->work->context, param);
+}
+
+static inline Value *plan_number(const VectorPlan *plan, int64_t integer)
 {
     return constant_integer(plan->work->context->program, integer);
 }
 
-static inline const Affine *form_of(const Plan *plan, Value *value)
+static inline const Affine *form_of(const VectorPlan *plan, Value *value)
 {
     return affine_of(&plan->work->inductions, value);
 }
 
-static inline bool has_byte_lanes(const Plan *plan)
+static inline bool has_byte_lanes(const VectorPlan *plan)
 {
     return is_byte_vector(plan->attempt.lanes);
 }
 
-static inline int vector_size(const Plan *plan)
+static inline int vector_size(const VectorPlan *plan)
 {
     return type_size(plan->attempt.lanes);
 }
 
-static inline bool has_long_vectors(const Plan *plan)
+static inline bool has_long_vectors(const VectorPlan *plan)
 {
     return vector_size(plan) == LONG_VECTOR;
 }
 
-static inline int group_size(const Plan *plan)
+static inline int group_size(const VectorPlan *plan)
 {
     return plan->parts * lane_count(plan->attempt.lanes);
 }
 
-/* ---- region.c ---- */
+/* ---- control_flow.c ---- */
 
 SmallSet block_bit(const Loop *loop, const Block *block);
 
-static inline bool in_region(const Plan *plan, const Block *block)
+static inline bool in_region(const VectorPlan *plan, const Block *block)
 {
     return plan->region & block_bit(plan->loop, block);
 }
 
-/* Finds the region, and its counted exits and escapes. */
-bool find_region(Plan *plan);
+/* Finds the region, its counted exits and its early exits. */
+bool find_region(VectorPlan *plan);
 
-/* Turns the region's open checks into limits and escapes. */
-bool take_checks(Plan *plan);
+/* Turns the region's open checks into range tests and early exits. */
+bool take_checks(VectorPlan *plan);
 
-/* Adds the limits that keep an index from 0 to below `length`, if its step allows. */
-bool limit_index(Plan *plan, Value *index, Value *length);
+/* Adds the range tests that keep an index from 0 to below `length`, if its step allows. */
+bool require_in_range(VectorPlan *plan, Value *index, Value *length);
 
 /* Whether some lanes at the edge's source may go another way. Those that leave by an exit that
  * every iteration tests do not count, since their whole group is given up. */
-bool needs_mask(const Plan *plan, const Edge *edge);
+bool needs_mask(const VectorPlan *plan, const Edge *edge);
 
 /* Looks through copies, and through phis that get one value from the whole region. */
-Value *resolved(const Plan *plan, Value *value);
+Value *resolved(const VectorPlan *plan, Value *value);
 
 /* Whether each way from the header to the latch, over the blocks of `over`, meets one of `marked`.
  */
-bool always_meets(const Plan *plan, SmallSet marked, SmallSet over);
+bool always_meets(const VectorPlan *plan, SmallSet marked, SmallSet over);
 
-/* ---- carried.c ---- */
+/* ---- reductions.c ---- */
 
-bool classify_carried(Plan *plan);
+bool classify_recurrences(VectorPlan *plan);
 
 /* NULL unless the value is a phi of the header. */
-const Carried *carried_as(const Plan *plan, const Value *value);
+const Recurrence *recurrence_of(const VectorPlan *plan, const Value *value);
 
 /* An integer counter with a small constant step, or NULL. */
-const Carried *plan_counter(const Plan *plan);
+const Recurrence *plan_counter(const VectorPlan *plan);
 
 /* Which operand of an addition or a subtraction holds the sum so far. */
-int sum_side(const Plan *plan, const Quad *quad, const Quad *phi);
+int sum_side(const VectorPlan *plan, const Quad *quad, const Quad *phi);
 
 /* The value is the same in all lanes, and is computed without a load. */
-bool is_steady(const Plan *plan, Value *value);
+bool is_uniform(const VectorPlan *plan, Value *value);
 
 /* The operands of a select, or those of a phi that come from the region. Otherwise none. */
-ValueVec alternatives_of(const Plan *plan, const Value *value);
+ValueVec alternatives_of(const VectorPlan *plan, const Value *value);
 
-/* A select or an `if` takes `candidate` if that stands in `relation` to the extreme so far, else
- * `kept`. */
+/* One step of a minimum or a maximum: a select or an `if` takes `candidate` if that stands in
+ * `relation` to `kept`, the result so far. */
 typedef struct {
     Value *candidate, *kept;
     Relation relation;
-} Contest;
+} MinMaxStep;
 
-bool is_contest(const Plan *plan, Value *value, const Quad *phi, Contest *contest);
+bool is_min_max_step(const VectorPlan *plan, Value *value, const Quad *phi, MinMaxStep *step);
 
-/* ---- cells.c ---- */
+/* ---- references.c ---- */
 
-bool find_cells(Plan *plan);
+bool find_references(VectorPlan *plan);
 
 /* NULL if the address does not move by a fixed step. */
-Cell *cell_of(const Plan *plan, const Quad *access);
+MemoryReference *reference_of(const VectorPlan *plan, const Quad *access);
 
 /* Nothing can have changed the element between the load and the end of the block. */
 bool is_fresh(const Quad *load, const Block *block);
 
-bool has_changing_overlap(const Plan *plan);
+bool has_changing_overlap(const VectorPlan *plan);
 
-/* Once it is known which cells are read. */
-bool test_dependences(Plan *plan);
+/* Needs `is_read`, which legality.c sets. */
+bool test_dependences(VectorPlan *plan);
 
-/* ---- existence.c ---- */
+/* ---- speculate.c ---- */
 
-/* Once it is known which cells are read: whether every lane stays inside their arrays. */
-bool cells_are_safe(Plan *plan);
+/* Whether every lane stays inside its arrays. Needs `is_read`, too. */
+bool references_are_safe(VectorPlan *plan);
 
 /* ---- legality.c ---- */
 
 /* Tries up to a few attempts, with short vectors. If all fail, the plan has the reason of the
  * first. */
-bool make_plan(Plan *plan, LoopWork *work);
+bool make_plan(VectorPlan *plan, LoopWork *work);
 
 /* The plan's attempt again with long vectors, or NULL if they are not legal or do not pay. */
-const Plan *plan_long_vectors(const Plan *plan);
-
-/* ---- pace.c ---- */
-
-/* The group has no effect but to step the counters, so it can also stop at the escaping lane. */
-bool only_skips(const Plan *plan);
-
-/* The loop is known to repeat fewer times than that. */
-bool is_shorter_than(const Plan *plan, int iterations);
-
-Joining joining_of(const Plan *plan);
-void set_pace(Plan *plan);
+const VectorPlan *plan_long_vectors(const VectorPlan *plan);
 
 /* ---- cost.c ---- */
 
-bool plan_pays(Plan *plan);
+/* A group only steps the counters, so it can also stop exactly at the lane that exits. */
+bool has_no_effects(const VectorPlan *plan);
+
+Skeleton skeleton_of(const VectorPlan *plan);
+void choose_skeleton(VectorPlan *plan);
+
+bool plan_pays(VectorPlan *plan);
 
 #endif

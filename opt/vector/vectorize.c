@@ -5,7 +5,7 @@
  *       i := i + 1               =>     end;
  *     end                               (the loop as it was)
  *
- * For an innermost loop, plan.h says whether that is legal and pays, and transform.h does it.
+ * For an innermost loop, plan.h says whether that is legal and pays, and skeleton.h does it.
  * outer.h does both for a loop around an ordered sum.
  *
  * The pass runs twice. The early run takes outer loops before unroll-and-jam does, and loops with
@@ -13,7 +13,7 @@
  * passes have made better, and gives the reasons for what is left. */
 #include "opt/passes.h"
 #include "opt/vector/outer.h"
-#include "opt/vector/transform.h"
+#include "opt/vector/skeleton.h"
 
 enum {
     FIXED_GROWTH = 30
@@ -21,7 +21,8 @@ enum {
 
 static const char TOO_LARGE[] = "its subprogram has grown too much already";
 
-/* Not a checked copy, and neither a vector loop nor the scalar loop beside one. */
+/* The loop is not the checked copy that version-loops leaves, nor part of a vector loop's skeleton.
+ */
 static bool is_undecided(const Loop *loop)
 {
     return !loop_is_cold(loop) && !loop->header->is_vectorized &&
@@ -126,12 +127,13 @@ static bool branches_inside(const Loop *loop)
     return false;
 }
 
-/* if-convert turns a new minimum into a select, which needs no escape. But it would guard an access
- * under an `if` by selecting its address, which no vector can follow. */
-static bool had_better_wait(const Plan *plan)
+/* Whether the late run will do better. By then if-convert has made a new minimum a select, which
+ * needs no early exit. But it guards an access under an `if` by selecting its address, and no
+ * vector can follow that, so such a loop must be taken now. */
+static bool had_better_wait(const VectorPlan *plan)
 {
-    for (int i = 0; i < plan->cells.count; i++) {
-        QuadVec accesses = plan->cells.items[i]->accesses;
+    for (int i = 0; i < plan->references.count; i++) {
+        QuadVec accesses = plan->references.items[i]->accesses;
         for (int j = 0; j < accesses.count; j++)
             if (!runs_every_iteration(plan->loop, accesses.items[j]->block))
                 return false;
@@ -139,16 +141,16 @@ static bool had_better_wait(const Plan *plan)
     return plan->has_rare_path;
 }
 
-static const char *long_groups_of(const Plan *plan)
+static const char *long_groups_of(const VectorPlan *plan)
 {
     if (!plan->longer || group_size(plan->longer) == group_size(plan))
         return "";
     return arena_printf(plan_arena(plan), " (%d with AVX-512)", group_size(plan->longer));
 }
 
-static const char *description_of(const Plan *plan)
+static const char *description_of(const VectorPlan *plan)
 {
-    if (plan->has_early_exit)
+    if (plan->is_search)
         return ", until one would leave the loop";
     if (plan->has_rare_path)
         return ", as long as none takes a rare `if`";
@@ -157,27 +159,27 @@ static const char *description_of(const Plan *plan)
     return plan->overlaps.count > 0 ? ", where its arrays do not overlap" : "";
 }
 
-static void carry_out(const Plan *plan, Block *first_test)
+static void carry_out(const VectorPlan *plan, Block *first_test)
 {
     plan->loop->header->is_vectorized = true;
     if (first_test)
         vectorize_scan(plan, first_test);
-    else if (plan->joining == JOIN_IN_TURNS)
-        vectorize_in_turns(plan);
-    else if (plan->joining == JOIN_AS_SEARCH)
+    else if (plan->skeleton == SKELETON_ALTERNATING)
+        vectorize_alternating(plan);
+    else if (plan->skeleton == SKELETON_SEARCH)
         vectorize_search(plan);
     else
-        vectorize_ahead(plan);
+        vectorize_counted(plan);
 }
 
-static bool afford_plan(const Plan *plan)
+static bool afford_plan(const VectorPlan *plan)
 {
-    int copies = plan->parts + 1 + plan->head_round / 2;
+    int copies = plan->parts + 1 + plan->prologue_unroll / 2;
     return afford_growth(plan->work, FIXED_GROWTH + copies * loop_size(plan->loop));
 }
 
 /* A scan mostly ends within one group, so long vectors have nothing to add to it. */
-static bool vectorize_by_plan(Plan *plan)
+static bool vectorize_by_plan(VectorPlan *plan)
 {
     PassContext *context = plan->work->context;
     Block *first_test = find_first_test(plan);
@@ -197,7 +199,7 @@ static bool vectorize_innermost(LoopWork *work)
     const Loop *loop = work->loop;
     if (loop->height > 0 || !(is_late || branches_inside(loop)) || !is_candidate(loop))
         return false;
-    Plan plan;
+    VectorPlan plan;
     if (!make_plan(&plan, work))
         return give_up(work, plan.culprit, plan.reason);
     if (!is_late && had_better_wait(&plan))
@@ -205,10 +207,10 @@ static bool vectorize_innermost(LoopWork *work)
     return afford_plan(&plan) ? vectorize_by_plan(&plan) : give_up(work, test_of(loop), TOO_LARGE);
 }
 
-/* A loop whose inner loops all stand in a rare arm, and have stayed scalar themselves. */
+/* An outer loop whose inner loops are scalar and stand in a rare arm, which the region excludes. */
 static bool vectorize_around_arm(LoopWork *work)
 {
-    Plan plan;
+    VectorPlan plan;
     return work->loop->height > 0 && is_candidate(work->loop) && make_plan(&plan, work) &&
            afford_plan(&plan) && vectorize_by_plan(&plan);
 }

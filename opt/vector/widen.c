@@ -70,12 +70,12 @@ static Value *as_number(Builder *builder, Value *scalar)
                : emit_unary(builder, OP_ORD, scalar);
 }
 
-Value *spread(Widener *widener, Builder *builder, Value *scalar)
+Value *broadcast(Widener *widener, Builder *builder, Value *scalar)
 {
     return emit_splat(builder, vector_in(widener->lanes, scalar->type), as_number(builder, scalar));
 }
 
-Value *spread_integer(Widener *widener, int64_t integer)
+Value *broadcast_integer(Widener *widener, int64_t integer)
 {
     return widen(widener, number(widener, integer));
 }
@@ -92,7 +92,7 @@ Value *emit_lane(Builder *builder, Value *vector, int lane, Type type)
 Value *with_lane(Widener *widener, Builder *builder, Value *vector, int lane, Value *scalar)
 {
     if (!vector)
-        return spread(widener, builder, scalar);
+        return broadcast(widener, builder, scalar);
     return emit_typed(builder, OP_SET_LANE, vector->type, vector, as_number(builder, scalar),
                       number(widener, lane));
 }
@@ -129,15 +129,15 @@ void store_lanes(Widener *widener, Type type, Value *address, Value *vector)
 Value *mask_vector(Widener *widener, Mask mask)
 {
     if (!mask.bits)
-        return spread_integer(widener, mask.is_negated ? 0 : -1);
+        return broadcast_integer(widener, mask.is_negated ? 0 : -1);
     if (!mask.is_negated)
         return mask.bits;
-    return emit_binary(widener->body, OP_XOR, mask.bits, spread_integer(widener, -1));
+    return emit_binary(widener->body, OP_XOR, mask.bits, broadcast_integer(widener, -1));
 }
 
 Value *mask_bits(Widener *widener, Mask mask)
 {
-    Value *vector = mask.bits ? mask.bits : spread_integer(widener, -1);
+    Value *vector = mask.bits ? mask.bits : broadcast_integer(widener, -1);
     Value *bits = emit_unary(widener->body, OP_MASK_BITS, vector);
     if (!mask.is_negated)
         return bits;
@@ -195,7 +195,7 @@ static Mask compute_mask(Widener *widener, Value *condition)
         return (def->op == OP_AND ? mask_and : mask_or)(widener, x, y);
     }
     Value *numbers = widen(widener, condition);
-    return mask_of_vectors(widener, REL_NE, numbers, spread_integer(widener, 0));
+    return mask_of_vectors(widener, REL_NE, numbers, broadcast_integer(widener, 0));
 }
 
 Mask mask_of(Widener *widener, Value *condition)
@@ -232,13 +232,13 @@ Value *blend(Widener *widener, Mask mask, Value *x, Value *y)
 static Value *divide_by_power(Widener *widener, Opcode op, Value *x, int64_t divisor)
 {
     Builder *body = widener->body;
-    Value *is_negative = emit_compare(body, REL_LT, x, spread_integer(widener, 0));
-    Value *raise = emit_binary(body, OP_AND, is_negative, spread_integer(widener, divisor - 1));
+    Value *is_negative = emit_compare(body, REL_LT, x, broadcast_integer(widener, 0));
+    Value *raise = emit_binary(body, OP_AND, is_negative, broadcast_integer(widener, divisor - 1));
     Value *raised = emit_binary(body, OP_ADD, x, raise);
     if (op == OP_DIV)
         return emit_binary(body, OP_SHIFT_RIGHT, raised,
                            number(widener, __builtin_ctzll((uint64_t)divisor)));
-    Value *multiple = emit_binary(body, OP_AND, raised, spread_integer(widener, -divisor));
+    Value *multiple = emit_binary(body, OP_AND, raised, broadcast_integer(widener, -divisor));
     return emit_binary(body, OP_SUB, x, multiple);
 }
 
@@ -247,14 +247,14 @@ static Value *divide_small(Widener *widener, Opcode op, Value *x, int64_t diviso
 {
     Builder *body = widener->body;
     int shift = SMALL_BITS + 64 - __builtin_clzll((uint64_t)divisor);
-    Value *multiplier = spread_integer(widener, (INT64_C(1) << shift) / divisor + 1);
-    Value *small = emit_binary(body, OP_AND, x, spread_integer(widener, INT32_MAX));
+    Value *multiplier = broadcast_integer(widener, (INT64_C(1) << shift) / divisor + 1);
+    Value *small = emit_binary(body, OP_AND, x, broadcast_integer(widener, INT32_MAX));
     Value *quotient =
         emit_binary(body, OP_SHIFT_RIGHT_UNSIGNED, emit_binary(body, OP_MUL, small, multiplier),
                     number(widener, shift));
     if (op == OP_DIV)
         return quotient;
-    Value *multiple = emit_binary(body, OP_MUL, quotient, spread_integer(widener, divisor));
+    Value *multiple = emit_binary(body, OP_MUL, quotient, broadcast_integer(widener, divisor));
     return emit_binary(body, OP_SUB, x, multiple);
 }
 
@@ -277,7 +277,7 @@ static Value *widen_operator(Widener *widener, const Quad *quad)
 {
     if (quad->op == OP_COMPARE) {
         Value *truths = mask_vector(widener, mask_of(widener, quad->result));
-        return emit_binary(widener->body, OP_AND, truths, spread_integer(widener, 1));
+        return emit_binary(widener->body, OP_AND, truths, broadcast_integer(widener, 1));
     }
     Value *x = widen(widener, arg(quad, 0));
     switch (quad->op) {
@@ -286,9 +286,9 @@ static Value *widen_operator(Widener *widener, const Quad *quad)
     case OP_CHR:
         if (is_byte_vector(widener->lanes))
             return x;
-        return emit_binary(widener->body, OP_AND, x, spread_integer(widener, UINT8_MAX));
+        return emit_binary(widener->body, OP_AND, x, broadcast_integer(widener, UINT8_MAX));
     case OP_NOT:
-        return emit_binary(widener->body, OP_XOR, x, spread_integer(widener, 1));
+        return emit_binary(widener->body, OP_XOR, x, broadcast_integer(widener, 1));
     case OP_SELECT: {
         Value *y = widen(widener, arg(quad, 1));
         return blend(widener, mask_of(widener, arg(quad, 2)), x, y);

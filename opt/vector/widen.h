@@ -49,8 +49,8 @@ Condition vectors_are_supported(Builder *builder, Type lanes);
 Value *widen(Widener *widener, Value *value);
 
 /* The scalar in every lane. */
-Value *spread(Widener *widener, Builder *builder, Value *scalar);
-Value *spread_integer(Widener *widener, int64_t integer);
+Value *broadcast(Widener *widener, Builder *builder, Value *scalar);
+Value *broadcast_integer(Widener *widener, int64_t integer);
 
 /* One lane, as a scalar of `type`. */
 Value *emit_lane(Builder *builder, Value *vector, int lane, Type type);

@@ -18,23 +18,23 @@ enum {
     MAX_DEPTH = 4
 };
 
-static const Quad *before_loop(const Plan *plan)
+static const Quad *before_loop(const VectorPlan *plan)
 {
     return loop_preheader(plan->loop)->last;
 }
 
-/* What every iteration accesses, the vector loop may too: either its first lane is sure to get
- * there, or the scalar loop has been there. */
-static bool can_trust_each_iteration(const Plan *plan)
+/* Whether an array that every iteration accesses is known to exist in the vector loop. It is if the
+ * first lane is sure to get to the access, or if the skeleton runs a scalar iteration first. */
+static bool can_trust_each_iteration(const VectorPlan *plan)
 {
-    return !plan->can_escape || joining_of(plan) != JOIN_AHEAD;
+    return !plan->can_exit_early || skeleton_of(plan) != SKELETON_COUNTED;
 }
 
-static bool each_iteration_uses(const Plan *plan, const Value *array)
+static bool each_iteration_uses(const VectorPlan *plan, const Value *array)
 {
     SmallSet users = 0;
-    for (int i = 0; i < plan->cells.count; i++) {
-        QuadVec accesses = plan->cells.items[i]->accesses;
+    for (int i = 0; i < plan->references.count; i++) {
+        QuadVec accesses = plan->references.items[i]->accesses;
         for (int j = 0; j < accesses.count; j++)
             if (proves_array_exists(accesses.items[j], array))
                 users |= block_bit(plan->loop, accesses.items[j]->block);
@@ -42,10 +42,10 @@ static bool each_iteration_uses(const Plan *plan, const Value *array)
     return always_meets(plan, users, ~(SmallSet)0);
 }
 
-static bool keep_inside_array(Plan *plan, const Quad *element);
+static bool keep_inside_array(VectorPlan *plan, const Quad *element);
 
 /* The array may be a row, which exists if it lies inside its matrix. */
-static bool make_sure_of_array(Plan *plan, Value *array)
+static bool make_sure_of_array(VectorPlan *plan, Value *array)
 {
     const Aliases *aliases = work_aliases(plan->work);
     const Quad *row = defined_by(array, OP_ARRAY);
@@ -61,36 +61,36 @@ static bool make_sure_of_array(Plan *plan, Value *array)
     return row && keep_inside_array(plan, row);
 }
 
-static bool keep_inside_array(Plan *plan, const Quad *element)
+static bool keep_inside_array(VectorPlan *plan, const Quad *element)
 {
     Value *length = known_length(element);
     return length && make_sure_of_array(plan, operand(element, 0)) &&
-           limit_index(plan, arg(element, 1), length);
+           require_in_range(plan, arg(element, 1), length);
 }
 
 /* Whether all lanes can be accessed, perhaps thanks to run-time tests that this adds. */
-static bool speculate(Plan *plan, const Cell *cell)
+static bool speculate(VectorPlan *plan, const MemoryReference *reference)
 {
     const Aliases *aliases = work_aliases(plan->work);
-    Location location = location_of(aliases, cell->accesses.items[0]);
+    Location location = location_of(aliases, reference->accesses.items[0]);
     if (loop_may_dispose(aliases, plan->loop, &location))
         return false;
     if (location_is_invariant(plan->loop, &location) &&
-        ((cell->exists && can_trust_each_iteration(plan)) ||
+        ((reference->is_safe_in_all_lanes && can_trust_each_iteration(plan)) ||
          can_speculate(aliases, &location, before_loop(plan))))
         return true;
-    const Quad *element = defined_by(copied_value(cell->address), OP_ARRAY);
-    int limits_before = plan->limits.count, tests_before = plan->not_nil.count;
-    if (element && element->size == type_size(cell->type) && keep_inside_array(plan, element))
+    const Quad *element = defined_by(copied_value(reference->address), OP_ARRAY);
+    int ranges_before = plan->range_tests.count, tests_before = plan->not_nil.count;
+    if (element && element->size == type_size(reference->type) && keep_inside_array(plan, element))
         return true;
-    plan->limits.count = limits_before;
+    plan->range_tests.count = ranges_before;
     plan->not_nil.count = tests_before;
     return false;
 }
 
 /* ---- Masks or tests? ---- */
 
-static bool comes_from_counter(const Plan *plan, Value *value, int depth)
+static bool comes_from_counter(const VectorPlan *plan, Value *value, int depth)
 {
     value = copied_value(value);
     if (is_invariant(plan->loop, value) || value->def->op == OP_LOAD)
@@ -105,12 +105,12 @@ static bool comes_from_counter(const Plan *plan, Value *value, int depth)
 
 /* In `if j >= w then ... t[j - w]` the `if` is there to keep the index in range. A run-time test
  * would fail for the lanes that it masks out, and so leave the work to the scalar loop. */
-static bool index_is_guarded(const Plan *plan, const Cell *cell)
+static bool index_is_guarded(const VectorPlan *plan, const MemoryReference *reference)
 {
-    const Quad *element = defined_by(copied_value(cell->address), OP_ARRAY);
-    if (element && cell->is_stored && carried_as(plan, operand(element, 1)))
+    const Quad *element = defined_by(copied_value(reference->address), OP_ARRAY);
+    if (element && reference->is_stored && recurrence_of(plan, operand(element, 1)))
         return false;
-    const Block *own = cell->accesses.items[0]->block;
+    const Block *own = reference->accesses.items[0]->block;
     for (Block *const *block = plan->loop->blocks; *block != own; block++) {
         const Quad *test = (*block)->last;
         Edge *const *edges = (*block)->succs.items;
@@ -122,24 +122,26 @@ static bool index_is_guarded(const Plan *plan, const Cell *cell)
     return false;
 }
 
-/* Stores come after the test for escapes, so only a load can run ahead of the scalar loop. */
-static bool cell_is_safe(Plan *plan, Cell *cell)
+/* Stores come after the test for early exits, so only a load can run ahead of the scalar loop. */
+static bool reference_is_safe(VectorPlan *plan, MemoryReference *reference)
 {
-    bool runs_ahead = cell->is_read && plan->can_escape;
-    if (!runs_ahead && (cell->exists || (cell->is_always_stored && !cell->is_read)))
+    bool runs_ahead = reference->is_read && plan->can_exit_early;
+    if (!runs_ahead &&
+        (reference->is_safe_in_all_lanes || (reference->is_always_stored && !reference->is_read)))
         return true;
-    bool can_mask = !runs_ahead && type_size(cell->type) > 1 && moves_by_one(cell);
-    cell->exists = !(can_mask && index_is_guarded(plan, cell)) && speculate(plan, cell);
-    return cell->exists || can_mask ||
-           refuse(plan, cell->accesses.items[0],
+    bool can_mask = !runs_ahead && type_size(reference->type) > 1 && has_unit_stride(reference);
+    reference->is_safe_in_all_lanes =
+        !(can_mask && index_is_guarded(plan, reference)) && speculate(plan, reference);
+    return reference->is_safe_in_all_lanes || can_mask ||
+           refuse(plan, reference->accesses.items[0],
                   "some lanes might reach outside the array, whose length is unknown");
 }
 
-bool cells_are_safe(Plan *plan)
+bool references_are_safe(VectorPlan *plan)
 {
-    for (int i = 0; i < plan->cells.count; i++) {
-        Cell *cell = plan->cells.items[i];
-        if ((cell->is_read || cell->is_stored) && !cell_is_safe(plan, cell))
+    for (int i = 0; i < plan->references.count; i++) {
+        MemoryReference *reference = plan->references.items[i];
+        if ((reference->is_read || reference->is_stored) && !reference_is_safe(plan, reference))
             return false;
     }
     return true;

@@ -1,5 +1,5 @@
-/* The limits and overlaps of a plan, as tests. */
-#include "opt/vector/admit.h"
+/* The range tests and overlap tests of a plan, as code. */
+#include "opt/vector/guard.h"
 
 #include "ir/arithmetic.h"
 
@@ -14,9 +14,9 @@ void go_on_if(Builder *builder, Condition condition, Block *otherwise)
     builder->block = next;
 }
 
-/* ---- Limits ---- */
+/* ---- Ranges ---- */
 
-/* A limit as `counter relation bound - reach`, for a number of iterations. Unlike `counter +
+/* A range test for a number of iterations, as `counter relation bound - reach`. Unlike `counter +
  * reach`, that can be kept from wrapping around by one test before the loop. */
 typedef struct {
     Value *counter;
@@ -24,44 +24,45 @@ typedef struct {
 } Reach;
 
 /* Later passes understand the test best if its counter is a phi. */
-static Reach reach_of(const Plan *plan, const Limit *limit, int iterations)
+static Reach reach_of(const VectorPlan *plan, const RangeTest *range, int iterations)
 {
-    const Affine *form = form_of(plan, limit->counter);
+    const Affine *form = form_of(plan, range->counter);
     int64_t step = constant_step(form), lead;
     Value *phi = plan_counter(plan)->phi->result;
-    Reach reach = {limit->counter, step * (iterations - 1)};
+    Reach reach = {range->counter, step * (iterations - 1)};
     if (affine_distance(form, form_of(plan, phi), &lead) && lead > -MAX_STEP && lead < MAX_STEP &&
         lead * step >= 0)
         return (Reach){phi, reach.reach + lead};
     return reach;
 }
 
-static Condition within_limit(Iteration *iteration, Builder *outside, const Limit *limit,
-                              int iterations)
+static Condition stays_in_range(Iteration *iteration, Builder *outside, const RangeTest *range,
+                                int iterations)
 {
-    Reach reach = limit->is_tested_once ? (Reach){limit->counter, 0}
-                                        : reach_of(iteration->plan, limit, iterations);
-    Value *bound = emit_linear(outside, &limit->bound);
+    Reach reach = range->is_tested_once ? (Reach){range->counter, 0}
+                                        : reach_of(iteration->plan, range, iterations);
+    Value *bound = emit_linear(outside, &range->bound);
     Value *counter = scalar_after(iteration, reach.counter, 0);
-    return reaches_within(outside, counter, reach.reach, limit->relation, bound);
+    return reaches_within(outside, counter, reach.reach, range->relation, bound);
 }
 
-static Condition limit_cannot_wrap(const Iteration *first, const Limit *limit, int iterations)
+static Condition bound_cannot_wrap(const Iteration *first, const RangeTest *range, int iterations)
 {
-    int64_t reach = reach_of(first->plan, limit, iterations).reach;
-    return (Condition){reach > 0 ? REL_GE : REL_LE, emit_linear(first->builder, &limit->bound),
+    int64_t reach = reach_of(first->plan, range, iterations).reach;
+    return (Condition){reach > 0 ? REL_GE : REL_LE, emit_linear(first->builder, &range->bound),
                        plan_number(first->plan, (reach > 0 ? INT64_MIN : INT64_MAX) + reach)};
 }
 
-/* Limits on one counter become one test, against the nearest of their bounds. */
+/* Ranges of one counter become one test, against the nearest of their bounds. */
 void expect_iterations(Iteration *iteration, int iterations, Builder *outside, Block *otherwise)
 {
-    const Plan *plan = iteration->plan;
+    const VectorPlan *plan = iteration->plan;
     VEC(Condition) tests = {0};
-    for (int i = 0; i < plan->limits.count; i++) {
-        if (plan->limits.items[i].is_tested_once)
+    for (int i = 0; i < plan->range_tests.count; i++) {
+        if (plan->range_tests.items[i].is_tested_once)
             continue;
-        Condition test = within_limit(iteration, outside, &plan->limits.items[i], iterations);
+        Condition test =
+            stays_in_range(iteration, outside, &plan->range_tests.items[i], iterations);
         Condition *like = tests.items, *end = like + tests.count;
         while (like < end && (like->x != test.x || like->relation != test.relation))
             like++;
@@ -75,23 +76,24 @@ void expect_iterations(Iteration *iteration, int iterations, Builder *outside, B
         go_on_if(iteration->builder, tests.items[i], otherwise);
 }
 
-static void expect_sound_limits(Iteration *first, int iterations, Block *otherwise)
+static void expect_sound_ranges(Iteration *first, int iterations, Block *otherwise)
 {
-    const Limit *limits = first->plan->limits.items, *end = limits + first->plan->limits.count;
-    for (const Limit *limit = limits; limit < end; limit++)
-        if (limit->is_tested_once)
-            go_on_if(first->builder, within_limit(first, first->builder, limit, 1), otherwise);
-    for (const Limit *limit = limits; limit < end; limit++)
-        if (!limit->is_tested_once && !limit->is_length)
-            go_on_if(first->builder, limit_cannot_wrap(first, limit, iterations), otherwise);
+    const RangeTest *range_tests = first->plan->range_tests.items,
+                    *end = range_tests + first->plan->range_tests.count;
+    for (const RangeTest *range = range_tests; range < end; range++)
+        if (range->is_tested_once)
+            go_on_if(first->builder, stays_in_range(first, first->builder, range, 1), otherwise);
+    for (const RangeTest *range = range_tests; range < end; range++)
+        if (!range->is_tested_once && !range->is_length)
+            go_on_if(first->builder, bound_cannot_wrap(first, range, iterations), otherwise);
 }
 
 /* ---- Memory ---- */
 
 /* One shift tests both ends of the range. */
-static Condition lie_apart(Iteration *iteration, const Overlap *overlap)
+static Condition lie_apart(Iteration *iteration, const OverlapTest *overlap)
 {
-    const Plan *plan = iteration->plan;
+    const VectorPlan *plan = iteration->plan;
     Builder *builder = iteration->builder;
     Value *stored = lowest_address(iteration, overlap->stored, 0);
     Value *other = lowest_address(iteration, overlap->other, 0);
@@ -105,18 +107,19 @@ static Condition lie_apart(Iteration *iteration, const Overlap *overlap)
 
 void expect_apart(Iteration *iteration, bool changing, Block *otherwise)
 {
-    const Plan *plan = iteration->plan;
+    const VectorPlan *plan = iteration->plan;
     for (int i = 0; i < plan->overlaps.count; i++)
         if (plan->overlaps.items[i].changes == changing)
             go_on_if(iteration->builder, lie_apart(iteration, &plan->overlaps.items[i]), otherwise);
 }
 
-/* No group stores into the element, so to load it again changes nothing if it does not now. Of
+/* No group stores into the element, so if loading it again changes nothing now, it never will. Of
  * reals, the two zeros are equal but not the same. */
-static void expect_reloaded(Iteration *first, const Carried *carried, Block *otherwise)
+static void expect_reloaded(Iteration *first, const Recurrence *recurrence, Block *otherwise)
 {
-    Value *element = emit_load(first->builder, carried->reload->type, arg(carried->reload, 0));
-    Value *known = scalar_after(first, carried->phi->result, 0);
+    Value *element =
+        emit_load(first->builder, recurrence->reload->type, arg(recurrence->reload, 0));
+    Value *known = scalar_after(first, recurrence->phi->result, 0);
     go_on_if(first->builder, (Condition){REL_EQ, element, known}, otherwise);
     if (element->type == TYPE_REAL)
         go_on_if(first->builder,
@@ -126,22 +129,22 @@ static void expect_reloaded(Iteration *first, const Carried *carried, Block *oth
 
 static void expect_independence(Iteration *first, Block *otherwise)
 {
-    const Plan *plan = first->plan;
+    const VectorPlan *plan = first->plan;
     Value *nil = constant_zero(builder_program(first->builder), TYPE_POINTER);
     for (int i = 0; i < plan->not_nil.count; i++)
         go_on_if(first->builder, (Condition){REL_NE, plan->not_nil.items[i], nil}, otherwise);
     expect_apart(first, false, otherwise);
-    for (int i = 0; i < plan->carried.count; i++)
-        if (plan->carried.items[i].reload)
-            expect_reloaded(first, &plan->carried.items[i], otherwise);
+    for (int i = 0; i < plan->recurrences.count; i++)
+        if (plan->recurrences.items[i].reload)
+            expect_reloaded(first, &plan->recurrences.items[i], otherwise);
 }
 
 /* ---- Before the loop ---- */
 
 /* The test that is likeliest to fail comes first, and most processors lack long vectors. */
-void admit(Iteration *first, unsigned tests, int iterations, Block *otherwise)
+void emit_guard_tests(Iteration *first, unsigned tests, int iterations, Block *otherwise)
 {
-    const Plan *plan = first->plan;
+    const VectorPlan *plan = first->plan;
     Builder *builder = first->builder;
     if (tests & TEST_SUPPORT && has_long_vectors(plan))
         go_on_if(builder, vectors_are_supported(builder, plan->attempt.lanes), otherwise);
@@ -149,20 +152,21 @@ void admit(Iteration *first, unsigned tests, int iterations, Block *otherwise)
         expect_iterations(first, iterations, builder, otherwise);
     if (tests & TEST_SUPPORT && !has_long_vectors(plan))
         go_on_if(builder, vectors_are_supported(builder, plan->attempt.lanes), otherwise);
-    if (tests & TEST_LIMITS)
-        expect_sound_limits(first, iterations, otherwise);
+    if (tests & TEST_RANGES)
+        expect_sound_ranges(first, iterations, otherwise);
     if (tests & TEST_MEMORY)
         expect_independence(first, otherwise);
 }
 
 Guard guard_for_vectors(Iteration *first, int iterations)
 {
-    const Plan *plan = first->plan;
+    const VectorPlan *plan = first->plan;
     Guard guard = {.arena = plan_arena(plan)};
-    for (int i = 0; i < plan->limits.count; i++) {
-        if (plan->limits.items[i].is_tested_once)
+    for (int i = 0; i < plan->range_tests.count; i++) {
+        if (plan->range_tests.items[i].is_tested_once)
             continue;
-        Condition far = within_limit(first, first->builder, &plan->limits.items[i], iterations);
+        Condition far =
+            stays_in_range(first, first->builder, &plan->range_tests.items[i], iterations);
         guard_require(&guard, far.relation, far.x, far.y);
     }
     Condition supported = vectors_are_supported(first->builder, plan->attempt.lanes);

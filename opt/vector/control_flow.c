@@ -1,5 +1,8 @@
-/* The region of a loop, and the ways out of it. A way out that depends only on the counters is a
- * limit, tested once for a whole group. Any other is an escape, tested in each lane. */
+/* The region of a loop, and the ways out of it.
+ *
+ * A way out that depends only on the counters, such as `i < n` or the bounds check of a[i], becomes
+ * a range test, which is made once for a whole group. Any other is an early exit, which is tested
+ * in each lane. */
 #include "opt/vector/plan.h"
 
 enum {
@@ -36,14 +39,14 @@ static SmallSet reaching_latch(const Loop *loop, SmallSet open)
     return reaching;
 }
 
-bool always_meets(const Plan *plan, SmallSet marked, SmallSet over)
+bool always_meets(const VectorPlan *plan, SmallSet marked, SmallSet over)
 {
     const Loop *loop = plan->loop;
     return !(reached_over(loop, over & ~marked) & block_bit(loop, loop_back_edge(loop)->from));
 }
 
 /* The one value that the region brings to a phi that is not the header's, or NULL. */
-static Value *only_alternative(const Plan *plan, const Quad *phi)
+static Value *only_alternative(const VectorPlan *plan, const Quad *phi)
 {
     Value *only = NULL;
     for (int i = 0; i < phi->arg_count; i++) {
@@ -56,7 +59,7 @@ static Value *only_alternative(const Plan *plan, const Quad *phi)
     return only;
 }
 
-Value *resolved(const Plan *plan, Value *value)
+Value *resolved(const VectorPlan *plan, Value *value)
 {
     for (;;) {
         value = copied_value(value);
@@ -71,7 +74,7 @@ Value *resolved(const Plan *plan, Value *value)
 
 /* ---- Branches ---- */
 
-bool needs_mask(const Plan *plan, const Edge *edge)
+bool needs_mask(const VectorPlan *plan, const Edge *edge)
 {
     const Block *block = edge->from;
     if (block->last->op != OP_BRANCH)
@@ -80,22 +83,22 @@ bool needs_mask(const Plan *plan, const Edge *edge)
     return loop_contains(plan->loop, other) || !runs_every_iteration(plan->loop, block);
 }
 
-static bool take_counted_exit(Plan *plan, Block *block)
+static bool take_counted_exit(VectorPlan *plan, Block *block)
 {
     ExitTest test;
     if (!exit_test_at(&plan->work->inductions, block, &test))
         return false;
-    /* A counter that is short of its limit also differs from it. */
+    /* A counter that is short of its bound also differs from it. */
     if (test.relation == REL_NE)
         test.relation = constant_step(&test.counter) > 0 ? REL_LT : REL_GT;
-    Limit limit = {arg(test.branch, test.counter_arg), test.relation, test.limit,
-                   .is_tested_once = false};
-    VEC_PUSH(plan_arena(plan), &plan->limits, limit);
+    RangeTest range = {arg(test.branch, test.counter_arg), test.relation, test.limit,
+                       .is_tested_once = false};
+    VEC_PUSH(plan_arena(plan), &plan->range_tests, range);
     VEC_PUSH(plan_arena(plan), &plan->counted_stays, test.stay);
     return true;
 }
 
-static bool take_terminator(Plan *plan, Block *block)
+static bool take_terminator(VectorPlan *plan, Block *block)
 {
     if (block->last->op == OP_SWITCH)
         return refuse(plan, block->last, "it jumps through a table");
@@ -104,16 +107,16 @@ static bool take_terminator(Plan *plan, Block *block)
     for (int i = 0; i < block->succs.count; i++) {
         if (in_region(plan, successor(block, i)))
             continue;
-        VEC_PUSH(plan_arena(plan), &plan->escapes, block->succs.items[i]);
-        plan->has_early_exit |= !loop_contains(plan->loop, successor(block, i));
+        VEC_PUSH(plan_arena(plan), &plan->early_exits, block->succs.items[i]);
+        plan->is_search |= !loop_contains(plan->loop, successor(block, i));
     }
     return true;
 }
 
-bool find_region(Plan *plan)
+bool find_region(VectorPlan *plan)
 {
     const Loop *loop = plan->loop;
-    plan->region = reaching_latch(loop, reached_over(loop, ~plan->attempt.aside));
+    plan->region = reaching_latch(loop, reached_over(loop, ~plan->attempt.excluded));
     if (!plan->region)
         return refuse(plan, loop->header->last, "no way through it can be vectorised");
     for (int i = 0; i < loop->block_count; i++)
@@ -124,31 +127,31 @@ bool find_region(Plan *plan)
 
 /* ---- Checks ---- */
 
-bool limit_index(Plan *plan, Value *index, Value *length)
+bool require_in_range(VectorPlan *plan, Value *index, Value *length)
 {
     const Affine *form = form_of(plan, index), *bound = form_of(plan, length);
     int64_t step = form ? constant_step(form) : 0;
     if (!bound || !affine_is_invariant(bound) || step > MAX_STEP || step < -MAX_STEP ||
-        (step == 0 && !is_steady(plan, index)))
+        (step == 0 && !is_uniform(plan, index)))
         return false;
-    for (int i = 0; i < plan->limits.count; i++) {
-        const Limit *known = &plan->limits.items[i];
+    for (int i = 0; i < plan->range_tests.count; i++) {
+        const RangeTest *known = &plan->range_tests.items[i];
         if (known->is_length && known->counter == index &&
             linear_equal(&known->bound, &bound->first))
             return true;
     }
-    Limit lower = {index, REL_GE, {0}, .is_tested_once = step >= 0};
-    Limit upper = {index, REL_LT, bound->first, .is_tested_once = step <= 0, .is_length = true};
-    VEC_PUSH(plan_arena(plan), &plan->limits, lower);
-    VEC_PUSH(plan_arena(plan), &plan->limits, upper);
+    RangeTest lower = {index, REL_GE, {0}, .is_tested_once = step >= 0};
+    RangeTest upper = {index, REL_LT, bound->first, .is_tested_once = step <= 0, .is_length = true};
+    VEC_PUSH(plan_arena(plan), &plan->range_tests, lower);
+    VEC_PUSH(plan_arena(plan), &plan->range_tests, upper);
     return true;
 }
 
-static bool take_check(Plan *plan, Quad *check)
+static bool take_check(VectorPlan *plan, Quad *check)
 {
     Value *x = arg(check, 0);
     if (check->op == OP_CHECK_BOUNDS)
-        return limit_index(plan, x, arg(check, 1)) ||
+        return require_in_range(plan, x, arg(check, 1)) ||
                refuse(plan, check, "an index does not move by a fixed step, or its array changes");
     if (check->op == OP_CHECK_NIL)
         return refuse(plan, check, "it follows a pointer that may be nil");
@@ -156,12 +159,12 @@ static bool take_check(Plan *plan, Quad *check)
         return refuse(plan, check, "vectors cannot divide integers, except by a positive constant");
     if (check->op != OP_CHECK_CHAR)
         return refuse(plan, check, "vectors cannot turn reals into integers, or make objects");
-    if (!limit_index(plan, x, plan_number(plan, CHAR_COUNT)))
+    if (!require_in_range(plan, x, plan_number(plan, CHAR_COUNT)))
         VEC_PUSH(plan_arena(plan), &plan->char_checks, check);
     return true;
 }
 
-bool take_checks(Plan *plan)
+bool take_checks(VectorPlan *plan)
 {
     for (int i = 0; i < plan->loop->block_count; i++) {
         const Block *block = plan->loop->blocks[i];

@@ -1,16 +1,19 @@
-/* The vectors of an innermost loop: its counters, loads, `if`s, carried values and stores. */
-#include "opt/vector/group.h"
+/* The vector body of an innermost loop: its counters, loads, `if`s, recurrences and stores.
+ *
+ * Control flow becomes data flow. Each block and edge gets a mask of the lanes that would pass it,
+ * and a phi becomes a blend by the masks of its edges. */
+#include "opt/vector/emit.h"
 
 #include "opt/analysis/match.h"
 
 /* ---- Scalars ---- */
 
-Iteration iteration_with(const Plan *plan, Builder *builder, Value *const *values)
+Iteration iteration_with(const VectorPlan *plan, Builder *builder, Value *const *values)
 {
     Iteration iteration = {.plan = plan, .builder = builder};
-    for (int i = 0; i < plan->carried.count; i++)
+    for (int i = 0; i < plan->recurrences.count; i++)
         map_put(plan_arena(plan), &iteration.copies,
-                pointer_key(plan->carried.items[i].phi->result), values[i]);
+                pointer_key(plan->recurrences.items[i].phi->result), values[i]);
     return iteration;
 }
 
@@ -42,10 +45,11 @@ Value *scalar_after(Iteration *iteration, Value *value, int later)
                          constant_integer(builder_program(builder), later));
 }
 
-Value *lowest_address(Iteration *iteration, const Cell *cell, int later)
+Value *lowest_address(Iteration *iteration, const MemoryReference *reference, int later)
 {
     int last = lane_count(iteration->plan->attempt.lanes) - 1;
-    return scalar_after(iteration, cell->address, later + (cell->walk == WALK_DOWN ? last : 0));
+    return scalar_after(iteration, reference->address,
+                        later + (reference->stride == STRIDE_DOWN ? last : 0));
 }
 
 /* ---- Masks ---- */
@@ -121,55 +125,59 @@ static int lanes_in(const Part *part)
     return lane_count(part->widener.lanes);
 }
 
-/* Between the order of the lanes and that of the cell's elements, either way. */
-static Value *oriented(Part *part, const Cell *cell, Value *vector)
+/* Reverses the vector if its elements lie in memory in the opposite order to the lanes. */
+static Value *oriented(Part *part, const MemoryReference *reference, Value *vector)
 {
-    bool agrees = (cell->walk == WALK_DOWN) == part->plan->is_downward;
+    bool agrees = (reference->stride == STRIDE_DOWN) == part->plan->is_downward;
     return agrees ? vector : emit_unary(part->widener.body, OP_REVERSE, vector);
 }
 
-static Value *gather(Part *part, const Cell *cell)
+static Value *gather(Part *part, const MemoryReference *reference)
 {
     Builder *body = part->widener.body;
     Value *vector = NULL;
     for (int i = 0; i < lanes_in(part); i++) {
-        Value *address = scalar_after(part->first, cell->address, part->offset + i);
+        Value *address = scalar_after(part->first, reference->address, part->offset + i);
         vector = with_lane(&part->widener, body, vector,
                            part->plan->is_downward ? lanes_in(part) - 1 - i : i,
-                           emit_load(body, cell->type, address));
+                           emit_load(body, reference->type, address));
     }
     return vector;
 }
 
-/* What the cell holds before the group. A cell that may not exist is read only for `block`. */
-static Value *old_contents(Part *part, const Cell *cell, const Block *block)
+/* What the elements hold before the group. If some may not exist, only the lanes that reach `block`
+ * are loaded. */
+static Value *old_contents(Part *part, const MemoryReference *reference, const Block *block)
 {
     Widener *widener = &part->widener;
-    Value *vector = map_get(&widener->vectors, pointer_key(cell));
+    Value *vector = map_get(&widener->vectors, pointer_key(reference));
     if (vector)
         return vector;
-    Value *address = lowest_address(part->first, cell, part->offset);
-    if (!cell->exists) {
-        Value *mask = oriented(part, cell, mask_vector(widener, block_mask(part, block)));
-        return oriented(part, cell,
-                        emit_typed(widener->body, OP_LOAD_MASKED, cell->type, address, mask, NULL));
+    Value *address = lowest_address(part->first, reference, part->offset);
+    if (!reference->is_safe_in_all_lanes) {
+        Value *mask = oriented(part, reference, mask_vector(widener, block_mask(part, block)));
+        return oriented(
+            part, reference,
+            emit_typed(widener->body, OP_LOAD_MASKED, reference->type, address, mask, NULL));
     }
-    if (cell->walk == WALK_STILL)
-        vector = spread(widener, widener->body, emit_load(widener->body, cell->type, address));
-    else if (cell->walk == WALK_STRIDED)
-        vector = gather(part, cell);
+    if (reference->stride == STRIDE_ZERO)
+        vector =
+            broadcast(widener, widener->body, emit_load(widener->body, reference->type, address));
+    else if (reference->stride == STRIDE_OTHER)
+        vector = gather(part, reference);
     else
-        vector = oriented(part, cell, load_lanes(widener, cell->type, address));
-    map_put(widener->arena, &widener->vectors, pointer_key(cell), vector);
+        vector = oriented(part, reference, load_lanes(widener, reference->type, address));
+    map_put(widener->arena, &widener->vectors, pointer_key(reference), vector);
     return vector;
 }
 
-/* Lays the stores before `end` over `vector`, which is NULL if the lanes without one do not count.
- */
-static Value *after_stores(Part *part, const Cell *cell, Value *vector, const Quad *end)
+/* Blends the stores before `end` over `vector`, which is NULL if lanes without a store do not
+ * matter. */
+static Value *after_stores(Part *part, const MemoryReference *reference, Value *vector,
+                           const Quad *end)
 {
-    for (int i = 0; i < cell->accesses.count && cell->accesses.items[i] != end; i++) {
-        const Quad *store = cell->accesses.items[i];
+    for (int i = 0; i < reference->accesses.count && reference->accesses.items[i] != end; i++) {
+        const Quad *store = reference->accesses.items[i];
         if (store->op != OP_STORE)
             continue;
         Value *stored = widen(&part->widener, arg(store, 1));
@@ -180,12 +188,13 @@ static Value *after_stores(Part *part, const Cell *cell, Value *vector, const Qu
 }
 
 /* AVX2's masked store is slow on some processors, so it is skipped if no lane wants it. */
-static void store_masked(Part *part, const Cell *cell, Value *address, Value *vector, Mask mask)
+static void store_masked(Part *part, const MemoryReference *reference, Value *address,
+                         Value *vector, Mask mask)
 {
     Builder *body = part->widener.body;
-    Value *lanes = oriented(part, cell, mask_vector(&part->widener, mask));
+    Value *lanes = oriented(part, reference, mask_vector(&part->widener, mask));
     if (has_long_vectors(part->plan)) {
-        emit_typed(body, OP_STORE_MASKED, cell->type, address, vector, lanes);
+        emit_typed(body, OP_STORE_MASKED, reference->type, address, vector, lanes);
         return;
     }
     Block *store = block_new(body->block->function, body->block);
@@ -193,44 +202,46 @@ static void store_masked(Part *part, const Cell *cell, Value *address, Value *ve
     emit_branch(body, REL_NE, emit_unary(body, OP_MASK_BITS, lanes), plan_number(part->plan, 0),
                 store, next);
     body->block = store;
-    emit_typed(body, OP_STORE_MASKED, cell->type, address, vector, lanes);
+    emit_typed(body, OP_STORE_MASKED, reference->type, address, vector, lanes);
     emit_jump(body, next);
     body->block = next;
 }
 
-static Mask storing_lanes(Part *part, const Cell *cell)
+static Mask storing_lanes(Part *part, const MemoryReference *reference)
 {
     Mask mask = NO_LANES;
-    for (int i = 0; i < cell->accesses.count; i++)
-        if (cell->accesses.items[i]->op == OP_STORE)
-            mask = mask_or(&part->widener, mask, block_mask(part, cell->accesses.items[i]->block));
+    for (int i = 0; i < reference->accesses.count; i++)
+        if (reference->accesses.items[i]->op == OP_STORE)
+            mask = mask_or(&part->widener, mask,
+                           block_mask(part, reference->accesses.items[i]->block));
     return mask;
 }
 
 /* Where the elements exist, a lane without a store puts back what was there. */
-void store_cells(Part *part)
+void emit_stores(Part *part)
 {
-    const Plan *plan = part->plan;
-    Value *vectors[MAX_CELLS] = {0};
-    Mask masks[MAX_CELLS] = {0};
-    for (int i = 0; i < plan->cells.count; i++) {
-        const Cell *cell = plan->cells.items[i];
-        if (!cell->is_stored)
+    const VectorPlan *plan = part->plan;
+    Value *vectors[MAX_REFERENCES] = {0};
+    Mask masks[MAX_REFERENCES] = {0};
+    for (int i = 0; i < plan->references.count; i++) {
+        const MemoryReference *reference = plan->references.items[i];
+        if (!reference->is_stored)
             continue;
-        bool puts_back = !cell->is_always_stored && cell->exists;
-        Value *old = puts_back ? old_contents(part, cell, plan->loop->header) : NULL;
-        vectors[i] = oriented(part, cell, after_stores(part, cell, old, NULL));
-        masks[i] = cell->is_always_stored || puts_back ? ALL_LANES : storing_lanes(part, cell);
+        bool puts_back = !reference->is_always_stored && reference->is_safe_in_all_lanes;
+        Value *old = puts_back ? old_contents(part, reference, plan->loop->header) : NULL;
+        vectors[i] = oriented(part, reference, after_stores(part, reference, old, NULL));
+        masks[i] =
+            reference->is_always_stored || puts_back ? ALL_LANES : storing_lanes(part, reference);
     }
-    for (int i = 0; i < plan->cells.count; i++) {
-        const Cell *cell = plan->cells.items[i];
+    for (int i = 0; i < plan->references.count; i++) {
+        const MemoryReference *reference = plan->references.items[i];
         if (!vectors[i] || (!masks[i].bits && masks[i].is_negated))
             continue;
-        Value *address = lowest_address(part->first, cell, part->offset);
+        Value *address = lowest_address(part->first, reference, part->offset);
         if (masks[i].bits)
-            store_masked(part, cell, address, vectors[i], masks[i]);
+            store_masked(part, reference, address, vectors[i], masks[i]);
         else
-            store_lanes(&part->widener, cell->type, address, vectors[i]);
+            store_lanes(&part->widener, reference->type, address, vectors[i]);
     }
 }
 
@@ -247,21 +258,22 @@ static Value *counter_lanes(Part *part, Value *counter)
                               plan_number(part->plan, numbers), NULL, NULL);
     Value *step = emit_linear(widener->setup, &form_of(part->plan, counter)->step);
     if (!is_integer(step, 1))
-        steps = emit_binary(widener->setup, OP_MUL, steps, spread(widener, widener->setup, step));
+        steps =
+            emit_binary(widener->setup, OP_MUL, steps, broadcast(widener, widener->setup, step));
     Value *first = scalar_after(part->first, counter, part->offset);
-    return emit_binary(widener->body, OP_ADD, spread(widener, widener->body, first), steps);
+    return emit_binary(widener->body, OP_ADD, broadcast(widener, widener->body, first), steps);
 }
 
-static Value *kept_for(const Part *part, const Carried *carried)
+static Value *kept_for(const Part *part, const Recurrence *recurrence)
 {
-    return part->kept[carried - part->plan->carried.items];
+    return part->kept[recurrence - part->plan->recurrences.items];
 }
 
 /* Each lane takes its neighbour's next value, and the first takes the last of the group before. */
-static Value *previous_lanes(Part *part, const Carried *carried)
+static Value *previous_lanes(Part *part, const Recurrence *recurrence)
 {
-    Value *now = widen(&part->widener, next_value(part->plan->loop, carried->phi));
-    Value *before = kept_for(part, carried);
+    Value *now = widen(&part->widener, next_value(part->plan->loop, recurrence->phi));
+    Value *before = kept_for(part, recurrence);
     if (part->plan->is_downward)
         return emit_typed(part->widener.body, OP_SLIDE, now->type, now, before,
                           plan_number(part->plan, 1));
@@ -279,37 +291,38 @@ static Value *merged_lanes(Part *part, const Quad *phi)
 
 static bool is_supplied(Widener *widener, Value *value)
 {
-    const Plan *plan = ((Part *)widener)->plan;
-    return is_steady(plan, value) || form_of(plan, value) || value->def->op == OP_PHI ||
+    const VectorPlan *plan = ((Part *)widener)->plan;
+    return is_uniform(plan, value) || form_of(plan, value) || value->def->op == OP_PHI ||
            value->def->op == OP_LOAD;
 }
 
 static Value *supply(Widener *widener, Value *value)
 {
     Part *part = (Part *)widener;
-    const Plan *plan = part->plan;
-    if (is_steady(plan, value))
-        return spread(widener, widener->setup, scalar_in(part->before, value));
+    const VectorPlan *plan = part->plan;
+    if (is_uniform(plan, value))
+        return broadcast(widener, widener->setup, scalar_in(part->before, value));
     if (form_of(plan, value))
         return counter_lanes(part, value);
-    if (carried_as(plan, value))
-        return previous_lanes(part, carried_as(plan, value));
+    if (recurrence_of(plan, value))
+        return previous_lanes(part, recurrence_of(plan, value));
     if (value->def->op == OP_PHI)
         return merged_lanes(part, value->def);
-    const Cell *cell = cell_of(plan, value->def);
-    return after_stores(part, cell, old_contents(part, cell, value->def->block), value->def);
+    const MemoryReference *reference = reference_of(plan, value->def);
+    return after_stores(part, reference, old_contents(part, reference, value->def->block),
+                        value->def);
 }
 
 Part part_new(Iteration *before, Iteration *first, Value *const *kept, int index)
 {
-    const Plan *plan = first->plan;
+    const VectorPlan *plan = first->plan;
     Type lanes = plan->attempt.lanes;
     Widener widener = {plan_arena(plan), lanes,       before->builder,
                        first->builder,   is_supplied, .supply = supply};
     return (Part){widener, plan, before, first, index * lane_count(lanes), .kept = kept};
 }
 
-/* ---- Carried values ---- */
+/* ---- Recurrences ---- */
 
 /* -0 is the real that adds nothing even to -0. */
 Value *nothing_added(Part *part, Type type)
@@ -348,44 +361,45 @@ static Value *next_sum(Part *part, Value *sum, Value *addend)
 {
     Widener *widener = &part->widener;
     if (is_byte_vector(widener->lanes)) {
-        Mask ones = mask_of_vectors(widener, REL_EQ, addend, spread_integer(widener, 1));
+        Mask ones = mask_of_vectors(widener, REL_EQ, addend, broadcast_integer(widener, 1));
         addend = emit_unary(widener->body, OP_COUNT_BITS, mask_bits(widener, ones));
     }
     return emit_binary(widener->body, OP_ADD, sum, addend);
 }
 
-Value *carry_on(Part *part, const Carried *carried)
+Value *emit_next_value(Part *part, const Recurrence *recurrence)
 {
     Widener *widener = &part->widener;
-    const Quad *phi = carried->phi;
+    const Quad *phi = recurrence->phi;
     Value *next = resolved(part->plan, next_value(part->plan->loop, phi));
-    Value *kept = kept_for(part, carried);
-    if (carried->kind == CARRY_PREVIOUS)
+    Value *kept = kept_for(part, recurrence);
+    if (recurrence->kind == FIRST_ORDER_RECURRENCE)
         return widen(widener, next);
-    if (carried->kind == CARRY_SUM)
+    if (recurrence->kind == SUM_REDUCTION)
         return next_sum(part, kept, addend_in(part, next, phi, &(Map){0}));
-    for (Contest contest; is_contest(part->plan, next, phi, &contest); next = contest.kept) {
-        Value *candidate = widen(widener, contest.candidate);
-        kept = blend(widener, mask_of_vectors(widener, contest.relation, candidate, kept),
-                     candidate, kept);
+    for (MinMaxStep step; is_min_max_step(part->plan, next, phi, &step); next = step.kept) {
+        Value *candidate = widen(widener, step.candidate);
+        kept = blend(widener, mask_of_vectors(widener, step.relation, candidate, kept), candidate,
+                     kept);
     }
     return kept;
 }
 
-/* ---- Escapes ---- */
+/* ---- Early exits ---- */
 
 /* To set a variable to what it holds already, as a flag that is raised again, is no change. */
 static Mask differing_lanes(Part *part, Value *value, const Quad *phi)
 {
     if (value == phi->result)
         return NO_LANES;
-    if (phi->type != TYPE_INTEGER || !is_steady(part->plan, value))
+    if (phi->type != TYPE_INTEGER || !is_uniform(part->plan, value))
         return ALL_LANES;
     Widener *widener = &part->widener;
     Value *fresh = scalar_in(part->before, value), *held = scalar_in(part->before, phi->result);
     Value *differs =
-        spread(widener, widener->setup, emit_compare(widener->setup, REL_NE, fresh, held));
-    return (Mask){emit_compare(widener->setup, REL_GT, differs, spread_integer(widener, 0)), false};
+        broadcast(widener, widener->setup, emit_compare(widener->setup, REL_NE, fresh, held));
+    return (Mask){emit_compare(widener->setup, REL_GT, differs, broadcast_integer(widener, 0)),
+                  false};
 }
 
 /* The lanes in which `value` is something other than the phi. */
@@ -410,7 +424,7 @@ static Mask changing_lanes(Part *part, Value *value, const Quad *phi, Map *known
     return *mask;
 }
 
-static Mask seldom_lanes(Part *part, const Quad *phi)
+static Mask updating_lanes(Part *part, const Quad *phi)
 {
     Value *next = resolved(part->plan, next_value(part->plan->loop, phi));
     if (phi->type == TYPE_BOOLEAN && next != phi->result)
@@ -440,43 +454,43 @@ static Mask large_dividends(Part *part, const Quad *division)
     Value *upper =
         emit_binary(widener->body, OP_SHIFT_RIGHT_UNSIGNED, widen(widener, arg(division, 0)),
                     plan_number(part->plan, SMALL_BITS));
-    Mask large = mask_of_vectors(widener, REL_NE, upper, spread_integer(widener, 0));
+    Mask large = mask_of_vectors(widener, REL_NE, upper, broadcast_integer(widener, 0));
     return mask_and(widener, large, block_mask(part, division->block));
 }
 
-static Mask lanes_won_by_zero(Part *part, const Carried *carried)
+static Mask lanes_won_by_zero(Part *part, const Recurrence *recurrence)
 {
     Widener *widener = &part->widener;
-    const Quad *phi = carried->phi;
+    const Quad *phi = recurrence->phi;
     Value *next = resolved(part->plan, next_value(part->plan->loop, phi));
     Mask mask = NO_LANES;
-    for (Contest contest; is_contest(part->plan, next, phi, &contest); next = contest.kept) {
-        Value *candidate = widen(widener, contest.candidate);
-        Mask wins = mask_of_vectors(widener, contest.relation, candidate, kept_for(part, carried));
+    for (MinMaxStep step; is_min_max_step(part->plan, next, phi, &step); next = step.kept) {
+        Value *candidate = widen(widener, step.candidate);
+        Mask wins = mask_of_vectors(widener, step.relation, candidate, kept_for(part, recurrence));
         Mask is_zero = mask_of_vectors(widener, REL_EQ, candidate, nothing_added(part, TYPE_REAL));
         mask = mask_or(widener, mask, mask_and(widener, wins, is_zero));
     }
     return mask;
 }
 
-Mask escaping_lanes(Part *part)
+Mask exiting_lanes(Part *part)
 {
-    const Plan *plan = part->plan;
+    const VectorPlan *plan = part->plan;
     Widener *widener = &part->widener;
     Mask mask = NO_LANES;
-    for (int i = 0; i < plan->escapes.count; i++)
-        mask = mask_or(widener, mask, edge_mask(part, plan->escapes.items[i]));
+    for (int i = 0; i < plan->early_exits.count; i++)
+        mask = mask_or(widener, mask, edge_mask(part, plan->early_exits.items[i]));
     for (int i = 0; i < plan->char_checks.count; i++)
         mask = mask_or(widener, mask, failing_lanes(part, plan->char_checks.items[i]));
     for (int i = 0; i < plan->divisions.count; i++)
         mask = mask_or(widener, mask, large_dividends(part, plan->divisions.items[i]));
-    for (int i = 0; i < plan->carried.count; i++) {
-        const Carried *carried = &plan->carried.items[i];
-        if (carried->kind == CARRY_SELDOM && !carried->reload)
-            mask = mask_or(widener, mask, seldom_lanes(part, carried->phi));
-        else if (carried->kind == CARRY_EXTREME && carried->phi->type == TYPE_REAL &&
-                 plan->fears_zero)
-            mask = mask_or(widener, mask, lanes_won_by_zero(part, carried));
+    for (int i = 0; i < plan->recurrences.count; i++) {
+        const Recurrence *recurrence = &plan->recurrences.items[i];
+        if (recurrence->kind == CONDITIONAL_UPDATE && !recurrence->reload)
+            mask = mask_or(widener, mask, updating_lanes(part, recurrence->phi));
+        else if (recurrence->kind == MIN_MAX_REDUCTION && recurrence->phi->type == TYPE_REAL &&
+                 plan->has_zero_hazard)
+            mask = mask_or(widener, mask, lanes_won_by_zero(part, recurrence));
     }
     return mask;
 }

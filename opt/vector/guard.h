@@ -1,9 +1,9 @@
-/* The tests that admit a run of iterations to a vector loop, and keep it there. Each goes on in a
- * new block if it passes. */
-#ifndef OPT_VECTOR_ADMIT_H
-#define OPT_VECTOR_ADMIT_H
+/* The guard: the run-time tests before a vector loop, and those that end it. Each goes on in a new
+ * block if it passes. */
+#ifndef OPT_VECTOR_GUARD_H
+#define OPT_VECTOR_GUARD_H
 
-#include "opt/vector/group.h"
+#include "opt/vector/emit.h"
 
 void go_on_if(Builder *builder, Condition condition, Block *otherwise);
 
@@ -11,13 +11,13 @@ typedef enum {
     TEST_COUNT = 1 << 0,   /* so many iterations lie ahead. A short run fails this one */
     TEST_SUPPORT = 1 << 1, /* the processor has the plan's vectors */
     /* What the last two show stays true from group to group. */
-    TEST_LIMITS = 1 << 2, /* the count can be trusted, and the limits that are tested once hold */
-    TEST_MEMORY = 1 << 3, /* no cells overlap */
-    ALL_TESTS = TEST_COUNT | TEST_SUPPORT | TEST_LIMITS | TEST_MEMORY
-} AdmissionTest;
+    TEST_RANGES = 1 << 2, /* no bound wraps around, and the ranges that are tested once hold */
+    TEST_MEMORY = 1 << 3, /* no references overlap, and speculated arrays are not nil */
+    ALL_TESTS = TEST_COUNT | TEST_SUPPORT | TEST_RANGES | TEST_MEMORY
+} GuardTest;
 
-/* Makes a set of AdmissionTests, for a run that starts with `first`. */
-void admit(Iteration *first, unsigned tests, int iterations, Block *otherwise);
+/* Emits a set of GuardTests, for a run that starts with `first`. */
+void emit_guard_tests(Iteration *first, unsigned tests, int iterations, Block *otherwise);
 
 /* TEST_COUNT and TEST_SUPPORT, as conditions. */
 Guard guard_for_vectors(Iteration *first, int iterations);

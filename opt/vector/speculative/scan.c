@@ -10,7 +10,7 @@
  *       until a[i] >= p                  else (as it was)
  *
  * That is right if the test does just what iteration -1 would. */
-#include "opt/vector/transform.h"
+#include "opt/vector/skeleton.h"
 
 #include "opt/edit/loop_form.h"
 
@@ -37,8 +37,8 @@ static const Edge *edge_after_empty(const Edge *edge)
 }
 
 /* Whether `inside` would be `outside` in iteration -1. */
-static bool matches_earlier(const Plan *plan, Value *inside, Value *outside, const Block *test,
-                            int depth)
+static bool matches_earlier(const VectorPlan *plan, Value *inside, Value *outside,
+                            const Block *test, int depth)
 {
     inside = copied_value(inside);
     outside = copied_value(outside);
@@ -61,7 +61,7 @@ static bool matches_earlier(const Plan *plan, Value *inside, Value *outside, con
 }
 
 /* Whether the two edges are taken on the same condition, and bring the same values. */
-static bool leave_alike(const Plan *plan, const Edge *exit, const Edge *skip)
+static bool leave_alike(const VectorPlan *plan, const Edge *exit, const Edge *skip)
 {
     const Quad *branch = exit->from->last, *test = skip->from->last;
     bool same_side = (exit == exit->from->succs.items[0]) == (skip == skip->from->succs.items[0]);
@@ -83,52 +83,52 @@ static bool leave_alike(const Plan *plan, const Edge *exit, const Edge *skip)
 }
 
 /* A test for equality is mostly predictable, and had better stay scalar for the first elements. */
-static bool is_scan(const Plan *plan)
+static bool is_scan(const VectorPlan *plan)
 {
     const Loop *loop = plan->loop;
-    if (!only_skips(plan) || plan->carried.count != 1 || plan->escapes.count != 1 ||
-        !plan->has_early_exit || loop_exits(loop, plan_arena(plan)).count != 1 ||
+    if (!has_no_effects(plan) || plan->recurrences.count != 1 || plan->early_exits.count != 1 ||
+        !plan->is_search || loop_exits(loop, plan_arena(plan)).count != 1 ||
         plan->char_checks.count > 0 || has_byte_lanes(plan))
         return false;
     const Quad *branch = loop->header->last;
-    return branch == plan->escapes.items[0]->from->last && branch->relation != REL_EQ &&
+    return branch == plan->early_exits.items[0]->from->last && branch->relation != REL_EQ &&
            branch->relation != REL_NE &&
            plan->region == block_bit(loop, loop->header) +
                                (loop->block_count > 1 ? block_bit(loop, loop->blocks[1]) : 0);
 }
 
-Block *find_first_test(const Plan *plan)
+Block *find_first_test(const VectorPlan *plan)
 {
     const Edge *entry = is_scan(plan) ? edge_before_empty(loop_preheader(plan->loop)) : NULL;
     if (!entry || entry->from->last->op != OP_BRANCH ||
         innermost_loop(plan->loop->forest, entry->from) != plan->loop->parent)
         return NULL;
     const Edge *skip = entry->from->succs.items[entry == entry->from->succs.items[0]];
-    return leave_alike(plan, plan->escapes.items[0], skip) ? entry->from : NULL;
+    return leave_alike(plan, plan->early_exits.items[0], skip) ? entry->from : NULL;
 }
 
 /* The iteration that the vector loop has found is known to leave, so a copy of it needs no test. */
-static void run_last_iteration(const Plan *plan, const Arrival *found)
+static void run_last_iteration(const VectorPlan *plan, const LoopState *found)
 {
     Block *header = plan->loop->header;
     Clone last = {.arena = plan_arena(plan), .function = header->function};
-    clone_replace(&last, plan->carried.items[0].phi->result, found->values[0]);
+    clone_replace(&last, plan->recurrences.items[0].phi->result, found->values[0]);
     clone_blocks(&last, &header, 1, found->block);
-    edge_make_only(cloned_edge(&last, plan->escapes.items[0]));
+    edge_make_only(cloned_edge(&last, plan->early_exits.items[0]));
     Builder builder = builder_in(plan, found->block);
     emit_jump(&builder, cloned_block(&last, header));
 }
 
-void vectorize_scan(const Plan *plan, Block *first_test)
+void vectorize_scan(const VectorPlan *plan, Block *first_test)
 {
     loop_close(plan->loop, plan_arena(plan));
     Block *as_it_was = block_split_before(first_test->last);
     block_remove_terminator(first_test);
     Builder builder = {.block = first_test, .pos = as_it_was->last->pos};
-    const Affine *counter = form_of(plan, plan->carried.items[0].phi->result);
+    const Affine *counter = form_of(plan, plan->recurrences.items[0].phi->result);
     Linear earlier = counter->first;
     linear_add(&earlier, &counter->step, -1);
-    Arrival start = {first_test, {emit_linear(&builder, &earlier)}};
+    LoopState start = {first_test, {emit_linear(&builder, &earlier)}};
 
     /* Many equal elements end each scan at once, and predictably: the vector would only delay. */
     const Quad *test = as_it_was->last;
@@ -140,10 +140,10 @@ void vectorize_scan(const Plan *plan, Block *first_test)
     }
 
     VectorExits exits = emit_vector_loop(plan, &start, ALL_TESTS, 1);
-    run_last_iteration(plan, &exits.retreat);
+    run_last_iteration(plan, &exits.early);
     builder.block = exits.bypass.block;
     emit_jump(&builder, as_it_was);
-    Arrival scalar = open_preheader(plan);
-    Arrival joined = join_arrivals(plan, &exits.done, &scalar);
+    LoopState scalar = open_preheader(plan);
+    LoopState joined = merge_states(plan, &exits.done, &scalar);
     enter_scalar_loop(plan, &joined);
 }

@@ -1,17 +1,22 @@
-/* What one iteration hands to the next. This file goes by shape alone: legality.c finds out if a
- * sum or an extreme is also read on the way, which lanes cannot do. */
+/* Recognising reductions and other recurrences: what one iteration hands to the next.
+ *
+ * Lanes run side by side, so none can wait for its neighbour's result. A recurrence can be
+ * vectorised only if its operator lets the work be regrouped (a sum, a minimum), if the new value
+ * does not depend on the old one, or if it seldom changes. This file goes by shape alone.
+ * legality.c finds out if the partial results of a reduction are also read, which lanes cannot
+ * supply. */
 #include "opt/vector/plan.h"
 
-const Carried *carried_as(const Plan *plan, const Value *value)
+const Recurrence *recurrence_of(const VectorPlan *plan, const Value *value)
 {
-    for (int i = 0; i < plan->carried.count; i++)
-        if (plan->carried.items[i].phi->result == value)
-            return &plan->carried.items[i];
+    for (int i = 0; i < plan->recurrences.count; i++)
+        if (plan->recurrences.items[i].phi->result == value)
+            return &plan->recurrences.items[i];
     return NULL;
 }
 
 /* The quadruple that computes the value within an iteration, if there is one. */
-static const Quad *computation_of(const Plan *plan, const Value *value)
+static const Quad *computation_of(const VectorPlan *plan, const Value *value)
 {
     const Quad *def = value->def;
     if (!def || !in_region(plan, def->block))
@@ -20,7 +25,7 @@ static const Quad *computation_of(const Plan *plan, const Value *value)
 }
 
 typedef struct {
-    const Plan *plan;
+    const VectorPlan *plan;
     const Quad *phi;
     bool follows_tests; /* a merge then depends on the branches before it, which make its mask */
     Map seen;
@@ -45,56 +50,56 @@ static bool leads_to_phi(Search *search, Value *value)
 }
 
 /* Whether the value is computed from the phi within one iteration. */
-static bool depends_on_phi(const Plan *plan, Value *value, const Quad *phi)
+static bool depends_on_phi(const VectorPlan *plan, Value *value, const Quad *phi)
 {
     return leads_to_phi(&(Search){plan, phi, .follows_tests = false}, value);
 }
 
 /* The same, or chosen by an `if` that is. */
-static bool is_decided_by(const Plan *plan, Value *value, const Quad *phi)
+static bool is_decided_by(const VectorPlan *plan, Value *value, const Quad *phi)
 {
     return leads_to_phi(&(Search){plan, phi, .follows_tests = true}, value);
 }
 
-int sum_side(const Plan *plan, const Quad *quad, const Quad *phi)
+int sum_side(const VectorPlan *plan, const Quad *quad, const Quad *phi)
 {
     return quad->op == OP_ADD && !depends_on_phi(plan, arg(quad, 0), phi);
 }
 
-const Carried *plan_counter(const Plan *plan)
+const Recurrence *plan_counter(const VectorPlan *plan)
 {
-    for (int i = 0; i < plan->carried.count; i++) {
-        const Carried *carried = &plan->carried.items[i];
-        const Affine *form = form_of(plan, carried->phi->result);
-        int64_t step = form && carried->phi->type == TYPE_INTEGER ? constant_step(form) : 0;
+    for (int i = 0; i < plan->recurrences.count; i++) {
+        const Recurrence *recurrence = &plan->recurrences.items[i];
+        const Affine *form = form_of(plan, recurrence->phi->result);
+        int64_t step = form && recurrence->phi->type == TYPE_INTEGER ? constant_step(form) : 0;
         if (step != 0 && step > -MAX_STEP && step < MAX_STEP)
-            return carried;
+            return recurrence;
     }
     return NULL;
 }
 
-static bool is_steady_within(const Plan *plan, Value *value, int depth)
+static bool is_uniform_within(const VectorPlan *plan, Value *value, int depth)
 {
     if (is_invariant(plan->loop, value))
         return true;
-    const Carried *carried = carried_as(plan, value);
-    if (carried)
-        return carried->kind == CARRY_SELDOM;
+    const Recurrence *recurrence = recurrence_of(plan, value);
+    if (recurrence)
+        return recurrence->kind == CONDITIONAL_UPDATE;
     for (int i = 0; i < input_count(value->def); i++)
-        if (depth == 0 || !is_steady_within(plan, arg(value->def, i), depth - 1))
+        if (depth == 0 || !is_uniform_within(plan, arg(value->def, i), depth - 1))
             return false;
     return quad_is_pure(value->def);
 }
 
-bool is_steady(const Plan *plan, Value *value)
+bool is_uniform(const VectorPlan *plan, Value *value)
 {
     enum {
         MAX_DEPTH = 5
     };
-    return is_steady_within(plan, value, MAX_DEPTH);
+    return is_uniform_within(plan, value, MAX_DEPTH);
 }
 
-ValueVec alternatives_of(const Plan *plan, const Value *value)
+ValueVec alternatives_of(const VectorPlan *plan, const Value *value)
 {
     ValueVec alternatives = {0};
     const Quad *def = computation_of(plan, value);
@@ -108,7 +113,7 @@ ValueVec alternatives_of(const Plan *plan, const Value *value)
 /* ---- Shapes ---- */
 
 /* Whether the value is the phi plus something, along every alternative. */
-static bool adds_to(const Plan *plan, Value *value, const Quad *phi, Map *proved)
+static bool adds_to(const VectorPlan *plan, Value *value, const Quad *phi, Map *proved)
 {
     const Quad *def = computation_of(plan, value);
     if (!def || map_get(proved, pointer_key(value)))
@@ -138,7 +143,7 @@ static const Edge *side_of(const Quad *branch, const Edge *into)
 }
 
 /* A select, or the phi after a plain `if`. */
-static bool is_choice(const Plan *plan, const Value *value, Choice *choice)
+static bool is_choice(const VectorPlan *plan, const Value *value, Choice *choice)
 {
     const Quad *def = computation_of(plan, value);
     ValueVec alternatives = alternatives_of(plan, value);
@@ -161,7 +166,7 @@ static bool is_choice(const Plan *plan, const Value *value, Choice *choice)
 }
 
 /* Of reals, only the plain form ignores a NaN, and keeps the first of two zeros. */
-bool is_contest(const Plan *plan, Value *value, const Quad *phi, Contest *contest)
+bool is_min_max_step(const VectorPlan *plan, Value *value, const Quad *phi, MinMaxStep *step)
 {
     Choice choice;
     if (!is_choice(plan, value, &choice) || choice.test->relation == REL_EQ ||
@@ -173,24 +178,24 @@ bool is_contest(const Plan *plan, Value *value, const Quad *phi, Contest *contes
         return false;
     Relation wins = taken == x ? choice.test->relation : relation_swapped(choice.test->relation);
     bool takes_new = depends_on_phi(plan, other, phi);
-    *contest = (Contest){takes_new ? taken : other, takes_new ? other : taken,
+    *step = (MinMaxStep){takes_new ? taken : other, takes_new ? other : taken,
                          wins == REL_LT || wins == REL_LE ? REL_LT : REL_GT};
     return phi->type == TYPE_INTEGER ||
-           (phi->type == TYPE_REAL && takes_new && wins == contest->relation);
+           (phi->type == TYPE_REAL && takes_new && wins == step->relation);
 }
 
-static bool is_extreme(const Plan *plan, Value *value, const Quad *phi)
+static bool is_min_max(const VectorPlan *plan, Value *value, const Quad *phi)
 {
-    Contest last, contest;
-    if (!is_contest(plan, value, phi, &last))
+    MinMaxStep last, step;
+    if (!is_min_max_step(plan, value, phi, &last))
         return false;
-    for (; value != phi->result; value = contest.kept)
-        if (!is_contest(plan, value, phi, &contest) || contest.relation != last.relation)
+    for (; value != phi->result; value = step.kept)
+        if (!is_min_max_step(plan, value, phi, &step) || step.relation != last.relation)
             return false;
     return true;
 }
 
-static bool can_stay(const Plan *plan, Value *value, const Quad *phi, Map *seen)
+static bool can_stay(const VectorPlan *plan, Value *value, const Quad *phi, Map *seen)
 {
     if (value == phi->result || map_get(seen, pointer_key(value)))
         return value == phi->result;
@@ -202,12 +207,11 @@ static bool can_stay(const Plan *plan, Value *value, const Quad *phi, Map *seen)
     return false;
 }
 
-/* If the phi starts as an element, and one `if` or another loads that again, returns such a load.
- */
-static const Quad *find_reload(const Plan *plan, Value *next, const Quad *phi)
+/* If the phi starts as an element, and only changes by loading that again, returns such a load. */
+static const Quad *find_reload(const VectorPlan *plan, Value *next, const Quad *phi)
 {
     const Quad *first = defined_by(entry_value(plan->loop, phi), OP_LOAD), *reload = NULL;
-    if (!first || phi->type == TYPE_POINTER || plan->attempt.aside ||
+    if (!first || phi->type == TYPE_POINTER || plan->attempt.excluded ||
         !is_fresh(first, loop_preheader(plan->loop)))
         return NULL;
     ValueVec alternatives = alternatives_of(plan, next);
@@ -223,41 +227,41 @@ static const Quad *find_reload(const Plan *plan, Value *next, const Quad *phi)
 
 /* ---- Classifying ---- */
 
-static bool classify(Plan *plan, Carried *carried, bool is_demoted)
+static bool classify(VectorPlan *plan, Recurrence *recurrence, bool is_demoted)
 {
-    const Quad *phi = carried->phi;
+    const Quad *phi = recurrence->phi;
     Value *next = resolved(plan, next_value(plan->loop, phi));
     bool is_number = phi->type == TYPE_INTEGER || phi->type == TYPE_REAL;
     bool is_sum = is_number && next != phi->result && adds_to(plan, next, phi, &(Map){0});
     bool may_reorder = phi->type != TYPE_REAL || plan->work->context->level == LEVEL_FAST;
     if (form_of(plan, phi->result))
-        carried->kind = CARRY_COUNTER;
+        recurrence->kind = INDUCTION_VARIABLE;
     else if (!is_decided_by(plan, next, phi))
-        carried->kind = CARRY_PREVIOUS;
+        recurrence->kind = FIRST_ORDER_RECURRENCE;
     else if (is_sum && may_reorder && !is_demoted)
-        carried->kind = CARRY_SUM;
-    else if (is_extreme(plan, next, phi) && !is_demoted)
-        carried->kind = CARRY_EXTREME;
+        recurrence->kind = SUM_REDUCTION;
+    else if (is_min_max(plan, next, phi) && !is_demoted)
+        recurrence->kind = MIN_MAX_REDUCTION;
     else if (phi->type == TYPE_BOOLEAN || can_stay(plan, next, phi, &(Map){0}))
-        carried->kind = CARRY_SELDOM;
+        recurrence->kind = CONDITIONAL_UPDATE;
     else if (is_sum && !may_reorder)
         return refuse(plan, phi, "a sum of reals must be added in order; -Ofast would allow it");
     else
         return refuse(plan, phi, "each iteration needs a result of the one before");
-    if (carried->kind == CARRY_SELDOM)
-        carried->reload = find_reload(plan, next, phi);
+    if (recurrence->kind == CONDITIONAL_UPDATE)
+        recurrence->reload = find_reload(plan, next, phi);
     return true;
 }
 
-bool classify_carried(Plan *plan)
+bool classify_recurrences(VectorPlan *plan)
 {
     for (Quad *phi = plan->loop->header->first; phi->op == OP_PHI; phi = phi->next) {
-        if (plan->carried.count == MAX_CARRIED)
+        if (plan->recurrences.count == MAX_RECURRENCES)
             return refuse(plan, phi, "it changes too many variables");
-        Carried carried = {.phi = phi};
-        if (!classify(plan, &carried, plan->attempt.demoted >> plan->carried.count & 1))
+        Recurrence recurrence = {.phi = phi};
+        if (!classify(plan, &recurrence, plan->attempt.demoted >> plan->recurrences.count & 1))
             return false;
-        VEC_PUSH(plan_arena(plan), &plan->carried, carried);
+        VEC_PUSH(plan_arena(plan), &plan->recurrences, recurrence);
     }
     return true;
 }

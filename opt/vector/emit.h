@@ -1,0 +1,49 @@
+/* The vector body of a legal plan. Each piece is made when it is first asked for, at the end of the
+ * code so far. */
+#ifndef OPT_VECTOR_EMIT_H
+#define OPT_VECTOR_EMIT_H
+
+#include "opt/vector/plan.h"
+#include "opt/vector/widen.h"
+
+/* Scalar code for counters and uniform values, as they are in one iteration. */
+typedef struct {
+    const VectorPlan *plan;
+    Builder *builder;
+    Map copies;
+} Iteration;
+
+/* The iteration in which the header's phis are `values`, in the order of the plan's. */
+Iteration iteration_with(const VectorPlan *plan, Builder *builder, Value *const *values);
+
+/* What a counter or a uniform value is so many iterations later. */
+Value *scalar_after(Iteration *iteration, Value *value, int later);
+
+/* The lowest address of the reference in the vector that starts so many iterations later. */
+Value *lowest_address(Iteration *iteration, const MemoryReference *reference, int later);
+
+/* One vector's worth of a group's iterations. */
+typedef struct {
+    Widener widener; /* first, so that its callbacks can find the rest */
+    const VectorPlan *plan;
+    Iteration *before;  /* the very first iteration, as seen from before the vector loop */
+    Iteration *first;   /* the first of the group */
+    int offset;         /* from that to the first of this part */
+    Value *const *kept; /* the vector loop's phi for each recurrence */
+    Map masks;          /* of blocks and edges */
+} Part;
+
+Part part_new(Iteration *before, Iteration *first, Value *const *kept, int index);
+
+Mask exiting_lanes(Part *part);
+
+/* What the lanes of a sum start from. */
+Value *nothing_added(Part *part, Type type);
+
+/* The next value of the vector loop's phi for a reduction or a first-order recurrence. */
+Value *emit_next_value(Part *part, const Recurrence *recurrence);
+
+/* The last thing to do, since it ends the loads. It may start new blocks. */
+void emit_stores(Part *part);
+
+#endif

@@ -1,0 +1,96 @@
+/* The loop skeleton: how the vector loop and the scalar loop are joined.
+ *
+ *     guard ----(too short, no vectors, or arrays overlap)----+
+ *       |                                                     |
+ *     scalar prologue, if any                                 |
+ *       |                                                     |
+ *     vector loop, until a bound is near or a lane exits      |
+ *       |                                                     |
+ *     scalar epilogue: the loop as it was  <------------------+
+ *
+ * A counted loop has just this (skeleton.c). The variants for loops whose lanes can exit early are
+ * in speculative/. */
+#ifndef OPT_VECTOR_SKELETON_H
+#define OPT_VECTOR_SKELETON_H
+
+#include "opt/vector/guard.h"
+
+/* The guard is marked as mostly failing. Then the back end makes long runs take its jump, which
+ * they notice less than short ones would. */
+enum {
+    PERCENT_LONG = 30
+};
+
+/* A place in the skeleton: a block that has no terminator yet, and the value that each phi of the
+ * scalar loop would start with if it took over there. */
+typedef struct {
+    Block *block;
+    Value *values[MAX_RECURRENCES];
+} LoopState;
+
+static inline Builder builder_in(const VectorPlan *plan, Block *block)
+{
+    return (Builder){.block = block, .pos = plan->loop->header->last->pos};
+}
+
+static inline Block *block_after(Block *block)
+{
+    return block_new(block->function, block);
+}
+
+/* ---- skeleton.c: the pieces ---- */
+
+/* Takes the jump out of the preheader, so that code can be added there. */
+LoopState open_preheader(const VectorPlan *plan);
+
+/* Lets the scalar loop start from the state, once its preheader is open. */
+void enter_scalar_loop(const VectorPlan *plan, const LoopState *state);
+
+/* Emits a set of GuardTests, and returns the state in which all have passed. */
+LoopState state_after_guard(const VectorPlan *plan, const LoopState *start, unsigned tests,
+                            int iterations, Block *otherwise);
+
+/* Leads both into one new block. If the second has no block, there is just the first. */
+LoopState merge_states(const VectorPlan *plan, const LoopState *first, const LoopState *second);
+
+/* Starts a loop whose header has a phi for each value, and later leads its only back edge there. */
+LoopState begin_cycle(const VectorPlan *plan, const LoopState *start);
+const Edge *close_cycle(const VectorPlan *plan, const LoopState *top, const LoopState *next);
+
+/* Copies the loop for processors without vectors and for short runs, which then run the code that
+ * they would without this pass. Returns the copy's preheader. */
+Block *split_off_plain_copy(const VectorPlan *plan);
+
+/* Peels one scalar iteration without its bounds checks and counted exits. A guard must have shown
+ * that it passes them. */
+void peel_unchecked(const VectorPlan *plan);
+
+/* ---- vector_loop.c ---- */
+
+typedef struct {
+    LoopState bypass; /* the guard failed, and no group ran */
+    LoopState done;   /* a bound is less than a group away */
+    LoopState early;  /* a lane exits early. Without a block if none can */
+} VectorExits;
+
+/* Continues the start's block with a set of GuardTests, and with the vector loop. Its counters run
+ * `lead` iterations ahead of the scalar loop's. That saves additions where the loop first steps its
+ * counter and then uses it. */
+VectorExits emit_vector_loop(const VectorPlan *plan, const LoopState *start, unsigned tests,
+                             int lead);
+
+/* The same where the guard has been passed already, so there is no bypass. */
+VectorExits emit_guarded_loop(const VectorPlan *plan, const LoopState *start, int lead);
+
+/* ---- The skeletons: each carries out a plan ---- */
+
+void vectorize_counted(const VectorPlan *plan);     /* skeleton.c */
+void vectorize_search(const VectorPlan *plan);      /* speculative/search.c */
+void vectorize_alternating(const VectorPlan *plan); /* speculative/rare_guard.c */
+
+/* speculative/scan.c. If the loop is a scan whose first test stands before it, the first function
+ * returns the block of that test, and the second puts the vector loop in its place. */
+Block *find_first_test(const VectorPlan *plan);
+void vectorize_scan(const VectorPlan *plan, Block *first_test);
+
+#endif
