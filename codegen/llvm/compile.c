@@ -115,21 +115,27 @@ static Status optimize(const LlvmApi *api, LlvmModule *module, LlvmMachine *mach
     return status;
 }
 
-/* LLVM gives the memory of a gather or a scatter the size of a vector, as in `ymmword ptr`. GNU as
- * wants that of an element, and does without. */
-static void add_for_gnu_as(Text *out, const char *line, size_t length)
+static bool starts_with(const char *line, const char *prefix)
+{
+    return strncmp(line, prefix, strlen(prefix)) == 0;
+}
+
+/* LLVM writes for its own assembler. Two things need another spelling for GNU as:
+ *
+ * - The memory of a gather or a scatter has the size of a vector, as in `ymmword ptr`. GNU as wants
+ *   that of an element, and does without.
+ * - From LLVM 23 on, a function's preferred alignment is `.prefalign`, which is new to GNU as too.
+ */
+static void add_for_gnu_as(Text *out, const char *line)
 {
     static const char size[] = "mmword ptr ";
-    const char *mnemonic = line + (length > 3 && line[2] == 'p' ? 3 : 2);
-    bool is_scattered = length > sizeof size && memcmp(line, "\tv", 2) == 0 &&
-                        (memcmp(mnemonic, "gather", 6) == 0 || memcmp(mnemonic, "scatter", 7) == 0);
-    const char *found = is_scattered ? memmem(line, length, size, strlen(size)) : NULL;
-    if (found) {
-        text_add_bytes(out, line, (size_t)(found - 1 - line));
-        length -= (size_t)(found - line) + strlen(size);
-        line = found + strlen(size);
-    }
-    text_add_bytes(out, line, length);
+    bool is_scattered = starts_with(line, "\tvgather") || starts_with(line, "\tvpgather") ||
+                        starts_with(line, "\tvscatter") || starts_with(line, "\tvpscatter");
+    const char *found = is_scattered ? strstr(line, size) : NULL;
+    if (found)
+        text_printf(out, "%.*s%s", (int)(found - 1 - line), line, found + strlen(size));
+    else
+        text_add(out, starts_with(line, "\t.prefalign") ? "\t.p2align\t4\n" : line);
 }
 
 static void emit_assembly(const LlvmApi *api, LlvmModule *module, LlvmMachine *machine, Text *out)
@@ -140,11 +146,13 @@ static void emit_assembly(const LlvmApi *api, LlvmModule *module, LlvmMachine *m
                                              &buffer))
         internal_error("LLVM cannot make assembly: %s", message);
     const char *line = api->GetBufferStart(buffer), *end = line + api->GetBufferSize(buffer);
+    Arena arena = {0};
     for (const char *next; line < end; line = next) {
         next = memchr(line, '\n', (size_t)(end - line));
         next = next ? next + 1 : end;
-        add_for_gnu_as(out, line, (size_t)(next - line));
+        add_for_gnu_as(out, arena_string(&arena, line, (size_t)(next - line)));
     }
+    arena_free(&arena);
     api->DisposeMemoryBuffer(buffer);
 }
 
