@@ -5,8 +5,6 @@
 #include "support/os/file.h"
 #include "support/os/output.h"
 
-#include <sys/stat.h>
-
 typedef struct {
     Emit emit;
     const char *path;
@@ -45,9 +43,7 @@ static Products plan_products(Compilation *compilation)
                      .path = options->output ? options->output : default_path(compilation)};
     VEC_PUSH(arena, &products, asked);
 
-    struct stat input;
-    bool input_is_file = !is_standard_stream(options->input) && stat(options->input, &input) == 0 &&
-                         S_ISREG(input.st_mode);
+    bool input_is_file = !is_standard_stream(options->input) && is_regular_file(options->input);
     if (options->emit != EMIT_COURSE || !input_is_file)
         return products;
     Language language = compilation_language(compilation);
@@ -60,32 +56,43 @@ static Products plan_products(Compilation *compilation)
     return products;
 }
 
-/* Whether two paths, of files that need not exist, are one name in one folder. */
-static bool is_same_place(const char *a, const char *b)
+/* An output may not take the name of a file of ours that holds something else. Compilers of the
+ * course often keep LLVM IR in their .imm files. */
+static Status check_extension(Emit emit, const char *path)
 {
-    Arena arena = {0};
-    struct stat folders[2];
-    bool is_same = strcmp(path_base(a), path_base(b)) == 0;
-    for (int i = 0; i < 2 && is_same; i++) {
-        const char *path = i == 0 ? a : b;
-        is_same = stat(arena_printf(&arena, "%.*s.", (int)(path_base(path) - path), path),
-                       &folders[i]) == 0;
-    }
-    arena_free(&arena);
-    return is_same && folders[0].st_dev == folders[1].st_dev &&
-           folders[0].st_ino == folders[1].st_ino;
+    static const struct {
+        const char *extension, *contents;
+        unsigned emits;
+    } kinds[] = {
+        {".imm", "quadruples", 1U << EMIT_IMM | 1U << EMIT_LLVM},
+        {".asm", "assembly", 1U << EMIT_ASM},
+        {".s", "assembly", 1U << EMIT_ASM},
+        {".result", "a program's expected output", ~(1U << EMIT_EXE | 1U << EMIT_RUNTIME)},
+    };
+    for (int i = 0; i < COUNT_OF(kinds); i++)
+        if (output_has_extension(path, kinds[i].extension) && !(kinds[i].emits >> emit & 1))
+            return usage_error("the output '%s' would take the place of a %s file, which holds %s",
+                               path, kinds[i].extension, kinds[i].contents);
+    return STATUS_OK;
 }
 
-static Status check_paths(const char *input, Products products)
+static Status check_paths(Compilation *compilation, Products products)
 {
+    Arena *arena = &compilation->arena;
     for (int i = 0; i < products.count; i++) {
         const char *path = products.items[i].path;
-        if (output_check_spares(path, input) != STATUS_OK)
+        if (output_check_spares(path, compilation->options.input) != STATUS_OK)
             return STATUS_USAGE;
-        if (i > 0 && is_same_place(path, products.items[0].path))
-            return usage_error("two outputs would be named '%s'", path);
+        for (int k = 0; k < i; k++)
+            if (strcmp(path_destination(arena, path),
+                       path_destination(arena, products.items[k].path)) == 0 &&
+                strcmp(path_destination(arena, path), "/dev/null") != 0)
+                return usage_error("two outputs would be named '%s'", path);
     }
-    return STATUS_OK;
+    Status status = STATUS_OK;
+    for (int i = 0; i < products.count && status == STATUS_OK; i++)
+        status = check_extension(products.items[i].emit, products.items[i].path);
+    return status;
 }
 
 static Status write_products(Products products)
@@ -102,7 +109,7 @@ static Status write_products(Products products)
 static Status make_products(Compilation *compilation)
 {
     Products products = plan_products(compilation);
-    Status status = check_paths(compilation->options.input, products);
+    Status status = check_paths(compilation, products);
     for (int i = 0; i < products.count && status == STATUS_OK; i++) {
         Product *product = &products.items[i];
         status = compile_to_text(compilation, product->emit, &product->contents);
@@ -120,7 +127,10 @@ static Status write_runtime(const Options *options)
 {
     if (!options->output)
         return usage_error("--emit=runtime needs -o, such as '-o runtime.o'");
-    if (options->input && output_check_spares(options->output, options->input) != STATUS_OK)
+    if (options->input)
+        return usage_error("--emit=runtime is the same for every program, and takes no input file");
+    if (output_check(options->output) != STATUS_OK ||
+        check_extension(EMIT_RUNTIME, options->output) != STATUS_OK)
         return STATUS_USAGE;
     const EmbeddedFile *runtime = runtime_object();
     return output_write(options->output,

@@ -5,20 +5,14 @@
 #include "support/os/file.h"
 #include "support/os/process.h"
 #include "support/os/workspace.h"
+#include "support/source.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 const EmbeddedFile *runtime_object(void)
 {
     return embedded_find("runtime.o");
-}
-
-/* So cc's own temporary files vanish with our folder, even if it is interrupted. */
-static int use_our_folder(void *folder)
-{
-    return setenv("TMPDIR", folder, true);
 }
 
 static Status judge(const ProcessResult *cc, const char *user_file)
@@ -50,7 +44,8 @@ static bool write_assembly(const char *path, const Text *assembly, const char *u
         print_quoted(&marked, user_file, strlen(user_file));
         text_add_char(&marked, '\n');
     }
-    text_add_bytes(&marked, text_string(assembly), assembly->length);
+    Text unmarked = without_mark(assembly);
+    text_add_bytes(&marked, unmarked.bytes, unmarked.length);
     bool written = file_write(path, marked.bytes, marked.length);
     text_free(&marked);
     return written;
@@ -73,8 +68,8 @@ static Status link_in(Workspace *workspace, const Text *assemblies, int count,
     for (int i = 0; i < COUNT_OF(rest); i++)
         VEC_PUSH(&workspace->arena, &argv, rest[i]);
 
-    ProcessResult cc = process_run(
-        &(Command){.argv = argv.items, .in_child = use_our_folder, .data = (void *)folder});
+    /* So cc's own temporary files vanish with our folder, even if it is interrupted. */
+    ProcessResult cc = process_run(&(Command){.argv = argv.items, .temp_folder = folder});
     Status status = judge(&cc, user_file);
     process_result_free(&cc);
     return status;

@@ -6,21 +6,9 @@
 #include "lab/fuzz/bisect.h"
 #include "lab/fuzz/fuzz.h"
 #include "lab/grade/grade.h"
-#include "support/os/file.h"
+#include "support/command_line.h"
 #include "support/os/output.h"
-#include "support/os/process.h"
-
-#include <malloc.h>
-#include <pthread.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-/* Nesting 10,000 deep must compile whatever `ulimit -s` says. */
-enum {
-    STACK_SIZE = 256 << 20,
-    CRASH_STACK_SIZE = 64 << 10,
-    HEAP_STEP = 16 << 20
-};
+#include "support/os/startup.h"
 
 typedef Status CommandMain(int count, const char *const *args);
 
@@ -36,8 +24,6 @@ static const struct {
 typedef struct {
     int count;
     const char *const *args; /* without the program's name */
-    sigset_t signal_mask;
-    Status status;
 } Call;
 
 static Status print_version(void)
@@ -49,8 +35,10 @@ static Status print_version(void)
     return status;
 }
 
-static Status run_command(int count, const char *const *args)
+static Status run_command(void *data)
 {
+    int count = ((const Call *)data)->count;
+    const char *const *args = ((const Call *)data)->args;
     for (int i = 0; i < count; i++)
         if (strcmp(args[i], "--version") == 0)
             return print_version();
@@ -60,75 +48,24 @@ static Status run_command(int count, const char *const *args)
     return compile_main(count, args);
 }
 
-/* A handler takes no argument of ours, so its message lies at the far end of its own stack. */
-static void on_crash(int signal_number)
+static Text crash_report(Call call)
 {
-    (void)signal_number;
-    stack_t stack;
-    sigaltstack(NULL, &stack);
-    descriptor_write(STDERR_FILENO, stack.ss_sp, strlen(stack.ss_sp));
-    _exit(STATUS_INTERNAL);
-}
-
-/* Returns the handler's stack. */
-static Text catch_crashes(const Call *call)
-{
-    Text stack = {0};
-    text_add(&stack, "pclc: internal error; this is a bug in pclc " PCLC_VERSION
-                     ". To reproduce it:\n    pclc");
-    for (int i = 0; i < call->count; i++) {
-        text_add_char(&stack, ' ');
-        command_quote(&stack, call->args[i]);
+    Text report = {0};
+    text_add(&report, "pclc: internal error; this is a bug in pclc " PCLC_VERSION
+                      ". To reproduce it:\n    pclc");
+    for (int i = 0; i < call.count; i++) {
+        text_add_char(&report, ' ');
+        command_quote(&report, call.args[i]);
     }
-    text_add_char(&stack, '\n');
-    text_reserve(&stack, CRASH_STACK_SIZE);
-    sigaltstack(&(stack_t){.ss_sp = stack.bytes, .ss_size = stack.capacity}, NULL);
-
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-    struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
-    for (int i = 0; i < COUNT_OF(crashes); i++)
-        sigaction(crashes[i], &action, NULL);
-    return stack;
-}
-
-static void *run_call(void *data)
-{
-    Call *call = data;
-    stack_t earlier_stack;
-    sigaltstack(NULL, &earlier_stack);
-    Text crash_stack = catch_crashes(call);
-    pthread_sigmask(SIG_SETMASK, &call->signal_mask, NULL);
-    call->status = run_command(call->count, call->args);
-    sigaltstack(&earlier_stack, NULL);
-    text_free(&crash_stack);
-    return NULL;
-}
-
-/* Fresh pages are dear, so what an arena gives back should stay for the next one. */
-static void tune_malloc(void)
-{
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_MMAP_THRESHOLD, HEAP_STEP);
-    mallopt(M_TRIM_THRESHOLD, 16 * HEAP_STEP);
+    text_add_char(&report, '\n');
+    return report;
 }
 
 int main(int argc, char **argv)
 {
-    tune_malloc();
     Call call = {.count = argc - 1, .args = (const char *const *)argv + 1};
-    /* This thread only waits, so signals must go to the other. */
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &call.signal_mask);
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    pthread_t thread;
-    if (pthread_create(&thread, &attributes, run_call, &call) != 0)
-        return usage_error("out of memory");
-    pthread_join(thread, NULL);
-    pthread_attr_destroy(&attributes);
-    return call.status;
+    Text report = crash_report(call);
+    Status status = run_on_deep_stack(run_command, &call, report.bytes);
+    text_free(&report);
+    return status;
 }

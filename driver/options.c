@@ -2,12 +2,12 @@
 #include "driver/options.h"
 
 #include "runtime/host.h"
-#include "support/os/process.h"
+#include "support/command_line.h"
+#include "support/os/system.h"
 #include "support/spelling.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* ---- Values ---- */
 
@@ -55,7 +55,8 @@ bool wants_color(ColorChoice choice, int file)
     if (choice != COLOR_AUTO)
         return choice == COLOR_ALWAYS;
     const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return isatty(file) && !(no_color && *no_color) && terminal && strcmp(terminal, "dumb") != 0;
+    return is_terminal(file) && !(no_color && *no_color) && terminal &&
+           strcmp(terminal, "dumb") != 0;
 }
 
 /* The pass that was probably meant, or NULL. */

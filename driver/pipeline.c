@@ -13,12 +13,12 @@
 #include "parser/parser.h"
 #include "sema/sema.h"
 #include "support/os/file.h"
+#include "support/os/system.h"
 #include "support/os/workspace.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* Quadruples and assembly are much longer than their source, and must read back. */
 enum {
@@ -46,10 +46,9 @@ Language compilation_language(const Compilation *compilation)
 {
     if (compilation->options.language != LANGUAGE_BY_NAME)
         return compilation->options.language;
-    const char *extension = path_extension(compilation->name);
-    if (strcmp(extension, ".asm") == 0 || strcmp(extension, ".s") == 0)
+    if (has_extension(compilation->name, ".asm") || has_extension(compilation->name, ".s"))
         return LANGUAGE_ASM;
-    return strcmp(extension, ".imm") == 0 ? LANGUAGE_IMM : LANGUAGE_PCL;
+    return has_extension(compilation->name, ".imm") ? LANGUAGE_IMM : LANGUAGE_PCL;
 }
 
 static size_t size_limit(const Compilation *compilation)
@@ -89,7 +88,7 @@ static Diagnostics open_diagnostics(const Compilation *compilation)
     Diagnostics diagnostics = {
         .source = {compilation->name, text_string(&compilation->source),
                    compilation->source.length},
-        .settings = {wants_color(options->color, STDERR_FILENO), options->json_diagnostics,
+        .settings = {wants_color(options->color, STANDARD_ERROR), options->json_diagnostics,
                      options->warnings},
     };
     if (compilation->source.length > size_limit(compilation)) {

@@ -2,20 +2,9 @@
 #include "driver/commands.h"
 #include "driver/pipeline.h"
 #include "ir/interpret/interpret.h"
-#include "support/os/file.h"
+#include "support/os/process.h"
 
 #include <errno.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-/* The executable lies only in memory by now, so nothing is left to clean up after it. */
-static Status become(const char *name, const Text *executable)
-{
-    int file = memfd_create("pcl", MFD_CLOEXEC);
-    if (file >= 0 && descriptor_write(file, executable->bytes, executable->length))
-        fexecve(file, (char *const[]){(char *)name, NULL}, environ);
-    return usage_error("cannot start the program: %s", strerror(errno));
-}
 
 static Status run_natively(Compilation *compilation)
 {
@@ -23,7 +12,8 @@ static Status run_natively(Compilation *compilation)
     Status status = compile_to_text(compilation, EMIT_EXE, &executable);
     if (status == STATUS_OK) {
         compilation_report(compilation);
-        status = become(compilation->name, &executable);
+        process_become(compilation->name, &executable);
+        status = usage_error("cannot start the program: %s", strerror(errno));
     }
     text_free(&executable);
     return status;

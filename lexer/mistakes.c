@@ -36,7 +36,7 @@ static bool is_utf16(const Source *source)
 static bool is_binary(const Source *source)
 {
     const char *nul = source->length > 0 ? memchr(source->bytes, 0, source->length) : NULL;
-    return nul && !memmem(source->bytes, nul - source->bytes, "(*", 2);
+    return nul && !strstr(source->bytes, "(*");
 }
 
 bool check_encoding(Scanner *scanner)

@@ -5,7 +5,7 @@
 
 %option reentrant prefix="pcl_" extra-type="Scanner *"
 %option full 8bit never-interactive nodefault warn
-%option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
+%option nounistd noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
 
 %top{
 #include "lexer/actions.h"
@@ -13,6 +13,7 @@
 
 %{
 #define YY_DECL static TokenKind scan(yyscan_t yyscanner)
+#define YY_INPUT(buffer, count, size) ((count) = 0) /* there is nothing more to read */
 #define YY_USER_ACTION begin_token(yyextra, yytext, yyleng);
 #define YY_FATAL_ERROR(message) ((void)yy_fatal_error, internal_error("scanner: %s", message))
 

@@ -4,8 +4,6 @@
 
 #include "support/spelling.h"
 
-#include <strings.h>
-
 enum {
     LONGEST_CONSTRUCT = 200 /* in tokens */
 };
@@ -15,7 +13,7 @@ enum {
 static bool is_word(Recovery *recovery, int index, const char *word)
 {
     return kind_at(recovery, index) == TOKEN_NAME &&
-           strcasecmp(token_at(recovery, index)->value.name->text, word) == 0;
+           equal_ignoring_case(token_at(recovery, index)->value.name->text, word);
 }
 
 static bool accepts(Recovery *recovery, TokenKind kind)

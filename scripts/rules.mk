@@ -13,10 +13,14 @@ sanitize:
 format:
 	clang-format -i $(C_FILES)
 
-lint: lint-format lint-shell lint-js lint-tidy
+lint: lint-format lint-iso lint-shell lint-js lint-tidy
 
 lint-format:
 	@clang-format --dry-run -Werror $(C_FILES)
+
+PROPER := $(filter-out runtime lab,$(FOLDERS))
+lint-iso: $(GENERATED_SOURCES) $(GENERATED_HEADERS)
+	@scripts/lint-iso $(BUILD) $(filter-out support/os/%.c,$(shell find $(PROPER) -name '*.[chly]'))
 
 lint-shell:
 	shellcheck $(SHELL_FILES)
@@ -45,4 +49,4 @@ avx512-test: $(PCLC) $(BUILD)/unit-tests
 	@scripts/avx512-test '$(abspath $(PCLC))' tests/conformance tests/programs examples/passes \
 		tests/codegen $(BUILD)/operators $$(seq $(SEED) $$(($(SEED) + $(COUNT) - 1)))
 
-.PHONY: avx512-test sanitize format lint lint-format lint-shell lint-tidy doc-test package-test
+.PHONY: avx512-test sanitize format lint lint-format lint-iso lint-shell lint-tidy doc-test package-test

@@ -4,8 +4,6 @@
 
 #include "support/spelling.h"
 
-#include <strings.h>
-
 Symbol *symbol_new(Checker *checker, SymbolKind kind, Name *name, Pos pos)
 {
     Symbol *symbol = NEW(checker->arena, Symbol);
@@ -172,7 +170,7 @@ static const char *closest_name(const Checker *checker, const Name *name, Symbol
 static const char *advice_on(const Name *name, SymbolKind wanted)
 {
     for (int i = 0; i < COUNT_OF(foreign_names); i++)
-        if (strcasecmp(foreign_names[i].name, name->text) == 0 &&
+        if (equal_ignoring_case(foreign_names[i].name, name->text) &&
             (wanted == SYMBOL_ROUTINE) != (strcmp(foreign_names[i].name, "null") == 0))
             return foreign_names[i].advice;
     return NULL;
@@ -195,7 +193,7 @@ static void report_undeclared(Checker *checker, const Name *name, Span span, Sym
         return;
     }
     diagnose(diagnostics, ERROR_UNDECLARED, span, "'%s' is not declared; did you mean '%s'?%s",
-             name->text, closest, strcasecmp(closest, name->text) == 0 ? " Case matters" : "");
+             name->text, closest, equal_ignoring_case(closest, name->text) ? " Case matters" : "");
     diagnostic_edit(diagnostics, span, closest);
     const Name *meant = name_find(&checker->tree->names, closest, strlen(closest));
     if (meant && meant->meaning)

@@ -1,5 +1,5 @@
-/* Commands as people type them: splitting into words, and quoting. Declared in process.h. */
-#include "support/os/process.h"
+/* Commands as people type them: splitting into words, and quoting. */
+#include "support/command_line.h"
 
 #include <ctype.h>
 

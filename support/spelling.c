@@ -4,7 +4,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     LONGEST_WORD = 48
@@ -34,10 +33,19 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
     return cost[a_length][b_length];
 }
 
+/* A name may be of any length, and is offered many others. */
+static int capped_length(const char *word)
+{
+    int length = 0;
+    while (length <= LONGEST_WORD && word[length])
+        length++;
+    return length;
+}
+
 void speller_offer(Speller *speller, const char *word)
 {
-    int typed_length = (int)strnlen(speller->typed, LONGEST_WORD + 1);
-    int length = (int)strnlen(word, LONGEST_WORD + 1);
+    int typed_length = capped_length(speller->typed);
+    int length = capped_length(word);
     int longer = MAX(typed_length, length), tolerance = MIN(longer / 3, 2);
     if (longer > LONGEST_WORD || abs(typed_length - length) > tolerance)
         return;

@@ -1,6 +1,7 @@
 /* Growth and formatting of texts. */
 #include "support/text.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,4 +54,12 @@ void text_printf(Text *text, const char *format, ...)
 bool text_equal(const Text *a, const Text *b)
 {
     return a->length == b->length && memcmp(text_string(a), text_string(b), a->length) == 0;
+}
+
+bool equal_ignoring_case(const char *a, const char *b)
+{
+    for (; tolower((unsigned char)*a) == tolower((unsigned char)*b); a++, b++)
+        if (!*a)
+            return true;
+    return false;
 }

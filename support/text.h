@@ -48,4 +48,7 @@ static inline const char *text_string(const Text *text)
 
 bool text_equal(const Text *a, const Text *b);
 
+/* Whether two strings differ at most in the case of Latin letters. */
+bool equal_ignoring_case(const char *a, const char *b);
+
 #endif

@@ -1,16 +1,13 @@
 /* Time and memory by phase. */
 #include "support/timings.h"
 
-#include "support/os/process.h"
+#include "support/os/system.h"
 
 #include <assert.h>
-#include <sys/resource.h>
 
 static PhaseCost spent_so_far(void)
 {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return (PhaseCost){.seconds = clock_seconds(), .bytes = (int64_t)usage.ru_maxrss * 1024};
+    return (PhaseCost){.seconds = clock_seconds(), .bytes = peak_memory_bytes()};
 }
 
 void timings_start(Timings *timings)

@@ -5,10 +5,9 @@
 #include "codegen/x86/dwarf.h"
 
 #include "ir/debug.h"
+#include "support/os/system.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <unistd.h>
 
 /* The standard's numbers. */
 /* clang-format off */
@@ -333,7 +332,6 @@ static void print_abbreviations(Text *out)
 
 void dwarf_finish(Module *module, Text *out)
 {
-    char folder[PATH_MAX];
     text_add(out, ".Lcode_end:\n\n\t.section\t.debug_line, \"\", @progbits\n.Ldebug_line:\n");
     print_abbreviations(out);
     text_add(out, "\n\t.section\t.debug_info, \"\", @progbits\n"
@@ -342,7 +340,7 @@ void dwarf_finish(Module *module, Text *out)
     print_byte(out, ENTRY_UNIT);
     print_name(out, "pclc " PCLC_VERSION);
     print_name(out, module->program->source_name);
-    print_name(out, getcwd(folder, sizeof folder) ? folder : ".");
+    print_name(out, current_folder(module->program->arena));
     print_byte(out, LANGUAGE_PASCAL);
     text_add(out, "\t.quad\t.Lcode, .Lcode_end\n\t.long\t.Ldebug_line\n");
     if (module->describes_variables) {

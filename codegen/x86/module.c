@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -25,7 +26,7 @@ static const char *mangled(Arena *arena, const char *prefix, const char *name)
 {
     static const char digits[] = "0123456789abcdef";
     char *text = arena_alloc(arena, strlen(prefix) + 3 * strlen(name) + 1);
-    char *end = stpcpy(text, prefix);
+    char *end = text + sprintf(text, "%s", prefix);
     for (const unsigned char *byte = (const unsigned char *)name; *byte; byte++) {
         if ((*byte < 128 && isalnum(*byte)) || *byte == '_' || *byte == '.') {
             *end++ = (char)*byte;

@@ -5,8 +5,6 @@
  * once. Of the library only input and output are calls; the rest are operators. */
 #include "ir/lower/lowering.h"
 
-#include <math.h>
-
 typedef struct {
     const char *name;
     Opcode op;
@@ -22,7 +20,7 @@ static Value *lower_library_operator(Lowering *lowering, const Expr *call)
 {
     const Routine *routine = call->symbol->routine;
     if (strcmp(routine->name, "pi") == 0)
-        return constant_real(lowering->program, M_PI);
+        return constant_real(lowering->program, 3.14159265358979323846);
     const LibraryOperator *entry = operators;
     while (strcmp(entry->name, routine->name) != 0)
         entry++;

@@ -98,7 +98,7 @@ static Status report_measured(Arena *arena, const Request *request, int count,
         return STATUS_USAGE;
     Results results = {
         .metrics = request->metrics, .runs = (int)request->runs, .warmup = (int)request->warmup};
-    sigset_t earlier_mask = interrupts_hold();
+    InterruptHold hold = interrupts_hold();
     Workspace workspace;
     Status status = workspace_open(&workspace);
     Experiment experiment = {arena, request, workspace.folder, .results = &results};
@@ -107,7 +107,7 @@ static Status report_measured(Arena *arena, const Request *request, int count,
     workspace_close(&workspace);
     if (status == STATUS_OK && results.trials.count > 0)
         status = report(arena, request, &results);
-    interrupts_release(&earlier_mask);
+    interrupts_release(&hold);
     return status;
 }
 

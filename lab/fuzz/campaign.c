@@ -209,7 +209,7 @@ Status campaign_run(const Campaign *campaign)
                          .shrink_seconds = (double)campaign->shrink_seconds};
     Worker worker = {campaign, workshop, tally, clock_seconds()};
 
-    sigset_t earlier_mask = interrupts_hold();
+    InterruptHold hold = interrupts_hold();
     hold_broken_pipe();
     Status status = work_together(worker);
     progress_clear();
@@ -218,6 +218,6 @@ Status campaign_run(const Campaign *campaign)
         status = tally->findings > 0 ? STATUS_REJECTED : STATUS_OK;
     }
     munmap(tally, sizeof *tally);
-    interrupts_release(&earlier_mask);
+    interrupts_release(&hold);
     return status;
 }

@@ -4,8 +4,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -57,6 +59,22 @@ bool file_write(const char *path, const char *bytes, size_t length)
     return file >= 0 && finish(file, descriptor_write(file, bytes, length));
 }
 
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+const char *path_destination(Arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return arena_printf(arena, "%s", real);
+    const char *base = path_base(path);
+    bool has_folder = realpath(arena_printf(arena, "%.*s.", (int)(base - path), path), real);
+    return has_folder ? arena_printf(arena, "%s/%s", real, base) : path;
+}
+
 const char *temp_folder_create(Arena *arena)
 {
     const char *parent = getenv("TMPDIR");
@@ -85,4 +103,9 @@ const char *path_extension(const char *path)
 {
     const char *base = path_base(path), *dot = strrchr(base, '.');
     return dot && dot != base ? dot : base + strlen(base);
+}
+
+bool has_extension(const char *path, const char *extension)
+{
+    return equal_ignoring_case(path_extension(path), extension);
 }

@@ -14,6 +14,12 @@ bool file_read(const char *path, size_t limit, Text *text);
 bool file_write(const char *path, const char *bytes, size_t length);
 bool descriptor_write(int file, const char *bytes, size_t length);
 
+/* Whether the path leads to a plain file, and not to a device, a pipe or nothing. */
+bool is_regular_file(const char *path);
+
+/* Where writing to the path would land, past symbolic links and `..`. The file need not exist. */
+const char *path_destination(Arena *arena, const char *path);
+
 /* A new private folder under $TMPDIR, or NULL. */
 const char *temp_folder_create(Arena *arena);
 
@@ -23,5 +29,8 @@ void folder_remove(const char *path);
 /* "dir/p.pcl" gives "p.pcl", and ".pcl"; the extension is "" where there is none. */
 const char *path_base(const char *path);
 const char *path_extension(const char *path);
+
+/* In any letter case. */
+bool has_extension(const char *path, const char *extension);
 
 #endif

@@ -26,24 +26,14 @@ static bool is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-/* Where the file really lies, so that a symbolic link stays one. */
-static const char *follow_links(Arena *arena, const char *path)
-{
-    char *target = realpath(path, NULL);
-    if (target)
-        path = arena_string(arena, target, strlen(target));
-    free(target);
-    return path;
-}
-
 /* Creates the file that will become `path`, and returns its descriptor or -1. */
 static int create_pending(Outputs *outputs, const char *path, mode_t mode)
 {
     if (!outputs->holds_signals)
-        outputs->earlier_mask = interrupts_hold();
+        outputs->hold = interrupts_hold();
     outputs->holds_signals = true;
 
-    path = follow_links(&outputs->arena, path);
+    path = path_destination(&outputs->arena, path); /* so that a symbolic link stays one */
     if (access(path, W_OK) != 0 && errno != ENOENT && errno != ETXTBSY)
         return -1;
     for (int attempt = outputs->pending.count;; attempt++) {
@@ -58,11 +48,25 @@ static int create_pending(Outputs *outputs, const char *path, mode_t mode)
     }
 }
 
+/* The descriptor that the path names, or -1. Such a stream may lead to a file that already holds
+ * something, as after `>>`, and then that file must not be replaced. */
+static int named_stream(const char *path)
+{
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    if (strcmp(path, "/dev/stderr") == 0)
+        return STDERR_FILENO;
+    const char *number = path_base(path);
+    bool is_numbered = *number && !number[strspn(number, "0123456789")] &&
+                       (strstr(path, "/dev/fd/") == path || strstr(path, "/proc/self/fd/") == path);
+    return is_numbered ? (int)MIN(strtol(number, NULL, 10), INT32_MAX) : -1;
+}
+
 static bool write_output(Outputs *outputs, const char *path, const Text *contents, bool executable)
 {
-    if (strcmp(path, "-") == 0)
-        return fflush(stdout) == 0 &&
-               descriptor_write(STDOUT_FILENO, contents->bytes, contents->length);
+    int stream = named_stream(path);
+    if (stream >= 0)
+        return fflush(NULL) == 0 && descriptor_write(stream, contents->bytes, contents->length);
     if (is_special(path))
         return file_write(path, contents->bytes, contents->length);
     int file = create_pending(outputs, path, executable ? 0777 : 0666);
@@ -89,7 +93,7 @@ static Status finish(Outputs *outputs, bool keep)
     }
     arena_free(&outputs->arena);
     if (outputs->holds_signals)
-        interrupts_release(&outputs->earlier_mask);
+        interrupts_release(&outputs->hold);
     return outputs->failed ? STATUS_USAGE : STATUS_OK;
 }
 
@@ -105,8 +109,30 @@ Status output_write(const char *path, const Text *contents)
     return outputs_finish(&outputs);
 }
 
+bool output_has_extension(const char *path, const char *extension)
+{
+    Arena arena = {0};
+    bool has_it =
+        named_stream(path) < 0 && (has_extension(path, extension) ||
+                                   has_extension(path_destination(&arena, path), extension));
+    arena_free(&arena);
+    return has_it;
+}
+
+/* Nobody wants a report or an executable under such a name, so it is a slip of the hand. */
+static Status check_name(const char *path)
+{
+    if (output_has_extension(path, ".pcl"))
+        return usage_error("the output '%s' would take the place of a PCL source", path);
+    if (output_has_extension(path, ".input"))
+        return usage_error("the output '%s' would take the place of a program's input", path);
+    return STATUS_OK;
+}
+
 Status output_check(const char *path)
 {
+    if (check_name(path) != STATUS_OK)
+        return STATUS_USAGE;
     /* Opening a named pipe just to try it would end its reader's input. */
     struct stat status;
     if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
@@ -120,9 +146,9 @@ Status output_check_spares(const char *path, const char *input)
 {
     struct stat in, out;
     if (strcmp(path, "-") == 0 || stat(path, &out) != 0 || !S_ISREG(out.st_mode))
-        return STATUS_OK;
+        return check_name(path);
     int result = strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(input, &in);
     if (result == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
         return usage_error("the output '%s' would replace the input", path);
-    return STATUS_OK;
+    return check_name(path);
 }

@@ -6,10 +6,7 @@
 #ifndef SUPPORT_OS_OUTPUT_H
 #define SUPPORT_OS_OUTPUT_H
 
-#include "support/text.h"
-#include "support/vec.h"
-
-#include <signal.h>
+#include "support/os/process.h"
 
 typedef struct {
     const char *path, *temporary;
@@ -19,7 +16,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     VEC(PendingOutput) pending;
-    sigset_t earlier_mask;
+    InterruptHold hold;
     bool holds_signals;
     bool failed;
 } Outputs;
@@ -32,6 +29,10 @@ Status outputs_finish(Outputs *outputs);
 
 /* The two calls above, for a single text file. */
 Status output_write(const char *path, const Text *contents);
+
+/* Whether the file that writing to `path` would make has that extension, under the name given or
+ * behind a link. The two checks below refuse .pcl and .input, which only users write. */
+bool output_has_extension(const char *path, const char *extension);
 
 /* Reports, before long work begins, a path that output_write would fail on. */
 Status output_check(const char *path);

@@ -3,16 +3,18 @@
  * One `poll` waits for everything: the child's two streams, its end, and a held interrupt. */
 #include "support/os/process.h"
 
+#include "support/os/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -35,13 +37,6 @@ enum {
     WATCHES
 };
 
-double clock_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 /* ---- Interrupts ---- */
 
 static const int interrupt_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
@@ -60,16 +55,25 @@ static sigset_t interrupt_set(void)
     return set;
 }
 
-sigset_t interrupts_hold(void)
+InterruptHold interrupts_hold(void)
 {
     sigset_t set = interrupt_set(), earlier;
     sigprocmask(SIG_BLOCK, &set, &earlier);
-    return earlier;
+    InterruptHold hold = {0};
+    for (int i = 0; i < COUNT_OF(interrupt_signals); i++)
+        if (!sigismember(&earlier, interrupt_signals[i]))
+            hold.newly_held |= 1U << i;
+    return hold;
 }
 
-void interrupts_release(const sigset_t *earlier_mask)
+void interrupts_release(const InterruptHold *hold)
 {
-    sigprocmask(SIG_SETMASK, earlier_mask, NULL);
+    sigset_t set;
+    sigemptyset(&set);
+    for (int i = 0; i < COUNT_OF(interrupt_signals); i++)
+        if (hold->newly_held >> i & 1)
+            sigaddset(&set, interrupt_signals[i]);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
 }
 
 bool interrupt_is_waiting(void)
@@ -93,6 +97,7 @@ static bool set_up_child(const Command *command, int pipes[PIPE_COUNT][2])
     return input >= 0 && dup2(input, STDIN_FILENO) >= 0 &&
            dup2(pipes[CHILD_OUT][1], STDOUT_FILENO) >= 0 &&
            dup2(pipes[CHILD_ERR][1], STDERR_FILENO) >= 0 &&
+           (!command->temp_folder || setenv("TMPDIR", command->temp_folder, true) == 0) &&
            (!command->folder || chdir(command->folder) == 0);
 }
 
@@ -210,7 +215,7 @@ ProcessResult process_run(const Command *command)
     watches[CHILD_OUT].fd = pipes[CHILD_OUT][0];
     watches[CHILD_ERR].fd = pipes[CHILD_ERR][0];
 
-    sigset_t earlier_mask = interrupts_hold();
+    InterruptHold hold = interrupts_hold();
     fflush(NULL);
     double start = clock_seconds();
     pid_t child = fork();
@@ -228,7 +233,7 @@ ProcessResult process_run(const Command *command)
     for (int i = 0; i < WATCHES; i++)
         if (watches[i].fd >= 0)
             close(watches[i].fd);
-    interrupts_release(&earlier_mask);
+    interrupts_release(&hold);
     return result;
 }
 
@@ -236,4 +241,12 @@ void process_result_free(ProcessResult *result)
 {
     text_free(&result->out);
     text_free(&result->err);
+}
+
+/* The executable lies only in memory, so nothing is left to clean up after it. */
+void process_become(const char *name, const Text *executable)
+{
+    int file = memfd_create("pcl", MFD_CLOEXEC);
+    if (file >= 0 && descriptor_write(file, executable->bytes, executable->length))
+        fexecve(file, (char *const[]){(char *)name, NULL}, environ);
 }

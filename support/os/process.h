@@ -4,8 +4,8 @@
 #ifndef SUPPORT_OS_PROCESS_H
 #define SUPPORT_OS_PROCESS_H
 
-#include "support/text.h"
-#include "support/vec.h"
+#include "support/command_line.h"
+#include "support/os/system.h"
 
 #include <signal.h>
 
@@ -13,6 +13,7 @@ typedef struct {
     const char *const *argv; /* ends in NULL; the program is searched for in $PATH */
     const char *folder;      /* the child's working folder; NULL keeps ours */
     const char *input_path;  /* its standard input; NULL is an empty one */
+    const char *temp_folder; /* its $TMPDIR; NULL keeps ours */
     double timeout;          /* in seconds; 0 is none */
     size_t output_limit;     /* in bytes, for each stream; 0 is none */
 
@@ -51,21 +52,19 @@ static inline bool process_succeeded(const ProcessResult *result)
     return result->end == PROCESS_EXITED && result->code == 0;
 }
 
-/* Splits a command as a user typed it ("gcc -O2 'my file.c'") at blanks, honouring quotes and
- * backslashes and expanding nothing. Returns false if a quote is not closed. */
-bool command_split(Arena *arena, const char *line, StringVec *words);
+/* Replaces this process by the executable that the bytes hold. Returns only if it cannot, with the
+ * reason in errno. */
+void process_become(const char *name, const Text *executable);
 
-/* Appends `word` so that a shell, or command_split, reads it back as one word. */
-void command_quote(Text *text, const char *word);
+typedef struct {
+    unsigned newly_held; /* a bit for each of those signals that was not held already */
+} InterruptHold;
 
 /* Between these two calls Ctrl-C and its kin only wait, so that temporary files can be removed;
  * process_run ends its child with PROCESS_INTERRUPTED when one does. They nest, and the outermost
  * release lets the signal end pclc. */
-sigset_t interrupts_hold(void);
-void interrupts_release(const sigset_t *earlier_mask);
+InterruptHold interrupts_hold(void);
+void interrupts_release(const InterruptHold *hold);
 bool interrupt_is_waiting(void);
-
-/* Seconds on a clock that never steps back. */
-double clock_seconds(void);
 
 #endif

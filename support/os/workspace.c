@@ -8,7 +8,7 @@
 
 Status workspace_open(Workspace *workspace)
 {
-    *workspace = (Workspace){.earlier_mask = interrupts_hold()};
+    *workspace = (Workspace){.hold = interrupts_hold()};
     workspace->folder = temp_folder_create(&workspace->arena);
     if (!workspace->folder)
         return usage_error("cannot make a temporary folder in $TMPDIR or /tmp: %s",
@@ -26,5 +26,5 @@ void workspace_close(Workspace *workspace)
     if (workspace->folder)
         folder_remove(workspace->folder);
     arena_free(&workspace->arena);
-    interrupts_release(&workspace->earlier_mask);
+    interrupts_release(&workspace->hold);
 }

@@ -3,14 +3,12 @@
 #ifndef SUPPORT_OS_WORKSPACE_H
 #define SUPPORT_OS_WORKSPACE_H
 
-#include "support/arena.h"
-
-#include <signal.h>
+#include "support/os/process.h"
 
 typedef struct {
     const char *folder;
     Arena arena; /* for paths, and whatever else lasts as long as the folder */
-    sigset_t earlier_mask;
+    InterruptHold hold;
 } Workspace;
 
 /* Reports a failure. Close the workspace in either case. */

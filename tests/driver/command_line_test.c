@@ -65,6 +65,17 @@ static const struct {
     {"pclc -x pcl p.imm", 2, "would replace the input"},
     {"pclc p.pcl -o p.asm", 2, "two outputs"},
     {"pclc p.pcl -o ./p.asm", 2, "two outputs"},
+    {"pclc p.pcl -o q.pcl", 2, "the place of a PCL source"},
+    {"pclc -i p.pcl -o Q.PCL", 2, "the place of a PCL source"},
+    {"pclc --emit=runtime -o p.pcl", 2, "the place of a PCL source"},
+    {"pclc explore p.pcl -o q.pcl", 2, "the place of a PCL source"},
+    {"pclc diff --config=-O0 --config=-O1 p.pcl -o q.pcl", 2, "the place of a PCL source"},
+    {"pclc p.pcl -o p.input", 2, "the place of a program's input"},
+    {"pclc p.pcl -o p.Result", 2, "holds a program's expected output"},
+    {"pclc --emit=exe p.pcl -o p.imm", 2, "holds quadruples"},
+    {"pclc -S p.pcl -o p.imm", 2, "holds quadruples"},
+    {"pclc -i p.pcl -o p.asm", 2, "holds assembly"},
+    {"pclc p.pcl -o q.s", 2, "holds assembly"},
     {"pclc -i p.pcl >/dev/full", 2, "cannot write"},
     {"pclc -i p.asm", 2, "past the stage"},
     {"PATH=$(dirname \"$(command -v pclc)\") pclc p.pcl", 2, "cannot run 'cc'"},
@@ -106,6 +117,39 @@ TEST_ROWS(an_option_may_be_spelt_as_in_gcc, COUNT_OF(spellings))
     write_test_file("p.pcl", "program p; begin writeInteger(1 div 0) end.");
     ck_assert_str_eq(shell_output("pclc -f %s p.pcl 2>&1", spellings[row].gccs),
                      shell_output("pclc -f %s p.pcl 2>&1", spellings[row].ours));
+}
+
+static const char *const links[] = {
+    "ln -s b.pcl x; pclc p.pcl -o x",          "ln -s b.pcl a.out; pclc p.pcl",
+    "ln -s b.pcl p.asm; pclc p.pcl",           "ln -s b.pcl p.s; pclc -S p.pcl",
+    "ln -s . d; pclc p.pcl -o d/b.pcl",        "ln p.pcl x; pclc p.pcl -o x",
+    "touch x; ln -s x p.imm; pclc p.pcl -o x",
+};
+
+TEST_ROWS(no_link_leads_an_output_onto_a_source_or_another_output, COUNT_OF(links))
+{
+    write_test_file("p.pcl", hello);
+    write_test_file("b.pcl", hello);
+    ck_assert_int_eq(shell("%s", links[row]).status, 2);
+    ck_assert_str_eq(shell_output("cmp p.pcl b.pcl && cat b.pcl"), hello);
+}
+
+TEST(a_stream_that_is_named_as_the_output_keeps_what_it_holds)
+{
+    write_test_file("p.pcl", hello);
+    const char *log = shell_output("echo old >log; pclc -i p.pcl -o /dev/stdout >>log && "
+                                   "pclc -f p.pcl -o /dev/fd/3 3>>log && cat log");
+    assert_contains(log, "old\n; pclc-imm 1");
+    assert_contains(log, "pcl_main");
+}
+
+TEST(an_input_may_have_a_name_in_capitals_and_a_byte_order_mark)
+{
+    write_test_file("p.pcl", hello);
+    ck_assert_str_eq(
+        shell_output("printf '\\357\\273\\277' | tee Q.IMM >Q.ASM; pclc -i p.pcl >>Q.IMM; "
+                     "pclc -f p.pcl >>Q.ASM; pclc run Q.IMM && pclc run Q.ASM"),
+        "hi\nhi\n");
 }
 
 TEST(an_interrupt_leaves_nothing_behind)
