@@ -6,6 +6,7 @@
 #include "lab/fuzz/bisect.h"
 #include "lab/fuzz/fuzz.h"
 #include "lab/grade/grade.h"
+#include "lab/run/sandbox.h"
 #include "support/command_line.h"
 #include "support/os/output.h"
 #include "support/os/startup.h"
@@ -63,6 +64,10 @@ static Text crash_report(Call call)
 
 int main(int argc, char **argv)
 {
+    if (pclc_is_barred()) {
+        usage_error("a submission may not use pclc, unless the grader's --allow names it");
+        return EXIT_CANNOT_RUN;
+    }
     Call call = {.count = argc - 1, .args = (const char *const *)argv + 1};
     Text report = crash_report(call);
     Status status = run_on_deep_stack(run_command, &call, report.bytes);

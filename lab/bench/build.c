@@ -36,18 +36,18 @@ static int64_t measure_code_size(const Experiment *experiment, const Row *row,
     const char *object = arena_printf(experiment->arena, "%s/size.o", experiment->folder);
     const char *to_object[] = {"-c", "-o", object, NULL};
     const char *to_assembly[] = {"-S", "-o", assembly, NULL};
-    ProcessResult result =
+    Run run =
         experiment_compile(experiment, row, benchmark, row->is_peer ? to_object : to_assembly);
-    if (!row->is_peer && process_succeeded(&result)) {
-        process_result_free(&result);
+    if (!row->is_peer && process_succeeded(&run.process)) {
+        process_result_free(&run.process);
         const char *assemble[] = {"cc", assembly, "-c", "-o", object, NULL};
-        result = experiment_run(experiment, assemble, NULL, 0);
+        run = experiment_run(experiment, assemble, NULL, 0);
     }
     Text file = {0};
-    bool is_made = process_succeeded(&result) && file_read(object, SIZE_MAX, &file);
+    bool is_made = process_succeeded(&run.process) && file_read(object, SIZE_MAX, &file);
     int64_t size = is_made ? code_size_in(&file) : 0;
     text_free(&file);
-    process_result_free(&result);
+    process_result_free(&run.process);
     return size;
 }
 
@@ -71,26 +71,26 @@ static Status identify(const Experiment *experiment, Benchmark *benchmark, int r
     return STATUS_OK;
 }
 
-static bool lacks_tool(const Row *row, const ProcessResult *result)
+static bool lacks_tool(const Row *row, const Run *run)
 {
-    return result->end == PROCESS_NOT_STARTED ||
-           (!row->is_peer && result->end == PROCESS_EXITED && result->code == STATUS_USAGE);
+    return run->process.end == PROCESS_NOT_STARTED ||
+           (!row->is_peer && run_exited_with(run, STATUS_USAGE));
 }
 
-static Status report_failure(const Row *row, const Benchmark *benchmark,
-                             const ProcessResult *result)
+static Status report_failure(const Row *row, const Benchmark *benchmark, const Run *run)
 {
-    if (result->end == PROCESS_INTERRUPTED)
+    if (run->process.end == PROCESS_INTERRUPTED)
         return STATUS_USAGE;
     progress_clear();
-    fputs(text_string(&result->err), stderr);
-    if (result->end == PROCESS_NOT_STARTED)
-        return usage_error("cannot run '%s': %s", row->command.items[0], strerror(result->code));
+    fputs(text_string(&run->process.err), stderr);
+    if (run->process.end == PROCESS_NOT_STARTED)
+        return usage_error("cannot run '%s': %s", row->command.items[0],
+                           strerror(run->process.code));
     usage_error("%s does not compile with '%s'; nothing was timed",
                 row->is_peer ? benchmark->twin : benchmark->name, row->name);
-    if (row->is_peer || (result->end == PROCESS_EXITED && result->code == STATUS_REJECTED))
+    if (row->is_peer || run_exited_with(run, STATUS_REJECTED))
         return STATUS_REJECTED;
-    return lacks_tool(row, result) ? STATUS_USAGE : STATUS_INTERNAL;
+    return lacks_tool(row, run) ? STATUS_USAGE : STATUS_INTERNAL;
 }
 
 /* Sets `is_dropped` if an optional row turns out to lack its tool. */
@@ -102,18 +102,18 @@ static Status build_one(Experiment *experiment, int index, int row_index, bool *
     progress_show("compiling %s: %s", benchmark->name, row->name);
     /* All paths are equally long, since a program's name lies on its stack and shifts it. */
     const char *path = arena_printf(arena, "%s/%04d-%04d", experiment->folder, index, row_index);
-    ProcessResult result = experiment_link(experiment, row, benchmark, path);
+    Run run = experiment_link(experiment, row, benchmark, path);
     Status status = STATUS_OK;
-    *is_dropped = row->is_optional && lacks_tool(row, &result);
+    *is_dropped = row->is_optional && lacks_tool(row, &run);
     if (*is_dropped)
-        VEC_PUSH(arena, &experiment->results->notes,
-                 arena_printf(arena, "No row for %s (%s).", row->name,
-                              describe_failure(arena, &result)));
-    else if (process_succeeded(&result))
+        VEC_PUSH(
+            arena, &experiment->results->notes,
+            arena_printf(arena, "No row for %s (%s).", row->name, describe_failure(arena, &run)));
+    else if (process_succeeded(&run.process))
         status = identify(experiment, benchmark, row_index, path);
     else
-        status = report_failure(row, benchmark, &result);
-    process_result_free(&result);
+        status = report_failure(row, benchmark, &run);
+    process_result_free(&run.process);
     return status;
 }
 

@@ -16,21 +16,17 @@ static int use_temporary_folder(void *folder)
     return setenv("TMPDIR", folder, 1);
 }
 
-ProcessResult experiment_run(const Experiment *experiment, const char *const *argv,
-                             const char *input_path, double timeout)
+Run experiment_run(const Experiment *experiment, const char *const *argv, const char *input_path,
+                   double timeout)
 {
-    return process_run(&(Command){
-        .argv = argv,
-        .input_path = input_path,
-        .timeout = timeout,
-        .output_limit = (size_t)OUTPUT_LIMIT_MIB << 20,
-        .in_child = use_temporary_folder,
-        .data = (void *)experiment->folder,
-    });
+    Command command = {argv, .input_path = input_path, .in_child = use_temporary_folder,
+                       .data = (void *)experiment->folder};
+    return limited_run(
+        command, (Limits){timeout, .output = (size_t)OUTPUT_LIMIT_MIB << 20, .is_benchmark = true});
 }
 
-ProcessResult experiment_compile(const Experiment *experiment, const Row *row,
-                                 const Benchmark *benchmark, const char *const *words)
+Run experiment_compile(const Experiment *experiment, const Row *row, const Benchmark *benchmark,
+                       const char *const *words)
 {
     Arena *arena = experiment->arena;
     StringVec argv = {0};
@@ -43,32 +39,21 @@ ProcessResult experiment_compile(const Experiment *experiment, const Row *row,
     return experiment_run(experiment, argv.items, NULL, 0);
 }
 
-ProcessResult experiment_link(const Experiment *experiment, const Row *row,
-                              const Benchmark *benchmark, const char *path)
+Run experiment_link(const Experiment *experiment, const Row *row, const Benchmark *benchmark,
+                    const char *path)
 {
     const char *words[] = {"-o", path, row->is_peer ? "-lm" : NULL, NULL};
     return experiment_compile(experiment, row, benchmark, words);
 }
 
-const char *describe_failure(Arena *arena, const ProcessResult *result)
+const char *describe_failure(Arena *arena, const Run *run)
 {
-    const char *message = text_string(&result->err);
+    if (ending_of(run) != ENDING_EXITED)
+        return ending_describe(arena, run);
+    const char *message = text_string(&run->process.err);
     int length = (int)MIN(strcspn(message, "\n"), LONGEST_QUOTATION);
-    switch (result->end) {
-    case PROCESS_EXITED:
-        return arena_printf(arena, "exit status %d%s%.*s", result->code, length > 0 ? ": " : "",
-                            length, message);
-    case PROCESS_SIGNALLED:
-        return arena_printf(arena, "crashed: %s", strsignal(result->code));
-    case PROCESS_TIMED_OUT:
-        return arena_printf(arena, "timed out after %.1f s", result->seconds);
-    case PROCESS_FLOODED:
-        return arena_printf(arena, "printed more than %d MiB", OUTPUT_LIMIT_MIB);
-    case PROCESS_INTERRUPTED:
-        return "interrupted";
-    default:
-        return arena_printf(arena, "cannot be started: %s", strerror(result->code));
-    }
+    return arena_printf(arena, "exit status %d%s%.*s", run->process.code, length > 0 ? ": " : "",
+                        length, message);
 }
 
 uint64_t digest_of(const Text *text)

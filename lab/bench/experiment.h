@@ -4,7 +4,7 @@
 #define LAB_BENCH_EXPERIMENT_H
 
 #include "lab/bench/request.h"
-#include "support/os/process.h"
+#include "lab/run/ending.h"
 
 /* One program, compiled as one row says. */
 typedef struct {
@@ -47,19 +47,19 @@ void experiment_measure(Experiment *experiment);
 /* ---- What the stages share ---- */
 
 /* Runs the row's compiler on the benchmark, with `words`, which end in NULL, after the source. */
-ProcessResult experiment_compile(const Experiment *experiment, const Row *row,
-                                 const Benchmark *benchmark, const char *const *words);
+Run experiment_compile(const Experiment *experiment, const Row *row, const Benchmark *benchmark,
+                       const char *const *words);
 
 /* The same, to make an executable. */
-ProcessResult experiment_link(const Experiment *experiment, const Row *row,
-                              const Benchmark *benchmark, const char *path);
+Run experiment_link(const Experiment *experiment, const Row *row, const Benchmark *benchmark,
+                    const char *path);
 
 /* Runs a command with its temporary files in the experiment's folder. A timeout of 0 is none. */
-ProcessResult experiment_run(const Experiment *experiment, const char *const *argv,
-                             const char *input_path, double timeout);
+Run experiment_run(const Experiment *experiment, const char *const *argv, const char *input_path,
+                   double timeout);
 
 /* Why a process did not succeed, in one line: "exit status 3: p.pcl:4:7: runtime error: ..." */
-const char *describe_failure(Arena *arena, const ProcessResult *result);
+const char *describe_failure(Arena *arena, const Run *run);
 
 uint64_t digest_of(const Text *text);
 

@@ -34,13 +34,12 @@ static void fail(const Measurement *measurement, int row, const char *problem)
     *cell = (Cell){.outcome = OUTCOME_FAILED, .problem = problem, .code = cell->code};
 }
 
-static bool has_succeeded(const Measurement *measurement, int row, const ProcessResult *result,
-                          const char *who)
+static bool has_succeeded(const Measurement *measurement, int row, const Run *run, const char *who)
 {
     Arena *arena = measurement->experiment->arena;
-    if (!process_succeeded(result) && result->end != PROCESS_INTERRUPTED)
-        fail(measurement, row, arena_printf(arena, "%s%s", who, describe_failure(arena, result)));
-    return process_succeeded(result);
+    if (!process_succeeded(&run->process) && run->process.end != PROCESS_INTERRUPTED)
+        fail(measurement, row, arena_printf(arena, "%s%s", who, describe_failure(arena, run)));
+    return process_succeeded(&run->process);
 }
 
 static bool ends_with_line(const Text *text, const char *line)
@@ -92,30 +91,29 @@ static void run_program(Measurement *measurement, int row, bool counts)
     int cycles = wants_counters ? counter_open(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES) : -1;
     int instructions =
         cycles >= 0 ? counter_open(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS) : -1;
-    ProcessResult result =
-        experiment_run(experiment, argv, workload->input_path, experiment->request->timeout);
+    Run run = experiment_run(experiment, argv, workload->input_path, experiment->request->timeout);
     int64_t cycle_count = counter_close(cycles), instruction_count = counter_close(instructions);
 
-    if (has_succeeded(measurement, row, &result, ""))
-        check_output(measurement, row, &result.out);
-    if (counts && process_succeeded(&result)) {
-        record(measurement, row, METRIC_TIME, result.cpu_seconds);
-        record(measurement, row, METRIC_WALL_TIME, result.seconds);
-        record(measurement, row, METRIC_MEMORY, (double)result.peak_bytes);
+    if (has_succeeded(measurement, row, &run, ""))
+        check_output(measurement, row, &run.process.out);
+    if (counts && process_succeeded(&run.process)) {
+        record(measurement, row, METRIC_TIME, run.process.cpu_seconds);
+        record(measurement, row, METRIC_WALL_TIME, run.process.seconds);
+        record(measurement, row, METRIC_MEMORY, (double)run.process.peak_bytes);
         record_counts(measurement, row, cycle_count, instruction_count);
     }
-    process_result_free(&result);
+    process_result_free(&run.process);
 }
 
 static void time_compiler(const Measurement *measurement, int row)
 {
     const Experiment *experiment = measurement->experiment;
     const char *path = arena_printf(experiment->arena, "%s/timed", experiment->folder);
-    ProcessResult result = experiment_link(experiment, &experiment->rows.items[row],
-                                           measurement->workload->benchmark, path);
-    if (has_succeeded(measurement, row, &result, "compiler: "))
-        record(measurement, row, METRIC_COMPILE_TIME, result.cpu_seconds);
-    process_result_free(&result);
+    Run run = experiment_link(experiment, &experiment->rows.items[row],
+                              measurement->workload->benchmark, path);
+    if (has_succeeded(measurement, row, &run, "compiler: "))
+        record(measurement, row, METRIC_COMPILE_TIME, run.process.cpu_seconds);
+    process_result_free(&run.process);
 }
 
 static void interpret_program(Measurement *measurement, int row)
@@ -128,19 +126,19 @@ static void interpret_program(Measurement *measurement, int row)
     memcpy(argv, before, sizeof before);
     memcpy(argv + COUNT_OF(before), command->items + 1,
            sizeof *argv * (size_t)(command->count - 1));
-    ProcessResult result = experiment_run(experiment, argv, measurement->workload->input_path,
-                                          experiment->request->timeout);
-    if (has_succeeded(measurement, row, &result, "interpreter: "))
-        check_output(measurement, row, &result.out);
+    Run run = experiment_run(experiment, argv, measurement->workload->input_path,
+                             experiment->request->timeout);
+    if (has_succeeded(measurement, row, &run, "interpreter: "))
+        check_output(measurement, row, &run.process.out);
 
     /* The statistics are lines of "name: count", under the names of our metrics. */
-    char *rest = result.err.bytes;
+    char *rest = run.process.err.bytes;
     for (char *line; (line = strsep(&rest, "\n"));) {
         Metric metric = metric_named(strsep(&line, ":"));
         if (line && metric < METRIC_COUNT && metric_table[metric].source == FROM_INTERPRETER)
             record(measurement, row, metric, strtod(line, NULL));
     }
-    process_result_free(&result);
+    process_result_free(&run.process);
 }
 
 /* Rounds below 0 are the warm-up. */

@@ -59,14 +59,14 @@ static void add_version(Experiment *experiment, const char *compiler)
 {
     StringVec *versions = &experiment->results->versions;
     const char *argv[] = {compiler, "--version", NULL};
-    ProcessResult result = experiment_run(experiment, argv, NULL, VERSION_TIMEOUT);
-    const char *version = first_line(experiment->arena, text_string(&result.out));
-    bool is_new = process_succeeded(&result) && version[0] != '\0';
+    Run run = experiment_run(experiment, argv, NULL, VERSION_TIMEOUT);
+    const char *version = first_line(experiment->arena, text_string(&run.process.out));
+    bool is_new = process_succeeded(&run.process) && version[0] != '\0';
     for (int i = 0; i < versions->count; i++)
         is_new &= strcmp(versions->items[i], version) != 0;
     if (is_new)
         VEC_PUSH(experiment->arena, versions, version);
-    process_result_free(&result);
+    process_result_free(&run.process);
 }
 
 void describe_setting(Experiment *experiment, int count, const char *const *args)

@@ -22,8 +22,10 @@ const char *verdict_name(Verdict verdict)
 
 Confinement exam_confinement(const Exam *exam, const char *name)
 {
-    Limits limits = {exam->request.timeout, exam->request.memory};
-    return confinement_open(&exam->sandbox, exam->folder, name, limits);
+    Limits limits = {exam->request.timeout, .memory = exam->request.memory};
+    Confinement confinement = confinement_open(&exam->sandbox, exam->folder, name, limits);
+    confinement.cleans_input = true;
+    return confinement;
 }
 
 /* A result's file is this header, the reason and the detail. */

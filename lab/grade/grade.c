@@ -86,6 +86,8 @@ static void hide_secrets(Exam *exam, Arena *arena, StringVec submissions)
     sandbox_hide(sandbox, arena, report);
     sandbox_hide(sandbox, arena, exam->request.details);
     sandbox_hide(sandbox, arena, exam->folder);
+    if (exam->request.compilers)
+        sandbox_hide_pclc(sandbox, arena, exam->request.allowed);
 }
 
 static Status prepare_and_sit(Exam *exam, Arena *arena, StringVec submissions)

@@ -1,15 +1,13 @@
 /* The verdicts. */
 #include "lab/grade/judge.h"
 
-#include "lab/report/escape.h"
+#include "lab/run/ending.h"
 
 #include <math.h>
 
 enum {
     SHOWN_LINES = 8,
-    SHOWN_BYTES = 800,
-    SIGNAL_STATUS = 128,
-    LAST_SIGNAL = 31
+    SHOWN_BYTES = 800
 };
 
 static const Result passed = {.verdict = VERDICT_PASSED};
@@ -20,21 +18,6 @@ static Result with_detail(const Judge *judge, Result result, Text *detail)
     result.detail_length = detail->length;
     text_free(detail);
     return result;
-}
-
-/* Appends the first few lines of `bytes`, fit for any report. */
-static void add_messages(Text *out, Arena *arena, const char *bytes, size_t length)
-{
-    const char *next = bytes, *end = bytes + MIN(length, SHOWN_BYTES);
-    for (int line = 0; line < SHOWN_LINES && next < end; line++) {
-        const char *line_end = memchr(next, '\n', (size_t)(end - next));
-        size_t size = (size_t)((line_end ? line_end : end) - next);
-        escape_terminal(out, arena_string(arena, next, size));
-        text_add_char(out, '\n');
-        next += size + 1;
-    }
-    if (next < bytes + length)
-        text_add(out, "...\n");
 }
 
 static Result failure(const Judge *judge, Verdict verdict, const Text *messages, const char *format,
@@ -49,61 +32,23 @@ static Result failure(const Judge *judge, Verdict verdict, const Text *messages,
     va_end(args);
     Text detail = {0};
     if (messages)
-        add_messages(&detail, judge->arena, text_string(messages), messages->length);
+        quote_messages(&detail, messages, "");
     return with_detail(judge, result, &detail);
 }
 
 /* ---- Ends that no test asks for ---- */
 
-/* What was printed before a process is stopped depends on timing, so it is not shown. */
-static Result judge_limit(const Judge *judge, const char *who, Limit limit, double timeout,
-                          int64_t memory)
+static Result judge_end(const Judge *judge, const char *who, const Run *run)
 {
-    switch (limit) {
-    case LIMIT_TIME:
-        return failure(judge, VERDICT_TIMED_OUT, NULL, "%s timed out after %g s", who, timeout);
-    case LIMIT_MEMORY:
-        return failure(judge, VERDICT_OVER_LIMIT, NULL, "%s used more than %g MiB of memory", who,
-                       (double)memory / (1 << 20));
-    case LIMIT_PROCESSES:
-        return failure(judge, VERDICT_OVER_LIMIT, NULL, "%s started more than %d processes", who,
-                       MAX_PROCESSES);
-    case LIMIT_OUTPUT:
-        return failure(judge, VERDICT_OVER_LIMIT, NULL, "%s printed more than %d MiB of output",
-                       who, MAX_OUTPUT_MIB);
-    case LIMIT_FILE_SIZE:
-        return failure(judge, VERDICT_OVER_LIMIT, NULL, "%s wrote a file of more than %d MiB", who,
-                       MAX_FILE_MIB);
-    default:
+    Ending ending = ending_of(run);
+    if (ending == ENDING_EXITED)
         return passed;
-    }
-}
-
-/* A shell gives 126 or 127 for a command that it cannot run, and 128 + N for one that signal N
- * ended. */
-static Result judge_crash(const Judge *judge, const char *who, const ProcessResult *process)
-{
-    int code = process->code;
-    const Text *err = &process->err;
-    if (process->end == PROCESS_NOT_STARTED)
-        return failure(judge, VERDICT_CRASHED, err, "%s did not start: %s", who, strerror(code));
-    if (process->end == PROCESS_SIGNALLED)
-        return failure(judge, VERDICT_CRASHED, err, "%s crashed: %s (signal %d)", who,
-                       strsignal(code), code);
-    if (code == 126 || code == 127)
-        return failure(judge, VERDICT_CRASHED, err,
-                       "%s crashed: status %d means that a command could not be run", who, code);
-    if (code > SIGNAL_STATUS && code <= SIGNAL_STATUS + LAST_SIGNAL)
-        return failure(judge, VERDICT_CRASHED, err, "%s crashed: status %d reports a signal (%s)",
-                       who, code, strsignal(code - SIGNAL_STATUS));
-    return passed;
-}
-
-static Result judge_end(const Judge *judge, const char *who, const Run *step)
-{
-    const Request *request = &judge->exam->request;
-    return step->broken ? judge_limit(judge, who, step->broken, request->timeout, request->memory)
-                        : judge_crash(judge, who, &step->process);
+    Verdict verdict = ending == ENDING_TIMED_OUT    ? VERDICT_TIMED_OUT
+                      : ending == ENDING_OVER_LIMIT ? VERDICT_OVER_LIMIT
+                                                    : VERDICT_CRASHED;
+    /* What was printed before a process is stopped depends on timing, so it is not shown. */
+    return failure(judge, verdict, run->broken ? NULL : &run->process.err, "%s %s", who,
+                   ending_describe(judge->arena, run));
 }
 
 /* ---- Messages ---- */
@@ -145,8 +90,9 @@ Result judge_compilation(const Judge *judge, const Run *step)
         return failure(judge, VERDICT_CRASHED, messages, "pclc failed with status %d",
                        process->code);
     if (judge->test->kind != TEST_INVALID && process->code != 0)
-        return failure(judge, VERDICT_REJECTED, messages, "the compiler rejected %s (status %d)",
-                       judge->test->source ? "a valid program" : "the program", process->code);
+        return failure(judge, VERDICT_REJECTED, messages, "the compiler rejected %s (status %d)%s",
+                       judge->test->source ? "a valid program" : "the program", process->code,
+                       cause_suffix(judge->arena, step));
     if (judge->test->kind != TEST_INVALID)
         return (Result){.verdict = VERDICT_PASSED, .was_built = true};
     if (process->code == 0)
@@ -158,10 +104,7 @@ Result judge_compilation(const Judge *judge, const Run *step)
 /* The end of a build's log says the most. */
 Result judge_build(const Judge *judge, const Run *step)
 {
-    if (step->broken)
-        return judge_limit(judge, "the build", step->broken, step->limits.seconds,
-                           step->limits.memory);
-    Result result = judge_crash(judge, "the build", &step->process);
+    Result result = judge_end(judge, "the build", step);
     if (result.verdict != VERDICT_PASSED || step->process.code == 0)
         return result;
     Text tail = step->process.err.length > 0 ? step->process.err : step->process.out;
@@ -170,8 +113,8 @@ Result judge_build(const Judge *judge, const Run *step)
         lines += tail.bytes[--start] == '\n';
     if (start > 0)
         tail = (Text){.bytes = tail.bytes + start + 1, .length = tail.length - start - 1};
-    return failure(judge, VERDICT_NOT_BUILT, &tail, "the build failed with status %d",
-                   step->process.code);
+    return failure(judge, VERDICT_NOT_BUILT, &tail, "the build failed with status %d%s",
+                   step->process.code, cause_suffix(judge->arena, step));
 }
 
 /* ---- Output ---- */

@@ -4,9 +4,6 @@
 
 #include "lab/grade/exam.h"
 
-/* The name under which every compiler sees every test, since a test's own may give it away. */
-#define SOURCE_NAME "p.pcl"
-
 typedef struct {
     const Exam *exam;
     const Test *test;

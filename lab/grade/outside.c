@@ -29,31 +29,13 @@ static void remove_mark(Text *source, Arena *arena, TestKind kind)
     source->length -= mark.end - mark.start;
 }
 
-/* The copy of a student's folder may hold anything under these names, links included. */
-static const char *clear_place(Confinement *confinement, const char *name)
-{
-    const char *path = path_join(&confinement->arena, confinement->work, name);
-    if (unlink(path) != 0)
-        folder_destroy(path);
-    return path;
-}
-
 static Result compile(Confinement *confinement, const Judge *judge, const Entrant *entrant)
 {
     Text source = job_read(entrant->program ? entrant->program : judge->test->source);
     remove_mark(&source, &confinement->arena, judge->test->kind);
-    const char *executable = clear_place(confinement, "a.out"),
-               *path = clear_place(confinement, SOURCE_NAME);
-    if (!file_write(path, source.bytes, source.length))
-        job_fail("write", path);
+    Run step = confined_compile(confinement, &entrant->compiler, &source);
     text_free(&source);
-
-    const char **argv =
-        NEW_ARRAY(&confinement->arena, const char *, entrant->compiler.command.count + 2);
-    for (int i = 0; i < entrant->compiler.command.count; i++)
-        argv[i] = entrant->compiler.command.items[i];
-    argv[entrant->compiler.command.count] = SOURCE_NAME;
-    Run step = confined_run(confinement, (Command){.argv = argv});
+    const char *executable = path_join(&confinement->arena, confinement->work, "a.out");
     Result result = judge_compilation(judge, &step);
     process_result_free(&step.process);
     if (result.was_built && is_run(judge->exam, judge->test) && !is_file(executable))

@@ -1,7 +1,8 @@
 /* Each compilation runs in a child, so that a crash or a hang of pclc is a verdict like any other.
  *
  * Linking costs more than all the rest. So options that give the same assembly share one run, and
- * the others share one executable. A test that fails in that company is linked and run alone. */
+ * the others share one executable. If that does not link, each is linked alone, to see which is at
+ * fault. */
 #include "lab/grade/own.h"
 
 #include "driver/pipeline.h"
@@ -148,19 +149,20 @@ static int intern_assembly(Attempt *attempt, Assemblies *distinct)
     return distinct->count - 1;
 }
 
+static Result run_alone(Attempt *attempt, const Text *assembly)
+{
+    Result linked = link_members(attempt, assembly, 1);
+    return linked.was_built ? run(attempt, false, 0) : linked;
+}
+
+/* A failure stands, and is never tried again: a program that fails only now and then is wrong. */
 static Result *run_assemblies(Attempt *attempt, Assemblies distinct)
 {
     Result *results = NEW_ARRAY(&attempt->arena, Result, distinct.count);
-    if (distinct.count > 1 && link_members(attempt, distinct.items, distinct.count).was_built)
-        for (int i = 0; i < distinct.count; i++)
-            results[i] = run(attempt, false, i);
-    for (int i = 0; i < distinct.count; i++) {
-        if (results[i].verdict == VERDICT_PASSED)
-            continue;
-        results[i] = link_members(attempt, &distinct.items[i], 1);
-        if (results[i].was_built)
-            results[i] = run(attempt, false, 0);
-    }
+    bool is_bundled =
+        distinct.count > 1 && link_members(attempt, distinct.items, distinct.count).was_built;
+    for (int i = 0; i < distinct.count; i++)
+        results[i] = is_bundled ? run(attempt, false, i) : run_alone(attempt, &distinct.items[i]);
     return results;
 }
 

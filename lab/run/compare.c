@@ -40,14 +40,14 @@ static bool is_letter(char byte)
     return isalpha((unsigned char)byte) || (unsigned char)byte >= 0x80;
 }
 
-/* The NUL after a Text stops every scan. */
+/* No scan needs the length, since a Text always ends in a NUL. */
 static Token token_after(const Text *text, Token previous)
 {
     const char *start = previous.start + previous.length;
     start += strspn(start, " \t\n\v\f\r");
     if (start == text_string(text) + text->length)
         return (Token){.start = start};
-    if (strncmp(start, "-nan", 4) == 0 && !is_letter(start[4])) /* as printf has it */
+    if (strncmp(start, "-nan", 4) == 0 && !is_letter(start[4])) /* printf gives NaN a sign */
         start++;
     const char *digits = start + (*start == '-'), *end = skip_digits(digits);
     if (end > digits) {
@@ -64,7 +64,8 @@ static Token first_token(const Text *text)
     return token_after(text, (Token){.start = without_mark(text).bytes});
 }
 
-/* For tokens that are spelt differently. An integer is never approximate. */
+/* How far apart two differently spelt tokens are, as the tolerance measures it. Only an expected
+ * real may be missed by a little: an expected integer must be met exactly. */
 static double error_between(Token expected, Token found)
 {
     if (!expected.is_number || !found.is_number || !(expected.is_real || found.is_real))
@@ -98,18 +99,49 @@ static Difference compare_tokens(const Text *expected, const Text *found, double
     return difference;
 }
 
+void clean_saved_text(Text *text)
+{
+    Text unmarked = without_mark(text), clean = {0};
+    for (size_t i = 0; i < unmarked.length; i++)
+        if (unmarked.bytes[i] != '\r' || unmarked.bytes[i + 1] != '\n')
+            text_add_char(&clean, unmarked.bytes[i]);
+    text_free(text);
+    *text = clean;
+}
+
+/* Where only some lines end in CR LF, the program is meant to print those CRs. */
+static bool ends_all_lines_in_cr_lf(const Text *text)
+{
+    for (size_t i = 0; i < text->length; i++)
+        if (text->bytes[i] == '\n' && (i == 0 || text->bytes[i - 1] != '\r'))
+            return false;
+    return true;
+}
+
+static Difference compare_bytes(const Text *expected, const Text *found, bool is_verbatim)
+{
+    bool skips_cr = !is_verbatim && ends_all_lines_in_cr_lf(expected);
+    size_t a = is_verbatim ? 0 : expected->length - without_mark(expected).length, b = 0;
+    for (; a < expected->length && b < found->length; a++, b++) {
+        if (skips_cr && found->bytes[b] != '\r' && strncmp(expected->bytes + a, "\r\n", 2) == 0)
+            a++;
+        if (expected->bytes[a] != found->bytes[b])
+            break;
+    }
+    bool is_same = text_equal(expected, found) || (a == expected->length && b == found->length);
+    return (Difference){.is_accepted = is_same, .expected_at = a, .found_at = b};
+}
+
 Difference compare_outputs(const Text *expected, const Text *found, Comparison comparison)
 {
-    Text unmarked = without_mark(expected);
-    if (text_equal(expected, found) || text_equal(&unmarked, found))
-        return (Difference){.likeness = LIKENESS_SAME, .is_accepted = true};
+    Difference bytes = compare_bytes(expected, found, comparison.is_verbatim);
+    if (bytes.is_accepted)
+        return bytes;
     Difference difference = compare_tokens(expected, found, comparison.tolerance);
     difference.is_accepted = comparison.by_tokens && difference.likeness <= LIKENESS_REALS;
     if (!comparison.by_tokens) {
-        size_t at = 0;
-        while (at < MIN(expected->length, found->length) && expected->bytes[at] == found->bytes[at])
-            at++;
-        difference.expected_at = difference.found_at = at;
+        difference.expected_at = bytes.expected_at;
+        difference.found_at = bytes.found_at;
     }
     return difference;
 }
@@ -160,13 +192,27 @@ static int print_excerpt(Text *out, const char *label, const Text *text, size_t 
     return character_count(out->bytes + line_start, before_place);
 }
 
-void print_difference(Text *out, const Text *expected, const Text *found, Difference difference)
+int line_of_difference(const Text *found, Difference difference)
 {
     int line = 1;
     for (size_t i = 0; i < difference.found_at; i++)
         line += found->bytes[i] == '\n';
-    text_printf(out, "first difference, in line %d of the output:\n", line);
+    return line;
+}
+
+void print_differing_lines(Text *out, const char *indent, const Text *expected, const Text *found,
+                           Difference difference)
+{
+    text_add(out, indent);
     print_excerpt(out, "expected:", expected, difference.expected_at);
+    text_add(out, indent);
     int column = print_excerpt(out, "found:", found, difference.found_at);
-    text_printf(out, "%*s^\n", column, "");
+    text_printf(out, "%s%*s^\n", indent, column, "");
+}
+
+void print_difference(Text *out, const Text *expected, const Text *found, Difference difference)
+{
+    text_printf(out, "first difference, in line %d of the output:\n",
+                line_of_difference(found, difference));
+    print_differing_lines(out, "", expected, found, difference);
 }

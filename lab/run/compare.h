@@ -7,6 +7,7 @@
 typedef struct {
     bool by_tokens;
     double tolerance; /* absolute for reals up to 1, and relative above */
+    bool is_verbatim; /* the expected text is a program's output, which no editor has saved */
 } Comparison;
 
 /* From the closest to the farthest. */
@@ -25,9 +26,21 @@ typedef struct {
     size_t expected_at, found_at; /* the first difference that counts */
 } Difference;
 
+/* Undoes what an editor may do to a file: drops a byte-order mark, and turns CR LF into LF. */
+void clean_saved_text(Text *text);
+
+/* Unless the comparison is verbatim, the expected text may have a byte-order mark, and may end all
+ * its lines in CR LF where the output has LF. */
 Difference compare_outputs(const Text *expected, const Text *found, Comparison comparison);
 
+/* The line of the output in which the difference lies, from 1. */
+int line_of_difference(const Text *found, Difference difference);
+
 /* Appends the two lines that differ, with white space made visible, and a caret. */
+void print_differing_lines(Text *out, const char *indent, const Text *expected, const Text *found,
+                           Difference difference);
+
+/* The same, under a heading that gives the line. */
 void print_difference(Text *out, const Text *expected, const Text *found, Difference difference);
 
 #endif

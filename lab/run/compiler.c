@@ -33,7 +33,9 @@ Status compiler_set_command(Compiler *compiler, Arena *arena, const char *line, 
     if (!command_split(arena, line, words) || words->count == 0)
         return usage_error("--compiler needs a command with its quotes closed, not '%s'", line);
     const char **program = &words->items[0];
-    const char *tool = strchr(*program, '/') ? NULL : find_tool(arena, *program);
+    /* The course has students name their compilers pclc, and that name on $PATH is ours. */
+    bool is_own_file = strchr(*program, '/') || (runs_in_copy && strcmp(*program, "pclc") == 0);
+    const char *tool = is_own_file ? NULL : find_tool(arena, *program);
     if (tool)
         *program = tool;
     else if (runs_in_copy && !strchr(*program, '/'))

@@ -134,6 +134,12 @@ static bool copy_file(const char *from, const char *to, const struct stat *statu
     return count == 0;
 }
 
+bool file_copy(const char *from, const char *to)
+{
+    struct stat status;
+    return stat(from, &status) == 0 && copy_file(from, to, &status);
+}
+
 static bool copy_link(const char *from, const char *to)
 {
     char target[PATH_MAX] = {0};

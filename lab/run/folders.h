@@ -29,6 +29,9 @@ StringVec search_path(Arena *arena);
 /* The names in a folder in the order of strcmp, without the hidden ones. Fails as opendir does. */
 bool folder_list(Arena *arena, const char *path, StringVec *names);
 
+/* Makes a new file. */
+bool file_copy(const char *from, const char *to);
+
 typedef struct {
     const NameTable *left_out; /* resolved paths */
     bool links_large_files;    /* which is safe only if nothing can write through the links */

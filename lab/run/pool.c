@@ -1,4 +1,4 @@
-/* The pool of jobs. */
+/* The pool forks a process for each job, and sleeps until one of them ends. */
 #include "lab/run/pool.h"
 
 #include "lab/run/process_tree.h"
@@ -12,15 +12,22 @@
 #include <unistd.h>
 
 enum {
-    TICK_NANOSECONDS = 100000000
+    TICK_NANOSECONDS = 100000000,
+    GRACE_SECONDS = 2
 };
+
+typedef struct {
+    pid_t process;
+    int number;
+} Job;
 
 typedef struct {
     const Pool *pool;
     Arena arena;
-    /* Side by side. A child that pclc was started with has the job -1. */
-    IntVec children, jobs;
-    int started, running;
+    sigset_t child_signal;
+    IntVec inherited; /* children that pclc had before the pool, which are not ours to end */
+    VEC(Job) running; /* in the order of their numbers */
+    int started;
 } PoolState;
 
 static Status start_job(PoolState *state)
@@ -35,52 +42,60 @@ static Status start_job(PoolState *state)
         state->pool->work(state->pool->data, state->started);
         _exit(STATUS_OK);
     }
-    VEC_PUSH(&state->arena, &state->children, child);
-    VEC_PUSH(&state->arena, &state->jobs, state->started++);
-    state->running++;
+    VEC_PUSH(&state->arena, &state->running, ((Job){child, state->started++}));
     return STATUS_OK;
 }
 
-/* A job that was killed leaves us its test's processes. */
+/* When a job is killed, the processes that it had started become our children. */
+static void end_orphans(const PoolState *state)
+{
+    Arena arena = {0};
+    IntVec spared = {0};
+    for (int i = 0; i < state->inherited.count; i++)
+        VEC_PUSH(&arena, &spared, state->inherited.items[i]);
+    for (int i = 0; i < state->running.count; i++)
+        VEC_PUSH(&arena, &spared, state->running.items[i].process);
+    process_tree_end(spared);
+    arena_free(&arena);
+}
+
+/* Waits for at most one tick. Returns the status of a job that gave up, if one did. */
 static Status collect_jobs(PoolState *state)
 {
+    sigtimedwait(&state->child_signal, NULL, &(struct timespec){.tv_nsec = TICK_NANOSECONDS});
     Status status = STATUS_OK;
-    for (int i = state->children.count - 1; i >= 0; i--) {
+    bool was_any_killed = false;
+    int still_running = 0;
+    for (int i = 0; i < state->running.count; i++) {
         int how;
-        if (state->jobs.items[i] < 0 || waitpid(state->children.items[i], &how, WNOHANG) <= 0)
-            continue;
-        int last_child = VEC_POP(&state->children), last_job = VEC_POP(&state->jobs);
-        state->children.items[i] = last_child;
-        state->jobs.items[i] = last_job;
-        state->running--;
-        if (WIFSIGNALED(how))
-            process_tree_end(state->children);
+        if (waitpid(state->running.items[i].process, &how, WNOHANG) <= 0)
+            state->running.items[still_running++] = state->running.items[i];
+        else if (WIFSIGNALED(how))
+            was_any_killed = true;
         else if (WEXITSTATUS(how) != STATUS_OK)
             status = (Status)WEXITSTATUS(how);
     }
+    state->running.count = still_running;
+    if (was_any_killed)
+        end_orphans(state);
     return status;
 }
 
 static int first_unfinished(const PoolState *state)
 {
-    int first = state->started;
-    for (int i = 0; i < state->jobs.count; i++)
-        if (state->jobs.items[i] >= 0)
-            first = MIN(first, state->jobs.items[i]);
-    return first;
+    return state->running.count > 0 ? state->running.items[0].number : state->started;
 }
 
-static Status run_jobs(PoolState *state, const sigset_t *child_signal)
+static Status run_jobs(PoolState *state)
 {
     const Pool *pool = state->pool;
     Status status = STATUS_OK;
     do {
-        while (status == STATUS_OK && state->running < pool->width && state->started < pool->count)
+        while (status == STATUS_OK && state->running.count < pool->width &&
+               state->started < pool->count)
             status = start_job(state);
-        if (status == STATUS_OK && state->running > 0) {
-            sigtimedwait(child_signal, NULL, &(struct timespec){.tv_nsec = TICK_NANOSECONDS});
+        if (status == STATUS_OK && state->running.count > 0)
             status = collect_jobs(state);
-        }
         if (interrupt_is_waiting())
             status = STATUS_USAGE;
         if (status == STATUS_OK && pool->progress)
@@ -89,23 +104,31 @@ static Status run_jobs(PoolState *state, const sigset_t *child_signal)
     return status;
 }
 
+/* Passes an interrupt on to the jobs, and gives them a moment to save what they have. */
+static void interrupt_jobs(PoolState *state)
+{
+    for (int i = 0; i < state->running.count; i++)
+        kill(state->running.items[i].process, SIGTERM);
+    double deadline = clock_seconds() + GRACE_SECONDS;
+    while (state->running.count > 0 && clock_seconds() < deadline)
+        collect_jobs(state);
+}
+
 Status pool_run(const Pool *pool)
 {
-    sigset_t child_signal, earlier_mask;
-    sigemptyset(&child_signal);
-    sigaddset(&child_signal, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &child_signal, &earlier_mask);
+    PoolState state = {.pool = pool};
+    sigset_t earlier_mask;
+    sigemptyset(&state.child_signal);
+    sigaddset(&state.child_signal, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &state.child_signal, &earlier_mask);
     signal(SIGCHLD, SIG_DFL);
     process_tree_adopt_orphans();
+    state.inherited = process_tree_children(&state.arena);
 
-    PoolState state = {.pool = pool};
-    IntVec strangers = process_tree_children(&state.arena);
-    for (int i = 0; i < strangers.count; i++) {
-        VEC_PUSH(&state.arena, &state.children, strangers.items[i]);
-        VEC_PUSH(&state.arena, &state.jobs, -1);
-    }
-    Status status = run_jobs(&state, &child_signal);
-    process_tree_end(strangers);
+    Status status = run_jobs(&state);
+    if (interrupt_is_waiting())
+        interrupt_jobs(&state);
+    process_tree_end(state.inherited);
     arena_free(&state.arena);
     sigprocmask(SIG_SETMASK, &earlier_mask, NULL);
     return status;

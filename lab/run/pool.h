@@ -19,7 +19,8 @@ typedef struct {
     void *data;
 } Pool;
 
-/* Interrupts must be held. One stops the pool, and stays waiting. */
+/* Call it between interrupts_hold and interrupts_release. An interrupt stops the pool, after the
+ * jobs have had two seconds to end by themselves, and takes effect at the release. */
 Status pool_run(const Pool *pool);
 
 /* ---- In a job ---- */

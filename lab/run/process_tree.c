@@ -21,11 +21,12 @@ enum {
     FIELD_PARENT = 4,
     FIELD_FIRST_TIME = 14, /* user and system time, its own and its finished children's */
     FIELD_LAST_TIME = 17,
+    FIELD_THREADS = 20,
     FIELD_RESIDENT_PAGES = 24
 };
 
 typedef struct Process {
-    int id, parent;
+    int id, parent, threads;
     int64_t pages, ticks;
     bool is_busy;
     struct Process *sibling;
@@ -36,11 +37,12 @@ void process_tree_adopt_orphans(void)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
-static bool read_process(const char *id, Process *process)
+/* `folder` is /proc for a process, or /proc/PID/task for one of its threads. */
+static bool read_process(DIR *folder, const char *id, Process *process)
 {
     char line[1024];
-    snprintf(line, sizeof line, "/proc/%s/stat", id);
-    int file = open(line, O_RDONLY | O_CLOEXEC);
+    snprintf(line, sizeof line, "%s/stat", id);
+    int file = openat(dirfd(folder), line, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return false;
     ssize_t length = read(file, line, sizeof line - 1);
@@ -49,11 +51,13 @@ static bool read_process(const char *id, Process *process)
     const char *next = strrchr(line, ')'); /* the name may hold anything */
     for (int field = FIELD_NAME + 1; next && (next = strchr(next + 1, ' ')); field++) {
         if (field == FIELD_STATE)
-            process->is_busy = next[1] == 'R';
+            process->is_busy = next[1] == 'R' || next[1] == 'D';
         if (field >= FIELD_FIRST_TIME && field <= FIELD_LAST_TIME)
             process->ticks += strtol(next, NULL, 10);
         if (field == FIELD_PARENT)
             process->parent = (int)strtol(next, NULL, 10);
+        if (field == FIELD_THREADS)
+            process->threads = (int)strtol(next, NULL, 10);
         if (field == FIELD_RESIDENT_PAGES)
             process->pages = strtol(next, NULL, 10);
     }
@@ -70,7 +74,8 @@ static Map read_tree(Arena *arena)
         return children;
     for (const struct dirent *entry; (entry = readdir(folder));) {
         Process *process = NEW(arena, Process);
-        if (isdigit((unsigned char)entry->d_name[0]) && read_process(entry->d_name, process)) {
+        if (isdigit((unsigned char)entry->d_name[0]) &&
+            read_process(folder, entry->d_name, process)) {
             process->sibling = map_get(&children, (uint64_t)process->parent);
             map_put(arena, &children, (uint64_t)process->parent, process);
         }
@@ -79,25 +84,41 @@ static Map read_tree(Arena *arena)
     return children;
 }
 
+/* The state of a process is that of its first thread, which in Java and in pclc only waits. */
+static bool is_busy(const Process *process, Arena *arena)
+{
+    if (process->is_busy || process->threads <= 1)
+        return process->is_busy;
+    DIR *folder = opendir(arena_printf(arena, "/proc/%d/task", process->id));
+    if (!folder)
+        return false;
+    Process thread = {0};
+    for (const struct dirent *entry; !thread.is_busy && (entry = readdir(folder));)
+        if (isdigit((unsigned char)entry->d_name[0]))
+            read_process(folder, entry->d_name, &thread);
+    closedir(folder);
+    return thread.is_busy;
+}
+
 TreeUsage process_tree_usage(void)
 {
     Arena arena = {0};
     Map children = read_tree(&arena);
-    TreeUsage size = {0};
+    TreeUsage usage = {0};
     IntVec parents = {0};
     VEC_PUSH(&arena, &parents, getpid());
     while (parents.count > 0) {
         const Process *child = map_get(&children, (uint64_t)VEC_POP(&parents));
         for (; child; child = child->sibling) {
-            size.processes++;
-            size.bytes += child->pages * sysconf(_SC_PAGESIZE);
-            size.cpu_seconds += (double)child->ticks / (double)sysconf(_SC_CLK_TCK);
-            size.is_busy |= child->is_busy;
+            usage.processes++;
+            usage.bytes += child->pages * sysconf(_SC_PAGESIZE);
+            usage.cpu_seconds += (double)child->ticks / (double)sysconf(_SC_CLK_TCK);
+            usage.is_busy = usage.is_busy || is_busy(child, &arena);
             VEC_PUSH(&arena, &parents, child->id);
         }
     }
     arena_free(&arena);
-    return size;
+    return usage;
 }
 
 IntVec process_tree_children(Arena *arena)
@@ -120,8 +141,9 @@ static bool is_among(IntVec ids, int id)
     return false;
 }
 
-/* Only children are signalled, since their ids cannot pass to a stranger before we wait for them.
- * Their own children are ours in the next round. */
+/* The tree is ended from the top, a generation in each round: we adopt the children of those that
+ * we kill. A grandchild is never killed by its id, which could by then belong to an unrelated
+ * process. A child's id is safe until we wait for it. */
 void process_tree_end(IntVec spared)
 {
     Arena arena = {0};
@@ -132,7 +154,7 @@ void process_tree_end(IntVec spared)
             if (is_among(spared, child))
                 continue;
             int group = getpgid(child);
-            if (getsid(child) != getsid(0) && group > 1) /* a session that a test made */
+            if (getsid(child) != getsid(0) && group > 1) /* a group that is surely not ours */
                 kill(-group, SIGKILL);
             if (kill(child, SIGKILL) == 0)
                 VEC_PUSH(&arena, &ended, child);

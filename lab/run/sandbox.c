@@ -13,6 +13,7 @@
 #include <linux/landlock.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -34,6 +35,8 @@ enum {
     FILE_RIGHTS = READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | ACCESS_TRUNCATE,
     MAKE_DEVICE = LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK
 };
+
+static const char own_executable[] = "/proc/self/exe";
 
 void sandbox_enable(Sandbox *sandbox)
 {
@@ -67,14 +70,49 @@ void sandbox_hide(Sandbox *sandbox, Arena *arena, const char *path)
         return;
     name_intern(arena, &sandbox->secrets, resolved, strlen(resolved));
     for (const char *slash = resolved; slash; slash = strchr(slash + 1, '/'))
-        name_intern(arena, &sandbox->holders, resolved, (size_t)MAX(slash - resolved, 1));
+        name_intern(arena, &sandbox->ancestors, resolved, (size_t)MAX(slash - resolved, 1));
+}
+
+static bool is_pclc(const char *path)
+{
+    if (!is_file(path))
+        return false;
+    if (strcmp(path_base(path), "pclc") == 0)
+        return true;
+    Text own = {0}, other = {0};
+    bool is_copy = file_read(own_executable, SIZE_MAX, &own) &&
+                   file_read(path, own.length, &other) && text_equal(&own, &other);
+    text_free(&own);
+    text_free(&other);
+    return is_copy;
+}
+
+void sandbox_hide_pclc(Sandbox *sandbox, Arena *arena, StringVec allowed)
+{
+    for (int i = 0; i < allowed.count; i++)
+        if (is_pclc(allowed.items[i]))
+            return;
+    sandbox->bars_pclc = true;
+    sandbox_hide(sandbox, arena, own_executable);
+    StringVec folders = search_path(arena); /* an older pclc does not know that it is barred */
+    for (int i = 0; i < folders.count; i++)
+        if (is_file(path_join(arena, folders.items[i], "pclc")))
+            sandbox_hide(sandbox, arena, path_join(arena, folders.items[i], "pclc"));
+}
+
+/* The mark of a barred process is a hard limit of 0 on file locks. Every child inherits it, only
+ * root can raise it, and it does no harm, since Linux has ignored this limit since 2.4.25. */
+bool pclc_is_barred(void)
+{
+    struct rlimit locks;
+    return getrlimit(RLIMIT_LOCKS, &locks) == 0 && locks.rlim_max == 0;
 }
 
 /* Adds the parts of a resolved path that hold no secret. Hidden entries are left out too, since
  * `.git` beside a suite has the suite in it. A link has the rights of what it leads to. */
 static void add_open_parts(Sandbox *sandbox, Arena *arena, const char *path)
 {
-    if (!name_find(&sandbox->holders, path, strlen(path))) {
+    if (!name_find(&sandbox->ancestors, path, strlen(path))) {
         VEC_PUSH(arena, &sandbox->system, path);
         return;
     }
@@ -110,7 +148,8 @@ static void share(Sandbox *sandbox, Arena *arena, const char *path)
  * with its PREFIX/shims. */
 static void share_tools(Sandbox *sandbox, Arena *arena, const char *folder)
 {
-    static const char *const parts[] = {"../lib", "../lib64", "../libexec", "../include"};
+    static const char *const parts[] = {"../lib", "../lib64", "../libexec", "../include",
+                                        "../pyvenv.cfg"};
     share(sandbox, arena, folder);
     if (strcmp(path_base(folder), "shims") == 0)
         share(sandbox, arena, path_join(arena, folder, ".."));
@@ -123,20 +162,26 @@ void sandbox_share(Sandbox *sandbox, Arena *arena, StringVec more)
     static const char *const keys[] = {"/etc/shadow",   "/etc/shadow-", "/etc/gshadow",
                                        "/etc/gshadow-", "/etc/ssh",     "/etc/ssl/private"};
     static const char *const system[] = {
-        "/usr",        "/bin",         "/sbin",          "/lib",
-        "/lib32",      "/lib64",       "/etc",           "/opt",
-        "/nix/store",  "/snap",        "/proc",          "/sys/devices/system",
-        "/dev/random", "/dev/urandom", "/proc/self/exe", "/sys/fs/cgroup"};
+        "/usr",           "/bin",         "/sbin",
+        "/lib",           "/lib32",       "/lib64",
+        "/etc",           "/opt",         "/nix/store",
+        "/snap",          "/proc",        "/sys/devices/system",
+        "/dev/random",    "/dev/urandom", own_executable,
+        "/sys/fs/cgroup", "/var/lib/ghc", "/home/linuxbrew/.linuxbrew"};
     for (int i = 0; i < COUNT_OF(keys); i++)
         if (access(keys[i], R_OK) == 0)
             sandbox_hide(sandbox, arena, keys[i]);
     /* So that a compiler in the home folder does not open the hidden files beside it. */
     const char *home = getenv("HOME") ? path_resolve(arena, getenv("HOME")) : NULL;
     if (home)
-        name_intern(arena, &sandbox->holders, home, strlen(home));
+        name_intern(arena, &sandbox->ancestors, home, strlen(home));
 
     for (int i = 0; i < COUNT_OF(system); i++)
         share(sandbox, arena, system[i]);
+    if (sandbox->landlock_version > 0)
+        sandbox->toolchains = toolchains_find(arena);
+    for (int i = 0; i < sandbox->toolchains.count; i++)
+        share(sandbox, arena, sandbox->toolchains.items[i].path);
     StringVec tools = search_path(arena);
     for (int i = 0; i < tools.count; i++)
         share_tools(sandbox, arena, tools.items[i]);
@@ -169,7 +214,7 @@ static void allow(int ruleset, const char *path, uint64_t rights)
 static void allow_reading(int ruleset, const Sandbox *sandbox, StringVec readable)
 {
     Arena arena = {0};
-    Sandbox own = {.secrets = sandbox->secrets, .holders = sandbox->holders};
+    Sandbox own = {.secrets = sandbox->secrets, .ancestors = sandbox->ancestors};
     for (int i = 0; i < readable.count; i++) {
         add_open_parts(&own, &arena, readable.items[i]);
         /* Python, for one, lists a script's folder to find the modules beside it. */
@@ -211,6 +256,8 @@ static bool drop_capabilities(void)
 
 bool sandbox_enter(const Sandbox *sandbox, StringVec readable, const char *writable)
 {
+    if (sandbox->bars_pclc)
+        setrlimit(RLIMIT_LOCKS, &(struct rlimit){0, 0});
     if (sandbox->landlock_version == 0)
         return true;
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&

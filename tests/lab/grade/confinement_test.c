@@ -136,9 +136,11 @@ TEST(no_process_outlives_its_test)
 TEST(a_test_that_ends_its_supervisor_disturbs_no_other)
 {
     put_suite();
-    const char *script = arena_printf(
-        test_arena(), "grep -q bad p.pcl && echo $$ >'%s' && kill -KILL $PPID && exec sleep 60\n%s",
-        test_path("id"), GOOD);
+    const char *script =
+        arena_printf(test_arena(),
+                     "job=$(cut -d' ' -f4 /proc/$PPID/stat)\n" /* its parent is the tracer */
+                     "grep -q bad p.pcl && echo $$ >'%s' && kill -KILL $job && exec sleep 60\n%s",
+                     test_path("id"), GOOD);
     Outcome run = grade_mock(script, "--no-sandbox");
     assert_contains(run.out, "invalid/bad: the test was not run to its end");
     assert_contains(run.out, "\n1 passed, 1 failed\n");

@@ -16,7 +16,13 @@ static const struct {
     {"1 2\n", "1  2", LIKENESS_SPACING},
     {"\xef\xbb\xbf"
      "a\r\nb\r\n",
-     "a\nb\n", LIKENESS_SPACING},
+     "a\nb\n", LIKENESS_SAME},
+    {"a\r\nb", "a\nb", LIKENESS_SAME},
+    {"a\r\n", "a\r\n", LIKENESS_SAME},
+    {"a\r\nb\n", "a\nb\n", LIKENESS_SPACING},
+    {"a\n", "a\r\n", LIKENESS_SPACING},
+    {"a\rb\r\n", "ab\n", LIKENESS_NONE},
+    {"a\r\n", "a", LIKENESS_SPACING},
     {"x=1,y", "x = 1 , y", LIKENESS_SPACING},
     {"nan", "-nan", LIKENESS_SPACING},
     {"(0.3333333333333333)", "(0.333333)", LIKENESS_REALS},
@@ -41,8 +47,8 @@ static const struct {
 TEST_ROWS(outputs_are_as_alike_as_their_tokens, COUNT_OF(pairs))
 {
     Text expected = text_of(pairs[row].expected), found = text_of(pairs[row].found);
-    Difference exact = compare_outputs(&expected, &found, (Comparison){false, 1e-6});
-    Difference tokens = compare_outputs(&expected, &found, (Comparison){true, 1e-6});
+    Difference exact = compare_outputs(&expected, &found, (Comparison){.tolerance = 1e-6});
+    Difference tokens = compare_outputs(&expected, &found, (Comparison){true, .tolerance = 1e-6});
     ck_assert_int_eq(exact.likeness, pairs[row].likeness);
     ck_assert_int_eq(exact.is_accepted, pairs[row].likeness == LIKENESS_SAME);
     ck_assert_int_eq(tokens.is_accepted, pairs[row].likeness <= LIKENESS_REALS);
@@ -57,8 +63,9 @@ TEST(a_nul_does_not_end_the_output)
 static const char *shown(const char *wanted, const char *given, bool by_tokens)
 {
     Text expected = text_of(wanted), found = text_of(given), out = {0};
-    print_difference(&out, &expected, &found,
-                     compare_outputs(&expected, &found, (Comparison){by_tokens, 1e-6}));
+    print_difference(
+        &out, &expected, &found,
+        compare_outputs(&expected, &found, (Comparison){by_tokens, .tolerance = 1e-6}));
     return keep_text(&out);
 }
 
@@ -69,6 +76,17 @@ TEST(the_first_difference_shows_its_white_space)
                      "expected: γ·b\\n\n"
                      "found:    γ·\\t\\x1b\\xff<end>\n"
                      "            ^\n");
+}
+
+TEST(a_saved_line_end_is_not_shown_as_the_difference)
+{
+    assert_contains(shown("same\r\n7\r\n", "same\n8\n", false), "in line 2 of");
+}
+
+TEST(a_verbatim_comparison_forgives_no_line_end)
+{
+    Text expected = text_of("a\r\n"), found = text_of("a\n");
+    ck_assert(!compare_outputs(&expected, &found, (Comparison){.is_verbatim = true}).is_accepted);
 }
 
 TEST(tokens_show_the_first_difference_that_counts)
