@@ -37,7 +37,7 @@ static void print_params(Text *out, bool as_markdown)
         text_add(out, "| parameter | default | range | meaning |\n| --- | --- | --- | --- |\n");
     for (const ParamInfo *param = param_table; param < param_table + PARAM_COUNT; param++)
         text_printf(out,
-                    as_markdown ? "| `%s` | %d | %d..%d | %s |\n" : "%-30s %5d  %2d..%-6d %s\n",
+                    as_markdown ? "| `%s` | %d | %d..%d | %s |\n" : "%-30s %5d  %2d..%-10d %s\n",
                     param->name, param->by_default, param->least, param->most, param->meaning);
 }
 

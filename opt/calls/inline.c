@@ -31,59 +31,60 @@ typedef struct {
     int64_t frame;
     bool allocates;
     bool runs_often;
-    bool is_kernel;    /* see is_kernel */
+    bool is_nest_over_arrays;
     bool has_moved;    /* into its only caller */
     bool *call_is_hot; /* in the order of the call graph's `calls` */
-} Profile;
+} Summary;
 
 typedef struct {
     PassContext *context;
     const CallGraph *graph;
-    Profile *profiles; /* by function id */
+    Summary *summaries; /* by function id */
     int64_t budget;
 } Inliner;
 
-static Profile *profile_of(const Inliner *inliner, const Function *function)
+static Summary *summary_of(const Inliner *inliner, const Function *function)
 {
-    return &inliner->profiles[function->id];
+    return &inliner->summaries[function->id];
 }
 
 /* ---- Measuring ---- */
 
 /* What costs nothing still counts a little, since copying it takes time. */
-static void measure(Profile *profile, const Function *function)
+static void measure(Summary *summary, const Function *function)
 {
     int free_quads = 0;
     for (const Block *block = function->entry; block; block = block->next)
         for (const Quad *quad = block->first; quad; quad = quad->next) {
-            profile->size += quad_code_size(quad);
+            summary->size += quad_code_size(quad);
             free_quads += quad_code_size(quad) == 0 && !op_is(quad->op, OP_CHECKS);
-            profile->allocates |= quad->op == OP_NEW;
+            summary->allocates |= quad->op == OP_NEW;
         }
-    profile->size += free_quads / 8;
+    summary->size += free_quads / 8;
     for (int i = 0; i < function->slots.count; i++)
-        profile->frame += function->slots.items[i]->size;
+        summary->frame += function->slots.items[i]->size;
 }
 
 /* A call runs often if it is in a loop or a recursion, or if its caller runs often. */
 static void find_hot_calls(Inliner *inliner, const Function *function, Arena *scratch)
 {
     const CallNode *node = call_node(inliner->graph, function);
-    Profile *profile = profile_of(inliner, function);
-    profile->runs_often |= node->is_recursive;
-    profile->call_is_hot = NEW_ARRAY(inliner->context->arena, bool, node->calls.count);
+    Summary *summary = summary_of(inliner, function);
+    summary->runs_often |= node->is_recursive;
+    summary->call_is_hot = NEW_ARRAY(inliner->context->arena, bool, node->calls.count);
     const LoopForest *forest = NULL;
-    if (!profile->runs_often && node->calls.count > 0)
+    if (!summary->runs_often && node->calls.count > 0)
         forest = loops_find(function, scratch);
     for (int i = 0; i < node->calls.count; i++) {
         const Quad *call = node->calls.items[i];
-        profile->call_is_hot[i] = !forest || block_may_be_hot(forest, call->block);
-        profile_of(inliner, call->callee)->runs_often |= profile->call_is_hot[i];
+        summary->call_is_hot[i] = !forest || block_may_be_hot(forest, call->block);
+        summary_of(inliner, call->callee)->runs_often |= summary->call_is_hot[i];
     }
 }
 
-/* A loop nest over several arrays. In a copy, the loop passes know which arrays they are. */
-static bool is_kernel(const Function *function, Arena *scratch)
+/* Whether it is a loop nest over several array parameters. Calls may pass the arrays in any
+ * combination, so only in a copy can the loop passes tell that they do not overlap. */
+static bool is_nest_over_arrays(const Function *function, Arena *scratch)
 {
     int pointers = 0;
     for (int i = 0; i < function->params.count; i++)
@@ -100,14 +101,14 @@ static Inliner inliner_new(PassContext *context)
     Inliner inliner = {
         .context = context,
         .graph = call_graph_find(context->program, context->arena),
-        .profiles = NEW_ARRAY(context->arena, Profile, context->program->function_count),
+        .summaries = NEW_ARRAY(context->arena, Summary, context->program->function_count),
         .budget = threshold(context, PARAM_INLINE_PROGRAM_GROWTH),
     };
     FunctionVec functions = context->program->functions;
     for (int i = 0; i < functions.count; i++) {
-        Profile *profile = profile_of(&inliner, functions.items[i]);
-        measure(profile, functions.items[i]);
-        inliner.budget += profile->size;
+        Summary *summary = summary_of(&inliner, functions.items[i]);
+        measure(summary, functions.items[i]);
+        inliner.budget += summary->size;
     }
     return inliner;
 }
@@ -170,8 +171,8 @@ static void lead_returns_back(BlockVec body, Quad *call)
 static void put_in_place(Inliner *inliner, Quad *call, BlockVec copy)
 {
     Block *head = call->block;
-    Profile *caller = profile_of(inliner, head->function);
-    const Profile *callee = profile_of(inliner, call->callee);
+    Summary *caller = summary_of(inliner, head->function);
+    const Summary *callee = summary_of(inliner, call->callee);
     caller->size += MAX(callee->size - quad_code_size(call), 1);
     caller->depth = MAX(caller->depth, callee->depth + 1);
     caller->frame += callee->frame;
@@ -197,8 +198,8 @@ static BlockVec expand(Inliner *inliner, Quad *call, Arena *scratch)
 static const char *lack_of_room(const Inliner *inliner, const Quad *call)
 {
     const Function *function = call->block->function;
-    const Profile *caller = profile_of(inliner, function);
-    const Profile *callee = profile_of(inliner, call->callee);
+    const Summary *caller = summary_of(inliner, function);
+    const Summary *callee = summary_of(inliner, call->callee);
     bool is_recursive = call_node(inliner->graph, function)->is_recursive;
     if (callee->frame > 0 && is_recursive && caller->frame + callee->frame > MAX_RECURSIVE_FRAME)
         return "its variables would take room in every frame of a recursion";
@@ -220,10 +221,10 @@ static int at_level(const Inliner *inliner, int allowed)
 
 static int allowance(const Inliner *inliner, const Quad *call, bool is_hot)
 {
-    const Profile *callee = profile_of(inliner, call->callee);
+    const Summary *callee = summary_of(inliner, call->callee);
     const PassContext *context = inliner->context;
     int allowed = threshold(context, PARAM_INLINE_GROWTH);
-    if (is_hot || callee->is_kernel)
+    if (is_hot || callee->is_nest_over_arrays)
         allowed += threshold(context, PARAM_INLINE_HOT_GROWTH);
     if (callee->allocates)
         allowed += threshold(context, PARAM_INLINE_NEW_GROWTH);
@@ -235,7 +236,7 @@ static int allowance(const Inliner *inliner, const Quad *call, bool is_hot)
 
 static int growth_from(const Inliner *inliner, const Quad *call)
 {
-    return profile_of(inliner, call->callee)->size - quad_code_size(call);
+    return summary_of(inliner, call->callee)->size - quad_code_size(call);
 }
 
 /* Why the callee should not be copied, or NULL. */
@@ -244,7 +245,7 @@ static const char *obstacle(const Inliner *inliner, const Quad *call, bool is_ho
     int growth = growth_from(inliner, call);
     if (call_node(inliner->graph, call->callee)->is_recursive)
         return "it is recursive";
-    if (profile_of(inliner, call->callee)->depth >=
+    if (summary_of(inliner, call->callee)->depth >=
         threshold(inliner->context, PARAM_INLINE_MAX_DEPTH))
         return "it holds too many levels of inlined calls";
     if (growth > allowance(inliner, call, is_hot)) {
@@ -274,7 +275,7 @@ static void inline_small_callees(Inliner *inliner, Function *caller, Arena *scra
     context->function = caller;
     for (int i = calls.count - 1; i >= 0; i--) {
         Quad *call = calls.items[i];
-        const char *reason = obstacle(inliner, call, profile_of(inliner, caller)->call_is_hot[i]);
+        const char *reason = obstacle(inliner, call, summary_of(inliner, caller)->call_is_hot[i]);
         if (reason && !has_one_call(inliner, call->callee) && call->callee != caller)
             note_left_alone(context, call, reason);
         if (reason ||
@@ -292,7 +293,7 @@ static void push_calls(QuadVec *calls, const Block *block, Arena *arena)
             VEC_PUSH(arena, calls, quad);
 }
 
-static void absorb_private_callees(Inliner *inliner, Function *caller, Arena *scratch)
+static void inline_only_calls(Inliner *inliner, Function *caller, Arena *scratch)
 {
     PassContext *context = inliner->context;
     QuadVec pending = {0};
@@ -309,7 +310,7 @@ static void absorb_private_callees(Inliner *inliner, Function *caller, Arena *sc
         if (reason || !may_change(context, call, "'%s' is inlined: this is its only call",
                                   call->callee->name))
             continue;
-        profile_of(inliner, call->callee)->has_moved = true;
+        summary_of(inliner, call->callee)->has_moved = true;
         BlockVec body = expand(inliner, call, scratch);
         for (int i = 0; i < body.count; i++)
             push_calls(&pending, body.items[i], context->arena);
@@ -324,12 +325,12 @@ static void inline_into_itself(Inliner *inliner, Function *function, Arena *scra
     for (int i = all.count - 1; i >= 0; i--)
         if (all.items[i]->block && all.items[i]->block->function == function)
             VEC_PUSH(context->arena, &calls, all.items[i]);
-    const Profile *profile = profile_of(inliner, function);
-    int64_t growth = (int64_t)calls.count * profile->size;
+    const Summary *summary = summary_of(inliner, function);
+    int64_t growth = (int64_t)calls.count * summary->size;
     if (calls.count == 0)
         return;
     int allowed = at_level(inliner, threshold(context, PARAM_INLINE_RECURSIVE_GROWTH));
-    if (profile->frame > 0 || growth > MIN(allowed, inliner->budget)) {
+    if (summary->frame > 0 || growth > MIN(allowed, inliner->budget)) {
         note_left_alone(context, calls.items[0],
                         "it is recursive, and too large to take itself in");
         return;
@@ -351,8 +352,8 @@ static void copy_small_functions(PassContext *context, Arena *scratch)
     FunctionVec order = inliner.graph->callees_first;
     for (int i = order.count - 1; i >= 0; i--) {
         find_hot_calls(&inliner, order.items[i], scratch);
-        profile_of(&inliner, order.items[i])->is_kernel =
-            context->level >= LEVEL_3 && is_kernel(order.items[i], scratch);
+        summary_of(&inliner, order.items[i])->is_nest_over_arrays =
+            context->level >= LEVEL_3 && is_nest_over_arrays(order.items[i], scratch);
         arena_reset(scratch);
     }
     for (int i = 0; i < order.count; i++) {
@@ -361,13 +362,13 @@ static void copy_small_functions(PassContext *context, Arena *scratch)
     }
 }
 
-static void move_private_functions(PassContext *context, Arena *scratch)
+static void move_functions_called_once(PassContext *context, Arena *scratch)
 {
     Inliner inliner = inliner_new(context);
     FunctionVec order = inliner.graph->callees_first;
     for (int i = order.count - 1; i >= 0; i--)
-        if (!profile_of(&inliner, order.items[i])->has_moved)
-            absorb_private_callees(&inliner, order.items[i], scratch);
+        if (!summary_of(&inliner, order.items[i])->has_moved)
+            inline_only_calls(&inliner, order.items[i], scratch);
 }
 
 void pass_inline(PassContext *context)
@@ -376,7 +377,7 @@ void pass_inline(PassContext *context)
     remove_unused_functions(context);
     copy_small_functions(context, &scratch);
     remove_unused_functions(context);
-    move_private_functions(context, &scratch);
+    move_functions_called_once(context, &scratch);
     remove_unused_functions(context);
     arena_free(&scratch);
 }

@@ -1,12 +1,12 @@
-/* Propagation across calls.
+/* Interprocedural propagation.
  *
  *     procedure fill(var a : array of integer; x : integer);   =>   procedure fill(x : integer);
  *     ... fill(table, 0); fill(table, 1)                            (* on `table` itself *)
  *
  * pclc sees the whole program, so what all the calls of a function agree on holds inside it: a
  * constant, an address, an array's length. What all its returns agree on holds after each call.
- * The other files of this pass do the same for globals, rows and ranges, remove calls that repeat
- * an earlier one, and trim the parameter lists. */
+ * A parameter or a result that nobody needs then goes. ipa_prop.h lists the other parts of the
+ * pass, each of which can be read alone. */
 #include "opt/calls/ipa_prop.h"
 
 #include "ir/arithmetic.h"
@@ -16,6 +16,8 @@
 enum {
     MAX_RELATED_PARAMS = 16 /* of one function, that are compared in pairs */
 };
+
+/* ---- What the calls, or the returns, agree on ---- */
 
 /* The search for one value that is known everywhere, and that several places agree on. */
 typedef struct {
@@ -55,7 +57,7 @@ static void propagate_arguments(PassContext *context, Function *function, QuadVe
 }
 
 /* Whether every call passes the parameter `other` what it passes `one`, plus the same constant. */
-static bool keep_their_distance(QuadVec call_sites, int one, int other, int64_t *distance)
+static bool differ_by_constant(QuadVec call_sites, int one, int other, int64_t *distance)
 {
     bool is_known = false;
     for (int i = 0; i < call_sites.count; i++) {
@@ -85,14 +87,14 @@ static bool is_used_integer(const Value *param)
 
 /* After `new [n] p`, the call sum(p^, n) passes n twice. Once the callee knows, its test i < n
  * proves that a[i] is in bounds. */
-static void relate_params(PassContext *context, Function *function, QuadVec call_sites)
+static void propagate_differences(PassContext *context, Function *function, QuadVec call_sites)
 {
     const Param *params = function->params.items;
     for (int other = 1; other < MIN(function->params.count, MAX_RELATED_PARAMS); other++)
         for (int one = 0; one < other && is_used_integer(params[other].value); one++) {
             int64_t distance = 0;
             if (!is_used_integer(params[one].value) ||
-                !keep_their_distance(call_sites, one, other, &distance) ||
+                !differ_by_constant(call_sites, one, other, &distance) ||
                 !may_change_at(context, function->pos, "in every call '%s' follows from '%s'",
                                param_name(params[other].value), param_name(params[one].value)))
                 continue;
@@ -116,6 +118,80 @@ static void propagate_result(PassContext *context, const Function *function, Qua
     }
 }
 
+/* ---- Unused parameters and results ---- */
+
+/* A recursive call that hands a parameter on unchanged does not use it. */
+static bool is_handed_on(const Use *use, int index)
+{
+    const Quad *quad = use->quad;
+    return quad->op == OP_CALL && quad->callee == quad->block->function &&
+           use == &quad->args[index];
+}
+
+static bool is_unused(const Param *param, int index)
+{
+    for (const Use *use = param->value->uses; use; use = use->next)
+        if (!is_handed_on(use, index))
+            return false;
+    return true;
+}
+
+/* Leaves the quadruple the operands with these indexes, which ascend. */
+static void keep_operands(Quad *quad, IntVec kept)
+{
+    for (int i = 0; i < quad->arg_count; i++)
+        quad_set_arg(quad, i, i < kept.count ? arg(quad, kept.items[i]) : NULL);
+    quad->arg_count = kept.count;
+}
+
+static void drop_unused_params(PassContext *context, Function *function, QuadVec call_sites)
+{
+    IntVec kept = {0};
+    for (int i = 0; i < function->params.count; i++) {
+        const Param *param = &function->params.items[i];
+        if (!is_unused(param, i) ||
+            !may_change_at(context, function->pos, "'%s' need not be passed",
+                           param_name(param->value)))
+            VEC_PUSH(context->arena, &kept, i);
+    }
+    if (kept.count == function->params.count)
+        return;
+    for (int i = 0; i < call_sites.count; i++)
+        keep_operands(call_sites.items[i], kept);
+    for (int i = 0; i < kept.count; i++)
+        function->params.items[i] = function->params.items[kept.items[i]];
+    function->params.count = kept.count;
+}
+
+static void drop_unused_result(PassContext *context, Function *function, QuadVec call_sites)
+{
+    if (function->result_type == TYPE_NONE)
+        return;
+    for (int i = 0; i < call_sites.count; i++)
+        if (call_sites.items[i]->result->uses)
+            return;
+    if (!may_change_at(context, function->pos, "no caller uses the result"))
+        return;
+    for (int i = 0; i < call_sites.count; i++)
+        quad_set_result(call_sites.items[i], NULL);
+    for (const Block *block = function->entry; block; block = block->next)
+        if (block->last->op == OP_RETURN)
+            keep_operands(block->last, (IntVec){0});
+    function->result_type = TYPE_NONE;
+    function->result_range = FULL_RANGE;
+}
+
+/* Callees come first: what they stop needing, their callers may stop needing too. */
+static void drop_unused_params_and_results(PassContext *context, const CallGraph *graph)
+{
+    for (int i = 0; i < graph->callees_first.count; i++) {
+        Function *function = graph->callees_first.items[i];
+        context->function = function;
+        drop_unused_result(context, function, call_node(graph, function)->call_sites);
+        drop_unused_params(context, function, call_node(graph, function)->call_sites);
+    }
+}
+
 void pass_ipa_prop(PassContext *context)
 {
     remove_unused_functions(context);
@@ -124,11 +200,10 @@ void pass_ipa_prop(PassContext *context)
     FunctionVec order = graph->callees_first;
     Map stores_of_globals = propagate_globals_set_once(context);
     propagate_common_lengths(context, graph, &stores_of_globals);
-    unwrap_read_only_references(context, graph);
     for (int i = order.count - 1; i >= 0; i--) {
         QuadVec call_sites = call_node(graph, order.items[i])->call_sites;
         propagate_arguments(context, order.items[i], call_sites);
-        relate_params(context, order.items[i], call_sites);
+        propagate_differences(context, order.items[i], call_sites);
     }
     for (int i = 0; i < order.count; i++)
         propagate_result(context, order.items[i], call_node(graph, order.items[i])->call_sites);

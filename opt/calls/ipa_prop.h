@@ -19,16 +19,21 @@ static inline const char *param_name(const Value *param)
     return param->name ? param->name : "$";
 }
 
-/* These four ask the mod-ref analysis, so they come before any other change, and in this order:
- * the last three move reads from one function to another. */
+/* These three ask the mod/ref analysis, so they come before any other change, and in this order:
+ * the last two add reads to functions. */
+
+/* ipa_prop_repeats.c: a call that repeats an earlier one takes its result. */
 void remove_repeated_calls(PassContext *context);
-/* Returns a map from values of the main program to their stores into such globals. */
+
+/* ipa_prop_globals.c: what is known of a global that is set once holds at its loads. Returns a map
+ * from values of the main program to their stores into such globals. */
 Map propagate_globals_set_once(PassContext *context);
+
+/* ipa_prop_lengths.c: the rows of a matrix are checked against the one length that they share. */
 void propagate_common_lengths(PassContext *context, const CallGraph *graph,
                               const Map *stores_of_globals);
-void unwrap_read_only_references(PassContext *context, const CallGraph *graph);
 
-void drop_unused_params_and_results(PassContext *context, const CallGraph *graph);
+/* ipa_prop_ranges.c: parameters and results get ranges. */
 void propagate_ranges(PassContext *context, const CallGraph *graph);
 
 #endif

@@ -42,7 +42,7 @@ typedef struct {
     Map holders; /* from a variable of the main program to the first Word that gets it */
     VEC(Load) loads;
     Regions written_unseen; /* through pointers of unknown origin */
-} Survey;
+} GlobalFacts;
 
 /* The word of a small global that a load or store handles, or -1. */
 static int word_index(const Quad *access, const Location *location)
@@ -77,32 +77,32 @@ static Regions *reads_from_each(const Aliases *aliases, BlockVec order)
     return reads;
 }
 
-static void note_store(Survey *survey, const Aliases *aliases, Quad *store,
+static void note_store(GlobalFacts *facts, const Aliases *aliases, Quad *store,
                        const Regions *read_elsewhere)
 {
-    Arena *arena = survey->context->arena;
+    Arena *arena = facts->context->arena;
     Location location = location_of(aliases, store);
     int index = word_index(store, &location);
     if (index < 0 || regions_meet(&location.target.regions, read_elsewhere))
         return;
     Object *object = location.base->object;
-    if (!survey->globals[object->id])
-        survey->globals[object->id] = NEW(arena, Global);
-    Global *global = survey->globals[object->id];
+    if (!facts->globals[object->id])
+        facts->globals[object->id] = NEW(arena, Global);
+    Global *global = facts->globals[object->id];
     global->object = object;
     global->regions = location.target.regions;
     Word *word = &global->words[index];
-    *word = (Word){global, store, operand(store, 1), survey->store_count++};
-    if (!map_get(&survey->holders, pointer_key(word->value)))
-        map_put(arena, &survey->holders, pointer_key(word->value), word);
+    *word = (Word){global, store, operand(store, 1), facts->store_count++};
+    if (!map_get(&facts->holders, pointer_key(word->value)))
+        map_put(arena, &facts->holders, pointer_key(word->value), word);
 }
 
 /* What a store does not dominate lies before it, or after its subtree, in the preorder. */
-static void find_early_stores(Survey *survey)
+static void find_early_stores(GlobalFacts *facts)
 {
-    PassContext *context = survey->context;
+    PassContext *context = facts->context;
     const Aliases *aliases = aliases_find(context->modref, context->program->main, context->arena);
-    BlockVec order = survey->dominators->preorder;
+    BlockVec order = facts->dominators->preorder;
     const Regions *read_from = reads_from_each(aliases, order);
     Regions read_before = {0};
     for (int i = 0; i < order.count; i++)
@@ -110,21 +110,21 @@ static void find_early_stores(Survey *survey)
             note_read(aliases, quad, &read_before);
             if (quad->op != OP_STORE)
                 continue;
-            Regions elsewhere = read_from[survey->dominators->nodes[quad->block->id].last + 1];
+            Regions elsewhere = read_from[facts->dominators->nodes[quad->block->id].last + 1];
             regions_add(&elsewhere, &read_before);
-            note_store(survey, aliases, quad, &elsewhere);
+            note_store(facts, aliases, quad, &elsewhere);
         }
 }
 
 /* ---- The other accesses ---- */
 
-static void note_access(Survey *survey, const Aliases *aliases, Quad *quad)
+static void note_access(GlobalFacts *facts, const Aliases *aliases, Quad *quad)
 {
     Target target = access_target(aliases->pointers, arg(quad, 0));
     const Object *object = target_object(&target);
     if (!object && quad->op != OP_LOAD)
-        regions_add(&survey->written_unseen, &target.regions);
-    Global *global = object ? survey->globals[object->id] : NULL;
+        regions_add(&facts->written_unseen, &target.regions);
+    Global *global = object ? facts->globals[object->id] : NULL;
     if (!global)
         return;
     if (quad->op != OP_LOAD) {
@@ -135,57 +135,57 @@ static void note_access(Survey *survey, const Aliases *aliases, Quad *quad)
     Location location = location_of(aliases, quad);
     int index = word_index(quad, &location);
     if (index >= 0)
-        VEC_PUSH(survey->context->arena, &survey->loads, ((Load){quad, &global->words[index]}));
+        VEC_PUSH(facts->context->arena, &facts->loads, ((Load){quad, &global->words[index]}));
 }
 
-static void survey_function(Survey *survey, const Function *function, Arena *scratch)
+static void note_accesses(GlobalFacts *facts, const Function *function, Arena *scratch)
 {
-    const Aliases *aliases = aliases_find(survey->context->modref, function, scratch);
+    const Aliases *aliases = aliases_find(facts->context->modref, function, scratch);
     for (const Block *block = function->entry; block; block = block->next)
         for (Quad *quad = block->first; quad; quad = quad->next) {
             if (quad->op != OP_CALL && op_is(quad->op, OP_READS | OP_WRITES))
-                note_access(survey, aliases, quad);
+                note_access(facts, aliases, quad);
             if (quad->op != OP_CALL || !quad->callee->library)
                 continue;
             Footprint written =
                 quad_footprint(aliases->modref, aliases->pointers, quad, ACCESS_WRITE);
-            regions_add(&survey->written_unseen, &written.regions);
+            regions_add(&facts->written_unseen, &written.regions);
         }
 }
 
-static bool is_set_once(const Survey *survey, const Word *word)
+static bool is_set_once(const GlobalFacts *facts, const Word *word)
 {
     return word->store && !word->global->has_other_writes &&
-           !regions_meet(&word->global->regions, &survey->written_unseen);
+           !regions_meet(&word->global->regions, &facts->written_unseen);
 }
 
 /* ---- Lengths as formulas of other globals ---- */
 
 /* A word that holds the value whenever `length` can be read, or NULL. */
-static const Word *holder_of(const Survey *survey, const Value *value, const Word *length)
+static const Word *holder_of(const GlobalFacts *facts, const Value *value, const Word *length)
 {
-    const Word *holder = map_get(&survey->holders, pointer_key(value));
+    const Word *holder = map_get(&facts->holders, pointer_key(value));
     bool holds = holder && holder->value == value && holder->number < length->number &&
-                 is_set_once(survey, holder) &&
-                 dominates(survey->dominators, holder->store->block, length->store->block);
+                 is_set_once(facts, holder) &&
+                 dominates(facts->dominators, holder->store->block, length->store->block);
     return holds ? holder : NULL;
 }
 
-static bool is_formula(const Survey *survey, const Value *value, const Word *length, int depth);
+static bool is_formula(const GlobalFacts *facts, const Value *value, const Word *length, int depth);
 
-static bool has_formulas_as_operands(const Survey *survey, const Value *value, const Word *length,
-                                     int depth)
+static bool has_formulas_as_operands(const GlobalFacts *facts, const Value *value,
+                                     const Word *length, int depth)
 {
     const Quad *def = value->def;
     return depth > 0 && def && (def->op == OP_ADD || def->op == OP_SUB || def->op == OP_MUL) &&
-           is_formula(survey, operand(def, 0), length, depth - 1) &&
-           is_formula(survey, operand(def, 1), length, depth - 1);
+           is_formula(facts, operand(def, 0), length, depth - 1) &&
+           is_formula(facts, operand(def, 1), length, depth - 1);
 }
 
-static bool is_formula(const Survey *survey, const Value *value, const Word *length, int depth)
+static bool is_formula(const GlobalFacts *facts, const Value *value, const Word *length, int depth)
 {
-    return is_constant(value) || holder_of(survey, value, length) ||
-           has_formulas_as_operands(survey, value, length, depth);
+    return is_constant(value) || holder_of(facts, value, length) ||
+           has_formulas_as_operands(facts, value, length, depth);
 }
 
 static Value *emit_word(Builder *builder, const Word *word)
@@ -197,17 +197,17 @@ static Value *emit_word(Builder *builder, const Word *word)
 }
 
 /* The program's tests speak of its own variables, so those say more than another length. */
-static Value *emit_formula(const Survey *survey, Builder *builder, Value *value, const Word *length,
-                           int depth)
+static Value *emit_formula(const GlobalFacts *facts, Builder *builder, Value *value,
+                           const Word *length, int depth)
 {
     if (is_constant(value))
         return value;
-    const Word *holder = holder_of(survey, value, length);
+    const Word *holder = holder_of(facts, value, length);
     if (holder && (holder->store->type != TYPE_LENGTH ||
-                   !has_formulas_as_operands(survey, value, length, depth)))
+                   !has_formulas_as_operands(facts, value, length, depth)))
         return emit_word(builder, holder);
-    Value *x = emit_formula(survey, builder, operand(value->def, 0), length, depth - 1);
-    Value *y = emit_formula(survey, builder, operand(value->def, 1), length, depth - 1);
+    Value *x = emit_formula(facts, builder, operand(value->def, 0), length, depth - 1);
+    Value *y = emit_formula(facts, builder, operand(value->def, 1), length, depth - 1);
     return emit_binary(builder, value->def->op, x, y);
 }
 
@@ -223,10 +223,10 @@ static void remove_nil_checks(PassContext *context, const Value *pointer)
 }
 
 /* A load becomes a copy and keeps its result, which the main program's formulas may name. */
-static void improve_load(const Survey *survey, Quad *load, const Word *word)
+static void improve_load(const GlobalFacts *facts, Quad *load, const Word *word)
 {
-    PassContext *context = survey->context;
-    if (!is_set_once(survey, word) || word->store->type != load->type)
+    PassContext *context = facts->context;
+    if (!is_set_once(facts, word) || word->store->type != load->type)
         return;
     context->function = load->block->function;
     int line = word->store->pos.line;
@@ -236,22 +236,21 @@ static void improve_load(const Survey *survey, Quad *load, const Word *word)
     } else if (defined_by(word->value, OP_NEW)) {
         remove_nil_checks(context, load->result);
     } else if (load->type == TYPE_LENGTH && context->level != LEVEL_S &&
-               is_formula(survey, word->value, word, MAX_FORMULA_DEPTH) &&
+               is_formula(facts, word->value, word, MAX_FORMULA_DEPTH) &&
                may_change(context, load, "this length follows from other globals (line %d)",
                           line)) {
         Builder builder = builder_before(load);
-        quad_become_copy(load,
-                         emit_formula(survey, &builder, word->value, word, MAX_FORMULA_DEPTH));
+        quad_become_copy(load, emit_formula(facts, &builder, word->value, word, MAX_FORMULA_DEPTH));
     }
 }
 
-static Map stores_by_value(const Survey *survey)
+static Map stores_by_value(const GlobalFacts *facts)
 {
     Map stores = {0};
-    for (int i = 0; i < survey->loads.count; i++) {
-        const Word *word = survey->loads.items[i].word;
-        if (is_set_once(survey, word))
-            map_put(survey->context->arena, &stores, pointer_key(word->value), word->store);
+    for (int i = 0; i < facts->loads.count; i++) {
+        const Word *word = facts->loads.items[i].word;
+        if (is_set_once(facts, word))
+            map_put(facts->context->arena, &stores, pointer_key(word->value), word->store);
     }
     return stores;
 }
@@ -259,19 +258,19 @@ static Map stores_by_value(const Survey *survey)
 Map propagate_globals_set_once(PassContext *context)
 {
     const Program *program = context->program;
-    Survey survey = {
+    GlobalFacts facts = {
         .context = context,
         .dominators = dominators_find(program->main, context->arena),
         .globals = NEW_ARRAY(context->arena, Global *, program->object_count),
     };
-    find_early_stores(&survey);
+    find_early_stores(&facts);
     Arena scratch = {0};
-    for (int i = 0; survey.store_count > 0 && i < program->functions.count; i++) {
-        survey_function(&survey, program->functions.items[i], &scratch);
+    for (int i = 0; facts.store_count > 0 && i < program->functions.count; i++) {
+        note_accesses(&facts, program->functions.items[i], &scratch);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-    for (int i = 0; i < survey.loads.count; i++)
-        improve_load(&survey, survey.loads.items[i].quad, survey.loads.items[i].word);
-    return stores_by_value(&survey);
+    for (int i = 0; i < facts.loads.count; i++)
+        improve_load(&facts, facts.loads.items[i].quad, facts.loads.items[i].word);
+    return stores_by_value(&facts);
 }

@@ -16,9 +16,9 @@ typedef struct {
     Range **passed; /* by function id and parameter: by the callers seen so far */
     Arena scratch;
     const Ranges *ranges; /* of the function in hand; NULL until they are needed */
-} Flow;
+} RangeFlow;
 
-static Range range_before(Flow *flow, Value *value, const Quad *at)
+static Range range_before(RangeFlow *flow, Value *value, const Quad *at)
 {
     if (is_constant(value))
         return (Range){value->constant.integer, value->constant.integer};
@@ -27,13 +27,13 @@ static Range range_before(Flow *flow, Value *value, const Quad *at)
     return range_at(flow->ranges, value, at);
 }
 
-static void forget_ranges(Flow *flow)
+static void forget_ranges(RangeFlow *flow)
 {
     flow->ranges = NULL;
     arena_reset(&flow->scratch);
 }
 
-static void add_arguments(Flow *flow, const Quad *call, Range *passed)
+static void add_arguments(RangeFlow *flow, const Quad *call, Range *passed)
 {
     for (int i = 0; i < call->arg_count; i++)
         if (arg(call, i)->type == TYPE_INTEGER && !range_within(FULL_RANGE, passed[i]))
@@ -52,7 +52,7 @@ static Range widened(Range guess, Range found)
 
 /* Takes the parameters to lie in their present ranges, and puts in `found` what all calls then
  * pass. Returns whether that bears the guess out; if not, widens it. */
-static bool try_guess(Flow *flow, Function *function, Range *found)
+static bool try_guess(RangeFlow *flow, Function *function, Range *found)
 {
     QuadVec calls = call_node(flow->graph, function)->calls;
     for (int i = 0; i < function->params.count; i++)
@@ -71,7 +71,7 @@ static bool try_guess(Flow *flow, Function *function, Range *found)
 }
 
 /* Adds to `passed` what the function passes itself. Returns false if no guess held. */
-static bool add_own_calls(Flow *flow, Function *function)
+static bool add_own_calls(RangeFlow *flow, Function *function)
 {
     int count = function->params.count;
     Range *before = NEW_ARRAY(flow->context->arena, Range, count);
@@ -100,7 +100,7 @@ static void narrow(PassContext *context, Range *known, Range found, const char *
         *known = both;
 }
 
-static void narrow_params(Flow *flow, Function *function)
+static void narrow_params(RangeFlow *flow, Function *function)
 {
     if (call_node(flow->graph, function)->is_recursive && !add_own_calls(flow, function))
         return;
@@ -111,7 +111,7 @@ static void narrow_params(Flow *flow, Function *function)
     }
 }
 
-static void narrow_result(Flow *flow, Function *function)
+static void narrow_result(RangeFlow *flow, Function *function)
 {
     Range returned = EMPTY_RANGE;
     for (const Block *block = function->entry; block; block = block->next)
@@ -120,7 +120,7 @@ static void narrow_result(Flow *flow, Function *function)
     narrow(flow->context, &function->result_range, returned, "result");
 }
 
-static bool has_partner(const CallGraph *graph, const Function *function)
+static bool is_mutually_recursive(const CallGraph *graph, const Function *function)
 {
     const CallNode *node = call_node(graph, function);
     for (int i = 0; i < node->calls.count; i++) {
@@ -131,12 +131,12 @@ static bool has_partner(const CallGraph *graph, const Function *function)
     return false;
 }
 
-static void visit(Flow *flow, Function *function)
+static void visit(RangeFlow *flow, Function *function)
 {
     QuadVec calls = call_node(flow->graph, function)->calls;
     flow->context->function = function;
     /* Of functions that call each other, one would come before some of its callers. */
-    if (!has_partner(flow->graph, function))
+    if (!is_mutually_recursive(flow->graph, function))
         narrow_params(flow, function);
     for (int i = 0; i < calls.count; i++)
         if (calls.items[i]->callee != function)
@@ -149,8 +149,9 @@ static void visit(Flow *flow, Function *function)
 void propagate_ranges(PassContext *context, const CallGraph *graph)
 {
     FunctionVec order = graph->callees_first;
-    Flow flow = {context, graph,
-                 .passed = NEW_ARRAY(context->arena, Range *, context->program->function_count)};
+    RangeFlow flow = {context, graph,
+                      .passed =
+                          NEW_ARRAY(context->arena, Range *, context->program->function_count)};
     for (int i = 0; i < order.count; i++) {
         const Function *function = order.items[i];
         flow.passed[function->id] = NEW_ARRAY(context->arena, Range, function->params.count);

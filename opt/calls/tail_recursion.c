@@ -15,15 +15,16 @@ enum {
     MAX_QUADS_TO_RETURN = 32 /* in each of them */
 };
 
-/* One operation on the call's result: r + operand, r - operand, r * operand, or a copy. */
+/* An operation that waits for the call's result r: r + operand, r - operand, r * operand, or a
+ * copy. */
 typedef struct {
     Quad *quad;
     int operand; /* the index of the one that is not r */
-} Step;
+} PendingOperation;
 
 typedef struct {
     Quad *call;
-    VEC(Step) steps;
+    VEC(PendingOperation) pending;
 } TailCall;
 
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
     VEC(TailCall) calls;
     Block *header;
     Quad **param_phis;
-    Quad *sum, *product; /* phis; NULL if no step needs them */
+    Quad *sum, *product; /* phis; NULL if no pending operation needs them */
 } Recursion;
 
 /* ---- Finding tail calls ---- */
@@ -89,7 +90,7 @@ static bool is_tail_call(TailCall *tail, Arena *arena)
         if (index < 0 ? !quad_is_pure(quad) : !has_one_use(value) || !can_accumulate(quad, index))
             return false;
         if (index >= 0) {
-            VEC_PUSH(arena, &tail->steps, ((Step){quad, 1 - index}));
+            VEC_PUSH(arena, &tail->pending, ((PendingOperation){quad, 1 - index}));
             value = quad->result;
         }
     }
@@ -185,8 +186,8 @@ static void make_header(Recursion *recursion)
         recursion->param_phis[i] = phi;
     }
     for (int i = 0; i < recursion->calls.count; i++)
-        for (int j = 0; j < recursion->calls.items[i].steps.count; j++) {
-            Opcode op = recursion->calls.items[i].steps.items[j].quad->op;
+        for (int j = 0; j < recursion->calls.items[i].pending.count; j++) {
+            Opcode op = recursion->calls.items[i].pending.items[j].quad->op;
             if (op == OP_MUL && !recursion->product)
                 recursion->product = accumulator_new(header, "product", 1);
             if ((op == OP_ADD || op == OP_SUB) && !recursion->sum)
@@ -204,20 +205,20 @@ static Value *scaled(Builder *builder, Value *product, Value *value)
     return product ? emit_binary(builder, OP_MUL, product, value) : value;
 }
 
-/* The step that would have come last is the outermost, and so is taken in first. */
+/* The operation that would have come last is the outermost, and so is taken in first. */
 static void loop_instead_of(const Recursion *recursion, const TailCall *tail)
 {
     Builder builder = {.block = tail->call->block, .pos = tail->call->pos};
     Value *sum = result_of(recursion->sum), *product = result_of(recursion->product);
     block_remove_terminator(builder.block);
-    for (int i = tail->steps.count - 1; i >= 0; i--) {
-        Step step = tail->steps.items[i];
-        if (step.quad->op == OP_MUL)
-            product = scaled(&builder, product, arg(step.quad, step.operand));
-        else if (step.quad->op != OP_COPY)
-            sum = emit_binary(&builder, step.quad->op, sum,
-                              scaled(&builder, product, arg(step.quad, step.operand)));
-        quad_remove(step.quad);
+    for (int i = tail->pending.count - 1; i >= 0; i--) {
+        PendingOperation operation = tail->pending.items[i];
+        if (operation.quad->op == OP_MUL)
+            product = scaled(&builder, product, arg(operation.quad, operation.operand));
+        else if (operation.quad->op != OP_COPY)
+            sum = emit_binary(&builder, operation.quad->op, sum,
+                              scaled(&builder, product, arg(operation.quad, operation.operand)));
+        quad_remove(operation.quad);
     }
     int edge = emit_jump(&builder, recursion->header)->index;
     for (int i = 0; i < tail->call->arg_count; i++)

@@ -7,7 +7,9 @@
  * for integers that wrap around, and for reals with NaN, infinities and two zeros: `x * 0.0` stays.
  *
  * The pass also leaves canonical forms for the others: a constant stands on the right, `x + -3` is
- * `x - 3`, and a branch makes its own comparison. */
+ * `x - 3`, and a branch makes its own comparison.
+ *
+ * The step algebra:early leaves out the rules of algebra/late.c. */
 #include "opt/classic/algebra/rules.h"
 #include "opt/passes.h"
 
@@ -58,12 +60,9 @@ static bool simplify_expression(Site *site)
 
 static bool simplify(PassContext *context, Quad *quad)
 {
-    if (quad->op == OP_COPY || (quad->op == OP_PHI && quad->type != TYPE_POINTER) ||
-        quad_needs_vectors(quad))
+    if (quad->op == OP_COPY || quad->op == OP_PHI || quad_needs_vectors(quad))
         return false;
     Site site = site_at(context, quad);
-    if (quad->op == OP_PHI)
-        return simplify_address_phi(&site);
     if (quad->op == OP_BRANCH)
         return simplify_comparison(&site);
     if (quad->op == OP_CHECK_NIL && quad_is_open_check(quad) && site.x->kind == VALUE_ADDRESS)

@@ -14,7 +14,7 @@
 #include "opt/passes.h"
 
 enum {
-    MAX_STEPPERS = 6,
+    MAX_STEPPERS = 16, /* the most that strength-max-variables may be */
     MAX_DERIVED_USES = 64
 };
 
@@ -85,7 +85,8 @@ static void reduce(Reduction *reduction, Quad *quad, const char *gain)
            !affine_distance(form, reduction->steppers[index].form, &offset))
         index++;
     Linear start = form->first;
-    if (index == MAX_STEPPERS || !linear_add(&start, &form->step, -1) ||
+    if (index == threshold(work->context, PARAM_STRENGTH_MAX_VARIABLES) ||
+        !linear_add(&start, &form->step, -1) ||
         !may_change(work->context, quad, "stepped this %s from one iteration to the next, %s",
                     quad->result->type == TYPE_POINTER ? "address" : "value", gain))
         return;

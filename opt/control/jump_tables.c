@@ -13,13 +13,11 @@
 #include <stdlib.h>
 
 enum {
-    MIN_SET_CASES = 3,
-    SET_INDEX_BITS = 6, /* a set is one integer */
-    MIN_TABLE_CASES = 4,
-    MIN_SEARCHED_CASES = 8,
-    MAX_ENTRIES_PER_CASE = 10,
+    SET_INDEX_BITS = 6,   /* a set is one integer */
+    MAX_LINEAR_CASES = 3, /* a binary search tests so many one by one */
+    MAX_PADDING = 3,      /* entries that a table may gain, to start at 0 and spare a subtraction */
+    MAX_SPARSE_TABLE = 4096, /* entries; a larger table must be as dense as at -Os */
     MAX_ENTRIES_PER_CASE_FOR_SIZE = 2,
-    MAX_SPARSE_TABLE = 4096, /* entries */
     MAX_QUADS_BETWEEN_TESTS = 3,
 };
 
@@ -95,14 +93,17 @@ static bool fit_a_table(const IfChain *chain, const Case *cases, int count)
 {
     uint64_t span = (uint64_t)cases[count - 1].key - (uint64_t)cases[0].key;
     bool size_matters = chain->context->level == LEVEL_S || span > MAX_SPARSE_TABLE;
-    uint64_t per_case = size_matters ? MAX_ENTRIES_PER_CASE_FOR_SIZE : MAX_ENTRIES_PER_CASE;
-    return count >= MIN_TABLE_CASES && span < per_case * count;
+    uint64_t per_case = threshold(chain->context, PARAM_JUMP_TABLE_MAX_SPREAD);
+    if (size_matters)
+        per_case = MIN(per_case, MAX_ENTRIES_PER_CASE_FOR_SIZE);
+    return count >= threshold(chain->context, PARAM_JUMP_TABLE_MIN_CASES) &&
+           span < per_case * count;
 }
 
 /* The subtraction may wrap around, but only the keys themselves land inside the table. */
 static void emit_table(const IfChain *chain, Builder *builder, const Case *cases, int count)
 {
-    int64_t first = cases[0].key > 0 && cases[0].key < MIN_TABLE_CASES ? 0 : cases[0].key;
+    int64_t first = cases[0].key > 0 && cases[0].key <= MAX_PADDING ? 0 : cases[0].key;
     BlockVec targets = {0};
     for (int i = 0; i < count; i++) {
         while (targets.count < wrapping_sub(cases[i].key, first))
@@ -119,7 +120,7 @@ static void emit_dispatch(const IfChain *chain, Block *block, const Case *cases,
     Program *program = chain->context->program;
     if (fit_a_table(chain, cases, count)) {
         emit_table(chain, &builder, cases, count);
-    } else if (count < MIN_TABLE_CASES) {
+    } else if (count <= MAX_LINEAR_CASES) {
         Block *rest = count > 1 ? block_new(block->function, block) : chain->fallback;
         emit_branch(&builder, REL_EQ, chain->subject, constant_integer(program, cases[0].key),
                     cases[0].target, rest);
@@ -191,17 +192,16 @@ static void convert_chain(IfChain *chain)
 {
     PassContext *context = chain->context;
     int count = chain->cases.count;
-    if (count < MIN_SET_CASES)
-        return;
     qsort(chain->cases.items, count, sizeof(Case), compare_keys);
-    if (tests_a_set(chain)) {
+    if (count >= threshold(context, PARAM_JUMP_SET_MIN_CASES) && tests_a_set(chain)) {
         if (may_change(context, chain->tests.items[0]->last,
                        "%d tests of one value become the test of one bit", count))
             emit_set_test(chain, take_apart(chain));
         return;
     }
     bool is_dense = fit_a_table(chain, chain->cases.items, count);
-    if ((is_dense || (count >= MIN_SEARCHED_CASES && context->level != LEVEL_S)) &&
+    bool is_long = count >= threshold(context, PARAM_JUMP_SEARCH_MIN_CASES);
+    if ((is_dense || (is_long && context->level != LEVEL_S)) &&
         may_change(context, chain->tests.items[0]->last, "%d tests of one value become a %s", count,
                    is_dense ? "jump table" : "binary search"))
         emit_dispatch(chain, take_apart(chain), chain->cases.items, count);

@@ -32,7 +32,7 @@ static bool may_pass(const Quad *a, const Quad *b)
     return quad_is_pure(a) || quad_is_pure(b) || (!quad_has_effect(a) && !quad_has_effect(b));
 }
 
-/* ---- Before the test ---- */
+/* ---- Code hoisting: before the test ---- */
 
 /* Above the test, `n := n - 1` would need a second register while the arms still read the old n. */
 static bool is_step_of_variable(const Quad *quad)
@@ -41,7 +41,7 @@ static bool is_step_of_variable(const Quad *quad)
            quad->result->uses->quad->op == OP_PHI;
 }
 
-static bool can_rise(const Quad *quad)
+static bool can_hoist(const Quad *quad)
 {
     if (!can_be_shared(quad) || is_step_of_variable(quad))
         return false;
@@ -54,13 +54,13 @@ static bool can_rise(const Quad *quad)
     return true;
 }
 
-static Quad *find_rising_twin(Arena *arena, const Quad *quad, const Block *arm)
+static Quad *find_hoistable_twin(Arena *arena, const Quad *quad, const Block *arm)
 {
     Quad *twin = arm->first;
     for (int i = 0; twin && i < WINDOW; i++, twin = twin->next)
         if (twin->op == quad->op &&
             expressions_equal(expression_of(quad, arena), expression_of(twin, arena)))
-            return can_rise(twin) ? twin : NULL;
+            return can_hoist(twin) ? twin : NULL;
     return NULL;
 }
 
@@ -84,7 +84,7 @@ static void hoist_common_code(PassContext *context, Block *head)
     int passed_over = 0;
     for (Quad *quad = left->first, *next; quad && passed_over < WINDOW; quad = next) {
         next = quad->next;
-        Quad *twin = can_rise(quad) ? find_rising_twin(context->arena, quad, right) : NULL;
+        Quad *twin = can_hoist(quad) ? find_hoistable_twin(context->arena, quad, right) : NULL;
         if (twin && may_change(context, quad, "both branches do this: it moves before the test"))
             hoist(quad, twin, head);
         else
@@ -92,14 +92,14 @@ static void hoist_common_code(PassContext *context, Block *head)
     }
 }
 
-/* ---- After the join ---- */
+/* ---- Tail merging: after the join ---- */
 
 /* One quadruple from each arm, in the order of the join's edges. */
 typedef struct {
     Block *join;
     Quad *quads[MAX_ARMS];
     Quad *phi; /* the only reader of their results; NULL if they have none */
-} Row;
+} Tails;
 
 static bool can_sink(const Quad *quad)
 {
@@ -110,91 +110,91 @@ static bool can_sink(const Quad *quad)
     return can_be_shared(quad);
 }
 
-static bool operand_differs(const Row *row, int index)
+static bool operand_differs(const Tails *tails, int index)
 {
-    for (int i = 1; i < row->join->preds.count; i++)
-        if (operand(row->quads[i], index) != operand(row->quads[0], index))
+    for (int i = 1; i < tails->join->preds.count; i++)
+        if (operand(tails->quads[i], index) != operand(tails->quads[0], index))
             return true;
     return false;
 }
 
 /* A phi of addresses would blind alias analysis, and one of constants would spoil `x div 10`. */
-static bool may_merge_operand(const Row *row, int index)
+static bool may_merge_operand(const Tails *tails, int index)
 {
-    for (int i = 0; i < row->join->preds.count; i++) {
-        const Value *value = operand(row->quads[i], index);
-        if (value->type == TYPE_POINTER && (row->quads[i]->op != OP_STORE || index == 0))
+    for (int i = 0; i < tails->join->preds.count; i++) {
+        const Value *value = operand(tails->quads[i], index);
+        if (value->type == TYPE_POINTER && (tails->quads[i]->op != OP_STORE || index == 0))
             return false;
-        if (is_constant(value) && quad_is_expression(row->quads[i]))
+        if (is_constant(value) && quad_is_expression(tails->quads[i]))
             return false;
     }
     return true;
 }
 
 /* One operand may differ: its phi costs no more than what is saved. */
-static bool row_can_sink(const Row *row)
+static bool tails_can_sink(const Tails *tails)
 {
-    if (!row->quads[0])
+    if (!tails->quads[0])
         return false;
-    for (int i = 0; i < row->join->preds.count; i++)
-        if (!row->quads[i] || !quad_same_operator(row->quads[i], row->quads[0]) ||
-            !can_sink(row->quads[i]))
+    for (int i = 0; i < tails->join->preds.count; i++)
+        if (!tails->quads[i] || !quad_same_operator(tails->quads[i], tails->quads[0]) ||
+            !can_sink(tails->quads[i]))
             return false;
     int differing = 0;
-    for (int i = 0; i < row->quads[0]->arg_count; i++)
-        if (operand_differs(row, i) && (++differing > 1 || !may_merge_operand(row, i)))
+    for (int i = 0; i < tails->quads[0]->arg_count; i++)
+        if (operand_differs(tails, i) && (++differing > 1 || !may_merge_operand(tails, i)))
             return false;
     return true;
 }
 
-static Value *merged_operand(const Row *row, int index)
+static Value *merged_operand(const Tails *tails, int index)
 {
-    Value *first = operand(row->quads[0], index);
-    if (!operand_differs(row, index))
+    Value *first = operand(tails->quads[0], index);
+    if (!operand_differs(tails, index))
         return first;
-    Quad *phi = phi_new(row->join, NULL, first->type);
+    Quad *phi = phi_new(tails->join, NULL, first->type);
     for (int i = 0; i < phi->arg_count; i++)
-        quad_set_arg(phi, i, operand(row->quads[i], index));
+        quad_set_arg(phi, i, operand(tails->quads[i], index));
     return phi->result;
 }
 
-static bool sink(PassContext *context, const Row *row)
+static bool sink(PassContext *context, const Tails *tails)
 {
-    const Quad *model = row->quads[0];
-    if (!row_can_sink(row) ||
+    const Quad *model = tails->quads[0];
+    if (!tails_can_sink(tails) ||
         !may_change(context, model, "every branch ends with this: it moves after the join"))
         return false;
     Quad *shared = quad_new_like(context->function, model, model->arg_count);
     for (int i = 0; i < model->arg_count; i++)
-        quad_set_arg(shared, i, merged_operand(row, i));
-    Builder builder = builder_at_start(row->join);
+        quad_set_arg(shared, i, merged_operand(tails, i));
+    Builder builder = builder_at_start(tails->join);
     emit(&builder, shared);
-    if (row->phi)
-        quad_replace(row->phi, shared->result);
-    for (int i = 0; i < row->join->preds.count; i++)
-        quad_remove(row->quads[i]);
+    if (tails->phi)
+        quad_replace(tails->phi, shared->result);
+    for (int i = 0; i < tails->join->preds.count; i++)
+        quad_remove(tails->quads[i]);
     return true;
 }
 
 static bool sink_into_phi(PassContext *context, Quad *phi)
 {
-    Row row = {.join = phi->block, .phi = phi};
+    Tails tails = {.join = phi->block, .phi = phi};
     for (int i = 0; i < phi->arg_count; i++)
-        if (is_set_in(arg(phi, i), predecessor(row.join, i)) && has_one_use(arg(phi, i)))
-            row.quads[i] = arg(phi, i)->def;
-    return sink(context, &row);
+        if (is_set_in(arg(phi, i), predecessor(tails.join, i)) && has_one_use(arg(phi, i)))
+            tails.quads[i] = arg(phi, i)->def;
+    return sink(context, &tails);
 }
 
 static bool sink_last_effect(PassContext *context, Block *join)
 {
-    Row row = {.join = join};
+    Tails tails = {.join = join};
     for (int i = 0; i < join->preds.count; i++) {
         Quad *quad = predecessor(join, i)->last->prev;
         for (int passed = 0; quad && quad_is_pure(quad) && passed < WINDOW; passed++)
             quad = quad->prev;
-        row.quads[i] = quad && !quad->result ? quad : NULL;
+        tails.quads[i] = quad && !quad->result ? quad : NULL;
     }
-    return sink(context, &row);
+    return sink(context, &tails);
 }
 
 static bool joins_arms(const Block *block)
@@ -220,7 +220,8 @@ static void sink_common_code(PassContext *context, Block *join)
 void pass_unify_code(PassContext *context)
 {
     BlockOrder order = block_order_find(context->function, context->arena);
-    /* Inner tests first, so that a quadruple can rise through a nest; and inner joins first. */
+    /* Inner tests first, so that a quadruple can be hoisted through a nest; and inner joins first.
+     */
     for (int i = order.blocks.count - 1; i >= 0; i--)
         hoist_common_code(context, order.blocks.items[i]);
     for (int i = 0; i < order.blocks.count; i++) {

@@ -1,7 +1,9 @@
-/* Finding and rebuilding chains of one associative operator. */
+/* Finding and rebuilding chains of one associative operator, and finding recurrences. */
 #include "opt/scalar/chains.h"
 
 #include "opt/analysis/match.h"
+
+/* ---- Chains ---- */
 
 typedef struct {
     Arena *arena;
@@ -9,7 +11,7 @@ typedef struct {
     bool *is_taken; /* likewise */
 } Search;
 
-static Opcode family_of(const Quad *quad)
+static Opcode chain_operator(const Quad *quad)
 {
     return quad->op == OP_SUB || quad->op == OP_NEG ? OP_ADD : quad->op;
 }
@@ -17,7 +19,7 @@ static Opcode family_of(const Quad *quad)
 static bool extends_chain(const Quad *root, const Value *value)
 {
     return is_set_in(value, root->block) && has_one_use(value) &&
-           (value->def->op == OP_COPY || family_of(value->def) == family_of(root));
+           (value->def->op == OP_COPY || chain_operator(value->def) == chain_operator(root));
 }
 
 /* Only a constant is fetched from behind a copy: a variable there may be another chain's link. */
@@ -43,7 +45,7 @@ static void add_link(Search *search, Chain *chain, Quad *quad, int parent, bool 
 
 static bool starts_chain(const PassContext *context, const Quad *quad)
 {
-    if (!op_is(family_of(quad), OP_ASSOCIATES) || is_vector(quad->type) ||
+    if (!op_is(chain_operator(quad), OP_ASSOCIATES) || is_vector(quad->type) ||
         (quad->type == TYPE_REAL && context->level != LEVEL_FAST))
         return false;
     return extends_chain(quad, arg(quad, 0)) || extends_chain(quad, arg(quad, quad->arg_count - 1));
@@ -64,7 +66,7 @@ ChainVec chains_find(PassContext *context)
         for (Quad *quad = block->last; quad; quad = quad->prev) {
             if (!quad->result || search.is_taken[quad->result->id] || !starts_chain(context, quad))
                 continue;
-            Chain chain = {.op = family_of(quad)};
+            Chain chain = {.op = chain_operator(quad)};
             add_link(&search, &chain, quad, -1, false);
             VEC_PUSH(context->arena, &chains, chain);
         }
@@ -95,4 +97,69 @@ void chain_replace(const Chain *chain, Term whole)
         emit_copy(&builder, root->result, value);
     for (int i = 0; i < chain->links.count; i++)
         quad_remove(chain->links.items[i].quad);
+}
+
+/* ---- Recurrences: one sweep forwards from the phis of loops, and one backwards ---- */
+
+/* In the loop itself, and not in one inside it. */
+static bool is_set_directly_in(const Value *value, const Loop *loop)
+{
+    return value->def && innermost_loop(loop->forest, value->def->block) == loop;
+}
+
+static bool starts_recurrence(const Quad *quad, const Loop *loop)
+{
+    return quad->op == OP_PHI && quad->block == loop->header;
+}
+
+/* `place` is that of the quadruple in its block, which tells the phis of a loop apart. */
+static void sweep_forwards(Recurrences *recurrences, const Quad *quad, int place, const Loop *loop)
+{
+    uint64_t own = starts_recurrence(quad, loop) ? UINT64_C(1) << place % 64 : 0;
+    uint64_t inherited = 0;
+    for (int i = 0; i < quad->arg_count; i++) {
+        if (is_set_directly_in(arg(quad, i), loop)) {
+            recurrences->feeds[arg(quad, i)->id] |= own;
+            inherited |= recurrences->depends_on[arg(quad, i)->id];
+        }
+    }
+    recurrences->depends_on[quad->result->id] = own ? own : inherited;
+}
+
+static void sweep_backwards(Recurrences *recurrences, const Quad *quad, const Loop *loop)
+{
+    for (int i = 0; i < quad->arg_count; i++)
+        if (is_set_directly_in(arg(quad, i), loop))
+            recurrences->feeds[arg(quad, i)->id] |= recurrences->feeds[quad->result->id];
+}
+
+Recurrences recurrences_find(const Function *function, Arena *arena)
+{
+    Recurrences recurrences = {
+        .loops = loops_find(function, arena),
+        .depends_on = NEW_ARRAY(arena, uint64_t, function->value_count),
+        .feeds = NEW_ARRAY(arena, uint64_t, function->value_count),
+    };
+    BlockVec order = recurrences.loops->order;
+    for (int i = 0; i < order.count; i++) {
+        const Loop *loop = innermost_loop(recurrences.loops, order.items[i]);
+        int place = 0;
+        for (const Quad *quad = order.items[i]->first; loop && quad; quad = quad->next)
+            if (quad->result)
+                sweep_forwards(&recurrences, quad, place++, loop);
+    }
+    for (int i = order.count - 1; i >= 0; i--) {
+        const Loop *loop = innermost_loop(recurrences.loops, order.items[i]);
+        for (const Quad *quad = order.items[i]->last; loop && quad; quad = quad->prev)
+            if (quad->result && !starts_recurrence(quad, loop))
+                sweep_backwards(&recurrences, quad, loop);
+    }
+    return recurrences;
+}
+
+bool is_carried_into(const Recurrences *recurrences, const Value *input, const Value *result)
+{
+    const Loop *loop = innermost_loop(recurrences->loops, result->def->block);
+    return loop && is_set_directly_in(input, loop) &&
+           (recurrences->depends_on[input->id] & recurrences->feeds[result->id]);
 }

@@ -3,6 +3,7 @@
 #ifndef OPT_SCALAR_CHAINS_H
 #define OPT_SCALAR_CHAINS_H
 
+#include "opt/analysis/loops.h"
 #include "opt/pass.h"
 
 /* A longer chain is taken as several. */
@@ -51,5 +52,21 @@ Term chain_combine(const Chain *chain, Term a, Term b);
 
 /* Removes the old quadruples. The root's result stays, and now holds `whole`. */
 void chain_replace(const Chain *chain, Term whole);
+
+/* A recurrence is a path of quadruples from a loop's phi to its value in the next iteration. A
+ * processor overlaps the rest of an iteration with other iterations, but not these paths, so a new
+ * shape must not make them longer. */
+typedef struct {
+    const LoopForest *loops;
+    /* By variable id: the phis of its innermost loop that it is computed from, and those whose next
+     * value is computed from it. Phis that stand 64 places apart share a bit, which at worst shows
+     * a recurrence where there is none. */
+    uint64_t *depends_on, *feeds;
+} Recurrences;
+
+Recurrences recurrences_find(const Function *function, Arena *arena);
+
+/* Whether `input`, from which `result` is computed, depends on an earlier iteration's `result`. */
+bool is_carried_into(const Recurrences *recurrences, const Value *input, const Value *result);
 
 #endif

@@ -10,7 +10,6 @@
 #include "ir/arithmetic.h"
 #include "opt/passes.h"
 #include "opt/scalar/chains.h"
-#include "opt/scalar/recurrences.h"
 
 enum {
     MAX_LOOPS_CLIMBED = 8
@@ -27,10 +26,11 @@ typedef struct {
     int rank;
 } RankedTerm;
 
+/* The terms of a chain in their new order, from the lowest rank up. */
 typedef struct {
     RankedTerm items[MAX_CHAIN_LINKS + 1];
     int count;
-} Plan;
+} TermOrder;
 
 /* The depth of the innermost loop around `block` in which `value` changes. */
 static int depth_seen_from(const Ranking *ranking, const Value *value, const Block *block)
@@ -88,37 +88,37 @@ static int present_cost(const Ranking *ranking, const Chain *chain)
     return cost;
 }
 
-static int planned_cost(const Plan *plan)
+static int cost_in_order(const TermOrder *order)
 {
     int cost = 0;
     bool all_negated = true;
-    for (int i = 0; i < plan->count; i++) {
-        cost += i > 0 ? plan->items[i].rank + 1 : 0;
-        all_negated &= plan->items[i].term.is_negated;
+    for (int i = 0; i < order->count; i++) {
+        cost += i > 0 ? order->items[i].rank + 1 : 0;
+        all_negated &= order->items[i].term.is_negated;
     }
-    return all_negated ? cost + plan->items[plan->count - 1].rank + 1 : cost;
+    return all_negated ? cost + order->items[order->count - 1].rank + 1 : cost;
 }
 
 /* After the terms of the same rank. */
-static void insert_by_rank(Plan *plan, Term term, int rank)
+static void insert_by_rank(TermOrder *order, Term term, int rank)
 {
-    int place = plan->count++;
-    for (; place > 0 && plan->items[place - 1].rank > rank; place--)
-        plan->items[place] = plan->items[place - 1];
-    plan->items[place] = (RankedTerm){term, rank};
+    int place = order->count++;
+    for (; place > 0 && order->items[place - 1].rank > rank; place--)
+        order->items[place] = order->items[place - 1];
+    order->items[place] = (RankedTerm){term, rank};
 }
 
-/* Takes `-term` out of the plan, if it is there. */
-static bool cancel(Plan *plan, Term term)
+/* Takes `-term` out of the order, if it is there. */
+static bool cancel(TermOrder *order, Term term)
 {
     int place = 0;
-    while (place < plan->count && (plan->items[place].term.value != term.value ||
-                                   plan->items[place].term.is_negated == term.is_negated))
+    while (place < order->count && (order->items[place].term.value != term.value ||
+                                    order->items[place].term.is_negated == term.is_negated))
         place++;
-    if (place == plan->count)
+    if (place == order->count)
         return false;
-    for (plan->count--; place < plan->count; place++)
-        plan->items[place] = plan->items[place + 1];
+    for (order->count--; place < order->count; place++)
+        order->items[place] = order->items[place + 1];
     return true;
 }
 
@@ -133,49 +133,49 @@ static Scalar identity_of(Opcode op, Type type)
 }
 
 /* The constant goes last among the terms of the lowest rank. A sum shows `x - 3`, not `x + -3`. */
-static void add_constant(Plan *plan, const Chain *chain, Scalar constant)
+static void add_constant(TermOrder *order, const Chain *chain, Scalar constant)
 {
     const Quad *root = chain_root(chain);
     bool is_negated = chain->op == OP_ADD && root->type == TYPE_INTEGER && constant.integer < 0 &&
-                      plan->count > 0 && !plan->items[0].term.is_negated;
+                      order->count > 0 && !order->items[0].term.is_negated;
     if (is_negated)
         constant.integer = wrapping_sub(0, constant.integer);
     Term term = {constant_of(root->block->function->program, root->type, constant), is_negated, 0};
-    if (plan->count > 0)
-        term.reader = plan->items[0].term.reader;
-    insert_by_rank(plan, term, plan->count > 0 ? plan->items[0].rank : 0);
+    if (order->count > 0)
+        term.reader = order->items[0].term.reader;
+    insert_by_rank(order, term, order->count > 0 ? order->items[0].rank : 0);
 }
 
-static void make_plan(const Ranking *ranking, const Chain *chain, Plan *plan)
+static void order_terms(const Ranking *ranking, const Chain *chain, TermOrder *order)
 {
     Type type = chain_root(chain)->type;
     Scalar identity = identity_of(chain->op, type), constant = identity;
-    plan->count = 0;
+    order->count = 0;
     for (int i = 0; i < chain->terms.count; i++) {
         Term term = chain->terms.items[i];
         if (is_constant(term.value))
             constant = arithmetic_apply(term.is_negated ? OP_SUB : chain->op, type, constant,
                                         term.value->constant);
-        else if (!cancel(plan, term))
-            insert_by_rank(plan, term, rank_of(ranking, chain, term.value));
+        else if (!cancel(order, term))
+            insert_by_rank(order, term, rank_of(ranking, chain, term.value));
     }
-    if (plan->count == 0 || constant.integer != identity.integer)
-        add_constant(plan, chain, constant);
+    if (order->count == 0 || constant.integer != identity.integer)
+        add_constant(order, chain, constant);
 }
 
 static void reassociate(const Ranking *ranking, const Chain *chain)
 {
-    Plan plan;
-    make_plan(ranking, chain, &plan);
-    if (planned_cost(&plan) >= present_cost(ranking, chain) ||
+    TermOrder order;
+    order_terms(ranking, chain, &order);
+    if (cost_in_order(&order) >= present_cost(ranking, chain) ||
         !may_change(ranking->context, chain_root(chain), "%s",
-                    plan.count < chain->terms.count
+                    order.count < chain->terms.count
                         ? "constants are gathered, and opposite terms cancel"
                         : "the terms that change least are combined first"))
         return;
-    Term whole = plan.items[0].term;
-    for (int i = 1; i < plan.count; i++)
-        whole = chain_combine(chain, whole, plan.items[i].term);
+    Term whole = order.items[0].term;
+    for (int i = 1; i < order.count; i++)
+        whole = chain_combine(chain, whole, order.items[i].term);
     chain_replace(chain, whole);
 }
 

@@ -1,9 +1,10 @@
-/* Division by a constant d, after Granlund and Montgomery.
+/* Division by a constant d as a product, which takes a fraction of the time (Granlund and
+ * Montgomery).
  *
  * Take m = ceil(2^p / d), and let e = m * d - 2^p be what the rounding added. Then
  * floor(x * m / 2^p) is x div d for every x >= 0 with x * e < 2^p. For a negative x it is one too
  * small, which adding x's sign bit mends. */
-#include "opt/classic/algebra/division.h"
+#include "opt/classic/algebra/rules.h"
 
 typedef struct {
     Site *site;

@@ -1,7 +1,9 @@
-/* Identities of integer arithmetic. Those of +, - and * are the laws of a ring, which wraparound
- * keeps. Laws of order, and most laws of `div`, it does not. */
+/* Identities of integer arithmetic, and of addresses. Those of +, - and * are the laws of a ring,
+ * which wraparound keeps. Laws of order, and most laws of `div`, it does not. */
 #include "opt/analysis/implication.h"
 #include "opt/classic/algebra/rules.h"
+
+/* ---- Sums and differences ---- */
 
 /* `x + c`, with `x - c` taken as `x + -c`. */
 static bool simplify_offset(Site *site)
@@ -117,6 +119,8 @@ static bool simplify_difference(Site *site)
            collect_multiples(site);
 }
 
+/* ---- Products, quotients and shifts ---- */
+
 /* A product by a power of two stays a product: the loop passes understand it, and the back end
  * makes a shift or an address of it. */
 static bool simplify_product(Site *site)
@@ -142,7 +146,8 @@ static bool simplify_product(Site *site)
                                              "(x * a) * b = x * (a * b)");
 }
 
-/* Whether the only way into the site's block is a test that `x mod y = 0`, for a power of two. */
+/* As in `if x mod 2 = 0 then x := x div 2`: whether y is a power of two, and the only way into the
+ * site's block is a test that `x mod y = 0`. That test has become a mask by now. */
 static bool divides_exactly(const Site *site)
 {
     const Block *block = site->quad->block;
@@ -229,4 +234,29 @@ bool simplify_integer(Site *site)
     default:
         return false;
     }
+}
+
+/* ---- The address of an element, `x + y * size` ---- */
+
+/* `m[2][3]` is one constant offset from `m`, counted in the inner elements where that works. */
+static bool combine_offsets(Site *site, const Quad *row)
+{
+    int64_t size = site->quad->size;
+    int64_t bytes = wrapping_add(wrapping_mul(operand(row, 1)->constant.integer, row->size),
+                                 wrapping_mul(site->y->constant.integer, size));
+    if (!may_apply(site, "two constant offsets make one"))
+        return false;
+    if (size == 0 || bytes % size != 0)
+        size = 1;
+    return finish(site,
+                  emit_array(&site->builder, operand(row, 0), integer(site, bytes / size), size));
+}
+
+bool simplify_address(Site *site)
+{
+    if (is_integer(site->y, 0))
+        return becomes(site, site->x, "element 0 lies at the array's own address");
+    const Quad *row = defined_by(site->x, OP_ARRAY);
+    return row && is_constant(site->y) && is_constant(operand(row, 1)) &&
+           combine_offsets(site, row);
 }

@@ -1,30 +1,29 @@
-/* The rules that wait for the end of the schedule: those that need value ranges, which are costly
- * to find, and those that would hide a division from the analyses of other passes. */
+/* The rules that algebra:early leaves out: those that need value ranges, which are costly to find,
+ * and those that would hide a division from the analyses of other passes. */
 #include "opt/analysis/ranges.h"
-#include "opt/classic/algebra/division.h"
-#include "opt/classic/algebra/wrapped_sums.h"
+#include "opt/classic/algebra/rules.h"
 
-/* How far apart, in quadruples, a `div` and a `mod` may be to share their work. */
 enum {
-    MAX_DIVISION_DISTANCE = 16
+    MAX_DIVISION_DISTANCE = 16, /* in quadruples, between a `div` and a `mod` that share work */
+    MAX_SUM_DEPTH = 3
 };
 
 typedef struct {
     Quad *test;
     bool truth;
-} Verdict;
+} DecidedTest;
 
 typedef struct {
     Quad *remainder;
     Range dividend;
-} WrappedSum;
+} ModularSum;
 
 typedef struct {
     PassContext *context;
     const Ranges *ranges; /* found when first needed */
     /* These change the branches, on which the ranges rest, and so are carried out last. */
-    VEC(Verdict) verdicts;
-    VEC(WrappedSum) sums;
+    VEC(DecidedTest) tests;
+    VEC(ModularSum) sums;
 } LateRules;
 
 static const Ranges *ranges_of(LateRules *rules)
@@ -43,6 +42,88 @@ static bool proves(LateRules *rules, const Site *site, Value *x, Relation relati
 {
     return ranges_prove(ranges_of(rules), x, relation, y, site->quad);
 }
+
+/* ---- Modular sums ----
+ * A sum such as `(ways[i] + ways[j]) mod m` or `(i + n - 1) mod n` nearly always lies below twice
+ * the divisor, though no analysis can prove it. A run-time test, which the processor predicts, then
+ * leaves one subtraction in place of a division. */
+
+/* The terms of a sum, small constants apart. */
+typedef struct {
+    const Value *divisor;
+    int added, subtracted;
+    bool adds_divisor, has_product;
+} Terms;
+
+static void count_terms(Terms *terms, const Value *value, bool is_added, int depth)
+{
+    const Quad *def = value->def;
+    if (value == terms->divisor && is_added) {
+        terms->adds_divisor = true;
+    } else if (def && (def->op == OP_ADD || def->op == OP_SUB) && depth < MAX_SUM_DEPTH) {
+        count_terms(terms, operand(def, 0), is_added, depth + 1);
+        count_terms(terms, operand(def, 1), is_added == (def->op == OP_ADD), depth + 1);
+    } else if (!is_constant(value)) {
+        *(is_added ? &terms->added : &terms->subtracted) += 1;
+        terms->has_product |= def && def->op == OP_MUL;
+    }
+}
+
+/* A small constant more likely picks a digit or tests a factor. Where the range settles the
+ * question, expand_division needs no test. */
+static bool is_worth_a_test(const Site *site, Range dividend)
+{
+    int64_t divisor = site->y->constant.integer;
+    return divisor >= threshold(site->context, PARAM_ALGEBRA_MIN_MODULUS) &&
+           exact_log2(divisor) < 0 && dividend.least / 2 < divisor &&
+           (dividend.least < 0 || dividend.most / 2 >= divisor);
+}
+
+static bool is_modular_sum(const Site *site, Range dividend)
+{
+    if (site->quad->op != OP_MOD || site->context->level < LEVEL_2 ||
+        (!defined_by(site->x, OP_ADD) && !defined_by(site->x, OP_SUB)) ||
+        (is_constant(site->y) && !is_worth_a_test(site, dividend)))
+        return false;
+    Terms terms = {.divisor = site->y};
+    count_terms(&terms, site->x, true, 0);
+    return !terms.has_product && terms.added <= 2 && terms.subtracted <= terms.adds_divisor;
+}
+
+/* Ends the builder's block with a branch, and goes on in a new one if the condition holds. */
+static void go_on_if(Builder *builder, Relation relation, Value *x, Value *y, Block *otherwise)
+{
+    Block *next = block_new(builder->block->function, builder->block);
+    emit_branch(builder, relation, x, y, next, otherwise);
+    builder->block = next;
+}
+
+/* Moves the `mod` to a block that runs only if the test fails. This splits the block, so those of
+ * one block are best taken last first. With x and y not negative, x - y does not wrap around. */
+static void add_fast_path(Quad *remainder, Range dividend)
+{
+    Value *x = operand(remainder, 0), *y = operand(remainder, 1);
+    Builder builder = {.block = remainder->block, .pos = remainder->pos};
+    Block *join = block_split_before(remainder->next);
+    Block *slow = block_split_before(remainder);
+    slow->is_cold = true;
+    block_remove_terminator(builder.block);
+
+    if (dividend.least < 0 || !is_constant(y)) {
+        Value *signs = is_constant(y) ? x : emit_binary(&builder, OP_OR, x, y);
+        go_on_if(&builder, REL_GE, signs, constant_integer(builder_program(&builder), 0), slow);
+    }
+    Value *reduced = emit_binary(&builder, OP_SUB, x, y);
+    go_on_if(&builder, REL_LT, reduced, y, slow);
+    Value *quick = emit_select(&builder, x, reduced, emit_compare(&builder, REL_LT, x, y));
+
+    Quad *phi = phi_new(join, NULL, TYPE_INTEGER);
+    replace_uses(remainder->result, phi->result);
+    quad_set_arg(phi, 0, remainder->result);
+    quad_set_arg(phi, emit_jump(&builder, join)->index, quick);
+}
+
+/* ---- Other quotients and remainders ---- */
 
 /* An index that goes round, as in `(i + 1) mod n`, is at most n. */
 static bool simplify_small_remainder(LateRules *rules, Site *site)
@@ -90,14 +171,17 @@ static bool simplify_division(LateRules *rules, Site *site)
             return true;
     }
     Range dividend = range_here(rules, site, site->x);
-    if (!is_wrapped_sum(site, dividend) ||
+    if (!is_modular_sum(site, dividend) ||
         !may_apply(site,
                    "such a sum is mostly below twice the divisor: a test spares the division"))
         return expand_division(site, dividend);
-    VEC_PUSH(rules->context->arena, &rules->sums, ((WrappedSum){site->quad, dividend}));
+    VEC_PUSH(rules->context->arena, &rules->sums, ((ModularSum){site->quad, dividend}));
     return true;
 }
 
+/* ---- What a range makes needless ---- */
+
+/* `x mod 2 = 1` has become a mask that takes in the sign bit. */
 static bool drop_sign_from_mask(LateRules *rules, Site *site)
 {
     return site->quad->type == TYPE_INTEGER && is_constant(site->y) &&
@@ -120,14 +204,14 @@ static bool drop_round_trip(LateRules *rules, Site *site)
            becomes(site, operand(chr, 0), "ord(chr(n)) = n, for n from 0 to 255");
 }
 
-static void judge_comparison(LateRules *rules, const Site *site)
+static void try_to_decide(LateRules *rules, const Site *site)
 {
     Relation relation = site->quad->relation;
     if (site->quad->type != TYPE_INTEGER || rules->context->level < LEVEL_S)
         return;
     bool truth = proves(rules, site, site->x, relation, site->y);
     if (truth || proves(rules, site, site->x, relation_negated(relation), site->y))
-        VEC_PUSH(rules->context->arena, &rules->verdicts, ((Verdict){site->quad, truth}));
+        VEC_PUSH(rules->context->arena, &rules->tests, ((DecidedTest){site->quad, truth}));
 }
 
 static bool simplify_late(LateRules *rules, Quad *quad)
@@ -145,7 +229,7 @@ static bool simplify_late(LateRules *rules, Quad *quad)
         return drop_round_trip(rules, &site);
     case OP_COMPARE:
     case OP_BRANCH:
-        judge_comparison(rules, &site);
+        try_to_decide(rules, &site);
         return false;
     default:
         return false;
@@ -164,14 +248,14 @@ bool apply_late_rules(PassContext *context)
         }
     }
     for (int i = 0; i < rules.sums.count; i++) {
-        WrappedSum sum = rules.sums.items[i];
-        add_short_cut(sum.remainder, sum.dividend);
+        ModularSum sum = rules.sums.items[i];
+        add_fast_path(sum.remainder, sum.dividend);
         Site site = site_at(context, sum.remainder);
         expand_division(&site, sum.dividend);
     }
-    for (int i = 0; i < rules.verdicts.count; i++) {
-        Site site = site_at(context, rules.verdicts.items[i].test);
-        changed |= decide(&site, rules.verdicts.items[i].truth,
+    for (int i = 0; i < rules.tests.count; i++) {
+        Site site = site_at(context, rules.tests.items[i].test);
+        changed |= decide(&site, rules.tests.items[i].truth,
                           "the ranges of its operands decide this test");
     }
     return changed;

@@ -46,7 +46,10 @@ bool simplify_logic(Site *site);
 bool simplify_select(Site *site);
 bool simplify_comparison(Site *site); /* or a branch */
 bool simplify_address(Site *site);
-bool simplify_address_phi(Site *site);
+
+/* Rewrites a `div` or a `mod` if its divisor is a constant. The narrower the dividend's range, the
+ * shorter the code. */
+bool expand_division(Site *site, Range dividend);
 
 /* Rules for the end of the schedule: what value ranges allow, and division by constants. Returns
  * whether anything changed. */

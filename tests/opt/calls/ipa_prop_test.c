@@ -42,14 +42,6 @@ TEST(a_constant_result_is_not_returned)
     ck_assert_int_eq(test_function(program, "g")->result_type, TYPE_INTEGER);
 }
 
-TEST_ROWS(a_reference_becomes_a_value_only_if_nothing_changes_it, 2)
-{
-    const char *locals = "var u, v, w : integer;"
-                         "procedure f(var x : integer); begin w := 1; writeInteger(x) end;";
-    const Function *f = f_after(locals, row ? "f(u); f(w)" : "f(u); f(v)");
-    ck_assert_int_eq(f->params.items[0].by_reference, row);
-}
-
 static const struct {
     int loads;
     const char *block;

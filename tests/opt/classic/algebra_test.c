@@ -83,14 +83,6 @@ TEST_ROWS(ranges_allow_shorter_forms, COUNT_OF(with_ranges))
     assert_case_with("-O2 --passes=algebra,copy-prop,dce", with_ranges[row]);
 }
 
-TEST(addresses_do_not_go_through_a_phi_beside_their_indexes)
-{
-    const char *statements = "r := @(t[a]); while r^ < b do begin a := a + 1; r := @(t[a]) end";
-    assert_case("copy-prop,algebra,dce", (Case){statements, "array", 1});
-    statements = "r := @(t[a]); while r^ < b do begin r := @(t[a]); a := a + 1 end";
-    assert_case("copy-prop,algebra,dce", (Case){statements, "array", 2});
-}
-
 TEST(a_division_stays_where_size_matters)
 {
     assert_case_with("-Os --passes=algebra", (Case){"result := a div 7", "div, a, 7", 1});

@@ -2,7 +2,7 @@
  * many constants, with the numbers at which wraparound and rounding go wrong. */
 #include "ir/arithmetic.h"
 #include "ir/cfg.h"
-#include "opt/classic/algebra/division.h"
+#include "opt/classic/algebra/rules.h"
 #include "tests/opt/cases.h"
 
 #include <inttypes.h>
