@@ -43,6 +43,8 @@ static const int schedule[] = {
     /* The analyses have had their turn, so clear code may become fast code. */
     CLEAN_UP_WITH(PASS_ALGEBRA), PASS_LOAD_ELIM, PASS_STORE_ELIM, PASS_WIDEN_ACCESS, PASS_GCSE,
     PASS_BALANCE, PASS_STRENGTH_REDUCE, PASS_INDUCTION_ELIM,
+
+    /* A last clean-up, without the costly rules that algebra has just applied. */
     PASS_COPY_PROP, EARLY | PASS_ALGEBRA, PASS_CSE, PASS_LICM, PASS_DCE, PASS_SIMPLIFY_CFG,
 };
 

@@ -6,7 +6,7 @@ static const struct {
     const char *options, *remark, *programs;
 } idioms[] = {
     {"-O2", "a test spares the division", "josephus coins pisano automaton"},
-    {"-O2", "so a comparison will do", "polygon automaton route"},
+    {"-O2", "so a comparison will do", "polygon automaton stations"},
     {"-O2", "so a shift will do", "collatz stein twos"},
     {"-O2", "the value from the previous iteration is compared last", "alignment warping square"},
     {"-O2", "has set a flag, and leaves the loop at once", "distinct insertion firstfit"},
