@@ -1,10 +1,12 @@
 /* Finds LLVM's shared library, and the functions of LLVM-C in it. */
 #include "codegen/llvm/api.h"
 
+#include "support/arena.h"
 #include "support/os/library.h"
 
-#include <stdio.h>
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define ADVICE "install LLVM 14 or later (apt install libllvm19), or name its library in PCLC_LLVM"
 #define FUNCTION(name)                        \
@@ -70,21 +72,27 @@ static const char *load(LlvmApi *api, const char *name)
     return problem;
 }
 
-static const char *load_newest(LlvmApi *api)
+/* One that is there but does not load, as for want of memory, says more than those that are not. */
+static const char *load_newest(LlvmApi *api, Arena *arena)
 {
+    const char *telling = NULL;
     for (int version = NEWEST_VERSION; version >= OLDEST_VERSION; version--) {
-        char name[32];
-        snprintf(name, sizeof name, "libLLVM-%d.so", version);
-        if (!load(api, name))
+        const char *problem = load(api, arena_printf(arena, "libLLVM-%d.so", version));
+        if (!problem)
             return NULL;
+        if (!telling && !strstr(problem, strerror(ENOENT)))
+            telling = arena_printf(arena, "%s", problem);
     }
-    return "none was found";
+    return telling ? telling : "none was found";
 }
 
 Status llvm_load(LlvmApi *api)
 {
+    Arena arena = {0};
     const char *name = getenv("PCLC_LLVM");
-    const char *problem = name && *name ? load(api, name) : load_newest(api);
-    return problem ? usage_error("--backend=llvm cannot load LLVM: %s; " ADVICE, problem)
-                   : STATUS_OK;
+    const char *problem = name && *name ? load(api, name) : load_newest(api, &arena);
+    Status status =
+        problem ? usage_error("--backend=llvm cannot load LLVM: %s; " ADVICE, problem) : STATUS_OK;
+    arena_free(&arena);
+    return status;
 }

@@ -137,7 +137,7 @@ void print_check(Writer *writer, const Quad *check)
     const char *call = check->proved_by
                            ? failed_assertion(writer, check)
                            : failure_call(writer, check, form.symbol, form.params, arguments);
-    const char *failure = spell(writer, "%s: ; at %d:%d\n  %s\n  unreachable\n", failed,
-                                check->pos.line, check->pos.column, call);
+    const char *failure = spell(writer, "%s: ; at %d:%d\n  %s%s\n  unreachable\n", failed,
+                                check->pos.line, check->pos.column, call, writer->location);
     VEC_PUSH(&writer->scratch, &writer->failures, failure);
 }

@@ -120,20 +120,32 @@ static bool starts_with(const char *line, const char *prefix)
     return strncmp(line, prefix, strlen(prefix)) == 0;
 }
 
-/* LLVM writes for its own assembler. Two things need another spelling for GNU as:
+/* What follows the string that opens at `quote`. */
+static const char *after_string(const char *quote)
+{
+    const char *next = quote + 1;
+    while (*next != '"')
+        next += *next == '\\' ? 2 : 1;
+    return next + 1;
+}
+
+/* LLVM writes for its own assembler. Three things need another spelling for GNU as:
  *
  * - The memory of a gather or a scatter has the size of a vector, as in `ymmword ptr`. GNU as wants
  *   that of an element, and does without.
- * - From LLVM 23 on, a function's preferred alignment is `.prefalign`, which is new to GNU as too.
- */
+ * - `.file 1 "folder" "name"` may name no folder before DWARF 5. It is that of the unit anyway.
+ * - From LLVM 23 on, a function is aligned by `.prefalign`, which GNU as 2.40 does not know. */
 static void add_for_gnu_as(Text *out, const char *line)
 {
-    static const char size[] = "mmword ptr ";
+    static const char size[] = "mmword ptr ", file[] = "\t.file\t1 ";
     bool is_scattered = starts_with(line, "\tvgather") || starts_with(line, "\tvpgather") ||
                         starts_with(line, "\tvscatter") || starts_with(line, "\tvpscatter");
     const char *found = is_scattered ? strstr(line, size) : NULL;
+    const char *name = starts_with(line, file) ? after_string(line + strlen(file)) : "";
     if (found)
         text_printf(out, "%.*s%s", (int)(found - 1 - line), line, found + strlen(size));
+    else if (starts_with(name, " \""))
+        text_printf(out, "%s%s", file, name + 1);
     else
         text_add(out, starts_with(line, "\t.prefalign") ? "\t.p2align\t4\n" : line);
 }

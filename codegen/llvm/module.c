@@ -36,10 +36,12 @@ static void print_phi(Writer *writer, const Quad *phi)
 static void print_switch(Writer *writer, const Quad *quad)
 {
     const Block *block = quad->block;
-    instruction(writer, "switch %s, %s [", typed(writer, arg(quad, 0)), target(writer, block, 0));
+    Text cases = {0};
     for (int i = 1; i < block->succs.count; i++)
-        instruction(writer, "  i64 %d, %s", i - 1, target(writer, block, i));
-    instruction(writer, "]");
+        text_printf(&cases, "    i64 %d, %s\n", i - 1, target(writer, block, i));
+    instruction(writer, "switch %s, %s [\n%s  ]", typed(writer, arg(quad, 0)),
+                target(writer, block, 0), text_string(&cases));
+    text_free(&cases);
 }
 
 static void print_terminator(Writer *writer, const Quad *quad)
@@ -61,6 +63,7 @@ static void print_quad(Writer *writer, const Quad *quad)
 {
     if (quad->result && writer->variables[quad->result->id].original)
         return;
+    writer->location = debug_location(writer, quad);
     if (quad->op == OP_PHI)
         print_phi(writer, quad);
     else if (op_is(quad->op, OP_TERMINATES))
@@ -127,14 +130,15 @@ static void print_header(Writer *writer, const Function *function)
                     param.by_reference ? " nonnull" : "", variable->name,
                     variable->in_memory ? "-in" : "");
     }
-    text_printf(writer->out, ") %s#%d {\n", attributes_of(function),
-                writer->vector_size / SHORT_VECTOR);
+    text_printf(writer->out, ") %s#%d %s{\n", attributes_of(function),
+                writer->vector_size / SHORT_VECTOR, debug_subprogram(writer, function));
 }
 
 static void print_function(Writer *writer, Function *function)
 {
     arena_reset(&writer->scratch);
     writer->number_count = 0;
+    writer->location = "";
     writer->failures = (StringVec){0};
     split_twin_edges(writer, function);
     writer->check_counts = count_checks(writer, function);
@@ -273,14 +277,15 @@ static void print_attributes(Text *out, const CodegenOptions *options, int vecto
                                           "\"target-cpu\"=\"x86-64-v4\" "};
     int group = vector_size / SHORT_VECTOR;
     text_printf(out,
-                "\nattributes #%d = { nounwind %s\"probe-stack\"=\"inline-asm\" "
+                "\nattributes #%d = { nounwind %s%s\"probe-stack\"=\"inline-asm\" "
                 "\"stack-probe-size\"=\"%d\" %s}\n",
-                group, options->prefer_size ? "optsize " : "", PCL_GUARD_SIZE / 4, targets[group]);
+                group, options->debug_info ? "uwtable " : "",
+                options->prefer_size ? "optsize " : "", PCL_GUARD_SIZE / 4, targets[group]);
 }
 
 void llvm_emit_ir(Program *program, const CodegenOptions *options, Text *out)
 {
-    Writer writer = {.out = out};
+    Writer writer = {.out = out, .has_debug_info = options->debug_info};
     text_add(out, "target triple = \"" LLVM_TRIPLE "\"\n\n");
     print_globals(&writer, program);
     bool dispatches = options->march == MARCH_DISPATCH;
@@ -296,6 +301,8 @@ void llvm_emit_ir(Program *program, const CodegenOptions *options, Text *out)
     for (int size = 0; size <= longest; size += SHORT_VECTOR)
         print_attributes(out, options, size);
     print_metadata(out);
+    if (options->debug_info)
+        print_debug_metadata(&writer, program);
     arena_free(&writer.scratch);
     arena_free(&writer.arena);
 }

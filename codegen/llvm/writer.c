@@ -26,6 +26,7 @@ static void print_line(Writer *writer, const char *result, const char *format, v
         text_add(writer->out, " = ");
     }
     text_add(writer->out, arena_vprintf(&writer->scratch, format, args));
+    text_add(writer->out, writer->location);
     text_add_char(writer->out, '\n');
 }
 
@@ -104,19 +105,24 @@ const char *llvm_cell_type(Type type)
     return type == TYPE_BOOLEAN || type == TYPE_NONE ? "i8" : llvm_type(type);
 }
 
-const char *llvm_bytes(Writer *writer, const char *bytes, int64_t size)
+const char *llvm_string(Writer *writer, const char *bytes, size_t length)
 {
     Text text = {0};
-    for (int64_t i = 0; i < size; i++) {
+    for (size_t i = 0; i < length; i++) {
         unsigned char byte = bytes[i];
         if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\')
             text_add_char(&text, bytes[i]);
         else
             text_printf(&text, "\\%02X", byte);
     }
-    const char *spelling = spell(writer, "[%" PRId64 " x i8] c\"%s\"", size, text_string(&text));
+    const char *spelling = spell(writer, "\"%s\"", text_string(&text));
     text_free(&text);
     return spelling;
+}
+
+const char *llvm_bytes(Writer *writer, const char *bytes, int64_t size)
+{
+    return spell(writer, "[%" PRId64 " x i8] c%s", size, llvm_string(writer, bytes, (size_t)size));
 }
 
 const char *function_symbol(Writer *writer, const Function *function)

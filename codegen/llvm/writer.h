@@ -16,6 +16,11 @@ enum {
     NODE_LENGTH_RANGE,
     NODE_BOOLEAN_RANGE,
     NODE_TYPES, /* then two for each type in memory: the type, and the tag of an access */
+    NODE_UNIT = NODE_TYPES + 2 * (TYPE_LENGTH - TYPE_INTEGER + 1), /* from here on, only with -g */
+    NODE_FILE,
+    NODE_DWARF_VERSION,
+    NODE_DEBUG_VERSION,
+    NODE_SUBPROGRAMS, /* then one for each function that is printed */
 };
 
 static inline int access_tag(Type type)
@@ -43,13 +48,17 @@ typedef struct {
     bool is_dispatched; /* each function is printed once for each instruction set */
     int vector_size;    /* the longest that the functions being printed may use, or 0 */
 
+    bool has_debug_info;
+    StringVec subprograms; /* the definitions of their nodes */
+
     /* Of the function at hand. */
     Arena scratch;
-    Variable *variables; /* by id */
-    int number_count;    /* of LLVM's unnamed values, which must be numbered in order */
-    int *check_counts;   /* by block id; each check starts another block in LLVM */
-    int checks_passed;   /* in the block at hand */
-    StringVec failures;  /* the blocks that report failed checks, which are printed last */
+    Variable *variables;  /* by id */
+    int number_count;     /* of LLVM's unnamed values, which must be numbered in order */
+    int *check_counts;    /* by block id; each check starts another block in LLVM */
+    int checks_passed;    /* in the block at hand */
+    const char *location; /* what ends each instruction of the quadruple at hand */
+    StringVec failures;   /* the blocks that report failed checks, which are printed last */
 } Writer;
 
 /* ---- writer.c ---- */
@@ -69,7 +78,8 @@ void declare(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *llvm_type(Type type);
 const char *llvm_cell_type(Type type);
 
-/* `[4 x i8] c"abc\00"` */
+/* `"abc\00"`, and `[4 x i8] c"abc\00"` */
+const char *llvm_string(Writer *writer, const char *bytes, size_t length);
 const char *llvm_bytes(Writer *writer, const char *bytes, int64_t size);
 
 /* Prefixed, so that no name of the user's is a register or a symbol of the C library. */
@@ -92,6 +102,13 @@ const char *pointer_to(Writer *writer, const char *pointee, const Value *address
 
 /* A position as the runtime takes it, with its type. */
 const char *position_of(Writer *writer, const Quad *quad);
+
+/* ---- debug.c ---- */
+
+/* What -g adds to a function's header, and to the instructions of a quadruple in it; or "". */
+const char *debug_subprogram(Writer *writer, const Function *function);
+const char *debug_location(Writer *writer, const Quad *quad);
+void print_debug_metadata(Writer *writer, const Program *program);
 
 /* ---- variables.c ---- */
 

@@ -104,6 +104,22 @@ TEST(a_pipeline_that_llvm_gives_up_on_is_no_bug_of_ours)
                  "$ROOT/examples/bench/nbody.pcl");
 }
 
+TEST_ROWS(with_g_a_debugger_sees_lines_and_callers, 2)
+{
+    skip_without_llvm();
+    skip_without_program("gdb");
+    write_test_file("my \"π\".pcl", sample);
+    write_test_file("input", "4");
+    shell_output("pclc --backend=llvm -g -O%d my*.pcl", 2 * row);
+    const char *session = shell_output("gdb -q -nx -batch -ex 'break pcl_fail_bounds' -ex 'run "
+                                       "<input' -ex backtrace ./a.out 2>&1");
+    assert_contains(session, "in p () at my \"π\".pcl:6");
+    if (row == 0)
+        assert_contains(shell_output("echo 0 >input; gdb -q -nx -batch -ex 'break 4' "
+                                     "-ex 'run <input' -ex backtrace ./a.out 2>&1"),
+                        "exit () at my \"π\".pcl:4");
+}
+
 TEST(an_endless_loop_stays_endless)
 {
     skip_without_llvm();
