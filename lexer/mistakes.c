@@ -250,10 +250,14 @@ static void report_stray(Scanner *scanner)
     if (strcmp(token->text, "*)") == 0)
         diagnose(diagnostics, ERROR_STRAY_CHARACTER, token->span,
                  "this '*)' closes no comment; comments do not nest");
-    else if (token->length == 1 && (byte < ' ' || byte >= 0x7F))
+    else if (is_not_utf8(token->text, token->text + token->length))
         diagnose(diagnostics, ERROR_STRAY_CHARACTER, token->span,
-                 "the byte 0x%02X may stand only in a comment%s; remove it", byte,
-                 byte > 0x7F ? " or a string" : "");
+                 "the byte 0x%02X may stand only in a comment or a string; remove it (this file is "
+                 "not saved as UTF-8)",
+                 byte);
+    else if (byte < ' ' || byte == 0x7F)
+        diagnose(diagnostics, ERROR_STRAY_CHARACTER, token->span,
+                 "the byte 0x%02X may stand only in a comment; remove it", byte);
     else
         diagnose(diagnostics, ERROR_STRAY_CHARACTER, token->span,
                  "the character '%s' has no meaning in PCL; remove it", token->text);

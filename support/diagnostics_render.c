@@ -22,25 +22,30 @@ typedef struct {
     Text *out;
 } Renderer;
 
-/* Appends the character at `bytes` and returns its size. What a terminal would act on, and what is
- * not UTF-8, becomes U+FFFD. */
+/* Appends the character at `bytes` and returns its size. What a terminal would act on becomes
+ * U+FFFD. */
 static int add_visible_character(Text *out, const char *bytes, const char *end)
 {
     int size = character_size(bytes, end);
-    unsigned char lead = bytes[0];
-    bool is_hidden = size == 1 ? (lead < ' ' && lead != '\t') || lead >= 0x7F
-                               : lead == 0xC2 && (unsigned char)bytes[1] < 0xA0;
-    if (is_hidden)
+    if (*bytes != '\t' && is_control_character(bytes, end))
         text_add(out, "\xEF\xBF\xBD");
     else
         text_add_bytes(out, bytes, size);
     return size;
 }
 
+/* Nobody knows what letters the bytes of another encoding stand for, so each run becomes "...". */
 static void add_visible(Text *out, const char *string)
 {
-    for (const char *end = string + strlen(string); string < end;)
-        string += add_visible_character(out, string, end);
+    for (const char *end = string + strlen(string); string < end;) {
+        if (!is_not_utf8(string, end)) {
+            string += add_visible_character(out, string, end);
+            continue;
+        }
+        text_add(out, "...");
+        while (string < end && is_not_utf8(string, end))
+            string++;
+    }
 }
 
 static const char *severity(const Diagnostic *diagnostic)
@@ -62,7 +67,8 @@ static void set_color(const Renderer *renderer, const char *color)
 }
 
 /* The line of the span, and a caret line under it. That copies the line's tabs, so the two agree
- * whatever a tab's width is. */
+ * whatever a tab's width is. A line is also cut where it is not UTF-8, on either side of the caret.
+ */
 static void render_excerpt(const Renderer *renderer, Span span)
 {
     if (span.begin.line < 1 || span.begin.line > renderer->lines.count)
@@ -71,14 +77,19 @@ static void render_excerpt(const Renderer *renderer, Span span)
     const char *next = line.bytes, *end = line.bytes + line.length;
     int first = span.begin.column < WIDEST_EXCERPT ? 1 : span.begin.column - WIDEST_EXCERPT / 2;
     int column = 1;
-    for (; column < first && next < end; column++)
+    for (const char *at = next; column < span.begin.column && at < end; column++) {
+        if (is_not_utf8(at, end))
+            first = MAX(first, column + 1);
+        at += character_size(at, end);
+    }
+    for (column = 1; column < first && next < end; column++)
         next += character_size(next, end);
 
     Text *out = renderer->out, indent = {0};
     text_printf(out, "%5d | %s", span.begin.line, first > 1 ? "..." : "");
     int gutter = span.begin.line > 99999 ? snprintf(NULL, 0, "%d", span.begin.line) : 5;
     text_printf(&indent, "%*s | %s", gutter, "", first > 1 ? "   " : "");
-    for (; next < end && column < first + WIDEST_EXCERPT; column++) {
+    for (; next < end && column < first + WIDEST_EXCERPT && !is_not_utf8(next, end); column++) {
         if (column < span.begin.column)
             text_add_char(&indent, *next == '\t' ? '\t' : ' ');
         next += add_visible_character(out, next, end);
@@ -117,7 +128,8 @@ static void render_text(const Renderer *renderer, const Diagnostic *diagnostic)
     if (diagnostic->code >= FIRST_WARNING)
         text_printf(renderer->out, ", -W%s", warning_name(diagnostic->code));
     text_add(renderer->out, "]\n");
-    render_excerpt(renderer, diagnostic->span);
+    if (diagnostic->code != ERROR_ENCODING)
+        render_excerpt(renderer, diagnostic->span);
 
     for (int i = 0; i < diagnostic->notes.count; i++) {
         const Annotation *note = &diagnostic->notes.items[i];
