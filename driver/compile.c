@@ -1,5 +1,6 @@
 /* `pclc [options] FILE`: which outputs a call makes, and where they go. */
 #include "driver/commands.h"
+#include "driver/effect.h"
 #include "driver/link.h"
 #include "driver/pipeline.h"
 #include "support/os/file.h"
@@ -61,18 +62,17 @@ static Products plan_products(Compilation *compilation)
 static Status check_extension(Emit emit, const char *path)
 {
     static const struct {
-        const char *extension, *contents;
+        const char *extension, *name;
         unsigned emits;
     } kinds[] = {
-        {".imm", "quadruples", 1U << EMIT_IMM | 1U << EMIT_LLVM},
-        {".asm", "assembly", 1U << EMIT_ASM},
-        {".s", "assembly", 1U << EMIT_ASM},
+        {".imm", "a file of quadruples", 1U << EMIT_IMM | 1U << EMIT_LLVM},
+        {".asm", "a file of assembly", 1U << EMIT_ASM},
+        {".s", "a file of assembly", 1U << EMIT_ASM},
         {".result", "a program's expected output", ~(1U << EMIT_EXE | 1U << EMIT_RUNTIME)},
     };
     for (int i = 0; i < COUNT_OF(kinds); i++)
         if (output_has_extension(path, kinds[i].extension) && !(kinds[i].emits >> emit & 1))
-            return usage_error("the output '%s' would take the place of a %s file, which holds %s",
-                               path, kinds[i].extension, kinds[i].contents);
+            return output_refuse_name(path, kinds[i].name);
     return STATUS_OK;
 }
 
@@ -109,15 +109,18 @@ static Status write_products(Products products)
 static Status make_products(Compilation *compilation)
 {
     Products products = plan_products(compilation);
-    Status status = check_paths(compilation, products);
+    const Options *options = &compilation->options;
+    Status status = check_options_take_effect(options, compilation_language(compilation), false);
+    if (status == STATUS_OK)
+        status = check_paths(compilation, products);
     for (int i = 0; i < products.count && status == STATUS_OK; i++) {
         Product *product = &products.items[i];
         status = compile_to_text(compilation, product->emit, &product->contents);
     }
-    if (status == STATUS_OK) {
-        compilation_report(compilation);
+    if (status == STATUS_OK)
+        status = compilation_report(compilation);
+    if (status == STATUS_OK)
         status = write_products(products);
-    }
     for (int i = 0; i < products.count; i++)
         text_free(&products.items[i].contents);
     return status;
@@ -129,7 +132,8 @@ static Status write_runtime(const Options *options)
         return usage_error("--emit=runtime needs -o, such as '-o runtime.o'");
     if (options->input)
         return usage_error("--emit=runtime is the same for every program, and takes no input file");
-    if (output_check(options->output) != STATUS_OK ||
+    if (check_options_take_effect(options, LANGUAGE_PCL, false) != STATUS_OK ||
+        output_check(options->output) != STATUS_OK ||
         check_extension(EMIT_RUNTIME, options->output) != STATUS_OK)
         return STATUS_USAGE;
     const EmbeddedFile *runtime = runtime_object();

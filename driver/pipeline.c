@@ -2,6 +2,7 @@
 #include "driver/pipeline.h"
 
 #include "codegen/codegen.h"
+#include "driver/effect.h"
 #include "driver/link.h"
 #include "driver/symbols.h"
 #include "ir/lower/lower.h"
@@ -332,6 +333,8 @@ Status compile_to_text(Compilation *compilation, Emit emit, Text *out)
         status = compile_to_quads(compilation);
         if (status == STATUS_OK)
             llvm_emit_ir(compilation->program, &options, out);
+    } else if (emit == EMIT_NOTHING && reports_on_passes(&compilation->options)) {
+        status = compile_to_quads(compilation);
     } else {
         status = run_front_end(compilation, emit, out);
     }
@@ -341,7 +344,7 @@ Status compile_to_text(Compilation *compilation, Emit emit, Text *out)
 /* ---- Reports ---- */
 
 /* A back end may have changed the quadruples, so the tables come from a second, silent run. */
-static void print_analyses(Text *out, const Compilation *compilation)
+static Status print_analyses(Text *out, const Compilation *compilation)
 {
     Options options = compilation->options;
     options.warnings.silent = true;
@@ -350,8 +353,8 @@ static void print_analyses(Text *out, const Compilation *compilation)
     Source source = {compilation->name, text_string(&compilation->source),
                      compilation->source.length};
     Compilation *again = compilation_new(&options, source.name, source.bytes, source.length);
-    bool is_valid = compile_to_stored_quads(again) == STATUS_OK;
-    for (int i = 0; is_valid && i < options.analyses.count; i++) {
+    Status status = compile_to_stored_quads(again);
+    for (int i = 0; status == STATUS_OK && i < options.analyses.count; i++) {
         Analysis analysis = options.analyses.items[i];
         if (analysis != ANALYSIS_SYMBOLS)
             print_analysis(out, again->program, analysis, &options.opt, options.prints_rounds);
@@ -361,13 +364,14 @@ static void print_analyses(Text *out, const Compilation *compilation)
             text_add(out, "Stored quadruples have no symbol table.\n");
     }
     compilation_free(again);
+    return status;
 }
 
-void compilation_report(const Compilation *compilation)
+Status compilation_report(const Compilation *compilation)
 {
     Text report = {0};
-    if (compilation->options.analyses.count > 0)
-        print_analyses(&report, compilation);
+    Status status =
+        compilation->options.analyses.count > 0 ? print_analyses(&report, compilation) : STATUS_OK;
     for (int i = 0; i < compilation->journal.remarks.count; i++) {
         const Remark *remark = &compilation->journal.remarks.items[i];
         if (function_is_selected(&compilation->options.opt, remark->function))
@@ -376,4 +380,5 @@ void compilation_report(const Compilation *compilation)
     if (compilation->options.time_report)
         timings_print(&compilation->timings, &report);
     print_to_stderr(&report);
+    return status;
 }

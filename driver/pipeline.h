@@ -32,8 +32,9 @@ Compilation *compilation_new(const Options *options, const char *name, const cha
 Compilation *compilation_open(const Options *options);
 void compilation_free(Compilation *compilation);
 
-/* Prints the reports that the options ask for at the end: analyses, remarks and times. */
-void compilation_report(const Compilation *compilation);
+/* Prints the reports that the options ask for at the end: analyses, remarks and times. That can
+ * fail only if the compilation itself has stopped short of the quadruples. */
+Status compilation_report(const Compilation *compilation);
 
 /* What the input is, by -x or else by its name. */
 Language compilation_language(const Compilation *compilation);

@@ -1,5 +1,6 @@
 /* `pclc run`: compiles a program and becomes it, or interprets it. */
 #include "driver/commands.h"
+#include "driver/effect.h"
 #include "driver/pipeline.h"
 #include "ir/interpret/interpret.h"
 #include "support/os/process.h"
@@ -36,13 +37,17 @@ static Status run(const Options *options, bool interprets, bool print_stats)
         return usage_error("no input file; see 'pclc run --help'");
     if (options->output || options->emit != EMIT_COURSE)
         return usage_error("'pclc run' writes no output, so it takes no -o, -i, -f, -S or --emit");
+    if (options->verbose_asm)
+        return usage_error("'pclc run' writes no assembly, so it takes no -fverbose-asm");
     if (print_stats && !interprets)
         return usage_error("--stats needs --interpret");
     Compilation *compilation = compilation_open(options);
     if (!compilation)
         return STATUS_USAGE;
     Status status =
-        interprets ? run_interpreted(compilation, print_stats) : run_natively(compilation);
+        check_options_take_effect(options, compilation_language(compilation), interprets);
+    if (status == STATUS_OK)
+        status = interprets ? run_interpreted(compilation, print_stats) : run_natively(compilation);
     compilation_free(compilation);
     return status;
 }

@@ -119,14 +119,19 @@ bool output_has_extension(const char *path, const char *extension)
     return has_it;
 }
 
+Status output_refuse_name(const char *path, const char *kind)
+{
+    return usage_error("the output '%s' would %s %s; choose another name", path,
+                       is_regular_file(path) ? "replace" : "be named like", kind);
+}
+
 /* Nobody wants a report or an executable under such a name, so it is a slip of the hand. */
 static Status check_name(const char *path)
 {
-    if (output_has_extension(path, ".pcl"))
-        return usage_error("the output '%s' would take the place of a PCL source", path);
-    if (output_has_extension(path, ".input"))
-        return usage_error("the output '%s' would take the place of a program's input", path);
-    return STATUS_OK;
+    const char *kind = output_has_extension(path, ".pcl")     ? "a PCL source"
+                       : output_has_extension(path, ".input") ? "a program's input"
+                                                              : NULL;
+    return kind ? output_refuse_name(path, kind) : STATUS_OK;
 }
 
 Status output_check(const char *path)

@@ -34,6 +34,9 @@ Status output_write(const char *path, const Text *contents);
  * behind a link. The two checks below refuse .pcl and .input, which only users write. */
 bool output_has_extension(const char *path, const char *extension);
 
+/* Reports that the name belongs to another `kind` of file, such as "a PCL source". */
+Status output_refuse_name(const char *path, const char *kind);
+
 /* Reports, before long work begins, a path that output_write would fail on. */
 Status output_check(const char *path);
 

@@ -57,7 +57,27 @@ static const struct {
     {"pclc -fno-inlin p.pcl", 2, "did you mean '-fno-inline'?"},
     {"pclc -i p.pcl | pclc run -", 1, "add the option '-x imm'"},
     {"pclc --emit=obj p.pcl", 2, "--emit takes"},
-    {"pclc --function=such p.pcl", 2, "no subprogram named 'such'"},
+    {"pclc --remarks --function=such p.pcl", 2, "no subprogram named 'such'"},
+    {"pclc -fsyntax-only --print=blocks --function=such p.pcl", 2, "no subprogram named 'such'"},
+    {"pclc --function=p p.pcl", 2, "--function narrows a report"},
+    {"pclc --rounds --print=blocks p.pcl", 2, "--rounds needs"},
+    {"pclc -fsyntax-only -o x p.pcl", 2, "takes no -o"},
+    {"pclc --emit=ast --remarks p.pcl", 2, "--remarks has no effect"},
+    {"pclc --emit=tokens --max-changes=1 p.pcl", 2, "--max-changes has no effect"},
+    {"pclc --print=blocks p.asm", 2, "--print has no effect"},
+    {"pclc --emit=runtime -o x.o --print-after=all", 2, "--print-after has no effect"},
+    {"pclc --emit=runtime -o x.o p.pcl", 2, "takes no input file"},
+    {"pclc --print-after=licm p.pcl", 2, "--print-after=licm has no effect"},
+    {"pclc -O1 --stop-after=vectorize p.pcl", 2, "--stop-after=vectorize has no effect"},
+    {"pclc --passes=dce -flicm p.pcl", 2, "-flicm has no effect"},
+    {"pclc -i --llvm-passes=gvn p.pcl", 2, "needs --backend=llvm"},
+    {"pclc --backend=llvm --emit=llvm --llvm-passes=gvn p.pcl", 2, "does not run LLVM"},
+    {"pclc -i -fverbose-asm p.pcl", 2, "-fverbose-asm has no effect"},
+    {"pclc --backend=llvm -fverbose-asm p.pcl", 2, "-fverbose-asm has no effect"},
+    {"pclc run -fverbose-asm p.pcl", 2, "takes no -fverbose-asm"},
+    {"pclc --backend=llvm -fno-regalloc p.pcl", 2, "a pass of the x86 back end"},
+    {"pclc run --interpret --backend=llvm p.pcl", 2, "no effect with --interpret"},
+    {"pclc run --interpret -g p.pcl", 2, "no effect with --interpret"},
     {"pclc p.pcl -o", 2, "-o needs a value"},
     {"pclc p.pcl -o nowhere/x", 2, "cannot write 'nowhere/x'"},
     {"pclc p.pcl -o .", 2, "cannot write '.'"},
@@ -65,17 +85,17 @@ static const struct {
     {"pclc -x pcl p.imm", 2, "would replace the input"},
     {"pclc p.pcl -o p.asm", 2, "two outputs"},
     {"pclc p.pcl -o ./p.asm", 2, "two outputs"},
-    {"pclc p.pcl -o q.pcl", 2, "the place of a PCL source"},
-    {"pclc -i p.pcl -o Q.PCL", 2, "the place of a PCL source"},
-    {"pclc --emit=runtime -o p.pcl", 2, "the place of a PCL source"},
-    {"pclc explore p.pcl -o q.pcl", 2, "the place of a PCL source"},
-    {"pclc diff --config=-O0 --config=-O1 p.pcl -o q.pcl", 2, "the place of a PCL source"},
-    {"pclc p.pcl -o p.input", 2, "the place of a program's input"},
-    {"pclc p.pcl -o p.Result", 2, "holds a program's expected output"},
-    {"pclc --emit=exe p.pcl -o p.imm", 2, "holds quadruples"},
-    {"pclc -S p.pcl -o p.imm", 2, "holds quadruples"},
-    {"pclc -i p.pcl -o p.asm", 2, "holds assembly"},
-    {"pclc p.pcl -o q.s", 2, "holds assembly"},
+    {"pclc p.pcl -o q.pcl", 2, "would be named like a PCL source"},
+    {"pclc -i p.pcl -o Q.PCL", 2, "would be named like a PCL source"},
+    {"pclc --emit=runtime -o p.pcl", 2, "would replace a PCL source"},
+    {"pclc explore p.pcl -o q.pcl", 2, "would be named like a PCL source"},
+    {"pclc diff --config=-O0 --config=-O1 p.pcl -o q.pcl", 2, "would be named like a PCL source"},
+    {"pclc p.pcl -o p.input", 2, "would be named like a program's input"},
+    {"pclc p.pcl -o p.Result", 2, "like a program's expected output"},
+    {"pclc --emit=exe p.pcl -o p.imm", 2, "replace a file of quadruples"},
+    {"pclc -S p.pcl -o p.imm", 2, "replace a file of quadruples"},
+    {"pclc -i p.pcl -o p.asm", 2, "a file of assembly"},
+    {"pclc p.pcl -o q.s", 2, "a file of assembly"},
     {"pclc -i p.pcl >/dev/full", 2, "cannot write"},
     {"pclc -i p.asm", 2, "past the stage"},
     {"PATH=$(dirname \"$(command -v pclc)\") pclc p.pcl", 2, "cannot run 'cc'"},
@@ -117,6 +137,50 @@ TEST_ROWS(an_option_may_be_spelt_as_in_gcc, COUNT_OF(spellings))
     write_test_file("p.pcl", "program p; begin writeInteger(1 div 0) end.");
     ck_assert_str_eq(shell_output("pclc -f %s p.pcl 2>&1", spellings[row].gccs),
                      shell_output("pclc -f %s p.pcl 2>&1", spellings[row].ours));
+}
+
+static const char *const modes[] = {"-fsyntax-only p.pcl",
+                                    "-fsyntax-only -o /dev/null p.pcl",
+                                    "--emit=tokens p.pcl",
+                                    "--emit=ast p.pcl",
+                                    "-i p.pcl",
+                                    "--emit=runtime -o r.o",
+                                    "p.s"};
+
+TEST_ROWS(one_set_of_flags_serves_every_call_of_a_makefile, COUNT_OF(modes))
+{
+    write_test_file("p.pcl", hello);
+    shell_output("pclc -S p.pcl && pclc -O2 -g -Wall -fno-inline -fno-regalloc -march=x86-64 %s",
+                 modes[row]);
+}
+
+TEST(reports_on_the_passes_need_no_output)
+{
+    const char *call = "pclc -O2 --remarks --print-after=licm \"$ROOT\"/examples/passes/licm.pcl";
+    const char *reports = shell("%s -fsyntax-only", call).err;
+    assert_contains(reports, "; after licm");
+    assert_contains(reports, "remark");
+    ck_assert_str_eq(reports, shell("%s -i", call).err);
+    ck_assert_str_eq(files(), "");
+}
+
+static const struct {
+    const char *save, *message;
+} encodings[] = {
+    {"iconv -t UTF-16", "p.pcl:1:1: error: this file is saved as UTF-16; save it as UTF-8 [E"},
+    {"iconv -t UTF-16BE", "p.pcl:1:1: error: this file is saved as UTF-16; save it as UTF-8 [E"},
+    {"iconv -t ISO-8859-7", "    1 | ... *) program p; var ...\n      |                       ^\n"},
+    {"iconv -t CP1253", "this file is not saved as UTF-8"},
+};
+
+TEST_ROWS(a_source_in_another_encoding_prints_no_garbage, COUNT_OF(encodings))
+{
+    write_test_file("utf8", "(* σχόλιο *) program p; var πέντε : integer;\nbegin \"λάθος\" end.");
+    Outcome run = shell("%s -f UTF-8 utf8 >p.pcl && pclc p.pcl", encodings[row].save);
+    ck_assert_int_eq(run.status, 1);
+    assert_contains(run.err, encodings[row].message);
+    for (const char *byte = run.err; *byte; byte++)
+        ck_assert_msg(*byte == '\n' || (*byte >= ' ' && *byte <= '~'), "garbage in:\n%s", run.err);
 }
 
 static const char *const links[] = {
