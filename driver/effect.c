@@ -100,9 +100,9 @@ static Status check_back_end(const Options *options, Language language, bool int
         return usage_error("--llvm-passes needs --backend=llvm");
     if (options->llvm_passes && !makes_assembly)
         return usage_error("--llvm-passes has no effect, since this call does not run LLVM");
-    if (options->verbose_asm && (!makes_assembly || is_llvm || emit == EMIT_EXE))
-        return usage_error("-fverbose-asm has no effect, since this call writes no assembly of the "
-                           "x86 back end");
+    if (options->verbose_asm && (!makes_assembly || is_llvm))
+        return usage_error(
+            "-fverbose-asm has no effect, since this call does not use the x86 back end");
     const char *x86_pass = switched_x86_pass(&options->opt);
     if (x86_pass && (interprets || emit == EMIT_LLVM || (is_llvm && makes_assembly)))
         return usage_error("'%s' is a pass of the x86 back end, which this call does not use",

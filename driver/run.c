@@ -37,8 +37,6 @@ static Status run(const Options *options, bool interprets, bool print_stats)
         return usage_error("no input file; see 'pclc run --help'");
     if (options->output || options->emit != EMIT_COURSE)
         return usage_error("'pclc run' writes no output, so it takes no -o, -i, -f, -S or --emit");
-    if (options->verbose_asm)
-        return usage_error("'pclc run' writes no assembly, so it takes no -fverbose-asm");
     if (print_stats && !interprets)
         return usage_error("--stats needs --interpret");
     Compilation *compilation = compilation_open(options);

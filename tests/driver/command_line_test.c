@@ -74,7 +74,6 @@ static const struct {
     {"pclc --backend=llvm --emit=llvm --llvm-passes=gvn p.pcl", 2, "does not run LLVM"},
     {"pclc -i -fverbose-asm p.pcl", 2, "-fverbose-asm has no effect"},
     {"pclc --backend=llvm -fverbose-asm p.pcl", 2, "-fverbose-asm has no effect"},
-    {"pclc run -fverbose-asm p.pcl", 2, "takes no -fverbose-asm"},
     {"pclc --backend=llvm -fno-regalloc p.pcl", 2, "a pass of the x86 back end"},
     {"pclc run --interpret --backend=llvm p.pcl", 2, "no effect with --interpret"},
     {"pclc run --interpret -g p.pcl", 2, "no effect with --interpret"},
