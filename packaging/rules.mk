@@ -1,8 +1,16 @@
 # Installing and packaging.
 
+# The GNU names of the folders. PREFIX is another spelling of prefix.
 PREFIX ?= /usr/local
+prefix = $(PREFIX)
+exec_prefix = $(prefix)
+bindir = $(exec_prefix)/bin
+datarootdir = $(prefix)/share
+datadir = $(datarootdir)
+mandir = $(datarootdir)/man
+docdir = $(datarootdir)/doc/pclc
+
 VERSION := $(shell sed -n 's/.*define PCLC_VERSION "\(.*\)"/\1/p' support/base.h)
-ROOT = $(DESTDIR)$(PREFIX)
 RELEASE := pclc-$(VERSION)
 DISTRIBUTED := $(FOLDERS) tests examples docs packaging scripts .ci .clang-format .clang-tidy \
 	.gitignore Makefile README.md CHANGELOG.md LICENSE
@@ -10,19 +18,26 @@ DISTRIBUTED := $(FOLDERS) tests examples docs packaging scripts .ci .clang-forma
 $(BUILD)/pclc.1: packaging/man-page $(PCLC)
 	packaging/man-page '$(abspath $(PCLC))' >$@
 
-install: $(PCLC) $(BUILD)/pclc.1
-	install -D -m 755 $(PCLC) '$(ROOT)/bin/pclc'
-	install -D -m 644 $(BUILD)/pclc.1 '$(ROOT)/share/man/man1/pclc.1'
-	install -D -m 644 packaging/completion.bash '$(ROOT)/share/bash-completion/completions/pclc'
-	install -d '$(ROOT)/share/pclc' '$(ROOT)/share/doc/pclc'
-	cp -R tests/conformance '$(ROOT)/share/pclc/'
-	cp -R README.md CHANGELOG.md LICENSE docs examples '$(ROOT)/share/doc/pclc/'
-	chmod -R u=rwX,go=rX '$(ROOT)/share/pclc' '$(ROOT)/share/doc/pclc'
+# A path for the shell, under DESTDIR. Not every shell expands the tilde of `prefix=~/x`.
+staged = '$(DESTDIR)$(if $(filter ~/%,$(firstword $(1))),$(subst ~/,$(HOME)/,$(1)),$(1))'
+COMPLETION = $(call staged,$(datarootdir)/bash-completion/completions/pclc)
+DOCUMENTS := README.md CHANGELOG.md LICENSE docs examples
 
+install: $(PCLC) $(BUILD)/pclc.1
+	install -D -m 755 $(PCLC) $(call staged,$(bindir)/pclc)
+	install -D -m 644 $(BUILD)/pclc.1 $(call staged,$(mandir)/man1/pclc.1)
+	install -D -m 644 packaging/completion.bash $(COMPLETION)
+	install -d $(call staged,$(datadir)/pclc) $(call staged,$(docdir))
+	cp -R tests/conformance $(call staged,$(datadir)/pclc)
+	cp -R $(DOCUMENTS) $(call staged,$(docdir))
+	chmod -R u=rwX,go=rX $(call staged,$(datadir)/pclc)
+	cd $(call staged,$(docdir)) && chmod -R u=rwX,go=rX $(DOCUMENTS)
+
+# docdir may be shared with other programs, so only what `install` put there goes.
 uninstall:
-	rm -f '$(ROOT)/bin/pclc' '$(ROOT)/share/man/man1/pclc.1' \
-		'$(ROOT)/share/bash-completion/completions/pclc'
-	rm -rf '$(ROOT)/share/pclc' '$(ROOT)/share/doc/pclc'
+	rm -f $(call staged,$(bindir)/pclc) $(call staged,$(mandir)/man1/pclc.1) $(COMPLETION)
+	rm -rf $(call staged,$(datadir)/pclc) $(foreach name,$(DOCUMENTS),$(call staged,$(docdir)/$(name)))
+	-rmdir $(call staged,$(docdir))
 
 dist:
 	@mkdir -p $(BUILD)
@@ -32,12 +47,7 @@ dist:
 
 deb: $(PCLC)
 	rm -rf $(BUILD)/deb
-	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr
-	strip $(BUILD)/deb/usr/bin/pclc
-	gzip -9n $(BUILD)/deb/usr/share/man/man1/pclc.1
-	install -d $(BUILD)/deb/DEBIAN
-	sed -e 's/@VERSION@/$(VERSION)/' -e "s/@LIBC@/$$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)/" \
-		packaging/control >$(BUILD)/deb/DEBIAN/control
-	dpkg-deb --root-owner-group --build $(BUILD)/deb $(BUILD)/pclc_$(VERSION)_amd64.deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb prefix=/usr
+	packaging/make-deb $(BUILD)/deb $(VERSION) $(BUILD)/pclc_$(VERSION)_amd64.deb
 
 .PHONY: install uninstall dist deb

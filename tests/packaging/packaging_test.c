@@ -1,4 +1,4 @@
-/* The manual page and bash completion. scripts/check-packages tries the packages themselves. */
+/* The manual page and bash completion. scripts/package-test tries the packages themselves. */
 #include "tests/unit/cli.h"
 
 TEST(the_manual_page_has_a_section_for_each_command)
@@ -32,4 +32,24 @@ TEST_ROWS(bash_completes_commands_options_passes_and_files, COUNT_OF(completions
                            "printf '%s\\n' \"${COMPREPLY[@]}\"\n");
     ck_assert_str_eq(shell_output("bash try '%s'", completions[row].line),
                      completions[row].completions);
+}
+
+static const struct {
+    const char *settings, *path;
+} places[] = {
+    {"", "'/usr/local/bin/pclc'"},
+    {"PREFIX=/a", "'/a/bin/pclc'"},
+    {"prefix=/a", "'/a/share/man/man1/pclc.1'"},
+    {"'prefix=/a b' DESTDIR=/c", "'/c/a b/share/doc/pclc/docs'"},
+    {"prefix=/a bindir=/b", "'/b/pclc'"},
+    {"'prefix=~/a' HOME=/h", "'/h/a/bin/pclc'"},
+};
+
+/* `uninstall` names the same places as `install`, and needs no build. */
+TEST_ROWS(make_takes_the_usual_names_of_folders, COUNT_OF(places))
+{
+    assert_contains(
+        shell_output("env -u MAKEFLAGS -u PREFIX -u DESTDIR make -n -C \"$ROOT\" uninstall %s",
+                     places[row].settings),
+        places[row].path);
 }
