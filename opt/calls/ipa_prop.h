@@ -26,7 +26,7 @@ static inline const char *param_name(const Value *param)
 void remove_repeated_calls(PassContext *context);
 
 /* ipa_prop_globals.c: what is known of a global that is set once holds at its loads. Returns a map
- * from values of the main program to their stores into such globals. */
+ * from integers of the main program to their stores into such globals. */
 Map propagate_globals_set_once(PassContext *context);
 
 /* ipa_prop_lengths.c: the rows of a matrix are checked against the one length that they share. */

@@ -249,7 +249,7 @@ static Map stores_by_value(const GlobalFacts *facts)
     Map stores = {0};
     for (int i = 0; i < facts->loads.count; i++) {
         const Word *word = facts->loads.items[i].word;
-        if (is_set_once(facts, word))
+        if (is_set_once(facts, word) && word->store->type == TYPE_INTEGER)
             map_put(facts->context->arena, &stores, pointer_key(word->value), word->store);
     }
     return stores;

@@ -174,7 +174,7 @@ static Value *global_holding(const LengthFacts *lengths, const Value *value)
     const Quad *store = map_get(lengths->stores_of_globals, pointer_key(value));
     const Quad *quad = value->def->next;
     for (int i = 0; quad && !is_program_call(quad) && i < MAX_DISTANCE; i++, quad = quad->next)
-        if (quad == store && store->type == TYPE_INTEGER)
+        if (quad == store)
             return operand(store, 0)->kind == VALUE_ADDRESS ? operand(store, 0) : NULL;
     return NULL;
 }

@@ -173,6 +173,16 @@ static const struct {
             "; new [5] t;" EACH_ROW("new [m] t^[i]") " end"},
 };
 
+/* The number of rows is the same value, and is kept in a global too. */
+TEST(a_subprogram_finds_the_side_of_a_square_matrix_in_its_global)
+{
+    const char *text = "program p; " TABLES " procedure f(); begin " READ "; writeInteger(n) end;"
+                       "begin m := readInteger(); n := m; new [m] t;" EACH_ROW(
+                           "new [m] t^[i]") "f(); writeInteger(t^[0]^[0]) end.";
+    ck_assert_int_eq(occurrences(remarks_of("copy-prop,ipa-prop", text), "the same length: `check"),
+                     2);
+}
+
 TEST_ROWS(rows_of_one_length_are_checked_against_it, COUNT_OF(length_rows))
 {
     const char *text =
