@@ -27,7 +27,7 @@ static void classify_use(LoopWork *work, Family *family, const Use *use)
     if (quad == family->phi)
         return;
     if (!loop_contains(work->loop, quad->block)) {
-        family->is_used_after = true;
+        family->has_other_use = true;
     } else if (use_is_address(use)) {
         values_add_once(arena, &family->addresses, use->value);
         family->is_accessed_always |= runs_every_iteration(work->loop, quad->block) &&
@@ -86,6 +86,5 @@ static bool last_pointer_is_exact(LoopWork *work, const ExitTest *test, int64_t 
 
 bool pointer_can_replace(LoopWork *work, const Family *family, int64_t bytes)
 {
-    return (!family->is_used_after || is_power_of_two(bytes)) &&
-           (!family->is_tested || last_pointer_is_exact(work, &family->test, bytes));
+    return !family->is_tested || last_pointer_is_exact(work, &family->test, bytes);
 }

@@ -13,8 +13,7 @@ typedef struct {
     bool is_accessed_always; /* one of them in every iteration */
     bool is_tested;          /* by `test`, a counted exit test */
     ExitTest test;
-    bool is_used_after; /* the loop */
-    bool has_other_use; /* in the loop: checked, stored, passed, compared */
+    bool has_other_use; /* checked, stored, passed, compared, or read after the loop */
 } Family;
 
 typedef VEC(Family) FamilyVec;
@@ -24,7 +23,7 @@ typedef VEC(Family) FamilyVec;
 FamilyVec families_find(LoopWork *work);
 
 /* Whether a pointer that steps by `bytes`, and is used in every iteration, could take over the
- * family's exit test and its uses after the loop. */
+ * family's exit test. */
 bool pointer_can_replace(LoopWork *work, const Family *family, int64_t bytes);
 
 bool values_contain(ValueVec values, const Value *value);

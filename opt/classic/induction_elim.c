@@ -3,15 +3,13 @@
  *     repeat p := p + 8; p^ := 0; i := i + 1 until i >= n
  *         =>   last := p + 8 * (n - i); repeat p := p + 8; p^ := 0 until p = last
  *
- * Two variables that keep a constant distance are merged. A counter that serves only the exit test,
- * or is read only after the loop, leaves both jobs to another induction variable, its *proxy*: the
- * test compares the proxy with its last value, and each exit works the counter out from how far
- * the proxy has come. */
+ * Two variables that keep a constant distance are merged. A counter that serves only the exit test
+ * leaves that job to another induction variable, its *proxy*, which the test then compares with its
+ * last value. This is linear-function test replacement. */
 #include "opt/classic/family.h"
-#include "opt/edit/loop_form.h"
 #include "opt/passes.h"
 
-/* ---- Twins ---- */
+/* ---- Variables at a constant distance ---- */
 
 static void merge_twin(LoopWork *work, FamilyVec families, int index)
 {
@@ -30,9 +28,9 @@ static void merge_twin(LoopWork *work, FamilyVec families, int index)
     }
 }
 
-/* ---- Proxies ---- */
+/* ---- Test replacement ---- */
 
-static bool is_needed_in_loop(const Family *family)
+static bool is_needed(const Family *family)
 {
     return family->has_other_use || family->addresses.count > 0;
 }
@@ -43,8 +41,7 @@ static bool can_be_proxy(LoopWork *work, const Family *proxy, const Family *coun
     int64_t step = constant_step(proxy->form);
     if (proxy->phi->result->type == TYPE_POINTER)
         return proxy->is_accessed_always && pointer_can_replace(work, counter, step);
-    return is_needed_in_loop(proxy) && (step == 1 || step == -1) &&
-           (!counter->is_tested || exit_test_must_leave(&counter->test));
+    return is_needed(proxy) && (step == 1 || step == -1) && exit_test_must_leave(&counter->test);
 }
 
 /* The proxy at the end of a block: already stepped, or not yet. */
@@ -78,62 +75,9 @@ static void rewrite_test(LoopWork *work, const ExitTest *test, const Family *pro
     quad_set_arg(branch, 1, last);
 }
 
-/* How many steps the proxy has taken to become `current`. */
-static Value *emit_steps_taken(Builder *builder, const Loop *loop, const Family *proxy,
-                               Value *current)
-{
-    int64_t step = constant_step(proxy->form);
-    Value *start = entry_value(loop, proxy->phi);
-    Value *high = step > 0 ? current : start;
-    Value *low = step > 0 ? start : current;
-    if (current->type == TYPE_INTEGER)
-        return emit_folded(builder, OP_SUB, high, low);
-    Value *shift = constant_integer(builder_program(builder), __builtin_ctzll((uint64_t)step));
-    return emit_folded(builder, OP_SHIFT_RIGHT, emit_binary(builder, OP_DISTANCE, high, low),
-                       shift);
-}
-
-static Value *emit_recovered(LoopWork *work, Builder *builder, Value *member, const Family *proxy,
-                             const Block *exiting)
-{
-    Value *current = latest_value(work->loop, proxy, exiting);
-    Value *steps = emit_steps_taken(builder, work->loop, proxy, current);
-    Affine form = *affine_of(&work->inductions, member);
-    if (current != proxy->phi->result) {
-        /* The proxy is one step ahead of the iteration. */
-        Affine behind = form;
-        if (linear_add(&behind.first, &form.step, -1))
-            form = behind;
-        else
-            steps = emit_moved(builder, steps, -1);
-    }
-    return emit_affine_at(builder, &form, steps);
-}
-
-static void recover_at_exit(LoopWork *work, const Family *counter, const Family *proxy, Edge *exit)
-{
-    const Block *exiting = exit->from;
-    Block *landing = edge_split(exit);
-    const Edge *onward = landing->succs.items[0];
-    Builder builder = builder_at_end(landing);
-    for (Quad *phi = onward->to->first; phi->op == OP_PHI; phi = phi->next) {
-        Value *value = arg(phi, onward->index);
-        if (values_contain(counter->members, value))
-            quad_set_arg(phi, onward->index, emit_recovered(work, &builder, value, proxy, exiting));
-    }
-}
-
 static void eliminate(LoopWork *work, const Family *counter, const Family *proxy)
 {
-    Arena *arena = work->context->arena;
-    if (counter->is_tested)
-        rewrite_test(work, &counter->test, proxy);
-    if (counter->is_used_after) {
-        loop_close(work->loop, arena);
-        EdgeVec exits = loop_exits(work->loop, arena);
-        for (int i = 0; i < exits.count; i++)
-            recover_at_exit(work, counter, proxy, exits.items[i]);
-    }
+    rewrite_test(work, &counter->test, proxy);
     for (int i = 0; i < counter->members.count; i++)
         quad_remove(counter->members.items[i]->def);
 }
@@ -143,7 +87,7 @@ static bool eliminate_one_counter(LoopWork *work)
     FamilyVec families = families_find(work);
     for (int i = 0; i < families.count; i++) {
         const Family *counter = &families.items[i];
-        if (is_needed_in_loop(counter) || (!counter->is_tested && !counter->is_used_after))
+        if (is_needed(counter) || !counter->is_tested)
             continue;
         for (int j = 0; j < families.count; j++) {
             if (!can_be_proxy(work, &families.items[j], counter))

@@ -220,11 +220,8 @@ static void reduce_arithmetic(Reduction *reduction)
 
 /* ---- To let a counter die ---- */
 
-/* To work out a counter with a longer step after the loop takes more than the pointer saves. */
 static bool one_pointer_can_replace(LoopWork *work, const Family *family)
 {
-    if (family->is_used_after && magnitude(constant_step(family->form)) > 1)
-        return false;
     if (family->phi->result->type != TYPE_INTEGER || family->has_other_use ||
         !family->is_accessed_always || !move_together(work, family->addresses))
         return false;

@@ -140,17 +140,6 @@ static bool holds_for(const Site *site, Scalar x, Scalar y)
     return relation_holds(site->quad->relation, site->x->type, x, y);
 }
 
-static bool compare_choice_of_constants(Site *site, const Quad *select)
-{
-    if (!is_constant(operand(select, 0)) || !is_constant(operand(select, 1)))
-        return false;
-    bool if_true = holds_for(site, operand(select, 0)->constant, site->y->constant);
-    bool if_false = holds_for(site, operand(select, 1)->constant, site->y->constant);
-    if (if_true == if_false)
-        return decide(site, if_true, "both choices compare alike");
-    return tests_instead(site, operand(select, 2), if_true, "the choice's condition decides");
-}
-
 bool simplify_comparison(Site *site)
 {
     Relation relation = site->quad->relation;
@@ -159,8 +148,6 @@ bool simplify_comparison(Site *site)
         return decide(site, holds_for(site, x->constant, y->constant), "both sides are constants");
     if (is_constant(x))
         return compares_instead(site, relation_swapped(relation), y, x, "the constant moves right");
-    if (is_constant(y) && defined_by(x, OP_SELECT) && compare_choice_of_constants(site, x->def))
-        return true;
     if (x->type == TYPE_REAL) /* NaN is not even equal to itself */
         return false;
     if (x == y)

@@ -198,22 +198,6 @@ static bool simplify_remainder(Site *site)
                           "x mod -a = x mod a");
 }
 
-static bool simplify_shift(Site *site)
-{
-    Opcode op = site->quad->op;
-    if (!is_constant(site->y))
-        return false;
-    int64_t count = site->y->constant.integer & 63;
-    if (count == 0)
-        return becomes(site, site->x, "a shift by 0 does nothing");
-    const Quad *inner = defined_by(site->x, op);
-    if (!inner || !is_constant(operand(inner, 1)))
-        return false;
-    count += operand(inner, 1)->constant.integer & 63;
-    return count < 64 &&
-           becomes_binary(site, op, operand(inner, 0), integer(site, count), "two shifts make one");
-}
-
 bool simplify_integer(Site *site)
 {
     switch (site->quad->op) {
@@ -230,7 +214,7 @@ bool simplify_integer(Site *site)
     case OP_SHIFT_LEFT:
     case OP_SHIFT_RIGHT:
     case OP_SHIFT_RIGHT_UNSIGNED:
-        return simplify_shift(site);
+        return is_integer(site->y, 0) && becomes(site, site->x, "a shift by 0 does nothing");
     default:
         return false;
     }

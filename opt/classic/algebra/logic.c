@@ -20,11 +20,6 @@ static bool simplify_with_constant(Site *site)
                           "two masks make one");
 }
 
-static bool is_negation_of(const Value *negation, const Value *value)
-{
-    return defined_by(negation, OP_NOT) && operand(negation->def, 0) == value;
-}
-
 bool simplify_logic(Site *site)
 {
     Program *program = site->context->program;
@@ -35,18 +30,10 @@ bool simplify_logic(Site *site)
     if (x == y)
         return op == OP_XOR ? becomes(site, constant_zero(program, x->type), "x xor x = false")
                             : becomes(site, x, "x and x = x or x = x");
-    if (is_negation_of(x, y) || is_negation_of(y, x))
-        return becomes(site, constant_boolean(program, op != OP_AND),
-                       "exactly one of x and not x is true");
     return false;
 }
 
 /* ---- Selects: x if the condition holds, else y ---- */
-
-static bool becomes_select(Site *site, Value *x, Value *y, Value *condition, const char *law)
-{
-    return may_apply(site, law) && finish(site, emit_select(&site->builder, x, y, condition));
-}
 
 static bool select_of_booleans(Site *site, Value *condition)
 {
@@ -92,29 +79,17 @@ static bool is_minus(const Value *negative, const Value *value)
     return defined_by(negative, OP_NEG) && operand(negative->def, 0) == value;
 }
 
-/* Not for reals, whose two zeros are equal. */
-static bool select_on_comparison(Site *site, const Quad *compare)
+/* `if x < 0 then x := -x`. Not for reals, whose two zeros are equal. */
+static bool select_of_signs(Site *site, const Quad *compare)
 {
     Value *x = site->x, *y = site->y, *left = operand(compare, 0), *right = operand(compare, 1);
     Relation relation = compare->relation;
     if (relation == REL_EQ || relation == REL_NE)
-        return ((left == x && right == y) || (left == y && right == x)) &&
-               becomes(site, relation == REL_EQ ? y : x, "there is no choice between equals");
+        return false;
     bool if_negative = relation == REL_LT || relation == REL_LE;
     Value *kept = if_negative ? y : x, *negated = if_negative ? x : y;
     return is_integer(right, 0) && left == kept && is_minus(negated, kept) &&
            becomes_unary(site, OP_ABS, kept, "this choice is the absolute value");
-}
-
-static bool merge_nested_select(Site *site, Value *condition)
-{
-    const Quad *first = defined_by(site->x, OP_SELECT), *second = defined_by(site->y, OP_SELECT);
-    const char *law = "the inner choice is on the same condition";
-    if (first && operand(first, 2) == condition)
-        return becomes_select(site, operand(first, 0), site->y, condition, law);
-    if (second && operand(second, 2) == condition)
-        return becomes_select(site, site->x, operand(second, 1), condition, law);
-    return false;
 }
 
 bool simplify_select(Site *site)
@@ -125,14 +100,11 @@ bool simplify_select(Site *site)
     if (x == y)
         return becomes(site, x, "both choices are the same");
     if (defined_by(condition, OP_NOT))
-        return becomes_select(site, y, x, operand(condition->def, 0),
-                              "the choices change places, and the `not` goes");
-    if (x->type == TYPE_BOOLEAN && select_of_booleans(site, condition))
-        return true;
-    if (x->type == TYPE_INTEGER && select_of_neighbours(site, condition))
-        return true;
-    if (x->type != TYPE_REAL && defined_by(condition, OP_COMPARE) &&
-        select_on_comparison(site, condition->def))
-        return true;
-    return merge_nested_select(site, condition);
+        return may_apply(site, "the choices change places, and the `not` goes") &&
+               finish(site, emit_select(&site->builder, y, x, operand(condition->def, 0)));
+    if (x->type == TYPE_BOOLEAN)
+        return select_of_booleans(site, condition);
+    return x->type == TYPE_INTEGER &&
+           (select_of_neighbours(site, condition) ||
+            (defined_by(condition, OP_COMPARE) && select_of_signs(site, condition->def)));
 }

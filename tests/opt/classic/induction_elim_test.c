@@ -3,7 +3,7 @@
 
 static const LoopCase counter_cases[] = {
     {"while i < n do begin a[i] := 0; i := i + 1 end", OP_ADD, 0},
-    {"while i < n do begin a[i] := 0; i := i + 1 end; s := i", OP_ADD, 0},
+    {"while i < n do begin a[i] := 0; i := i + 1 end; s := i", OP_ADD, 1},
     {"j := 1; while i < n do begin writeInteger(i); j := j + 1; i := i + 1 end; s := j", OP_PHI, 1},
     {"while i < n do begin writeInteger(d); d := d - 1; i := i + 1 end", OP_ADD, 0},
     {"while i < n do begin a[i] := i; i := i + 1 end", OP_ADD, 1},
@@ -18,20 +18,4 @@ TEST_ROWS(a_counter_goes_only_if_another_can_do_its_work, COUNT_OF(counter_cases
     assert_loop_case(
         "-fno-checks --passes=copy-prop,dce,invert-loops,strength-reduce,induction-elim,dce",
         counter_cases[row]);
-}
-
-static const char *const scans[] = {
-    "i := d; while a[i] < n do i := i + 1; s := i",
-    "j := d; while a[j] > n do j := j - 1; s := j",
-};
-
-TEST_ROWS(a_scan_of_quicksort_is_a_step_a_load_and_a_compare, COUNT_OF(scans))
-{
-    Function *function = procedure_after(
-        "-fno-checks --passes=copy-prop,invert-loops,strength-reduce,induction-elim,dce",
-        scans[row]);
-    ck_assert_int_eq(loop_size(loops_of(function).items[0]), 3);
-    ck_assert_int_eq(count_in_loops(function, OP_ARRAY), 1);
-    ck_assert_int_eq(count_in_loops(function, OP_LOAD), 1);
-    ck_assert_int_eq(count_in_loops(function, OP_PHI), 1);
 }
