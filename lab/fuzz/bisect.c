@@ -53,7 +53,7 @@ static Status copy_input(const char *from, const char *to)
 static Status establish_reference(const Request *request, Specimen *specimen, Text *out)
 {
     Reference reference = specimen_interpret(specimen);
-    const ProcessResult *expected = &specimen->expected;
+    const ProcessResult *expected = &specimen->expected.process;
     bool is_unchecked_fault = request->compile.options.no_checks && expected->code == STATUS_FAULT;
     if (reference == REFERENCE_UNDEFINED || (reference == REFERENCE_SOUND && is_unchecked_fault)) {
         text_printf(out, "The program has undefined behaviour%s, so no pass is to blame:\n%s",
@@ -88,7 +88,7 @@ static Status compare_and_search(const Request *request, const char *folder,
         if (request->compile.options.opt.level == LEVEL_FAST)
             text_add(out, "Note that -Ofast may rightly change real results.\n");
     }
-    process_result_free(&trial.result);
+    process_result_free(&trial.run.process);
     return status;
 }
 
@@ -108,10 +108,10 @@ static Status bisect(const Request *request, const Compilation *file, Workspace 
     if (status == STATUS_OK)
         status = check_tools(workspace->folder, config);
     /* Whatever takes much longer than the interpreter did has been made endless. */
-    specimen.time_limit = 5 + 10 * specimen.expected.cpu_seconds;
+    specimen.time_limit = 5 + 10 * specimen.expected.process.cpu_seconds;
     if (status == STATUS_OK)
         status = compare_and_search(request, workspace->folder, &specimen, out);
-    process_result_free(&specimen.expected);
+    process_result_free(&specimen.expected.process);
     return status;
 }
 

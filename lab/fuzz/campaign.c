@@ -1,31 +1,36 @@
-/* Workers take batches of seeds from a tally in shared memory, until none is left. */
+/* Each worker is one job of the pool. It takes batches of seeds from a tally in shared memory until
+ * none is left. A finding of pclc's is reported at once, and another compiler's wait to be grouped.
+ */
 #include "lab/fuzz/campaign.h"
 
 #include "lab/command/broken_pipe.h"
 #include "lab/command/progress.h"
 #include "lab/fuzz/finding.h"
 #include "lab/fuzz/generator/generate.h"
+#include "lab/fuzz/symptoms.h"
 #include "lab/fuzz/verdict.h"
+#include "lab/run/folders.h"
+#include "lab/run/pool.h"
 #include "support/os/workspace.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-    BATCH_SIZE = 10 /* programs for each call of the linker */
+    BATCH_SIZE = 10,     /* programs for each call of the linker */
+    ENOUGH_TO_GROUP = 25 /* findings of another compiler, after which we stop */
 };
 
 typedef struct {
-    _Atomic int64_t taken, programs, faulting, trials, findings;
+    _Atomic int64_t taken, programs, faulting, trials, findings, finished_workers;
 } Tally;
 
 typedef struct {
     const Campaign *campaign;
+    const char *folder; /* temporary, and shared by all workers */
     Workshop workshop;
     Tally *tally;
     double start;
@@ -39,11 +44,25 @@ typedef struct {
     VEC(Trial) trials;
 } Batch;
 
-static bool must_stop(const Worker *worker)
+static bool has_enough_findings(const Worker *worker)
 {
     const Campaign *campaign = worker->campaign;
-    return interrupt_is_waiting() || ferror(stdout) ||
-           (worker->tally->findings > 0 && !campaign->keeps_going);
+    return !campaign->keeps_going &&
+           worker->tally->findings >= (campaign->plan.compiler ? ENOUGH_TO_GROUP : 1);
+}
+
+static bool must_stop(const Worker *worker)
+{
+    return interrupt_is_waiting() || ferror(stdout) || has_enough_findings(worker);
+}
+
+/* In one piece, so that the reports of two workers do not mix. Frees the text. */
+static void print_report(Text *report)
+{
+    progress_clear();
+    fputs(text_string(report), stdout);
+    fflush(stdout);
+    text_free(report);
 }
 
 static bool is_overdue(const Worker *worker)
@@ -52,7 +71,8 @@ static bool is_overdue(const Worker *worker)
     return seconds > 0 && clock_seconds() - worker->start > (double)seconds;
 }
 
-/* There is nothing to compare with, and so nothing to shrink by. */
+/* The interpreter at -O0 fails on the program. With no right behaviour to compare with, the program
+ * cannot be shrunk. */
 static void report_bad_reference(const Worker *worker, uint64_t seed, const Specimen *specimen)
 {
     Text text = {0};
@@ -60,12 +80,10 @@ static void report_bad_reference(const Worker *worker, uint64_t seed, const Spec
     text_printf(&text, "  pclc fuzz --seed=%" PRIu64 "%s", seed,
                 worker->campaign->plan.is_portable ? " --portable" : "");
     add_without_option(&text, worker->campaign->plan.without);
-    text_add(&text, " --print\n  interpreted, it ");
-    describe_ending(&specimen->expected, &text);
-    progress_clear();
-    puts(text.bytes);
-    fflush(stdout);
-    text_free(&text);
+    text_add(&text, " --print\n");
+    run_describe("interpreted, it", &specimen->expected, &text);
+    text_add_char(&text, '\n');
+    print_report(&text);
     worker->tally->findings++;
 }
 
@@ -81,7 +99,7 @@ static void add_program(const Worker *worker, Batch *batch, int index)
     if (interrupt_is_waiting())
         return;
     worker->tally->programs++;
-    bool faults = specimen->expected.code == STATUS_FAULT;
+    bool faults = specimen->expected.process.code == STATUS_FAULT;
     if (reference != REFERENCE_SOUND || (faults && plan->is_portable)) {
         report_bad_reference(worker, seed, specimen);
         return;
@@ -90,6 +108,21 @@ static void add_program(const Worker *worker, Batch *batch, int index)
     ConfigVec configs = plan_configs(&batch->arena, plan, seed, specimen);
     for (int i = 0; i < configs.count; i++)
         VEC_PUSH(&batch->arena, &batch->trials, ((Trial){specimen, .config = configs.items[i]}));
+}
+
+static void take_finding(const Worker *worker, uint64_t seed, const Trial *failed)
+{
+    if (!failed->config.compiler) {
+        Text report = {0};
+        report_finding(&worker->workshop, seed, failed, &report);
+        print_report(&report);
+    } else if (failed->stage == STAGE_COMPILE && ending_of(&failed->run) == ENDING_NOT_RUN) {
+        progress_clear();
+        _exit((int)report_set_up_mistake(
+            failed, "for some programs the compiler needs a command that cannot be run"));
+    } else {
+        symptoms_log(worker->folder, seed, failed);
+    }
 }
 
 /* A program gives at most one finding. */
@@ -102,9 +135,7 @@ static void judge(const Worker *worker, const Batch *batch)
             continue;
         reported = trial->specimen;
         worker->tally->findings++;
-        progress_clear();
-        report_finding(&worker->workshop,
-                       batch->first_seed + (uint64_t)(reported - batch->specimens), trial);
+        take_finding(worker, batch->first_seed + (uint64_t)(reported - batch->specimens), trial);
     }
 }
 
@@ -116,108 +147,122 @@ static void run_batch(const Worker *worker, Batch *batch)
     worker->tally->trials += batch->trials.count;
     judge(worker, batch);
     for (int i = 0; i < batch->trials.count; i++)
-        process_result_free(&batch->trials.items[i].result);
+        process_result_free(&batch->trials.items[i].run.process);
     for (int i = 0; i < batch->count; i++)
-        process_result_free(&batch->specimens[i].expected);
+        process_result_free(&batch->specimens[i].expected.process);
     arena_free(&batch->arena);
 }
 
-static Status work(Worker worker)
+static void work(void *data, int job)
 {
+    (void)job;
+    Arena arena = {0};
+    Worker worker = *(const Worker *)data;
     const Campaign *campaign = worker.campaign;
-    Workspace workspace;
-    Status status = workspace_open(&workspace);
-    worker.workshop.scratch_folder = workspace.folder;
+    worker.workshop = workshop_of_job(&worker.workshop, &arena);
     int size = campaign->plan.compiler ? 1 : BATCH_SIZE;
-    while (status == STATUS_OK && !must_stop(&worker) && !is_overdue(&worker)) {
+    while (!must_stop(&worker) && !is_overdue(&worker)) {
         int64_t taken = atomic_fetch_add(&worker.tally->taken, size);
         if (taken >= campaign->count)
             break;
-        progress_show("fuzzing: seed %" PRId64, campaign->first_seed + taken);
+        progress_show("fuzzing: seed %" PRId64 ", %" PRId64 " wrong so far",
+                      campaign->first_seed + taken, (int64_t)worker.tally->findings);
         run_batch(&worker, &(Batch){.first_seed = (uint64_t)campaign->first_seed + (uint64_t)taken,
                                     .count = (int)MIN(size, campaign->count - taken)});
     }
-    workspace_close(&workspace);
-    return status;
+    worker.tally->finished_workers++;
+    arena_free(&arena);
 }
 
-/* This process is one of the workers, and the others are told if it is killed. */
-static Status work_together(Worker worker)
+static void check_set_up(void *data, int job)
 {
     Arena arena = {0};
-    IntVec others = {0};
-    fflush(NULL);
-    for (int i = 1; i < worker.campaign->jobs; i++) {
-        pid_t child = fork();
-        if (child == 0) {
-            prctl(PR_SET_PDEATHSIG, SIGTERM);
-            _exit((int)work(worker));
-        }
-        if (child > 0)
-            VEC_PUSH(&arena, &others, child);
-    }
-    Status status = work(worker);
-    for (int i = 0; i < others.count; i++) {
-        if (interrupt_is_waiting())
-            kill(others.items[i], SIGTERM);
-        int ending = 0;
-        waitpid(others.items[i], &ending, 0);
-        if (ending != 0)
-            status = WIFEXITED(ending) ? (Status)WEXITSTATUS(ending) : STATUS_INTERNAL;
-    }
+    Workshop workshop = workshop_of_job(data, &arena);
+    const Plan *plan = workshop.plan;
+    const char *options = arena_printf(
+        &arena, "%s%s", plan->configs.count > 0 ? plan->configs.items[job] : "", plan->common);
+    Config config = {options, .interprets = plan->interprets, .compiler = plan->compiler};
+    if (check_tools(workshop.scratch_folder, config) != STATUS_OK)
+        _exit(STATUS_USAGE);
     arena_free(&arena);
-    return status;
 }
 
-static void print_summary(const Tally *tally, double seconds)
+static const char *plural(int64_t count)
 {
+    return count == 1 ? "" : "s";
+}
+
+static void print_summary(const Worker *worker, int symptoms)
+{
+    const Campaign *campaign = worker->campaign;
+    const Tally *tally = worker->tally;
     int64_t programs = tally->programs, findings = tally->findings;
+    if (symptoms > 0 && !campaign->plan.is_portable)
+        puts("pclc's own choices count too, such as how reals are printed. --portable tests only "
+             "what the course defines.");
+    if (symptoms > 0 && has_enough_findings(worker) && programs < campaign->count)
+        printf("Stopped after %" PRId64 " findings. --keep-going tries all the programs.\n",
+               findings);
     printf("%" PRId64 " program%s (%" PRId64 " ending in a run-time error), %" PRId64
            " builds, %.1f s: ",
-           programs, programs == 1 ? "" : "s", (int64_t)tally->faulting, (int64_t)tally->trials,
-           seconds);
+           programs, plural(programs), (int64_t)tally->faulting, (int64_t)tally->trials,
+           clock_seconds() - worker->start);
     if (findings == 0)
-        puts("no findings");
+        printf("no findings");
     else
-        printf("%" PRId64 " finding%s\n", findings, findings == 1 ? "" : "s");
+        printf("%" PRId64 " finding%s", findings, plural(findings));
+    if (symptoms > 0)
+        printf(", with %d symptom%s", symptoms, plural(symptoms));
+    putchar('\n');
     fflush(stdout);
 }
 
-static Status check_tools_of(const Plan *plan)
+static Status run_workers(Worker *worker)
 {
-    Workspace workspace;
-    Status status = workspace_open(&workspace);
-    for (int i = 0; i < MAX(1, plan->configs.count) && status == STATUS_OK; i++) {
-        const char *options =
-            arena_printf(&workspace.arena, "%s%s",
-                         plan->configs.count > 0 ? plan->configs.items[i] : "", plan->common);
-        status = check_tools(workspace.folder, (Config){options, .interprets = plan->interprets,
-                                                        .compiler = plan->compiler});
+    const Campaign *campaign = worker->campaign;
+    int jobs = (int)campaign->jobs, symptoms = 0;
+    Status status = pool_run(&(Pool){jobs, jobs, work, .data = worker});
+    progress_clear();
+    if (interrupt_is_waiting())
+        status = STATUS_OK; /* what was found so far is still worth telling */
+    else if (status == STATUS_OK && worker->tally->finished_workers < jobs) {
+        usage_error("a worker was killed, so not all the programs were tried");
+        return STATUS_INTERNAL;
     }
-    workspace_close(&workspace);
+    if (status == STATUS_OK && campaign->plan.compiler)
+        status = symptoms_report(&worker->workshop, jobs, &symptoms);
+    progress_clear();
+    if (status != STATUS_OK)
+        return status;
+    print_summary(worker, symptoms);
+    return worker->tally->findings > 0 ? STATUS_REJECTED : STATUS_OK;
+}
+
+static Status run_in(const Campaign *campaign, const char *folder)
+{
+    Workshop workshop = {&campaign->plan, folder, campaign->output_folder,
+                         (double)campaign->shrink_seconds};
+    Status status =
+        pool_run(&(Pool){MAX(1, campaign->plan.configs.count), 1, check_set_up, .data = &workshop});
+    if (status != STATUS_OK)
+        return status;
+    Tally *tally =
+        mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    require_memory(tally == MAP_FAILED ? NULL : tally);
+    status = run_workers(&(Worker){campaign, folder, workshop, tally, clock_seconds()});
+    munmap(tally, sizeof *tally);
     return status;
 }
 
 Status campaign_run(const Campaign *campaign)
 {
-    if (check_tools_of(&campaign->plan) != STATUS_OK)
-        return STATUS_USAGE;
-    Tally *tally =
-        mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    require_memory(tally == MAP_FAILED ? NULL : tally);
-    Workshop workshop = {&campaign->plan, .output_folder = campaign->output_folder,
-                         .shrink_seconds = (double)campaign->shrink_seconds};
-    Worker worker = {campaign, workshop, tally, clock_seconds()};
-
-    InterruptHold hold = interrupts_hold();
+    Workspace workspace;
+    Status status = workspace_open(&workspace);
     hold_broken_pipe();
-    Status status = work_together(worker);
-    progress_clear();
     if (status == STATUS_OK) {
-        print_summary(tally, clock_seconds() - worker.start);
-        status = tally->findings > 0 ? STATUS_REJECTED : STATUS_OK;
+        status = run_in(campaign, path_resolve(&workspace.arena, workspace.folder));
+        folder_destroy(workspace.folder);
     }
-    munmap(tally, sizeof *tally);
-    interrupts_release(&hold);
+    workspace_close(&workspace);
     return status;
 }

@@ -22,7 +22,7 @@ static bool agrees_up_to(const char *folder, const Trial *failed, int64_t change
     Trial trial = {failed->specimen, .config = limited(&arena, failed->config, changes)};
     trials_run(folder, &trial, 1);
     bool agrees = trial_agrees(&trial);
-    process_result_free(&trial.result);
+    process_result_free(&trial.run.process);
     arena_free(&arena);
     return agrees;
 }
@@ -54,11 +54,11 @@ static void print_source_line(const Specimen *specimen, int number)
         printf("%7d | %.*s\n", number, (int)strcspn(line, "\r\n"), line);
 }
 
-/* Compiles up to the change before the wrong one, which may be one that pclc does not survive. */
+/* The wrong change may crash pclc, so it is described without being made: the compilation stops
+ * just before it, and the journal keeps the remark of the first change that it refuses. */
 static int print_refused_change(void *data)
 {
     const Trial *trial = data;
-    child_limit_time(trial->specimen);
     Compilation *compilation = child_compilation(trial->specimen, trial->config, &(Arena){0});
     if (!compilation)
         return STATUS_INTERNAL;
@@ -81,8 +81,9 @@ static void describe_change(const Trial *failed, int64_t change, Text *out)
 {
     Arena arena = {0};
     Trial before = {failed->specimen, .config = limited(&arena, failed->config, change - 1)};
-    ProcessResult result =
-        process_run(&(Command){.in_child = print_refused_change, .data = &before});
+    ProcessResult result = limited_run((Command){.in_child = print_refused_change, .data = &before},
+                                       specimen_limits(failed->specimen))
+                               .process;
     text_printf(out, "The first wrong change is number %" PRId64 ", %s", change,
                 process_succeeded(&result) ? text_string(&result.out) : "which has no remark\n");
     text_printf(out, "  compare --max-changes=%" PRId64 " with --max-changes=%" PRId64 "\n",

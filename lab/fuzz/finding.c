@@ -5,14 +5,17 @@
 #include "lab/fuzz/layout.h"
 #include "lab/fuzz/shrink.h"
 #include "lab/fuzz/verdict.h"
+#include "lab/run/confined.h"
+#include "lab/run/folders.h"
+#include "lab/run/pool.h"
 #include "support/os/file.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
-/* Seconds of processor time for one stage; a generated program needs a hundredth of that. */
+/* Seconds for one stage; a generated program needs a hundredth of that. */
 #define TIME_LIMIT 5.0
 
 typedef struct {
@@ -20,10 +23,20 @@ typedef struct {
     const Workshop *workshop;
     const char *input_path;
     double deadline;
-    double reference_limit; /* many candidates are endless, so this is tight */
+    double reference_limit; /* for the interpreter; short, since many candidates never end */
     Specimen specimen;      /* the smallest so far */
     Trial trial;            /* how that fails */
 } Finding;
+
+Workshop workshop_of_job(const Workshop *campaign, Arena *arena)
+{
+    Workshop workshop = *campaign;
+    char *folder = arena_printf(arena, "%s/job-XXXXXX", campaign->scratch_folder);
+    if (!mkdtemp(folder))
+        job_fail("make", folder);
+    workshop.scratch_folder = folder;
+    return workshop;
+}
 
 Specimen generated_specimen(const char *source, const char *input_path)
 {
@@ -31,14 +44,14 @@ Specimen generated_specimen(const char *source, const char *input_path)
     program_input(source, &input);
     file_write(input_path, text_string(&input), input.length);
     text_free(&input);
-    return (Specimen){FUZZ_SOURCE_NAME, source,     strlen(source),
-                      LANGUAGE_PCL,     input_path, .time_limit = TIME_LIMIT};
+    return (Specimen){SOURCE_NAME,  source,     strlen(source),
+                      LANGUAGE_PCL, input_path, .time_limit = TIME_LIMIT};
 }
 
 /* ---- Shrinking ---- */
 
-/* A rejected or unsound program proves nothing, and neither does a fault where there may be none.
- */
+/* Shrinking may make a program invalid, endless or undefined, or give it a run-time error that the
+ * configuration need not keep. Such a program shows no fault of the compiler. */
 static bool is_comparable(const Finding *finding, Specimen *specimen, Config config)
 {
     specimen->time_limit = finding->reference_limit;
@@ -57,10 +70,11 @@ static bool adopt(Finding *finding, const char *source, Config config)
     bool fails = is_comparable(finding, &specimen, config);
     if (fails) {
         trials_run(finding->workshop->scratch_folder, &trial, 1);
-        fails = !trial_agrees(&trial) && trials_fail_alike(&trial, &finding->trial);
+        fails = !interrupt_is_waiting() && !trial_agrees(&trial) &&
+                trials_fail_alike(&trial, &finding->trial);
     }
-    process_result_free(fails ? &finding->specimen.expected : &specimen.expected);
-    process_result_free(fails ? &finding->trial.result : &trial.result);
+    process_result_free(fails ? &finding->specimen.expected.process : &specimen.expected.process);
+    process_result_free(fails ? &finding->trial.run.process : &trial.run.process);
     if (fails) {
         specimen.source = arena_string(&finding->arena, source, specimen.length);
         finding->specimen = specimen;
@@ -76,7 +90,7 @@ static bool still_fails(void *data, const char *candidate)
     return adopt(finding, candidate, finding->trial.config);
 }
 
-/* Tries to do without each option after the first, and each pass of a list after its first. */
+/* Tries to drop each option but the first, and each pass of a --passes list but the first. */
 static void shrink_options(Finding *finding)
 {
     size_t offset = strcspn(finding->trial.config.options, " ,");
@@ -121,11 +135,23 @@ static void add_path(Text *out, const char *stem, const char *extension)
     text_free(&path);
 }
 
-static void add_command(Text *out, const Trial *trial, const char *stem)
+/* A command for the shell that repeats the trial on the saved files. */
+static void add_command(Text *out, Arena *arena, const Trial *trial, const char *stem)
 {
     Config config = trial->config;
+    const char *folder = config.compiler ? config.compiler->folder : NULL;
+    bool moves = folder && strcmp(folder, path_resolve(arena, ".")) != 0;
+    if (moves) {
+        text_add(out, "(cd ");
+        command_quote(out, folder);
+        text_add(out, " && ");
+        stem = *stem == '/' ? stem : path_join(arena, path_resolve(arena, "."), stem);
+    }
     if (config.compiler) {
-        text_add(out, config.compiler);
+        for (int i = 0; i < config.compiler->command.count; i++) {
+            text_add(out, i > 0 ? " " : "");
+            command_quote(out, config.compiler->command.items[i]);
+        }
         add_path(out, stem, ".pcl");
         text_add(out, " && ./a.out");
     } else {
@@ -143,6 +169,7 @@ static void add_command(Text *out, const Trial *trial, const char *stem)
     }
     text_add(out, " <");
     add_path(out, stem, ".input");
+    text_add(out, moves ? ")" : "");
 }
 
 static void save(Arena *arena, const char *stem, const char *extension, const char *bytes,
@@ -162,8 +189,8 @@ static void save_finding(Finding *finding, const char *stem, const Text *report)
     mkdir(finding->workshop->output_folder, 0777);
     save(&finding->arena, stem, ".pcl", specimen->source, specimen->length);
     save(&finding->arena, stem, ".input", text_string(&input), input.length);
-    save(&finding->arena, stem, ".result", text_string(&specimen->expected.out),
-         specimen->expected.out.length);
+    save(&finding->arena, stem, ".result", text_string(&specimen->expected.process.out),
+         specimen->expected.process.out.length);
     save(&finding->arena, stem, ".txt", report->bytes, report->length);
     text_free(&input);
 }
@@ -175,12 +202,12 @@ static void write_report(Finding *finding, uint64_t seed, const char *stem, Text
     };
     const Trial *trial = &finding->trial;
     text_printf(out, "Seed %" PRIu64 " goes wrong:\n  ", seed);
-    add_command(out, trial, stem);
+    add_command(out, &finding->arena, trial, stem);
     text_add_char(out, '\n');
     trial_describe(trial, out);
-    /* The last candidate has left its own input there. */
+    /* The input file is that of the last candidate, which may have been turned down. */
     generated_specimen(finding->specimen.source, finding->input_path);
-    if (!trial->config.compiler && finding->workshop->shrink_seconds > 0)
+    if (!trial->config.compiler && finding->workshop->shrink_seconds > 0 && !interrupt_is_waiting())
         find_culprit(finding->workshop->scratch_folder, trial, out);
     if (finding->specimen.length <= LONGEST_SHOWN)
         text_printf(out, "\n%s", finding->specimen.source);
@@ -196,16 +223,16 @@ static ProcessResult copy_of(const ProcessResult *result)
     return copy;
 }
 
-void report_finding(const Workshop *workshop, uint64_t seed, const Trial *failed)
+void report_finding(const Workshop *workshop, uint64_t seed, const Trial *failed, Text *out)
 {
     Finding finding = {.workshop = workshop, .specimen = *failed->specimen, .trial = *failed};
-    finding.specimen.expected = copy_of(&failed->specimen->expected);
-    finding.trial.result = copy_of(&failed->result);
+    finding.specimen.expected.process = copy_of(&failed->specimen->expected.process);
+    finding.trial.run.process = copy_of(&failed->run.process);
     finding.trial.specimen = &finding.specimen;
     finding.input_path = failed->specimen->input_path;
     finding.deadline = clock_seconds() + workshop->shrink_seconds;
-    finding.reference_limit = 0.02 + 3 * failed->specimen->expected.cpu_seconds;
-    if (ran_out_of_time(&failed->result) && !failed->config.compiler)
+    finding.reference_limit = 0.02 + 3 * failed->specimen->expected.process.cpu_seconds;
+    if (failed->run.broken == LIMIT_TIME) /* or each candidate would take the whole limit */
         finding.specimen.time_limit = 0.3 + 5 * finding.reference_limit;
     shrink(&finding);
 
@@ -214,10 +241,9 @@ void report_finding(const Workshop *workshop, uint64_t seed, const Trial *failed
     Text report = {0};
     write_report(&finding, seed, stem, &report);
     save_finding(&finding, stem, &report);
-    fputs(report.bytes, stdout);
-    fflush(stdout);
+    text_add(out, report.bytes);
     text_free(&report);
-    process_result_free(&finding.specimen.expected);
-    process_result_free(&finding.trial.result);
+    process_result_free(&finding.specimen.expected.process);
+    process_result_free(&finding.trial.run.process);
     arena_free(&finding.arena);
 }

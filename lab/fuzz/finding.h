@@ -4,18 +4,20 @@
 
 #include "lab/fuzz/plan.h"
 
-#define FUZZ_SOURCE_NAME "p.pcl"
-
+/* Where findings are worked on, and where they go. */
 typedef struct {
     const Plan *plan;
     const char *scratch_folder, *output_folder;
     double shrink_seconds;
 } Workshop;
 
+/* The same, with a new scratch folder for this job inside the campaign's. */
+Workshop workshop_of_job(const Workshop *campaign, Arena *arena);
+
 /* A specimen of a program from the generator, whose input is written to `input_path`. */
 Specimen generated_specimen(const char *source, const char *input_path);
 
-/* Prints the report on standard output, in one piece. */
-void report_finding(const Workshop *workshop, uint64_t seed, const Trial *failed);
+/* Saves the finding and appends its report. An interrupt only cuts the shrinking short. */
+void report_finding(const Workshop *workshop, uint64_t seed, const Trial *failed, Text *out);
 
 #endif

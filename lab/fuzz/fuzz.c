@@ -5,10 +5,10 @@
 #include "lab/command/arguments.h"
 #include "lab/fuzz/campaign.h"
 #include "lab/fuzz/generator/generate.h"
+#include "lab/run/folders.h"
 #include "support/os/output.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,30 +18,20 @@ enum {
     DEFAULT_COUNT = 200
 };
 
-/* The compiler will run in a folder of its own, so the files that its command names from here
- * get their full paths. A bare first word is left to $PATH. */
-static Status anchor_compiler(Arena *arena, Plan *plan)
+static Status choose_compiler(Arena *arena, Plan *plan, const char *command, const char *folder)
 {
-    StringVec words = {0};
-    if (!command_split(arena, plan->compiler, &words) || words.count == 0)
-        return usage_error("--compiler needs a command, with every quote closed");
-    Text command = {0};
-    for (int i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        struct stat file;
-        bool is_path = word[0] != '/' && stat(word, &file) == 0 &&
-                       (strchr(word, '/') || (i > 0 && S_ISREG(file.st_mode) && strchr(word, '.')));
-        char *here = is_path ? getcwd(NULL, 0) : NULL;
-        text_add(&command, i > 0 ? " " : "");
-        command_quote(&command, here ? arena_printf(arena, "%s/%s", here, word) : word);
-        free(here);
-    }
-    plan->compiler = arena_string(arena, command.bytes, command.length);
-    text_free(&command);
-    return STATUS_OK;
+    Compiler *compiler = NEW(arena, Compiler);
+    plan->compiler = compiler;
+    if (folder && !is_folder(folder))
+        return usage_error("--compiler-dir needs a folder, and '%s' is none", folder);
+    compiler->folder = folder ? path_resolve(arena, folder) : NULL;
+    if (command)
+        return compiler_set_command(compiler, arena, command, folder != NULL);
+    const char *problem = compiler_find_command(compiler, arena);
+    return problem ? usage_error("no compiler in '%s': %s", folder, problem) : STATUS_OK;
 }
 
-static Status check_plan(Arena *arena, Plan *plan)
+static Status check_plan(Arena *arena, const Plan *plan)
 {
     bool chooses_builds = plan->configs.count > 0 || plan->interprets || plan->is_thorough;
     if (plan->compiler && (chooses_builds || *plan->common))
@@ -49,13 +39,13 @@ static Status check_plan(Arena *arena, Plan *plan)
                            "options into its command");
     if (plan->is_thorough && plan->configs.count > 0)
         return usage_error("--thorough and --config exclude each other");
-    Status status = plan->compiler ? anchor_compiler(arena, plan) : STATUS_OK;
+    Status status = STATUS_OK;
     for (int i = 0; i < plan->configs.count && status == STATUS_OK; i++)
         status = check_trial_config(arena, plan->configs.items[i]);
     return status;
 }
 
-/* The folder is made only for a finding, which may come hours later. */
+/* The folder is made only when there is a finding. That may take hours, so try it now. */
 static Status check_output_folder(Arena *arena, const char *folder)
 {
     if (mkdir(folder, 0777) == 0)
@@ -75,6 +65,7 @@ static Status read_campaign(Arena *arena, Campaign *campaign, bool *prints, int 
                             const char *const *args)
 {
     Plan *plan = &campaign->plan;
+    const char *command = NULL, *folder = NULL;
     const OwnOption own[] = {
         {"--seed", .number = &campaign->first_seed, .most = MOST_SEEDS},
         {"--count", .number = &campaign->count, .least = 1, .most = MOST_SEEDS},
@@ -85,7 +76,8 @@ static Status read_campaign(Arena *arena, Campaign *campaign, bool *prints, int 
         {"--keep-going", .flag = &campaign->keeps_going},
         {"--print", .flag = prints},
         {"--config", .texts = &plan->configs},
-        {"--compiler", .text = &plan->compiler},
+        {"--compiler", .text = &command},
+        {"--compiler-dir", .text = &folder},
         {"--portable", .flag = &plan->is_portable},
         {"--without", .take = take_without, .data = plan},
         {"--interpret", .flag = &plan->interprets},
@@ -106,6 +98,8 @@ static Status read_campaign(Arena *arena, Campaign *campaign, bool *prints, int 
     plan->common = compile.text;
     if (campaign->count == 0)
         campaign->count = campaign->seconds > 0 ? MOST_SEEDS : DEFAULT_COUNT;
+    if ((command || folder) && choose_compiler(arena, plan, command, folder) != STATUS_OK)
+        return STATUS_USAGE;
     return check_plan(arena, plan);
 }
 

@@ -25,7 +25,7 @@ static bool uses_reals(const char *source)
 
 static bool faults(const Specimen *specimen)
 {
-    return specimen->expected.code == STATUS_FAULT;
+    return specimen->expected.process.code == STATUS_FAULT;
 }
 
 bool plan_admits(const Plan *plan, Config config, const Specimen *specimen)

@@ -8,7 +8,7 @@
 typedef struct {
     StringVec configs;  /* unless empty, these and no others */
     const char *common; /* options for every configuration */
-    const char *compiler;
+    const Compiler *compiler;
     bool interprets; /* no native code */
     bool is_thorough;
     bool is_portable;

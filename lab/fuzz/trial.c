@@ -5,33 +5,25 @@
 #include "ir/print.h"
 #include "lab/fuzz/verdict.h"
 #include "lab/run/bundle.h"
-#include "support/os/file.h"
+#include "lab/run/confined.h"
+#include "lab/run/folders.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/time.h>
-#include <unistd.h>
 
 enum {
     MOST_OUTPUT = 256 << 20,
     SPARE_OUTPUT = 64 << 10,
-    SLEEP_ALLOWANCE = 120 /* seconds by the wall clock, for a child that hangs without working */
+    MOST_MEMORY_GIB = 4,
+    OTHER_COMPILER_SECONDS = 10 /* as in `pclc grade`; a virtual machine starts slowly */
 };
 
-/* ---- In the child ---- */
-
-/* The timer outlasts an exec, and the resource limit also a fork. */
-void child_limit_time(const Specimen *specimen)
+Limits specimen_limits(const Specimen *specimen)
 {
-    long microseconds = (long)(specimen->time_limit * 1e6);
-    struct itimerval timer = {.it_value = {microseconds / 1000000, microseconds % 1000000}};
-    setitimer(ITIMER_PROF, &timer, NULL);
-    rlim_t seconds = (rlim_t)specimen->time_limit + 2;
-    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    return (Limits){specimen->time_limit, (int64_t)MOST_MEMORY_GIB << 30, .output = MOST_OUTPUT};
 }
+
+/* ---- In the child ---- */
 
 static Compilation *open_with(const Specimen *specimen, const char *options_text, Arena *arena)
 {
@@ -75,7 +67,7 @@ Compilation *child_compilation(const Specimen *specimen, Config config, Arena *a
     return open_with(&stored, config.options, arena);
 }
 
-/* As `pclc run --interpret` does, so that it repeats a finding. */
+/* The same steps as in `pclc run --interpret`, which is the command that repeats a finding. */
 static Status compile_for_interpreter(Compilation *compilation)
 {
     return compilation->options.opt.stops_early ? compile_to_quads(compilation)
@@ -91,7 +83,6 @@ static int set_cpu(const Trial *trial)
 static int compile_in_child(void *data)
 {
     const Trial *trial = data;
-    child_limit_time(trial->specimen);
     /* The driver's handler would give the fuzzer's command line as the way to repeat a crash. */
     signal(SIGSEGV, SIG_DFL);
     signal(SIGABRT, SIG_DFL);
@@ -108,57 +99,80 @@ static int compile_in_child(void *data)
     return (int)status;
 }
 
-static int prepare_child(void *data)
+static int select_member(void *data)
 {
     const Trial *trial = data;
-    child_limit_time(trial->specimen);
-    if (!trial->config.compiler)
-        bundle_select(trial->member);
+    bundle_select(trial->member);
     return set_cpu(trial);
 }
 
 /* ---- Stages ---- */
 
-static bool run_stage(Trial *trial, Stage stage, Command command)
+/* A program that prints much more than it should is not worth waiting for. */
+static Limits limits_of_program(const Specimen *specimen)
 {
-    command.timeout = SLEEP_ALLOWANCE + 4 * trial->specimen->time_limit;
-    if (!command.output_limit)
-        command.output_limit = stage == STAGE_RUN
-                                   ? 2 * trial->specimen->expected.out.length + SPARE_OUTPUT
-                                   : MOST_OUTPUT;
-    command.input_path = stage == STAGE_RUN ? trial->specimen->input_path : NULL;
-    command.in_child = command.argv ? prepare_child : compile_in_child;
-    command.data = trial;
-    process_result_free(&trial->result);
-    trial->stage = stage;
-    trial->result = process_run(&command);
-    return process_succeeded(&trial->result);
+    Limits limits = specimen_limits(specimen);
+    limits.output = 2 * specimen->expected.process.out.length + SPARE_OUTPUT;
+    return limits;
 }
 
-/* Calls the compiler the course's way, in a folder that holds only the program. */
-static void run_other_compiler(const char *parent, Trial *trial, Arena *arena)
+/* Returns whether the stage succeeded. */
+static bool record_stage(Trial *trial, Stage stage, Run run)
+{
+    process_result_free(&trial->run.process);
+    trial->stage = stage;
+    trial->run = run;
+    return run_exited_with(&run, 0);
+}
+
+/* Runs the executable at `path`, or the interpreter if that is NULL. */
+static void run_program(Trial *trial, const char *path, Limits limits)
+{
+    const char *argv[] = {path, NULL};
+    Command command = {path ? argv : NULL, .input_path = trial->specimen->input_path,
+                       .in_child = path ? select_member : compile_in_child, .data = trial};
+    record_stage(trial, STAGE_RUN, limited_run(command, limits));
+}
+
+/* Leaves the assembly as the trial's output. */
+static bool compile(Trial *trial)
+{
+    Command command = {.in_child = compile_in_child, .data = trial};
+    return record_stage(trial, STAGE_COMPILE,
+                        limited_run(command, specimen_limits(trial->specimen)));
+}
+
+/* The user trusts this compiler, so the sandbox stays off. */
+static void run_other_compiler(const char *folder, Trial *trial, Arena *arena)
 {
     const Specimen *specimen = trial->specimen;
-    const char *folder = arena_printf(arena, "%s/student", parent);
-    StringVec words = {0};
-    command_split(arena, trial->config.compiler, &words);
-    VEC_PUSH(arena, &words, specimen->name);
-    VEC_PUSH(arena, &words, NULL);
-    mkdir(folder, 0700);
-    file_write(arena_printf(arena, "%s/%s", folder, specimen->name), specimen->source,
-               specimen->length);
-    if (run_stage(trial, STAGE_COMPILE, (Command){words.items, .folder = folder}))
-        run_stage(trial, STAGE_RUN, (Command){(const char *[]){"./a.out", NULL}, .folder = folder});
-    folder_remove(folder);
+    Sandbox sandbox = {0};
+    /* Were our temporary folder inside the compiler's, copying the latter would never end. */
+    sandbox_hide(&sandbox, arena, path_parent(arena, folder));
+    Limits limits = specimen_limits(specimen);
+    limits.seconds = MAX(limits.seconds, OTHER_COMPILER_SECONDS);
+    Confinement confinement = confinement_open(&sandbox, folder, "compiler", limits);
+    confinement.is_trusted = confinement.outlasts_interrupt = true;
+    confinement_admit(&confinement, trial->config.compiler, true);
+
+    Text source = {.bytes = (char *)specimen->source, .length = specimen->length};
+    Run compilation = confined_compile(&confinement, trial->config.compiler, &source);
+    if (record_stage(trial, STAGE_COMPILE, compilation) &&
+        is_file(path_join(arena, confinement.work, "a.out"))) {
+        Command command = {(const char *[]){"./a.out", NULL}, .input_path = specimen->input_path};
+        confinement.limits = limits_of_program(specimen);
+        record_stage(trial, STAGE_RUN, confined_run(&confinement, command));
+    }
+    confinement_close(&confinement);
 }
 
 /* A program with vector code is run on each instruction set that it may choose. */
-static void run_on_each_cpu(Trial *trial, Command command, bool has_vectors)
+static void run_on_each_cpu(Trial *trial, const char *path, bool has_vectors)
 {
     static const char *const cpus[] = {"x86-64-v4", "x86-64-v3", "x86-64"};
     for (int i = 0; i < (has_vectors ? COUNT_OF(cpus) : 1); i++) {
         trial->cpu = has_vectors ? cpus[i] : NULL;
-        run_stage(trial, STAGE_RUN, command);
+        run_program(trial, path, limits_of_program(trial->specimen));
         if (!trial_agrees(trial))
             break;
     }
@@ -166,10 +180,9 @@ static void run_on_each_cpu(Trial *trial, Command command, bool has_vectors)
 
 static void run_member(const char *path, int member, Trial *trial)
 {
-    const char *assembly = text_string(&trial->result.out);
+    const char *assembly = text_string(&trial->run.process.out);
     trial->member = member;
-    run_on_each_cpu(trial, (Command){.argv = (const char *[]){path, NULL}},
-                    strstr(assembly, "ymm") || strstr(assembly, "zmm"));
+    run_on_each_cpu(trial, path, strstr(assembly, "ymm") || strstr(assembly, "zmm"));
 }
 
 static bool vectorizes(const char *options_text, Arena *arena)
@@ -179,7 +192,7 @@ static bool vectorizes(const char *options_text, Arena *arena)
     return pass_is_on(&options.opt, PASS_VECTORIZE);
 }
 
-/* Only the child sees the quadruples of an interpreted trial, so this goes by the options. */
+/* The quadruples of an interpreted trial exist only in the child, so we judge by the options. */
 static bool may_have_vectors(const Trial *trial, Arena *arena)
 {
     Config config = trial->config;
@@ -200,28 +213,26 @@ static int link_in_child(void *data)
     return (int)bundle_link(link->assemblies, link->count, link->path);
 }
 
-/* Each trial's result holds its assembly. If they do not link together, each is linked alone, to
+/* Each trial's output is its assembly. If they do not link together, each is linked alone, to
  * see whose fault that is. */
 static void link_and_run(const char *folder, Trial **trials, int count, Arena *arena)
 {
     Link link = {folder, arena_printf(arena, "%s/a.out", folder), NEW_ARRAY(arena, Text, count),
                  count};
     for (int i = 0; i < count; i++)
-        link.assemblies[i] = trials[i]->result.out;
-    ProcessResult linked = process_run(&(Command){.in_child = link_in_child, .data = &link});
-    if (!process_succeeded(&linked) && count == 1) {
-        process_result_free(&trials[0]->result);
-        trials[0]->stage = STAGE_LINK;
-        trials[0]->result = linked;
+        link.assemblies[i] = trials[i]->run.process.out;
+    Run linked = limited_run((Command){.in_child = link_in_child, .data = &link}, (Limits){0});
+    if (!process_succeeded(&linked.process) && count == 1) {
+        record_stage(trials[0], STAGE_LINK, linked);
         return;
     }
     for (int i = 0; i < count; i++) {
-        if (process_succeeded(&linked))
+        if (process_succeeded(&linked.process))
             run_member(link.path, i, trials[i]);
         else
             link_and_run(folder, &trials[i], 1, arena);
     }
-    process_result_free(&linked);
+    process_result_free(&linked.process);
 }
 
 void trials_run(const char *folder, Trial *trials, int count)
@@ -232,8 +243,8 @@ void trials_run(const char *folder, Trial *trials, int count)
         if (trial->config.compiler)
             run_other_compiler(folder, trial, &arena);
         else if (trial->config.interprets)
-            run_on_each_cpu(trial, (Command){0}, may_have_vectors(trial, &arena));
-        else if (run_stage(trial, STAGE_COMPILE, (Command){0}))
+            run_on_each_cpu(trial, NULL, may_have_vectors(trial, &arena));
+        else if (compile(trial))
             VEC_PUSH(&arena, &compiled, trial);
     }
     if (compiled.count > 0)
@@ -244,37 +255,72 @@ void trials_run(const char *folder, Trial *trials, int count)
 Reference specimen_interpret(Specimen *specimen)
 {
     Trial trial = {specimen, .config = {"-O0", .interprets = true}};
-    run_stage(&trial, STAGE_RUN, (Command){.output_limit = MOST_OUTPUT});
-    const ProcessResult *result = &specimen->expected;
-    specimen->expected = trial.result;
-    const char *message = text_string(&result->err);
-    if (ran_out_of_time(result) || result->end == PROCESS_FLOODED)
+    run_program(&trial, NULL, specimen_limits(specimen));
+    specimen->expected = trial.run;
+    const Run *run = &specimen->expected;
+    const char *message = text_string(&run->process.err);
+    if (run->broken)
         return REFERENCE_EXHAUSTED;
-    if (result->end != PROCESS_EXITED)
-        return REFERENCE_BROKEN;
-    if (result->code == STATUS_OK || result->code == STATUS_REJECTED)
-        return result->code == STATUS_OK ? REFERENCE_SOUND : REFERENCE_REJECTED;
-    if (result->code != STATUS_FAULT)
+    if (run_exited_with(run, STATUS_OK))
+        return REFERENCE_SOUND;
+    if (run_exited_with(run, STATUS_REJECTED))
+        return REFERENCE_REJECTED;
+    if (!run_exited_with(run, STATUS_FAULT))
         return REFERENCE_BROKEN;
     if (strstr(message, "stack overflow") || strstr(message, "out of memory"))
         return REFERENCE_EXHAUSTED;
     return strstr(message, "undefined behaviour") ? REFERENCE_UNDEFINED : REFERENCE_SOUND;
 }
 
+/* ---- Checking the set-up ---- */
+
+Status report_set_up_mistake(const Trial *trial, const char *headline)
+{
+    Text text = {0};
+    if (trial->stage == STAGE_RUN)
+        run_describe("the a.out that it made", &trial->run, &text);
+    else
+        trial_describe(trial, &text);
+    text_add(&text, "  It is called as 'COMMAND " SOURCE_NAME "', and must make a.out.");
+    if (!trial->config.compiler->folder && !trial->run.cause)
+        text_add(&text, " It runs in an empty folder;\n  if it needs files that lie beside it, "
+                        "name their folder with --compiler-dir=DIR.");
+    usage_error("%s:\n%s", headline, text.bytes);
+    text_free(&text);
+    return STATUS_USAGE;
+}
+
+/* Wrong output or a wrong status is a finding, so a program that starts and ends will do. */
+static bool is_set_up(const Trial *trial)
+{
+    if (!trial->config.compiler)
+        return !run_exited_with(&trial->run, STATUS_USAGE);
+    const ProcessResult *process = &trial->run.process;
+    bool has_complained = process->end == PROCESS_NOT_STARTED || process->err.length > 0;
+    return trial->stage == STAGE_RUN &&
+           !(ending_of(&trial->run) == ENDING_NOT_RUN && has_complained);
+}
+
 Status check_tools(const char *folder, Config config)
 {
-    static const char source[] = "program p; begin end.";
-    Specimen specimen = {"p.pcl", source, strlen(source), LANGUAGE_PCL, .time_limit = 60};
+    /* A young compiler may lack either the empty statement or the library. */
+    static const char *const sources[] = {"program p;\nbegin\nend.\n",
+                                          "program p;\nbegin\n  writeInteger(1)\nend.\n"};
+    Specimen specimen = {SOURCE_NAME, .language = LANGUAGE_PCL,
+                         .time_limit = OTHER_COMPILER_SECONDS};
     Trial trial = {&specimen, .config = config};
-    trials_run(folder, &trial, 1);
-    const ProcessResult *result = &trial.result;
-    Status status = STATUS_OK;
-    if (config.compiler && trial.stage == STAGE_COMPILE && result->end == PROCESS_NOT_STARTED) {
-        status = usage_error("cannot run '%s': %s", config.compiler, strerror(result->code));
-    } else if (!config.compiler && result->end == PROCESS_EXITED && result->code == STATUS_USAGE) {
-        fputs(text_string(&result->err), stderr);
-        status = STATUS_USAGE;
+    bool works = false;
+    for (int i = 0; i < COUNT_OF(sources) && !works; i++) {
+        specimen.source = sources[i];
+        specimen.length = strlen(sources[i]);
+        trials_run(folder, &trial, 1);
+        works = is_set_up(&trial) || interrupt_is_waiting();
     }
-    process_result_free(&trial.result);
-    return status;
+    if (!works && config.compiler)
+        report_set_up_mistake(
+            &trial, "the compiler fails even on the simplest program, so nothing was tested");
+    else if (!works)
+        fputs(text_string(&trial.run.process.err), stderr);
+    process_result_free(&trial.run.process);
+    return works ? STATUS_OK : STATUS_USAGE;
 }

@@ -1,144 +1,190 @@
 /* Comparing and describing what programs did. */
 #include "lab/fuzz/verdict.h"
 
+#include "lab/report/escape.h"
+#include "lab/run/compare.h"
+
 #include <ctype.h>
 
+#define INDENT "      "
+
 enum {
-    MESSAGE_LINES = 4,
-    EXCERPT_BEFORE = 30,
-    EXCERPT_AFTER = 40
+    LONGEST_MESSAGE = 160 /* bytes of a message that go into a symptom */
 };
 
-bool ran_out_of_time(const ProcessResult *result)
+static Difference compare_with_expected(const Trial *trial)
 {
-    return result->end == PROCESS_TIMED_OUT ||
-           (result->end == PROCESS_SIGNALLED &&
-            (result->code == SIGPROF || result->code == SIGXCPU));
+    Comparison comparison = {.by_tokens = trial->config.is_lenient, .is_verbatim = true};
+    return compare_outputs(&trial->specimen->expected.process.out, &trial->run.process.out,
+                           comparison);
 }
 
-static bool same_words(const char *a, const char *b)
+/* All but the output is as it should be. */
+static bool ends_as_expected(const Trial *trial)
 {
-    static const char blanks[] = " \t\r\n";
-    for (;;) {
-        a += strspn(a, blanks);
-        b += strspn(b, blanks);
-        size_t length = strcspn(a, blanks);
-        if (length != strcspn(b, blanks) || memcmp(a, b, length) != 0)
-            return false;
-        if (length == 0)
-            return true;
-        a += length;
-        b += length;
-    }
+    const ProcessResult *expected = &trial->specimen->expected.process, *got = &trial->run.process;
+    if (trial->stage != STAGE_RUN)
+        return false;
+    /* Many compilers leave in the exit status whatever a register held. */
+    if (trial->config.is_lenient)
+        return got->end == PROCESS_EXITED && !trial->run.broken;
+    return run_exited_with(&trial->run, expected->code) &&
+           (trial->config.compiler || text_equal(&got->err, &expected->err));
 }
 
 bool trial_agrees(const Trial *trial)
 {
-    const ProcessResult *expected = &trial->specimen->expected, *got = &trial->result;
-    if (trial->stage != STAGE_RUN || got->end != PROCESS_EXITED)
-        return false;
-    if (trial->config.is_lenient)
-        return same_words(text_string(&expected->out), text_string(&got->out));
-    return got->code == expected->code && text_equal(&got->out, &expected->out) &&
-           (trial->config.compiler || text_equal(&got->err, &expected->err));
+    return ends_as_expected(trial) && compare_with_expected(trial).is_accepted;
+}
+
+static const char *actor_of(const Trial *trial)
+{
+    static const char *const actors[] = {[STAGE_COMPILE] = "the compiler",
+                                         [STAGE_LINK] = "the assembler or linker",
+                                         [STAGE_RUN] = "the program"};
+    return actors[trial->stage];
+}
+
+static bool made_no_executable(const Trial *trial)
+{
+    return trial->stage == STAGE_COMPILE && run_exited_with(&trial->run, 0);
+}
+
+/* ---- Symptoms ---- */
+
+/* The first line that speaks of an error, since warnings or a stack trace may come before it.
+ * Indented lines only quote source code. Failing that, the first line if it `takes_any`. */
+static const char *telling_line(Arena *arena, const Text *messages, bool takes_any)
+{
+    static const char *const signs[] = {"error", "exception", "panic", "assert", "undefined"};
+    const char *first = "";
+    char *rest = arena_printf(arena, "%s", text_string(messages));
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        if (!*first && takes_any)
+            first = line;
+        for (int i = 0; i < COUNT_OF(signs) && !isspace((unsigned char)*line); i++)
+            if (strcasestr(line, signs[i]))
+                return line;
+    }
+    return first;
+}
+
+/* A number, or a name in the program. Most of the generator's names hold a digit. */
+static bool is_particular(Arena *arena, const char *word, const char *source)
+{
+    return strpbrk(word, "0123456789") || strstr(source, arena_printf(arena, " %s : ", word)) ||
+           strstr(source, arena_printf(arena, "procedure %s(", word)) ||
+           strstr(source, arena_printf(arena, "function %s(", word));
+}
+
+static size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+        length++;
+    return length;
+}
+
+/* Replaces the program's names and numbers, and the names of temporary files, by an ellipsis. */
+static const char *generalise(Arena *arena, const char *line, const char *source)
+{
+    Text general = {0}, safe = {0};
+    while (*line && general.length < LONGEST_MESSAGE) {
+        bool is_temporary = strncmp(line, "~/", 2) == 0 || strncmp(line, "/tmp/", 5) == 0;
+        size_t length = is_temporary ? strcspn(line, " :'") : MAX(word_length(line), 1);
+        const char *word = arena_string(arena, line, length);
+        bool is_word = word_length(line) > 0;
+        text_add(&general,
+                 is_temporary || (is_word && is_particular(arena, word, source)) ? "…" : word);
+        line += *line == ' ' ? strspn(line, " ") : length; /* numbers may be padded */
+    }
+    escape_terminal(&safe, text_string(&general));
+    const char *result = arena_printf(arena, "%s", text_string(&safe));
+    text_free(&general);
+    text_free(&safe);
+    return result;
+}
+
+const char *trial_symptom(Arena *arena, const Trial *trial)
+{
+    const Run *run = &trial->run;
+    if (ends_as_expected(trial))
+        return "the program printed the wrong output";
+    if (run->broken == LIMIT_TIME || run->broken == LIMIT_OUTPUT) /* these limits vary */
+        return arena_printf(arena, "%s did not end", actor_of(trial));
+    bool ended_quietly = run->process.end == PROCESS_EXITED && run->process.err.length == 0;
+    if (trial->stage == STAGE_RUN && ended_quietly) /* the status may be any register's value */
+        return trial->specimen->expected.process.code == STATUS_OK
+                   ? "the program exited with a status other than 0"
+                   : "the program missed a run-time error";
+    const Text *messages = trial->stage == STAGE_RUN ? &run->process.err : run_messages(run);
+    const char *line = telling_line(arena, messages, ending_of(run) != ENDING_CRASHED);
+    const char *message = generalise(arena, line, trial->specimen->source);
+    const char *ending = made_no_executable(trial) ? "made no a.out" : ending_describe(arena, run);
+    return arena_printf(arena, "%s %s%s%s", actor_of(trial), ending, *message ? ": " : "", message);
 }
 
 static bool ended_as_programs_do(const Trial *trial)
 {
-    const ProcessResult *result = &trial->result;
-    return trial->stage == STAGE_RUN && result->end == PROCESS_EXITED &&
-           (result->code == STATUS_OK || result->code == STATUS_FAULT);
+    return trial->stage == STAGE_RUN &&
+           (run_exited_with(&trial->run, STATUS_OK) || run_exited_with(&trial->run, STATUS_FAULT));
 }
 
+/* One fault of pclc's optimiser may show as wrong output or as a wrong run-time error. Another
+ * compiler may have many faults, which only their symptoms keep apart. */
 bool trials_fail_alike(const Trial *a, const Trial *b)
 {
+    if (a->config.compiler) {
+        Arena arena = {0};
+        bool is_alike = strcmp(trial_symptom(&arena, a), trial_symptom(&arena, b)) == 0;
+        arena_free(&arena);
+        return is_alike;
+    }
     if (ended_as_programs_do(a) || ended_as_programs_do(b))
         return ended_as_programs_do(a) && ended_as_programs_do(b);
-    return a->stage == b->stage && a->result.end == b->result.end &&
-           a->result.code == b->result.code;
+    return a->stage == b->stage && ending_of(&a->run) == ending_of(&b->run) &&
+           a->run.process.code == b->run.process.code;
 }
 
 /* ---- Describing ---- */
 
-/* What a broken program prints must not drive the user's terminal. */
-static void add_escaped(Text *out, const char *bytes, size_t length)
+static void describe_with(const char *who, const Run *run, const Text *messages, Text *out)
 {
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)bytes[i];
-        if (byte == '\n')
-            text_add(out, "\\n");
-        else if (isprint(byte) || byte == '\t')
-            text_add_char(out, (char)byte);
-        else
-            text_printf(out, "\\x%02x", byte);
-    }
+    Arena arena = {0};
+    text_printf(out, "  %s %s\n", who, ending_describe(&arena, run));
+    quote_messages(out, messages, INDENT);
+    arena_free(&arena);
 }
 
-static void add_message(Text *out, const char *message)
+void run_describe(const char *who, const Run *run, Text *out)
 {
-    for (int i = 0; i < MESSAGE_LINES && *message; i++) {
-        size_t length = strcspn(message, "\n");
-        text_add(out, "      ");
-        add_escaped(out, message, MIN(length, 300));
-        text_add_char(out, '\n');
-        message += length + (message[length] == '\n');
-    }
-}
-
-void describe_ending(const ProcessResult *result, Text *out)
-{
-    if (ran_out_of_time(result))
-        text_add(out, "does not end in time\n");
-    else if (result->end == PROCESS_EXITED)
-        text_printf(out, "exits with %d\n", result->code);
-    else if (result->end == PROCESS_SIGNALLED)
-        text_printf(out, "is ended by a signal: %s\n", strsignal(result->code));
-    else if (result->end == PROCESS_NOT_STARTED)
-        text_printf(out, "does not start: %s\n", strerror(result->code));
-    else
-        text_add(out,
-                 result->end == PROCESS_FLOODED ? "prints far too much\n" : "is interrupted\n");
-    add_message(out, text_string(&result->err));
-}
-
-static void add_excerpt(Text *out, const char *label, const Text *output, size_t offset)
-{
-    size_t start = offset - MIN(offset, EXCERPT_BEFORE);
-    size_t end = MIN(output->length, offset + EXCERPT_AFTER);
-    text_printf(out, "      %s%s\"", label, start > 0 ? "..." : "");
-    add_escaped(out, text_string(output) + start, end - start);
-    text_printf(out, "\"%s\n", end < output->length ? "..." : "");
-}
-
-static void describe_outputs(const Text *expected, const Text *got, Text *out)
-{
-    size_t offset = 0;
-    int line = 1;
-    while (offset < MIN(expected->length, got->length) &&
-           expected->bytes[offset] == got->bytes[offset])
-        line += expected->bytes[offset++] == '\n';
-    text_printf(out, "  the output differs in line %d\n", line);
-    add_excerpt(out, "expected ", expected, offset);
-    add_excerpt(out, "got      ", got, offset);
+    describe_with(who, run, &run->process.err, out);
 }
 
 void trial_describe(const Trial *trial, Text *out)
 {
-    const ProcessResult *expected = &trial->specimen->expected, *got = &trial->result;
-    if (trial->stage != STAGE_RUN) {
-        text_printf(out, "  the %s ",
-                    trial->stage == STAGE_LINK ? "assembler or linker" : "compiler");
-        describe_ending(got, out);
+    const Run *expected = &trial->specimen->expected, *got = &trial->run;
+    if (made_no_executable(trial)) {
+        text_add(out, "  the compiler exited with status 0, but made no a.out\n");
+        quote_messages(out, run_messages(got), INDENT);
         return;
     }
-    if (got->end != expected->end || got->code != expected->code ||
-        !text_equal(&got->err, &expected->err)) {
-        text_add(out, "  interpreted at -O0, it ");
-        describe_ending(expected, out);
-        text_add(out, "  but here it ");
-        describe_ending(got, out);
+    if (trial->stage != STAGE_RUN) {
+        /* pclc's standard output holds the assembly. */
+        const Text *messages = trial->config.compiler ? run_messages(got) : &got->process.err;
+        describe_with(actor_of(trial), got, messages, out);
+        return;
     }
-    if (got->end == PROCESS_EXITED && got->code != STATUS_INTERNAL &&
-        !text_equal(&got->out, &expected->out))
-        describe_outputs(&expected->out, &got->out, out);
+    if (!ends_as_expected(trial)) {
+        run_describe("interpreted at -O0, it", expected, out);
+        run_describe("but here it", got, out);
+    }
+    Difference difference = compare_with_expected(trial);
+    bool is_whole = got->process.end == PROCESS_EXITED && !got->broken &&
+                    (trial->config.compiler || got->process.code != STATUS_INTERNAL);
+    if (is_whole && !difference.is_accepted) {
+        text_printf(out, "  the output differs in line %d\n",
+                    line_of_difference(&got->process.out, difference));
+        print_differing_lines(out, INDENT, &expected->process.out, &got->process.out, difference);
+    }
 }

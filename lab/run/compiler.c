@@ -20,11 +20,18 @@ static void anchor_word(Compiler *compiler, Arena *arena, const char **word)
 {
     if (**word != '/')
         *word = path_join(arena, path_resolve(arena, "."), *word);
-    const char *folder = path_parent(arena, path_resolve(arena, *word));
+    const char *resolved = path_resolve(arena, *word);
+    const char *folder = is_folder(resolved) ? resolved : path_parent(arena, resolved);
     const char *library = path_resolve(arena, path_join(arena, folder, "../lib"));
     VEC_PUSH(arena, &compiler->readable, folder);
     if (library && strcmp(path_base(folder), "bin") == 0)
         VEC_PUSH(arena, &compiler->readable, library);
+}
+
+/* A bare word such as `build` may be a subcommand, whatever folder has that name. */
+static bool is_path(const char *word)
+{
+    return is_file(word) || (strchr(word, '/') && is_folder(word));
 }
 
 Status compiler_set_command(Compiler *compiler, Arena *arena, const char *line, bool runs_in_copy)
@@ -44,7 +51,7 @@ Status compiler_set_command(Compiler *compiler, Arena *arena, const char *line, 
         return usage_error("cannot run the compiler '%s': %s", *program,
                            is_file(*program) ? "it is not executable" : "there is no such file");
     for (int i = 0; i < words->count; i++)
-        if ((!runs_in_copy || words->items[i][0] == '/') && is_file(words->items[i]))
+        if ((!runs_in_copy || words->items[i][0] == '/') && is_path(words->items[i]))
             anchor_word(compiler, arena, &words->items[i]);
     return STATUS_OK;
 }

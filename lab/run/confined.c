@@ -55,7 +55,8 @@ void confinement_admit(Confinement *confinement, const Compiler *compiler, bool 
     if (!compiler->folder)
         return;
     VEC_PUSH(&confinement->arena, &confinement->readable, compiler->folder);
-    CopyRules rules = {&sandbox->secrets, links_large_files && sandbox->landlock_version > 0};
+    bool may_link = sandbox->landlock_version > 0 || confinement->is_trusted;
+    CopyRules rules = {&sandbox->secrets, links_large_files && may_link};
     if (!folder_copy(compiler->folder, confinement->work, rules))
         job_fail("copy", compiler->folder);
 }

@@ -19,7 +19,7 @@ typedef struct {
     const char *writable;    /* within that: their $HOME and $TMPDIR */
     const char *work;        /* within that: where they start */
     StringVec readable;      /* resolved paths that they may read besides the system's */
-    bool is_trusted;         /* the commands are pclc's own work, which needs only the limits */
+    bool is_trusted;         /* the commands need only the limits, and not the sandbox */
     bool cleans_input;       /* they get their input as clean_saved_text leaves it */
     bool outlasts_interrupt; /* an interrupt ends only the run, and not the job */
 } Confinement;

@@ -19,7 +19,8 @@ enum {
     LEAST_WALL_SECONDS = 60
 };
 
-static const double shortest_interval = 0.02, longest_interval = 0.2;
+/* In seconds. Most commands end before the first sample, and so cost none. */
+static const double first_interval = 0.1, longest_interval = 0.2;
 
 typedef struct {
     const Command *command;
@@ -84,7 +85,8 @@ Run limited_run(Command command, Limits limits)
     if (limits.output == 0)
         limits.output = (size_t)MAX_OUTPUT_MIB << 20;
     double now = clock_seconds();
-    Sampler sampler = {&command, limits, now, now, .next_sample = now + shortest_interval};
+    double interval = limits.seconds > 0 ? MIN(limits.seconds, first_interval) : first_interval;
+    Sampler sampler = {&command, limits, now, now, .next_sample = now + interval};
     Command limited = command;
     limited.in_child = prepare_child;
     limited.data = &sampler;

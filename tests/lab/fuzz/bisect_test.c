@@ -19,7 +19,7 @@ TEST_ROWS(the_change_is_named_with_its_pass_and_line, 2)
     Outcome run =
         shell("pclc bisect -Ofast 'my sum.pcl' --input=input %s", row ? "--interpret" : "");
     ck_assert_int_eq(run.status, 1);
-    assert_contains(run.out, "expected \"60.0\"");
+    assert_contains(run.out, "expected: 60.0");
     assert_contains(run.out, "by the pass reassociate");
     assert_contains(run.out, "my sum.pcl:6:");
     assert_contains(run.out, "6 |   writeReal((x + 1.0e16) + -1.0e16)\n");

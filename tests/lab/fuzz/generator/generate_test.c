@@ -14,9 +14,10 @@ static const char *interpret_soundly(int seed, bool is_portable)
 {
     Specimen specimen = generated_specimen(program_of(seed, is_portable), test_path("input"));
     Reference reference = specimen_interpret(&specimen);
-    const char *message = arena_printf(test_arena(), "%s", text_string(&specimen.expected.err));
+    const char *message =
+        arena_printf(test_arena(), "%s", text_string(&specimen.expected.process.err));
     ck_assert_msg(reference == REFERENCE_SOUND, "seed %d: %s", seed, message);
-    process_result_free(&specimen.expected);
+    process_result_free(&specimen.expected.process);
     return message;
 }
 
