@@ -59,6 +59,8 @@ static inline bool conditions_equal(Condition a, Condition b)
     return a.relation == b.relation && a.x == b.x && a.y == b.y;
 }
 
+bool is_true_of_constants(Condition condition);
+
 /* Conditions that must all hold. Start one as `Guard guard = {.arena = scratch};`. */
 typedef struct {
     Arena *arena;

@@ -15,12 +15,18 @@ enum {
     MAX_GUARD_DISTANCE = 8 /* in blocks */
 };
 
+bool is_true_of_constants(Condition condition)
+{
+    const Value *x = condition.x, *y = condition.y;
+    return is_constant(x) && is_constant(y) &&
+           relation_holds(condition.relation, x->type, x->constant, y->constant);
+}
+
 void guard_require(Guard *guard, Relation relation, Value *x, Value *y)
 {
-    if (is_constant(x) && is_constant(y) &&
-        relation_holds(relation, x->type, x->constant, y->constant))
-        return;
     Condition condition = {relation, x, y};
+    if (is_true_of_constants(condition))
+        return;
     for (int i = 0; i < guard->conditions.count; i++)
         if (conditions_equal(guard->conditions.items[i], condition))
             return;

@@ -19,10 +19,10 @@ static void expect_to_pass(Nest *nest, const Clone *lane, const Quad *check)
     Value *x = cloned_value(lane, arg(check, 0));
     Value *zero = constant_zero(nest->work->context->program, x->type);
     bool is_index = check->op == OP_CHECK_BOUNDS;
-    strided_expect(&nest->strided, (Condition){is_index ? REL_GE : REL_NE, x, zero}, true);
+    strip_mine_expect(&nest->strip, (Condition){is_index ? REL_GE : REL_NE, x, zero}, true);
     if (is_index)
-        strided_expect(&nest->strided, (Condition){REL_LT, x, cloned_value(lane, arg(check, 1))},
-                       true);
+        strip_mine_expect(&nest->strip, (Condition){REL_LT, x, cloned_value(lane, arg(check, 1))},
+                          true);
 }
 
 static void expect_check(Nest *nest, const Clone *lane, const Quad *check)
@@ -56,8 +56,8 @@ static void copy_part(Nest *nest, Clone *lane, NestPart part)
         const Quad *branch = edge->to->last;
         Condition condition = {branch->relation, cloned_value(lane, arg(branch, 0)),
                                cloned_value(lane, arg(branch, 1))};
-        strided_expect(&nest->strided, condition,
-                       next_edge(nest, edge->to) == edge->to->succs.items[0]);
+        strip_mine_expect(&nest->strip, condition,
+                          next_edge(nest, edge->to) == edge->to->succs.items[0]);
     }
 }
 
@@ -132,7 +132,7 @@ static void copy_tail(Nest *nest, Clone *lane)
     clone_blocks(lane, nest->tail.items, nest->tail.count, into_copy->from);
     edge_redirect(into_copy, cloned_block(lane, start->to));
     edge_redirect(cloned_edge(lane, back), preheader);
-    const Edge *stay = nest->strided.test.stay;
+    const Edge *stay = nest->strip.test.stay;
     if (part_of(nest, stay->from) == PART_TAIL)
         edge_make_only(cloned_edge(lane, stay));
 }
@@ -190,8 +190,8 @@ static void expect_apart(Nest *nest, Hazard hazard)
         }
     }
     Value *apart = emit_binary(&builder, OP_OR, below, above);
-    strided_expect(&nest->strided, (Condition){REL_NE, apart, constant_boolean(program, false)},
-                   true);
+    strip_mine_expect(&nest->strip, (Condition){REL_NE, apart, constant_boolean(program, false)},
+                      true);
 }
 
 /* ---- The whole ---- */
@@ -210,10 +210,10 @@ static void copy_inner_parts(Nest *nest)
 Block *jam_begin(Nest *nest)
 {
     const PassContext *context = nest->work->context;
-    strided_begin(&nest->strided);
+    strip_mine_begin(&nest->strip);
     for (int i = 0; i < nest->lane_count; i++) {
         nest->lanes[i] = (Clone){.arena = context->arena, .function = context->function};
-        strided_advance(&nest->strided, i);
+        strip_mine_advance(&nest->strip, i);
         read_outer_phis(nest, &nest->lanes[i]);
         copy_part(nest, &nest->lanes[i], PART_HEAD);
         expect_late_checks(nest, &nest->lanes[i]);
@@ -231,10 +231,10 @@ Block *jam_begin(Nest *nest)
 void jam_end(Nest *nest)
 {
     for (Clone *lane = nest->lanes; lane < nest->lanes + nest->lane_count; lane++) {
-        strided_advance(&nest->strided, (int)(lane - nest->lanes));
+        strip_mine_advance(&nest->strip, (int)(lane - nest->lanes));
         read_outer_phis(nest, lane);
         copy_tail(nest, lane);
         loop_start_after(nest->outer, lane);
     }
-    strided_end(&nest->strided);
+    strip_mine_end(&nest->strip);
 }

@@ -2,6 +2,7 @@
 #include "opt/loop/nest.h"
 
 #include "ir/arithmetic.h"
+#include "opt/analysis/dependence.h"
 
 enum {
     MAX_PATH_SIZE = 100,
@@ -36,8 +37,8 @@ static const Loop *only_hot_inner_loop(const Loop *outer)
 
 Edge *next_edge(const Nest *nest, const Block *block)
 {
-    if (block->last == nest->strided.test.branch)
-        return nest->strided.test.stay;
+    if (block->last == nest->strip.test.branch)
+        return nest->strip.test.stay;
     if (block->last == nest->inner_test.branch)
         return nest->inner_test.exit;
     if (block->last->op == OP_JUMP)
@@ -55,7 +56,7 @@ Edge *next_edge(const Nest *nest, const Block *block)
 
 bool leaves_path(const Nest *nest, const Block *block)
 {
-    return block->last->op == OP_BRANCH && block->last != nest->strided.test.branch &&
+    return block->last->op == OP_BRANCH && block->last != nest->strip.test.branch &&
            part_of(nest, block) == PART_HEAD;
 }
 
@@ -166,7 +167,7 @@ static bool find_tail(Nest *nest)
                 return false;
         for (int j = 0; j < block->succs.count; j++) {
             const Edge *edge = block->succs.items[j];
-            if (edge != nest->strided.test.exit && edge->to != outer->header &&
+            if (edge != nest->strip.test.exit && edge->to != outer->header &&
                 !is_in_tail(nest, edge->to))
                 VEC_PUSH(nest->work->context->arena, &nest->tail, edge->to);
         }
@@ -284,39 +285,22 @@ bool nest_find(Nest *nest, LoopWork *work, int lane_count)
         return false;
     *nest = (Nest){work, outer, only_hot_inner_loop(outer), .lane_count = lane_count};
     return nest->inner && loop_size(nest->inner) <= MAX_INNER_SIZE &&
-           strided_plan(&nest->strided, work, lane_count) && inner_count_is_shared(nest) &&
-           tests_last(nest) && find_path(nest) && find_tail(nest) &&
+           strip_mine_plan(&nest->strip, &work->inductions, lane_count) &&
+           inner_count_is_shared(nest) && tests_last(nest) && find_path(nest) && find_tail(nest) &&
            part_is_independent(nest, PART_HEAD) && part_is_independent(nest, PART_INNER);
 }
 
 /* ---- Dependences ---- */
 
-/* Both reach the same element in each iteration of the loop, and another one in the next. */
-static bool walk_together(Inductions *inductions, const Quad *a, const Quad *b)
+/* Whether jamming keeps `first`, in an earlier lane, before `second` wherever the two meet. */
+static bool keeps_order(Nest *nest, Dependences *dependences, const Quad *first, const Quad *second)
 {
-    const Affine *x = affine_of(inductions, arg(a, 0));
-    const Affine *y = affine_of(inductions, arg(b, 0));
-    int64_t distance;
-    return x && y && affine_distance(x, y, &distance) && distance == 0 &&
-           (constant_step(x) >= MAX(a->size, b->size) ||
-            constant_step(x) <= -MAX(a->size, b->size));
-}
-
-/* Whether the lanes' copies of a store and of another access, where they meet, keep their order. */
-static bool keeps_order(Nest *nest, const Quad *store, const Quad *other)
-{
-    NestPart part = part_of(nest, store->block);
-    bool in_same_part = part == part_of(nest, other->block);
-    if (in_same_part && part != PART_INNER)
+    NestPart part = part_of(nest, first->block), other = part_of(nest, second->block);
+    if (part < other || (part == other && part != PART_INNER))
         return true;
-    const Aliases *aliases = work_aliases(nest->work);
-    Location written = location_of(aliases, store);
-    Location touched = location_of(aliases, other);
-    if (!may_share_object(&written, &touched) ||
-        walk_together(&nest->work->inductions, store, other))
-        return true;
-    return in_same_part && is_shared(nest, arg(store, 0)) &&
-           walk_together(&nest->inner_inductions, store, other);
+    DirectionVector reversed = {
+        {DIRECTION_LESS, part == other ? DIRECTION_GREATER : DIRECTION_ANY}};
+    return !may_depend(reference_pair(dependences, first, second), reversed);
 }
 
 static bool moves_evenly(Nest *nest, Value *value)
@@ -352,10 +336,12 @@ static bool take_hazard(Nest *nest, const Quad *store, const Quad *load)
 const Quad *nest_find_conflict(Nest *nest)
 {
     QuadVec accesses = nest->accesses;
+    Dependences dependences = {&nest->work->inductions, .aliases = work_aliases(nest->work)};
     for (int i = 0; i < accesses.count; i++) {
         const Quad *store = accesses.items[i];
         for (int j = 0; store->op == OP_STORE && j < accesses.count; j++)
-            if (!keeps_order(nest, store, accesses.items[j]) &&
+            if (!(keeps_order(nest, &dependences, store, accesses.items[j]) &&
+                  keeps_order(nest, &dependences, accesses.items[j], store)) &&
                 !take_hazard(nest, store, accesses.items[j]))
                 return store;
     }

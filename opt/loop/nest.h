@@ -10,7 +10,8 @@
 #ifndef OPT_LOOP_NEST_H
 #define OPT_LOOP_NEST_H
 
-#include "opt/loop/strided.h"
+#include "opt/edit/strip_mine.h"
+#include "opt/loop/rewrite.h"
 
 enum {
     MAX_LANES = 32
@@ -41,7 +42,7 @@ typedef struct {
     bool may_leave[PART_TAIL]; /* by a branch or a check */
     bool stores_early;         /* before the tail */
     VEC(Hazard) hazards;
-    Strided strided;
+    StripMine strip;
     int lane_count;
     Clone lanes[MAX_LANES];
 } Nest;

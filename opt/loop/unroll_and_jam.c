@@ -41,7 +41,7 @@ static bool jam_nest(LoopWork *work)
         note_missed(work->context, conflict,
                     "not jammed: another iteration of the outer loop may use what this stores");
     if (conflict || !afford_growth(work, LANES * nest.size) ||
-        !may_change(work->context, nest.strided.test.branch,
+        !may_change(work->context, nest.strip.test.branch,
                     "ran %d iterations of this loop side by side in one inner loop", LANES))
         return false;
     jam_begin(&nest);

@@ -7,7 +7,8 @@
  * This saves three steps and three tests out of four, which shows only where the body is a few
  * quadruples and nothing in it is slow. A loop with a second exit is a search, which mostly ends
  * too soon to repay the extra tests around the two loops. */
-#include "opt/loop/strided.h"
+#include "opt/edit/strip_mine.h"
+#include "opt/loop/rewrite.h"
 #include "opt/passes.h"
 #include "target/costs.h"
 
@@ -38,20 +39,21 @@ static bool is_small(const Loop *loop)
 static bool unroll_loop(LoopWork *work)
 {
     const Loop *loop = work->loop;
-    Strided strided;
+    StripMine strip;
     if (loop->height > 0 || loop->has_irregular_cycle || !is_small(loop) ||
-        loop_exits(loop, work->context->arena).count > 1 || !strided_plan(&strided, work, FACTOR) ||
+        loop_exits(loop, work->context->arena).count > 1 ||
+        !strip_mine_plan(&strip, &work->inductions, FACTOR) ||
         !afford_growth(work, FACTOR * loop_size(loop)) ||
-        !may_change(work->context, strided.test.branch,
+        !may_change(work->context, strip.test.branch,
                     "unrolled the loop %d times, and kept it for the last iterations", FACTOR))
         return false;
 
-    strided_begin(&strided);
+    strip_mine_begin(&strip);
     for (int i = 0; i < FACTOR; i++) {
-        strided_advance(&strided, i);
-        loop_peel_staying(loop, &strided.test, work->context->arena);
+        strip_mine_advance(&strip, i);
+        loop_peel_staying(loop, &strip.test, work->context->arena);
     }
-    strided_end(&strided);
+    strip_mine_end(&strip);
     loop->header->is_brief = true;
     return true;
 }

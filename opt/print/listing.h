@@ -5,7 +5,7 @@
 #ifndef OPT_PRINT_LISTING_H
 #define OPT_PRINT_LISTING_H
 
-#include "ir/ir.h"
+#include "opt/analysis/modref.h"
 #include "support/text.h"
 
 typedef struct {
@@ -26,9 +26,10 @@ typedef struct {
     Arena *arena;
     const Listing *listing;
     Function *function;
-    BlockVec blocks;   /* in the order of the text */
-    int *index;        /* by block id: in `blocks` */
-    int *first, *last; /* by index: the numbers of its quadruples */
+    BlockVec blocks;      /* in the order of the text */
+    int *index;           /* by block id: in `blocks` */
+    int *first, *last;    /* by index: the numbers of its quadruples */
+    const ModRef *modref; /* if the program has been put in SSA form */
 } Sheet;
 
 /* No function of `stored` is in SSA form. */

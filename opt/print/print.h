@@ -4,10 +4,9 @@
 
 #include "opt/manager.h"
 
-#define ANALYSIS_NAMES                                                                             \
-    "blocks|dominators|loops|frequencies|induction|ranges|modref|symbols|reaching-defs|available-" \
-    "exprs|"                                                                                       \
-    "liveness|cfg|call-graph|def-use"
+#define ANALYSIS_NAMES                                                                 \
+    "blocks|dominators|loops|frequencies|induction|dependences|ranges|modref|symbols|" \
+    "reaching-defs|available-exprs|liveness|cfg|call-graph|def-use"
 
 typedef enum {
     ANALYSIS_BLOCKS,
@@ -15,6 +14,7 @@ typedef enum {
     ANALYSIS_LOOPS,
     ANALYSIS_FREQUENCIES,
     ANALYSIS_INDUCTION,
+    ANALYSIS_DEPENDENCES,
     ANALYSIS_RANGES,
     ANALYSIS_MODREF,
     ANALYSIS_SYMBOLS, /* of the syntax tree, so the driver prints it */

@@ -13,6 +13,7 @@ void print_frequencies(Text *out, const Sheet *sheet);
 
 /* values.c */
 void print_induction(Text *out, const Sheet *sheet);
+void print_dependences(Text *out, const Sheet *sheet);
 void print_ranges(Text *out, const Sheet *sheet);
 
 /* effects.c */

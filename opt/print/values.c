@@ -1,14 +1,13 @@
-/* The tables of what the optimiser knows about integers: induction variables and ranges.
+/* The tables of what the optimiser knows about integers: induction variables, dependences and
+ * ranges.
  *
- * Both analyses need SSA form. Versions keep their variable's name and quadruples their number,
+ * These analyses need SSA form. Versions keep their variable's name and quadruples their number,
  * so the tables still speak of the listing. */
 #include "opt/print/tables.h"
 
 #include "ir/cfg.h"
 #include "ir/print.h"
-#include "ir/ssa.h"
-#include "opt/analysis/induction.h"
-#include "opt/analysis/ranges.h"
+#include "opt/analysis/dependence.h"
 #include "opt/edit/loop_form.h"
 
 static void begin_row(Text *out, const Sheet *sheet, const Quad *quad)
@@ -90,12 +89,119 @@ static void print_loop_inductions(Text *out, const Sheet *sheet, const Loop *loo
 
 void print_induction(Text *out, const Sheet *sheet)
 {
-    ssa_construct(sheet->function, sheet->arena);
     const LoopForest *forest = loops_normalize(sheet->function, sheet->arena);
     for (int i = 0; i < sheet->blocks.count; i++) {
         const Loop *loop = innermost_loop(forest, sheet->blocks.items[i]);
         if (loop && loop->header == sheet->blocks.items[i] && loop->height <= MAX_LOOP_HEIGHT)
             print_loop_inductions(out, sheet, loop);
+    }
+    if (forest->all.count == 0)
+        text_add(out, "\nno loops\n");
+}
+
+/* ---- Dependences ---- */
+
+/* The table grows with the square of this. */
+enum {
+    MAX_LISTED_REFERENCES = 64
+};
+
+/* The directions that one level can have, given those of the others. */
+static const char *directions_at(const ReferencePair *pair, DirectionVector vector, int level)
+{
+    static const char *const names[] = {"*", "<", "=", "<=", ">", "<>", ">=", "*"};
+    if (vector.at[level] != DIRECTION_ANY)
+        return vector.at[level] == DIRECTION_LESS ? "<" : "=";
+    int possible = 0;
+    for (int bit = 0; bit < 3; bit++) {
+        vector.at[level] = DIRECTION_LESS + bit;
+        possible |= may_depend(pair, vector) << bit;
+    }
+    return names[possible];
+}
+
+static void print_vectors(Text *out, const ReferencePair *pair, DirectionVector vector)
+{
+    Text distances = {0};
+    bool is_known = true;
+    for (int level = 0; level < common_depth(pair); level++) {
+        const char *before = level == 0 ? "(" : ", ";
+        const char *directions = directions_at(pair, vector, level);
+        int64_t distance = 0;
+        is_known &= strcmp(directions, "=") == 0 || dependence_distance(pair, level, &distance);
+        text_printf(out, "%s%s", before, directions);
+        text_printf(&distances, "%s%lld", before, (long long)distance);
+    }
+    text_add_char(out, ')');
+    if (is_known)
+        text_printf(out, ", distance %s)", distances.bytes);
+    text_add_char(out, '\n');
+    text_free(&distances);
+}
+
+/* A row for each loop that may carry a dependence, and one for a dependence within an iteration,
+ * which needs the source to stand first. */
+static void print_pair(Text *out, const Sheet *sheet, Dependences *nest, QuadVec references,
+                       int from, int to)
+{
+    const Quad *source = references.items[from], *sink = references.items[to];
+    const ReferencePair *pair = reference_pair(nest, source, sink);
+    int first = listed_quad(sheet->listing, source)->number;
+    int second = listed_quad(sheet->listing, sink)->number;
+    const char *proof = independence_proof(pair);
+    const char *kind = source->op == OP_LOAD ? "anti" : sink->op == OP_LOAD ? "flow" : "output";
+    if (proof && from < to)
+        text_printf(out, "  none    %d, %d: by %s\n", first, second, proof);
+    DirectionVector vector = {0};
+    for (int level = 0; level < common_depth(pair) + (from < to); level++) {
+        if (level > 0)
+            vector.at[level - 1] = DIRECTION_EQUAL;
+        if (level < common_depth(pair))
+            vector.at[level] = DIRECTION_LESS;
+        if (!may_depend(pair, vector))
+            continue;
+        text_printf(out, "  %-7s %d -> %d: direction ", kind, first, second);
+        print_vectors(out, pair, vector);
+    }
+}
+
+static void print_nest(Text *out, const Sheet *sheet, Dependences *nest)
+{
+    const Loop *loop = nest->outermost->loop;
+    QuadVec references = {0};
+    for (int i = 0; i < loop->block_count; i++)
+        for (Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
+            if (quad->op == OP_LOAD || quad->op == OP_STORE)
+                VEC_PUSH(sheet->arena, &references, quad);
+    text_printf(out, "\nNest at %s: %d reference%s\n", block_name(sheet, loop->header),
+                references.count, references.count == 1 ? "" : "s");
+    if (references.count > MAX_LISTED_REFERENCES) {
+        text_printf(out, "  more than %d are not listed\n", MAX_LISTED_REFERENCES);
+        return;
+    }
+    for (int i = 0; i < references.count; i++) {
+        const ListedLine *line = listed_quad(sheet->listing, references.items[i]);
+        text_printf(out, "%6d: %-32s line %d\n", line->number, line->text, line->source_line);
+    }
+    for (int from = 0; from < references.count; from++)
+        for (int to = 0; to < references.count; to++)
+            if (references.items[from]->op == OP_STORE || references.items[to]->op == OP_STORE)
+                print_pair(out, sheet, nest, references, from, to);
+}
+
+/* Of a nest that is too deep, the inner parts are shown. */
+void print_dependences(Text *out, const Sheet *sheet)
+{
+    const LoopForest *forest = loops_normalize(sheet->function, sheet->arena);
+    const Aliases *aliases = aliases_find(sheet->modref, sheet->function, sheet->arena);
+    const Ranges *ranges = ranges_find(sheet->function, sheet->arena);
+    for (int i = 0; i < sheet->blocks.count; i++) {
+        const Loop *loop = innermost_loop(forest, sheet->blocks.items[i]);
+        if (!loop || loop->header != sheet->blocks.items[i] || loop->height >= MAX_NEST_DEPTH ||
+            (loop->parent && loop->parent->height < MAX_NEST_DEPTH))
+            continue;
+        Inductions inductions = {.arena = sheet->arena, .loop = loop};
+        print_nest(out, sheet, &(Dependences){&inductions, aliases, .ranges = ranges});
     }
     if (forest->all.count == 0)
         text_add(out, "\nno loops\n");
@@ -123,7 +229,6 @@ static void print_range(Text *out, const Value *value, Range range)
 /* A row for each integer that is set, and for each that is checked. */
 void print_ranges(Text *out, const Sheet *sheet)
 {
-    ssa_construct(sheet->function, sheet->arena);
     const Ranges *ranges = ranges_find(sheet->function, sheet->arena);
     text_add_char(out, '\n');
     for (const Block *block = sheet->function->entry; block; block = block->next) {

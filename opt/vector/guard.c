@@ -1,56 +1,27 @@
 /* The range tests and overlap tests of a plan, as code. */
 #include "opt/vector/guard.h"
 
-#include "ir/arithmetic.h"
-
-void go_on_if(Builder *builder, Condition condition, Block *otherwise)
-{
-    Value *x = condition.x, *y = condition.y;
-    if (is_constant(x) && is_constant(y) &&
-        relation_holds(condition.relation, x->type, x->constant, y->constant))
-        return;
-    Block *next = block_new(builder->block->function, builder->block);
-    emit_branch(builder, condition.relation, x, y, next, otherwise);
-    builder->block = next;
-}
-
 /* ---- Ranges ---- */
 
-/* A range test for a number of iterations, as `counter relation bound - reach`. Unlike `counter +
- * reach`, that can be kept from wrapping around by one test before the loop. */
-typedef struct {
-    Value *counter;
-    int64_t reach;
-} Reach;
-
-/* Later passes understand the test best if its counter is a phi. */
-static Reach reach_of(const VectorPlan *plan, const RangeTest *range, int iterations)
+static GroupBound bound_of(const VectorPlan *plan, const RangeTest *range, int iterations)
 {
-    const Affine *form = form_of(plan, range->counter);
-    int64_t step = constant_step(form), lead;
-    Value *phi = plan_counter(plan)->phi->result;
-    Reach reach = {range->counter, step * (iterations - 1)};
-    if (affine_distance(form, form_of(plan, phi), &lead) && lead > -MAX_STEP && lead < MAX_STEP &&
-        lead * step >= 0)
-        return (Reach){phi, reach.reach + lead};
-    return reach;
+    if (range->is_tested_once)
+        return (GroupBound){range->counter, 0, range->relation, range->bound};
+    return group_bound(&plan->work->inductions, range->counter, range->relation, range->bound,
+                       iterations);
 }
 
 static Condition stays_in_range(Iteration *iteration, Builder *outside, const RangeTest *range,
                                 int iterations)
 {
-    Reach reach = range->is_tested_once ? (Reach){range->counter, 0}
-                                        : reach_of(iteration->plan, range, iterations);
-    Value *bound = emit_linear(outside, &range->bound);
-    Value *counter = scalar_after(iteration, reach.counter, 0);
-    return reaches_within(outside, counter, reach.reach, range->relation, bound);
+    GroupBound bound = bound_of(iteration->plan, range, iterations);
+    return group_fits(outside, &bound, scalar_after(iteration, bound.counter, 0));
 }
 
 static Condition bound_cannot_wrap(const Iteration *first, const RangeTest *range, int iterations)
 {
-    int64_t reach = reach_of(first->plan, range, iterations).reach;
-    return (Condition){reach > 0 ? REL_GE : REL_LE, emit_linear(first->builder, &range->bound),
-                       plan_number(first->plan, (reach > 0 ? INT64_MIN : INT64_MAX) + reach)};
+    GroupBound bound = bound_of(first->plan, range, iterations);
+    return group_bound_is_exact(first->builder, &bound);
 }
 
 /* Ranges of one counter become one test, against the nearest of their bounds. */

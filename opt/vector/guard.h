@@ -5,8 +5,6 @@
 
 #include "opt/vector/emit.h"
 
-void go_on_if(Builder *builder, Condition condition, Block *otherwise);
-
 typedef enum {
     TEST_COUNT = 1 << 0,   /* so many iterations lie ahead. A short run fails this one */
     TEST_SUPPORT = 1 << 1, /* the processor has the plan's vectors */

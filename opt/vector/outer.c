@@ -73,10 +73,10 @@ static void add_vector_sum(Bundle *bundle, const Quad *phi, Builder *after)
 
 void vectorize_nest(Nest *nest, Type lanes)
 {
-    Block *header = jam_begin(nest);
-    Builder before = builder_at_end(nest->strided.chooser);
+    Builder before = builder_at_end(loop_preheader(nest->outer));
     Condition supported = vectors_are_supported(&before, lanes);
-    guard_require(&nest->strided.guard, supported.relation, supported.x, supported.y);
+    guard_require(&nest->strip.guard, supported.relation, supported.x, supported.y);
+    Block *header = jam_begin(nest);
 
     Builder setup = builder_at_end(predecessor(header, 0));
     Builder body = builder_at_end(predecessor(header, 1));
@@ -90,5 +90,5 @@ void vectorize_nest(Nest *nest, Type lanes)
                 add_vector_sum(&bundle, phi, &after);
     }
     jam_end(nest);
-    nest->strided.header->is_vectorized = true;
+    nest->strip.top.block->is_vectorized = true;
 }

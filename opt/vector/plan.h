@@ -23,11 +23,12 @@
 #ifndef OPT_VECTOR_PLAN_H
 #define OPT_VECTOR_PLAN_H
 
+#include "opt/edit/strip_mine.h"
 #include "opt/loop/rewrite.h"
 
 enum {
     MAX_BLOCKS = 64,
-    MAX_RECURRENCES = 16,
+    MAX_RECURRENCES = MAX_LOOP_PHIS,
     MAX_REFERENCES = 16,
     MAX_STEP = 1 << 20 /* so that small multiples of a step cannot overflow */
 };

@@ -5,6 +5,8 @@
  * Where the distance between two references is not a constant, it is tested as the program runs. */
 #include "opt/vector/plan.h"
 
+#include "opt/analysis/dependence.h"
+
 /* A load that overlaps part of a recent store waits for it, longer than scalar code would take.
  * So a store must not run less than 2^NEAR_BITS vectors ahead of a load, even if that is legal. */
 enum {
@@ -163,10 +165,10 @@ static bool allows_distance(VectorPlan *plan, const OverlapTest *overlap, int64_
 
 static bool test_pair(VectorPlan *plan, const MemoryReference *stored, const MemoryReference *other)
 {
-    const Aliases *aliases = work_aliases(plan->work);
-    Location written = location_of(aliases, first_store(stored));
-    Location touched = location_of(aliases, other->accesses.items[0]);
-    if (!may_share_object(&written, &touched))
+    Dependences nest = {&plan->work->inductions, .aliases = work_aliases(plan->work)};
+    const ReferencePair *pair =
+        reference_pair(&nest, first_store(stored), other->accesses.items[0]);
+    if (!may_depend(pair, (DirectionVector){0}))
         return true;
     if (other->stride == STRIDE_OTHER)
         return refuse(plan, first_store(stored), "it may store into a column that it reads");
@@ -178,9 +180,9 @@ static bool test_pair(VectorPlan *plan, const MemoryReference *stored, const Mem
         overlap = (OverlapTest){stored, other, -1, 0, vector_bits(plan), .changes = true};
     } else if (other->stride == stored->stride) {
         overlap = overlap_in_step(plan, stored, other);
-        if (affine_distance(form_of(plan, stored->address), form_of(plan, other->address),
-                            &distance))
-            return allows_distance(plan, &overlap, distance);
+        if (dependence_distance(pair, 0, &distance))
+            return allows_distance(plan, &overlap,
+                                   distance * constant_step(form_of(plan, stored->address)));
     }
     VEC_PUSH(plan_arena(plan), &plan->overlaps, overlap);
     return true;

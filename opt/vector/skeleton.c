@@ -16,82 +16,9 @@ LoopState state_after_guard(const VectorPlan *plan, const LoopState *start, unsi
     return guarded;
 }
 
-LoopState merge_states(const VectorPlan *plan, const LoopState *first, const LoopState *second)
-{
-    LoopState joined = *first;
-    if (!second->block)
-        return joined;
-    joined.block = block_after(second->block);
-    const LoopState *both[] = {first, second};
-    for (int side = 0; side < 2; side++) {
-        Builder builder = builder_in(plan, both[side]->block);
-        emit_jump(&builder, joined.block);
-    }
-    for (int i = 0; i < plan->recurrences.count; i++) {
-        if (first->values[i] == second->values[i])
-            continue;
-        const Value *model = plan->recurrences.items[i].phi->result;
-        Quad *phi = phi_new(joined.block, model->name, model->type);
-        for (int side = 0; side < 2; side++)
-            quad_set_arg(phi, side, both[side]->values[i]);
-        joined.values[i] = phi->result;
-    }
-    return joined;
-}
-
-LoopState begin_cycle(const VectorPlan *plan, const LoopState *start)
-{
-    LoopState top = {.block = block_after(start->block)};
-    Builder builder = builder_in(plan, start->block);
-    emit_jump(&builder, top.block);
-    top.block->is_vectorized = true;
-    for (int i = 0; i < plan->recurrences.count; i++) {
-        const Value *model = plan->recurrences.items[i].phi->result;
-        Quad *phi = phi_new(top.block, model->name, model->type);
-        quad_set_arg(phi, 0, start->values[i]);
-        top.values[i] = phi->result;
-    }
-    return top;
-}
-
-const Edge *close_cycle(const VectorPlan *plan, const LoopState *top, const LoopState *next)
-{
-    Builder builder = builder_in(plan, next->block);
-    const Edge *back = emit_jump(&builder, top->block);
-    for (int i = 0; i < plan->recurrences.count; i++)
-        quad_set_arg(top->values[i]->def, back->index, next->values[i]);
-    return back;
-}
-
-static LoopState at_preheader(const VectorPlan *plan)
-{
-    LoopState state = {.block = loop_preheader(plan->loop)};
-    for (int i = 0; i < plan->recurrences.count; i++)
-        state.values[i] = entry_value(plan->loop, plan->recurrences.items[i].phi);
-    return state;
-}
-
-/* A new preheader keeps the header's edges as they are in the meantime. */
-LoopState open_preheader(const VectorPlan *plan)
-{
-    LoopState state = at_preheader(plan);
-    edge_split(loop_entry_edge(plan->loop));
-    block_remove_terminator(state.block);
-    return state;
-}
-
-void enter_scalar_loop(const VectorPlan *plan, const LoopState *state)
-{
-    Builder builder = builder_in(plan, state->block);
-    emit_jump(&builder, loop_preheader(plan->loop));
-    for (int i = 0; i < plan->recurrences.count; i++)
-        quad_set_arg(plan->recurrences.items[i].phi, loop_entry_edge(plan->loop)->index,
-                     state->values[i]);
-}
-
 Block *split_off_plain_copy(const VectorPlan *plan)
 {
-    LoopState start = at_preheader(plan);
+    LoopState start = state_on_entry(plan->loop);
     Builder builder = builder_at_end(start.block);
     builder.pos = plan->loop->header->last->pos;
     Iteration first = iteration_with(plan, &builder, start.values);
@@ -153,31 +80,31 @@ static LoopState peel_for_alignment(const VectorPlan *plan, const LoopState *sta
     LoopState guarded =
         state_after_guard(plan, start, TEST_COUNT | TEST_RANGES,
                           plan_threshold(plan, PARAM_VECTOR_ALIGN_TRIPS), skipped.block);
-    LoopState top = begin_cycle(plan, &guarded), body = top, aligned = top;
+    LoopState top = begin_cycle(plan->loop, &guarded), body = top, aligned = top;
     top.block->is_brief = true;
     aligned.block = block_after(top.block);
     body.block = block_after(top.block);
     Builder builder = builder_in(plan, top.block);
     emit_branch(&builder, REL_NE, misalignment(plan, &top, reference), plan_number(plan, 0),
                 body.block, aligned.block);
-    enter_scalar_loop(plan, &body);
+    resume_loop(plan->loop, &body);
     peel_unchecked(plan);
-    LoopState next = open_preheader(plan);
-    close_cycle(plan, &top, &next);
-    return merge_states(plan, &skipped, &aligned);
+    LoopState next = open_preheader(plan->loop);
+    close_cycle(plan->loop, &top, &next);
+    return merge_states(plan->loop, &skipped, &aligned);
 }
 
 /* The original loop becomes the epilogue, and only does the last few iterations. */
 void vectorize_counted(const VectorPlan *plan)
 {
     Block *plain = split_off_plain_copy(plan);
-    LoopState start = open_preheader(plan);
+    LoopState start = open_preheader(plan->loop);
     start =
         state_after_guard(plan, &start, TEST_RANGES | TEST_MEMORY, plan->min_vector_trips, plain);
     if (plan->aligned)
         start = peel_for_alignment(plan, &start, plan->aligned);
     VectorExits exits = emit_guarded_loop(plan, &start, 0);
-    LoopState stopped = merge_states(plan, &exits.done, &exits.early);
-    enter_scalar_loop(plan, &stopped);
+    LoopState stopped = merge_states(plan->loop, &exits.done, &exits.early);
+    resume_loop(plan->loop, &stopped);
     plan->loop->header->is_brief = !has_byte_lanes(plan);
 }

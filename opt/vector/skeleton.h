@@ -21,41 +21,16 @@ enum {
     PERCENT_LONG = 30
 };
 
-/* A place in the skeleton: a block that has no terminator yet, and the value that each phi of the
- * scalar loop would start with if it took over there. */
-typedef struct {
-    Block *block;
-    Value *values[MAX_RECURRENCES];
-} LoopState;
-
 static inline Builder builder_in(const VectorPlan *plan, Block *block)
 {
     return (Builder){.block = block, .pos = plan->loop->header->last->pos};
 }
 
-static inline Block *block_after(Block *block)
-{
-    return block_new(block->function, block);
-}
-
-/* ---- skeleton.c: the pieces ---- */
-
-/* Takes the jump out of the preheader, so that code can be added there. */
-LoopState open_preheader(const VectorPlan *plan);
-
-/* Lets the scalar loop start from the state, once its preheader is open. */
-void enter_scalar_loop(const VectorPlan *plan, const LoopState *state);
+/* ---- skeleton.c: pieces beside those of opt/edit/strip_mine.h ---- */
 
 /* Emits a set of GuardTests, and returns the state in which all have passed. */
 LoopState state_after_guard(const VectorPlan *plan, const LoopState *start, unsigned tests,
                             int iterations, Block *otherwise);
-
-/* Leads both into one new block. If the second has no block, there is just the first. */
-LoopState merge_states(const VectorPlan *plan, const LoopState *first, const LoopState *second);
-
-/* Starts a loop whose header has a phi for each value, and later leads its only back edge there. */
-LoopState begin_cycle(const VectorPlan *plan, const LoopState *start);
-const Edge *close_cycle(const VectorPlan *plan, const LoopState *top, const LoopState *next);
 
 /* Copies the loop for processors without vectors and for short runs, which then run the code that
  * they would without this pass. Returns the copy's preheader. */

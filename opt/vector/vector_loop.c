@@ -236,11 +236,11 @@ static VectorExits emit_long_then_short(const VectorPlan *plan, const LoopState 
     finished.block = block_after(first.done.block);
     LoopState more =
         state_after_guard(plan, &first.done, TEST_COUNT, group_size(plan), finished.block);
-    LoopState joined = merge_states(plan, &first.bypass, &more);
+    LoopState joined = merge_states(plan->loop, &first.bypass, &more);
     VectorExits exits = emit_groups(plan, &joined, 0);
-    exits.done = merge_states(plan, &finished, &exits.done);
+    exits.done = merge_states(plan->loop, &finished, &exits.done);
     if (exits.early.block)
-        exits.early = merge_states(plan, &first.early, &exits.early);
+        exits.early = merge_states(plan->loop, &first.early, &exits.early);
     return exits;
 }
 

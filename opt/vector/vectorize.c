@@ -78,7 +78,7 @@ static bool vectorize_outer_long(LoopWork *work)
     Nest nest;
     if (work->loop->height != 1 || !is_candidate(work->loop) ||
         !plan_long_outer_loop(&nest, work) || !afford_growth(work, growth_of(&nest)) ||
-        !may_change_at(work->context, nest.strided.test.branch->pos,
+        !may_change_at(work->context, nest.strip.test.branch->pos,
                        "vectorised the outer loop for AVX-512: %d iterations at a time",
                        nest.lane_count))
         return false;
@@ -91,7 +91,7 @@ static bool vectorize_outer(LoopWork *work)
     Nest nest;
     if (work->loop->height != 1 || !is_candidate(work->loop) || plan_outer_loop(&nest, work) ||
         !afford_growth(work, growth_of(&nest)) ||
-        !may_change_at(work->context, nest.strided.test.branch->pos,
+        !may_change_at(work->context, nest.strip.test.branch->pos,
                        "vectorised the outer loop: %d iterations at a time, each with its own sum",
                        nest.lane_count))
         return false;

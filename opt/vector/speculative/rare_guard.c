@@ -62,8 +62,8 @@ static Value *nearer_limit(const Alternation *alternation, Builder *builder, Val
 static Value *begin_prologue(Alternation *alternation)
 {
     const VectorPlan *plan = alternation->plan;
-    LoopState start = open_preheader(plan);
-    LoopState state = alternation->again = begin_cycle(plan, &start);
+    LoopState start = open_preheader(plan->loop);
+    LoopState state = alternation->again = begin_cycle(plan->loop, &start);
     Builder builder = builder_in(plan, state.block);
     alternation->debt = phi_new(state.block, "debt", TYPE_INTEGER);
     quad_set_arg(alternation->debt, 0, plan_number(plan, plan->restart_cost / 2));
@@ -75,7 +75,7 @@ static Value *begin_prologue(Alternation *alternation)
                                &(Linear){.constant = alternation->step}, alternation->prologue);
     if (alternation->shares_test)
         end = nearer_limit(alternation, &builder, end);
-    enter_scalar_loop(plan, &state);
+    resume_loop(plan->loop, &state);
     return end;
 }
 
@@ -134,8 +134,8 @@ void vectorize_alternating(const VectorPlan *plan)
         pause.values[i] = next_value(loop, plan->recurrences.items[i].phi);
 
     VectorExits exits = emit_vector_loop(plan, &pause, ALL_TESTS & ~TEST_SUPPORT, 0);
-    LoopState stopped = merge_states(plan, &exits.done, &exits.early);
-    LoopState resumed = merge_states(plan, &stopped, &exits.bypass);
+    LoopState stopped = merge_states(plan->loop, &exits.done, &exits.early);
+    LoopState resumed = merge_states(plan->loop, &stopped, &exits.bypass);
     alternation.shares_test = find_shared_test(&alternation, pause.values[alternation.counter]);
     (alternation.shares_test ? end_prologue_at_test : end_prologue)(&alternation, &pause,
                                                                     begin_prologue(&alternation));
@@ -143,5 +143,6 @@ void vectorize_alternating(const VectorPlan *plan)
     Builder builder = builder_in(plan, resumed.block);
     Value *debt = next_debt(&alternation, &builder, pause.values[alternation.counter],
                             resumed.values[alternation.counter]);
-    quad_set_arg(alternation.debt, close_cycle(plan, &alternation.again, &resumed)->index, debt);
+    quad_set_arg(alternation.debt, close_cycle(plan->loop, &alternation.again, &resumed)->index,
+                 debt);
 }

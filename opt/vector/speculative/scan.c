@@ -143,7 +143,7 @@ void vectorize_scan(const VectorPlan *plan, Block *first_test)
     run_last_iteration(plan, &exits.early);
     builder.block = exits.bypass.block;
     emit_jump(&builder, as_it_was);
-    LoopState scalar = open_preheader(plan);
-    LoopState joined = merge_states(plan, &exits.done, &scalar);
-    enter_scalar_loop(plan, &joined);
+    LoopState scalar = open_preheader(plan->loop);
+    LoopState joined = merge_states(plan->loop, &exits.done, &scalar);
+    resume_loop(plan->loop, &joined);
 }

@@ -21,25 +21,25 @@ static LoopState run_prologue(const VectorPlan *plan, const LoopState *start)
     Builder builder = builder_in(plan, start->block);
     Iteration first = iteration_with(plan, &builder, start->values);
     Value *end = scalar_after(&first, counter->phi->result, plan->prologue_length);
-    LoopState top = begin_cycle(plan, start);
-    enter_scalar_loop(plan, &top);
+    LoopState top = begin_cycle(plan->loop, start);
+    resume_loop(plan->loop, &top);
     for (int i = 0; i < plan->prologue_unroll; i++)
         peel_unchecked(plan);
 
-    LoopState rest = open_preheader(plan), again = rest;
+    LoopState rest = open_preheader(plan->loop), again = rest;
     builder.block = rest.block;
     rest.block = block_after(builder.block);
     again.block = block_after(builder.block);
     emit_branch(&builder, REL_NE, rest.values[counter - plan->recurrences.items], end, again.block,
                 rest.block);
-    close_cycle(plan, &top, &again);
+    close_cycle(plan->loop, &top, &again);
     return rest;
 }
 
 void vectorize_search(const VectorPlan *plan)
 {
     loop_close(plan->loop, plan_arena(plan));
-    LoopState start = open_preheader(plan), plain = start;
+    LoopState start = open_preheader(plan->loop), plain = start;
     plain.block = block_after(start.block);
     LoopState guarded =
         state_after_guard(plan, &start, TEST_COUNT | TEST_RANGES, plan->min_trips, plain.block);
@@ -47,8 +47,8 @@ void vectorize_search(const VectorPlan *plan)
         start.block->succs.items[0]->percent = PERCENT_LONG;
     LoopState rest = run_prologue(plan, &guarded);
     VectorExits exits = emit_vector_loop(plan, &rest, TEST_SUPPORT | TEST_MEMORY, 0);
-    LoopState stopped = merge_states(plan, &exits.done, &exits.early);
-    LoopState skipped = merge_states(plan, &plain, &exits.bypass);
-    LoopState joined = merge_states(plan, &skipped, &stopped);
-    enter_scalar_loop(plan, &joined);
+    LoopState stopped = merge_states(plan->loop, &exits.done, &exits.early);
+    LoopState skipped = merge_states(plan->loop, &plain, &exits.bypass);
+    LoopState joined = merge_states(plan->loop, &skipped, &stopped);
+    resume_loop(plan->loop, &joined);
 }

@@ -104,6 +104,30 @@ TEST(modref_and_symbols_use_the_names_of_the_source)
     assert_contains(printed, "2 set procedure (var integer)");
 }
 
+static const struct {
+    const char *statement, *rows;
+} dependences[] = {
+    {"t[i][j] := t[i - 1][j + 1]", "flow: direction (<, >), distance (1, -1)\n"},
+    {"t[i][j] := t[i][j + 2]", "anti: direction (=, <), distance (0, 2)\n"},
+    {"t[i][j] := t[i][j] + 1", "anti: direction (=, =), distance (0, 0)\n"},
+    {"t[i][0] := j", "output: direction (=, <)\n"},
+    {"t[i][j] := t[j][i]", "none: by Banerjee's test\n"},
+    {"t[i][2 * j] := t[i][2 * j + 1]", "none: by the GCD test\n"},
+};
+
+TEST_ROWS(dependences_have_their_kinds_and_vectors, COUNT_OF(dependences))
+{
+    write_test_file("p.pcl", arena_printf(test_arena(),
+                                          "program p; var t : array [9] of array [9] of integer;\n"
+                                          "i, j, n : integer; begin n := readInteger(); i := 1;\n"
+                                          "while i < n do begin j := 0; while j < i do\n"
+                                          "begin %s; j := j + 1 end; i := i + 1 end end.",
+                                          dependences[row].statement));
+    ck_assert_str_eq(shell_output("pclc -fsyntax-only --print=dependences p.pcl 2>&1 | "
+                                  "sed -n 's/^  \\([a-z][a-z]*\\) [^:]*/\\1/p'"),
+                     dependences[row].rows);
+}
+
 static const char *const levels[] = {"-O0", "-O1", "-O2", "-O3"};
 
 TEST_ROWS(the_blocks_hold_exactly_the_lines_of_the_listing, COUNT_OF(levels))
@@ -113,7 +137,8 @@ TEST_ROWS(the_blocks_hold_exactly_the_lines_of_the_listing, COUNT_OF(levels))
         "pclc %s -i \"$p\" | grep '^[0-9]' >listed && "
         "pclc %s -f --print=blocks \"$p\" 2>&1 >/dev/null | sed -n 's/^ *\\([0-9]\\)/\\1/p' "
         "| cmp - listed && pclc %s -fsyntax-only \"$p\" 2>/dev/null --rounds --print="
-        "dominators,loops,frequencies,induction,ranges,modref,symbols,reaching-defs,available-"
+        "dominators,loops,frequencies,induction,dependences,ranges,modref,symbols,reaching-defs,"
+        "available-"
         "exprs,"
         "liveness,cfg,call-graph,def-use || exit; done",
         levels[row], levels[row], levels[row]);
