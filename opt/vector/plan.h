@@ -107,8 +107,7 @@ typedef enum {
 typedef struct {
     Type lanes;        /* a vector of bytes, or one of integers for lanes of 8 bytes */
     SmallSet excluded; /* of blocks */
-    SmallSet
-        demoted; /* recurrences that look like reductions, but whose partial results are read */
+    SmallSet demoted;  /* of recurrences: no reductions, as their partial results are read */
 } Attempt;
 
 typedef struct VectorPlan {
@@ -141,11 +140,11 @@ typedef struct VectorPlan {
     Skeleton skeleton;
     int min_trips;        /* a shorter run is left to the loop as it was */
     int min_vector_trips; /* with fewer ahead, the vector loop does not start */
-    const MemoryReference
-        *aligned;        /* SKELETON_COUNTED: what a prologue aligns in long runs; or NULL */
-    int prologue_length; /* SKELETON_SEARCH: the scalar iterations that come first */
-    int prologue_unroll; /* and how many of them are written out */
-    int restart_cost;    /* SKELETON_ALTERNATING: the iterations that pay for one start */
+    int prologue_length;  /* SKELETON_SEARCH: the scalar iterations that come first */
+    int prologue_unroll;  /* and how many of them are written out */
+    int restart_cost;     /* SKELETON_ALTERNATING: the iterations that pay for one start */
+    /* SKELETON_COUNTED: what a prologue aligns in long runs; or NULL. */
+    const MemoryReference *aligned;
 
     /* The same plan with long vectors, whose loop stands before this one's; or NULL. */
     const struct VectorPlan *longer;
@@ -266,9 +265,6 @@ bool find_references(VectorPlan *plan);
 
 /* NULL if the address does not move by a fixed step. */
 MemoryReference *reference_of(const VectorPlan *plan, const Quad *access);
-
-/* Nothing can have changed the element between the load and the end of the block. */
-bool is_fresh(const Quad *load, const Block *block);
 
 bool has_changing_overlap(const VectorPlan *plan);
 

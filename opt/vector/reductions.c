@@ -7,6 +7,8 @@
  * supply. */
 #include "opt/vector/plan.h"
 
+#include "opt/analysis/speculation.h"
+
 const Recurrence *recurrence_of(const VectorPlan *plan, const Value *value)
 {
     for (int i = 0; i < plan->recurrences.count; i++)
@@ -211,8 +213,11 @@ static bool can_stay(const VectorPlan *plan, Value *value, const Quad *phi, Map 
 static const Quad *find_reload(const VectorPlan *plan, Value *next, const Quad *phi)
 {
     const Quad *first = defined_by(entry_value(plan->loop, phi), OP_LOAD), *reload = NULL;
-    if (!first || phi->type == TYPE_POINTER || plan->attempt.excluded ||
-        !is_fresh(first, loop_preheader(plan->loop)))
+    if (!first)
+        return NULL;
+    const Aliases *aliases = work_aliases(plan->work);
+    Location element = location_of(aliases, first);
+    if (!can_speculate(aliases, &element, loop_preheader(plan->loop)->last))
         return NULL;
     ValueVec alternatives = alternatives_of(plan, next);
     for (int i = 0; i < alternatives.count; i++) {

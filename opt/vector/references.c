@@ -108,14 +108,6 @@ bool find_references(VectorPlan *plan)
     return true;
 }
 
-bool is_fresh(const Quad *load, const Block *block)
-{
-    const Quad *quad = load->block == block ? load : NULL;
-    while (quad && quad != block->last && !op_is(quad->op, OP_WRITES | OP_CALLS))
-        quad = quad->next;
-    return quad == block->last;
-}
-
 /* ---- Dependences ---- */
 
 static int vector_bits(const VectorPlan *plan)

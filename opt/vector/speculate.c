@@ -81,7 +81,7 @@ static bool speculate(VectorPlan *plan, const MemoryReference *reference)
         return true;
     const Quad *element = defined_by(copied_value(reference->address), OP_ARRAY);
     int ranges_before = plan->range_tests.count, tests_before = plan->not_nil.count;
-    if (element && element->size == type_size(reference->type) && keep_inside_array(plan, element))
+    if (element && element->size >= type_size(reference->type) && keep_inside_array(plan, element))
         return true;
     plan->range_tests.count = ranges_before;
     plan->not_nil.count = tests_before;

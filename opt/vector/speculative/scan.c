@@ -36,6 +36,15 @@ static const Edge *edge_after_empty(const Edge *edge)
     return edge;
 }
 
+/* Nothing can have changed the element between the load and the end of the block. */
+static bool is_fresh(const Quad *load, const Block *block)
+{
+    const Quad *quad = load->block == block ? load : NULL;
+    while (quad && quad != block->last && !op_is(quad->op, OP_WRITES | OP_CALLS))
+        quad = quad->next;
+    return quad == block->last;
+}
+
 /* Whether `inside` would be `outside` in iteration -1. */
 static bool matches_earlier(const VectorPlan *plan, Value *inside, Value *outside,
                             const Block *test, int depth)
@@ -87,8 +96,7 @@ static bool is_scan(const VectorPlan *plan)
 {
     const Loop *loop = plan->loop;
     if (!has_no_effects(plan) || plan->recurrences.count != 1 || plan->early_exits.count != 1 ||
-        !plan->is_search || loop_exits(loop, plan_arena(plan)).count != 1 ||
-        plan->char_checks.count > 0 || has_byte_lanes(plan))
+        plan->skeleton != SKELETON_SEARCH || plan->char_checks.count > 0 || has_byte_lanes(plan))
         return false;
     const Quad *branch = loop->header->last;
     return branch == plan->early_exits.items[0]->from->last && branch->relation != REL_EQ &&

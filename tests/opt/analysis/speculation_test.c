@@ -103,6 +103,21 @@ TEST_ROWS(no_pass_touches_what_the_program_does_not, COUNT_OF(rows))
                      "000");
 }
 
+/* m has 10 rows of 10, and the load is of m[9][9], reached from a row that is not there. */
+TEST(an_address_without_a_length_proves_nothing_of_its_row)
+{
+    Program *program =
+        test_program("--passes=rename", "; global m: 800 bytes\n1: unit, main, -, -\n"
+                                        "2: array.80, m, 10, row\n3: array, row, -1, p\n"
+                                        "4: :=, [p], -, x\n5: endu, main, -, -\n");
+    const Block *body = program->main->last_block;
+    const Aliases *aliases =
+        aliases_find(modref_compute(program, test_arena()), program->main, test_arena());
+    ck_assert(array_exists(aliases, arg(body->first, 0), body->last));
+    ck_assert(!array_exists(aliases, body->first->result, body->last));
+    ck_assert(!array_exists_unless_nil(aliases, body->first->result, body->last));
+}
+
 TEST(a_place_is_not_loaded_again_after_its_object_is_gone)
 {
     write_test_file("p.pcl", "program p; var p : ^integer; n : integer;\n"
