@@ -7,9 +7,8 @@ enum {
 };
 
 typedef struct {
-    bool is_listed;
     int size, work, vector_work;
-    bool is_slow;
+    bool is_slow, is_listed;
 } Cost;
 
 #define FAST(size, work, vector_work)        \

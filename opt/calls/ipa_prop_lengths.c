@@ -4,9 +4,12 @@
  *     ... check j < the length of t^[i]^             =>   ... check j < m
  *
  * If every store of a length into an object stores m, then each pointer there is nil or has that
- * length. The bound must mean the same at every store and load. It is *fixed*: a constant, or a
- * value that the main program sets at most once. Or it is older than the `new` that made the table,
- * and every store and the load name that table directly. */
+ * length. For that, m must have the same value at all those stores and at the load, which holds in
+ * two cases:
+ *
+ * - m is *fixed*: a constant, or a variable that the main program sets outside any cycle;
+ * - m is set before the `new` that makes the table, and the stores and the load all reach the table
+ *   through the result of that `new`. */
 #include "opt/analysis/alias.h"
 #include "opt/analysis/facts.h"
 #include "opt/calls/ipa_prop.h"

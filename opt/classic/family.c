@@ -28,7 +28,9 @@ static void classify_use(LoopWork *work, Family *family, const Use *use)
         return;
     if (!loop_contains(work->loop, quad->block)) {
         family->has_other_use = true;
-    } else if (use_is_address(use)) {
+        return;
+    }
+    if (use_is_address(use)) {
         values_add_once(arena, &family->addresses, use->value);
         family->is_accessed_always |= runs_every_iteration(work->loop, quad->block) &&
                                       constant_step(affine_of(&work->inductions, use->value)) != 0;
