@@ -65,6 +65,7 @@ demo: $(PCLC)
 
 docs: $(PCLC)
 	scripts/update-docs '$(abspath $(PCLC))'
+	scripts/update-listings '$(abspath $(PCLC))' $$(grep -l '^<!-- listing: ' docs/*.md)
 
 clean:
 	rm -rf $(BUILD)

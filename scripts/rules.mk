@@ -34,7 +34,7 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED_HEADE
 	@mv $@.log $@
 
 doc-test: $(PCLC)
-	scripts/doc-test README.md docs/*.md
+	scripts/doc-test README.md docs/*.md $(shell find tests examples -name README.md)
 
 package-test: $(PCLC)
 	+scripts/package-test

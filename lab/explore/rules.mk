@@ -14,9 +14,4 @@ browser-test: $(PCLC)
 screenshot: $(PCLC)
 	PCLC='$(abspath $(PCLC))' node tests/lab/explore/screenshot.js docs/explore.png
 
-docs: listings
-
-listings: $(PCLC)
-	@scripts/update-listings '$(abspath $(PCLC))' docs/tour.md docs/explore.md
-
-.PHONY: lint-js browser-test screenshot listings
+.PHONY: lint-js browser-test screenshot
