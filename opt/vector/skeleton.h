@@ -63,9 +63,8 @@ void vectorize_counted(const VectorPlan *plan);     /* skeleton.c */
 void vectorize_search(const VectorPlan *plan);      /* speculative/search.c */
 void vectorize_alternating(const VectorPlan *plan); /* speculative/rare_guard.c */
 
-/* speculative/scan.c. If the loop is a scan whose first test stands before it, the first function
- * returns the block of that test, and the second puts the vector loop in its place. */
-Block *find_first_test(const VectorPlan *plan);
-void vectorize_scan(const VectorPlan *plan, Block *first_test);
+/* speculative/scan.c: the searches that are likely to end within one group. */
+bool is_scan(const VectorPlan *plan);
+void vectorize_scan(const VectorPlan *plan);
 
 #endif

@@ -159,11 +159,11 @@ static const char *description_of(const VectorPlan *plan)
     return plan->overlaps.count > 0 ? ", where its arrays do not overlap" : "";
 }
 
-static void carry_out(const VectorPlan *plan, Block *first_test)
+static void carry_out(const VectorPlan *plan)
 {
     plan->loop->header->is_vectorized = true;
-    if (first_test)
-        vectorize_scan(plan, first_test);
+    if (is_scan(plan))
+        vectorize_scan(plan);
     else if (plan->skeleton == SKELETON_ALTERNATING)
         vectorize_alternating(plan);
     else if (plan->skeleton == SKELETON_SEARCH)
@@ -182,14 +182,13 @@ static bool afford_plan(const VectorPlan *plan)
 static bool vectorize_by_plan(VectorPlan *plan)
 {
     PassContext *context = plan->work->context;
-    Block *first_test = find_first_test(plan);
-    if (!first_test && may_use_long_vectors(context))
+    if (!is_scan(plan) && may_use_long_vectors(context))
         plan->longer = plan_long_vectors(plan);
     if (!may_change_at(context, test_of(plan->loop)->pos,
                        "vectorised the loop: %d iterations at a time%s%s", group_size(plan),
                        long_groups_of(plan), description_of(plan)))
         return false;
-    carry_out(plan, first_test);
+    carry_out(plan);
     return true;
 }
 

@@ -1,15 +1,18 @@
-/* Scans, such as quicksort's `while a[i] < pivot do i := i + 1`.
+/* Scans: searches that only step a counter until an element is greater, or less, than some value.
  *
- * They end after two or three elements, at a branch that no processor can predict. One vector
- * comparison finds that end without a branch on any element, but only if it also covers the first
- * element, whose test invert-loops has put before the loop. So the vector loop starts one iteration
- * before the scalar loop's first, "iteration -1", and in place of that test:
+ *     while a[i] < x do i := i + 1
  *
- *     if a[i] < p then                   if i + 7 < length then
- *       repeat i := i + 1         =>       (skip to the first a[i] >= p, and leave from there)
- *       until a[i] >= p                  else (as it was)
+ * Partitioning, merging sorted lists and looking up a short table all do that. They end after a few
+ * elements, at a branch that no processor can predict. One vector comparison finds that end without
+ * a branch on any element, so a scan gets no scalar prologue.
  *
- * That is right if the test does just what iteration -1 would. */
+ * invert-loops may have put the test of the first element before the loop. If that test does just
+ * what one more iteration would, "iteration -1", the vector loop starts there and takes its place:
+ *
+ *     if a[i] < x then                   if i + 7 < length then
+ *       repeat i := i + 1         =>       (skip to the first a[i] >= x, and leave from there)
+ *       until a[i] >= x                  else (as it was)
+ */
 #include "opt/vector/skeleton.h"
 
 #include "opt/edit/loop_form.h"
@@ -91,8 +94,10 @@ static bool leave_alike(const VectorPlan *plan, const Edge *exit, const Edge *sk
     return exit->to == skip->to;
 }
 
-/* A test for equality is mostly predictable, and had better stay scalar for the first elements. */
-static bool is_scan(const VectorPlan *plan)
+/* The only early exit is the header's, so the lane that takes it leaves the loop, and the first
+ * lane is sure to make the loads that speculate.c relies on. A test for equality is mostly
+ * predictable, and had better stay scalar for the first elements. */
+bool is_scan(const VectorPlan *plan)
 {
     const Loop *loop = plan->loop;
     if (!has_no_effects(plan) || plan->recurrences.count != 1 || plan->early_exits.count != 1 ||
@@ -105,9 +110,10 @@ static bool is_scan(const VectorPlan *plan)
                                (loop->block_count > 1 ? block_bit(loop, loop->blocks[1]) : 0);
 }
 
-Block *find_first_test(const VectorPlan *plan)
+/* The block whose test is that of iteration -1, or NULL. */
+static Block *find_first_test(const VectorPlan *plan)
 {
-    const Edge *entry = is_scan(plan) ? edge_before_empty(loop_preheader(plan->loop)) : NULL;
+    const Edge *entry = edge_before_empty(loop_preheader(plan->loop));
     if (!entry || entry->from->last->op != OP_BRANCH ||
         innermost_loop(plan->loop->forest, entry->from) != plan->loop->parent)
         return NULL;
@@ -127,9 +133,8 @@ static void run_last_iteration(const VectorPlan *plan, const LoopState *found)
     emit_jump(&builder, cloned_block(&last, header));
 }
 
-void vectorize_scan(const VectorPlan *plan, Block *first_test)
+static void start_in_place_of(const VectorPlan *plan, Block *first_test)
 {
-    loop_close(plan->loop, plan_arena(plan));
     Block *as_it_was = block_split_before(first_test->last);
     block_remove_terminator(first_test);
     Builder builder = {.block = first_test, .pos = as_it_was->last->pos};
@@ -154,4 +159,23 @@ void vectorize_scan(const VectorPlan *plan, Block *first_test)
     LoopState scalar = open_preheader(plan->loop);
     LoopState joined = merge_states(plan->loop, &exits.done, &scalar);
     resume_loop(plan->loop, &joined);
+}
+
+static void start_at_preheader(const VectorPlan *plan)
+{
+    LoopState start = open_preheader(plan->loop);
+    VectorExits exits = emit_vector_loop(plan, &start, ALL_TESTS, 0);
+    run_last_iteration(plan, &exits.early);
+    LoopState rest = merge_states(plan->loop, &exits.done, &exits.bypass);
+    resume_loop(plan->loop, &rest);
+}
+
+void vectorize_scan(const VectorPlan *plan)
+{
+    Block *first_test = find_first_test(plan);
+    loop_close(plan->loop, plan_arena(plan));
+    if (first_test)
+        start_in_place_of(plan, first_test);
+    else
+        start_at_preheader(plan);
 }

@@ -173,11 +173,11 @@ static const struct {
     /* An element that is loaded again. */
     {"it is always the same one", BARE(""),
      "m := a[7]; " UP("k := k + m; if a[i] > 40 then m := a[i]")},
-    {"it has not changed", BARE("bce,licm,gcse,copy-prop,"),
+    {"it has not changed", BARE("bce,gcse,copy-prop,"),
      "m := u[7]; u[7] := 3; " UP("k := k + m; if ones[i] + i > 90 then m := u[7]")},
-    {"it is not the other zero", BARE("bce,licm,gcse,copy-prop,"),
+    {"it is not the other zero", BARE("bce,gcse,copy-prop,"),
      "x[7] := 0; r := x[7]; x[7] := -r; " UP(
-         "if 1.0 / r < 0.0 then k := k + 1; if ones[i] + i = 90 then r := x[7]")},
+         "if 1.0 / r < y[i] then k := k + 1; if ones[i] + i = 90 then r := x[7]")},
     {"it is alive", BARE("algebra,copy-prop,nil-checks,bce,"),
      "new [1] h; alias := h; m := h^[0]; dispose [] alias; " UP(
          "k := k + m; if a[i] > 99 then m := h^[0]")},

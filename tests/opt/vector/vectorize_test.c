@@ -75,6 +75,8 @@ static const Case vectorised[] = {
      "until one would leave"},
     {"a[n] := 99; while a[i] < 95 do i := i + 1", "lowest-bit"},
     {"a[0] := 0; i := n; while a[i] > 3 do i := i - 1", "highest-bit"},
+    {"while (i < n) and (a[i] < 95) do i := i + 1", "8 iterations at a time, until"},
+    {"u[299] := 999; i := 0; while u[i] <= n div 3 do i := i + 1", "8 iterations at a time, until"},
     {"s[n] := '!'; while s[i] <> '!' do i := i + 1", "32 iterations"},
     {UP("if a[i] = d then goto out"), "until one would leave"},
     {"i := n - 1; while (i >= 0) and (a[i] > 1) do begin a[i + 1] := a[i]; i := i - 1 end",
