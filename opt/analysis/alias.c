@@ -11,7 +11,6 @@
 
 enum {
     MAX_ADDRESS_STEPS = 32, /* quadruples followed back from an address */
-    MAX_INDEX_DEPTH = 4,    /* and from each index in it */
     MAX_LOOP_LOCATIONS = 48 /* of each kind, that a loop's summary keeps exactly */
 };
 
@@ -25,73 +24,22 @@ Aliases *aliases_find(const ModRef *modref, const Function *function, Arena *are
 
 /* ---- Locations ---- */
 
-/* The functions that add to a location return false if it has no room. */
-static bool add_term(Location *location, Value *index, int64_t scale)
-{
-    int place = 0;
-    while (place < location->term_count && location->terms[place].index->id < index->id)
-        place++;
-    AddressTerm *term = &location->terms[place];
-    if (place < location->term_count && term->index == index) {
-        term->scale = wrapping_add(term->scale, scale);
-        return true;
-    }
-    if (location->term_count == MAX_ADDRESS_TERMS)
-        return false;
-    memmove(term + 1, term, sizeof *term * (size_t)(location->term_count++ - place));
-    *term = (AddressTerm){index, scale};
-    return true;
-}
-
-static bool add_index(Location *location, Value *index, int64_t scale, int depth)
-{
-    for (int i = 0; i < MAX_ADDRESS_STEPS && live_def(index) && index->def->op == OP_COPY; i++)
-        index = arg(index->def, 0);
-    if (is_constant(index)) {
-        int64_t bytes = wrapping_mul(index->constant.integer, scale);
-        location->offset = wrapping_add(location->offset, bytes);
-        return true;
-    }
-    const Quad *def = depth > 0 ? live_def(index) : NULL;
-    Opcode op = def ? def->op : OP_COUNT;
-    if (op == OP_ADD || op == OP_SUB)
-        return add_index(location, arg(def, 0), scale, depth - 1) &&
-               add_index(location, arg(def, 1), op == OP_ADD ? scale : wrapping_sub(0, scale),
-                         depth - 1);
-    Value *factor = def ? scaled_operand(def, &scale) : NULL;
-    if (factor)
-        return add_index(location, factor, scale, depth - 1);
-    return add_term(location, index, scale);
-}
-
-/* Adds an index in as much detail as there is room for. */
-static bool add_scaled(Location *location, Value *index, int64_t scale)
-{
-    const Location before = *location;
-    for (int depth = MAX_INDEX_DEPTH; depth >= 0; depth--) {
-        if (add_index(location, index, scale, depth))
-            return true;
-        *location = before;
-    }
-    return false;
-}
-
 /* Moves the base one quadruple back, if it can. */
 static bool step_back(Location *location)
 {
-    const Quad *def = live_def(location->base);
+    const Quad *def = live_def(location->address.base);
     if (!def)
         return false;
     if (def->op == OP_FIELD) {
         location->field = def->field;
-        location->offset = wrapping_add(location->offset, def->field->offset);
+        location->address.constant = wrapping_add(location->address.constant, def->field->offset);
     } else if (def->op == OP_ARRAY) {
-        if (!add_scaled(location, arg(def, 1), def->size))
+        if (!linear_add_expanded(&location->address, arg(def, 1), def->size))
             return false;
     } else if (def->op != OP_COPY) {
         return false;
     }
-    location->base = arg(def, 0);
+    location->address.base = arg(def, 0);
     return true;
 }
 
@@ -103,7 +51,7 @@ static void find_base(Location *location)
 
 Location location_at(const Aliases *aliases, Value *address, Type type, int64_t size)
 {
-    Location location = {.base = address, .size = size, .type = type};
+    Location location = {.address.base = address, .size = size, .type = type};
     find_base(&location);
     location.target = access_target(aliases->pointers, address);
     return location;
@@ -129,10 +77,10 @@ static bool find_access(const Aliases *aliases, const Quad *quad, AccessKind kin
 
 bool location_depends_on(const Location *location, const Block *block)
 {
-    for (int i = 0; i < location->term_count; i++)
-        if (is_set_in(location->terms[i].index, block))
+    for (int i = 0; i < location->address.term_count; i++)
+        if (is_set_in(location->address.terms[i].value, block))
             return true;
-    return is_set_in(location->base, block);
+    return is_set_in(location->address.base, block);
 }
 
 static Value *value_before_edge(Value *value, const Edge *edge)
@@ -147,14 +95,15 @@ bool location_before_edge(Location *location, const Edge *edge)
     if (!location_depends_on(location, edge->to))
         return true;
     const Location after = *location;
-    location->term_count = 0;
-    for (int i = 0; i < after.term_count; i++) {
-        Value *index = value_before_edge(after.terms[i].index, edge);
-        if (!index || !add_scaled(location, index, after.terms[i].scale))
+    location->address.term_count = 0;
+    for (int i = 0; i < after.address.term_count; i++) {
+        Value *index = value_before_edge(after.address.terms[i].value, edge);
+        if (!index ||
+            !linear_add_expanded(&location->address, index, after.address.terms[i].factor))
             return false;
     }
-    location->base = value_before_edge(after.base, edge);
-    if (!location->base)
+    location->address.base = value_before_edge(after.address.base, edge);
+    if (!location->address.base)
         return false;
     find_base(location);
     return true;
@@ -164,13 +113,7 @@ bool location_before_edge(Location *location, const Edge *edge)
 
 bool location_distance(const Location *a, const Location *b, int64_t *distance)
 {
-    if (a->base != b->base || a->term_count != b->term_count)
-        return false;
-    for (int i = 0; i < a->term_count; i++)
-        if (a->terms[i].index != b->terms[i].index || a->terms[i].scale != b->terms[i].scale)
-            return false;
-    *distance = wrapping_sub(b->offset, a->offset);
-    return true;
+    return linear_distance(&b->address, &a->address, distance);
 }
 
 /* Only a parameter can point into an object of another name, and only into an older one. */
@@ -243,10 +186,10 @@ struct LoopMemory {
 
 bool location_is_invariant(const Loop *loop, const Location *location)
 {
-    for (int i = 0; i < location->term_count; i++)
-        if (!is_invariant(loop, location->terms[i].index))
+    for (int i = 0; i < location->address.term_count; i++)
+        if (!is_invariant(loop, location->address.terms[i].value))
             return false;
-    return is_invariant(loop, location->base);
+    return is_invariant(loop, location->address.base);
 }
 
 static void add_footprint(Accesses *accesses, Footprint footprint)

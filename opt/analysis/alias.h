@@ -28,21 +28,13 @@ typedef struct {
 Aliases *aliases_find(const ModRef *modref, const Function *function, Arena *arena);
 
 enum {
-    MAX_ADDRESS_TERMS = 4,
     UNKNOWN_SIZE = -1 /* anywhere in the object */
 };
 
+/* The `size` bytes at an address, whose form has no products. */
 typedef struct {
-    Value *index;
-    int64_t scale;
-} AddressTerm;
-
-/* The `size` bytes at base + the sum of index * scale over the terms + offset. */
-typedef struct {
-    Value *base;
-    AddressTerm terms[MAX_ADDRESS_TERMS]; /* ordered by id */
-    int term_count;
-    int64_t offset, size;
+    Linear address;
+    int64_t size;
     Type type;     /* TYPE_NONE: any */
     Object *field; /* the field of a frame record that it lies in, if that is known */
     Target target;

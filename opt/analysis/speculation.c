@@ -59,9 +59,10 @@ static bool is_alive_on_entry(const Aliases *aliases, const Location *location)
  */
 static bool starts_alive(const Aliases *aliases, const Location *location)
 {
-    if (is_reference_param(aliases->function, location->base))
+    if (is_reference_param(aliases->function, location->address.base))
         return is_alive_on_entry(aliases, location);
-    return location->base->kind == VALUE_ADDRESS || defined_by(location->base, OP_NEW);
+    return location->address.base->kind == VALUE_ADDRESS ||
+           defined_by(location->address.base, OP_NEW);
 }
 
 /* ---- The search ---- */
@@ -102,7 +103,8 @@ static Outcome search_block(Search *search, const Quad *quad)
     for (; quad; quad = quad->prev) {
         if (--search->budget < 0 || may_dispose(search->aliases, quad, search->location))
             return REFUTED;
-        if (quad->result == search->location->base && (quad->op == OP_NEW || !search->is_inside))
+        if (quad->result == search->location->address.base &&
+            (quad->op == OP_NEW || !search->is_inside))
             return search->is_inside ? PROVED : REFUTED;
         if (proves(search, quad))
             return PROVED;
@@ -145,15 +147,15 @@ static bool holds_on_every_path(Search *search, const Quad *at)
 
 static bool lies_within(const Location *location, int64_t start, int64_t size)
 {
-    return location->term_count == 0 && location->offset >= start &&
-           location->offset <= start + size - location->size;
+    return location->address.term_count == 0 && location->address.constant >= start &&
+           location->address.constant <= start + size - location->size;
 }
 
 /* For a base that starts alive. A `new` has at least one element. A reference is to at least one
  * scalar, or to a pointer with its length. */
 static bool lies_inside_base(const Location *location)
 {
-    const Value *base = location->base;
+    const Value *base = location->address.base;
     if (base->kind == VALUE_ADDRESS)
         return lies_within(location, 0, base->object->size);
     if (base->def)
@@ -214,7 +216,7 @@ bool array_exists(const Aliases *aliases, Value *array, const Quad *at)
     Location whole = location_at(aliases, array, TYPE_NONE, UNKNOWN_SIZE);
     if (defined_by(array, OP_FIELD))
         return true;
-    bool is_whole = whole.base == array && starts_alive(aliases, &whole);
+    bool is_whole = whole.address.base == array && starts_alive(aliases, &whole);
     return holds_on_every_path(&(Search){aliases, &whole, array, is_whole, FAR}, at);
 }
 

@@ -47,12 +47,12 @@ typedef struct {
 /* The word of a small global that a load or store handles, or -1. */
 static int word_index(const Quad *access, const Location *location)
 {
-    const Value *base = location->base;
+    const Value *base = location->address.base;
     bool is_word = base->kind == VALUE_ADDRESS && base->object->kind == OBJECT_GLOBAL &&
-                   base->object->size / WORD <= MAX_WORDS && location->term_count == 0 &&
+                   base->object->size / WORD <= MAX_WORDS && location->address.term_count == 0 &&
                    access->size == type_size(access->type) &&
-                   (location->offset == 0 || location->offset == WORD);
-    return is_word ? (int)(location->offset / WORD) : -1;
+                   (location->address.constant == 0 || location->address.constant == WORD);
+    return is_word ? (int)(location->address.constant / WORD) : -1;
 }
 
 /* ---- Stores that come before every read ---- */
@@ -85,7 +85,7 @@ static void note_store(GlobalFacts *facts, const Aliases *aliases, Quad *store,
     int index = word_index(store, &location);
     if (index < 0 || regions_meet(&location.target.regions, read_elsewhere))
         return;
-    Object *object = location.base->object;
+    Object *object = location.address.base->object;
     if (!facts->globals[object->id])
         facts->globals[object->id] = NEW(arena, Global);
     Global *global = facts->globals[object->id];

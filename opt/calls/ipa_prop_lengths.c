@@ -119,7 +119,7 @@ static bool comes_from(FunctionAnalyses *analyses, const Value *length, const Lo
     if (!load || load->type != TYPE_LENGTH)
         return false;
     Location source = place_of(analyses, load);
-    return source.base == place->base && source.field == place->field;
+    return source.address.base == place->address.base && source.field == place->field;
 }
 
 /* Returns false if nothing can be said of the length. `dispose` leaves nil, whose length is 0. */
@@ -129,10 +129,10 @@ static bool note_store(FunctionAnalyses *analyses, Value *length, const Location
         return true;
     LengthGroup fresh = {offset_of(length), .regions = place->target.regions};
     if (!is_fixed(analyses->lengths, fresh.length.base)) {
-        const Quad *allocation = defined_by(place->base, OP_NEW);
+        const Quad *allocation = defined_by(place->address.base, OP_NEW);
         if (!allocation || !is_set_before(analyses, fresh.length.base, allocation))
             return false;
-        fresh.table = place->base;
+        fresh.table = place->address.base;
     }
     note_length(analyses->lengths, &fresh);
     return true;
@@ -205,7 +205,7 @@ static const Offset *common_length(const LengthFacts *lengths, const Location *p
             return NULL;
         only = &lengths->groups.items[i];
     }
-    bool applies = only && (!only->table || only->table == place->base) &&
+    bool applies = only && (!only->table || only->table == place->address.base) &&
                    !regions_meet(&lengths->mixed, &place->target.regions);
     return applies ? &only->length : NULL;
 }

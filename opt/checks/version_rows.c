@@ -23,16 +23,16 @@ RowLoads find_row_loads(const Loop *loop, const Aliases *aliases, Arena *arena)
                 continue;
             const Affine *address = affine_of(&inductions, arg(quad, 0));
             Location place = location_of(aliases, quad);
-            if (!address || !affine_is_invariant(address) || !has_known_size(place.base))
+            if (!address || !affine_is_invariant(address) || !has_known_size(place.address.base))
                 continue;
             if (!memory)
                 memory = loop_memory_find(aliases, loop);
             if (loop_may_access(memory, &place, ACCESS_WRITE))
                 continue;
             if (loads.count == MAX_ROW_LOADS ||
-                !array_exists(aliases, place.base, loop_preheader(loop)->last))
+                !array_exists(aliases, place.address.base, loop_preheader(loop)->last))
                 return loads;
-            VEC_PUSH(arena, &loads, ((RowLoad){quad, &address->first, place.base}));
+            VEC_PUSH(arena, &loads, ((RowLoad){quad, &address->first, place.address.base}));
         }
     return loads;
 }

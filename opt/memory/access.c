@@ -86,20 +86,20 @@ bool is_sure_to_run(const Quad *quad)
 
 Value *emit_address(Builder *builder, const Location *location)
 {
-    Value *address = location->base;
-    int64_t offset = location->offset;
+    Value *address = location->address.base;
+    int64_t offset = location->address.constant;
     if (location->field) {
         address = emit_field(builder, address, location->field);
         offset = wrapping_sub(offset, location->field->offset);
     }
-    for (int i = 0; i < location->term_count; i++) {
-        AddressTerm term = location->terms[i];
-        if (term.scale > 0 && term.scale <= INT32_MAX) {
-            address = emit_array(builder, address, term.index, term.scale);
+    for (int i = 0; i < location->address.term_count; i++) {
+        LinearTerm term = location->address.terms[i];
+        if (term.factor > 0 && term.factor <= INT32_MAX) {
+            address = emit_array(builder, address, term.value, term.factor);
         } else {
-            Value *scale = constant_integer(builder_program(builder), term.scale);
+            Value *scale = constant_integer(builder_program(builder), term.factor);
             address =
-                emit_array(builder, address, emit_binary(builder, OP_MUL, term.index, scale), 1);
+                emit_array(builder, address, emit_binary(builder, OP_MUL, term.value, scale), 1);
         }
     }
     if (offset == 0)
@@ -114,5 +114,5 @@ const char *location_name(const Location *location)
     const Object *object = location->field ? location->field : target_object(&location->target);
     if (object)
         return object->kind == OBJECT_STRING ? NULL : object->name;
-    return is_variable(location->base) ? location->base->name : NULL;
+    return is_variable(location->address.base) ? location->address.base->name : NULL;
 }

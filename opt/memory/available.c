@@ -33,7 +33,7 @@ static Value *value_left_by(const Available *available, const Access *access,
     if (!quad->block || quad->op == OP_CALL)
         return NULL;
     if (quad->op == OP_NEW)
-        return quad->result == location->base ? zero_at(available, location) : NULL;
+        return quad->result == location->address.base ? zero_at(available, location) : NULL;
     if (quad->op == OP_CLEAR)
         return location_covers(&access->location, location) ? zero_at(available, location) : NULL;
     if (!must_alias(&access->location, location))

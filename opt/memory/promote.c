@@ -22,12 +22,13 @@ static Value *first_contents(Program *program, const Quad *load, const Location 
     if (object->kind == OBJECT_GLOBAL)
         return constant_zero(program, load->result->type);
     bool is_known_char = object->kind == OBJECT_STRING && load->result->type == TYPE_CHAR &&
-                         location->base == object->address && location->term_count == 0 &&
-                         location->offset >= 0 && location->offset < object->size;
+                         location->address.base == object->address &&
+                         location->address.term_count == 0 && location->address.constant >= 0 &&
+                         location->address.constant < object->size;
     if (!is_known_char)
         return NULL;
     return constant_of(program, TYPE_CHAR,
-                       (Scalar){(unsigned char)object->bytes[location->offset]});
+                       (Scalar){(unsigned char)object->bytes[location->address.constant]});
 }
 
 static void fold_if_never_written(PassContext *context, const Aliases *aliases, Quad *load)

@@ -32,7 +32,7 @@ static bool overwrites(const Access *access, const Location *location)
     if (!quad->block || quad->op == OP_CALL || !op_is(quad->op, OP_WRITES))
         return false;
     if (quad->op == OP_DISPOSE)
-        return access->location.base == location->base;
+        return access->location.address.base == location->address.base;
     return location_covers(&access->location, location);
 }
 
@@ -42,11 +42,12 @@ static void trim(Location *location, const Access *access)
     const Location *stored = &access->location;
     if (!access->quad->block || access->quad->op != OP_STORE || !location_covers(location, stored))
         return;
-    bool is_at_start = stored->offset == location->offset;
-    if (is_at_start || stored->offset - location->offset == location->size - stored->size)
+    bool is_at_start = stored->address.constant == location->address.constant;
+    if (is_at_start ||
+        stored->address.constant - location->address.constant == location->size - stored->size)
         location->size -= stored->size;
     if (is_at_start)
-        location->offset += stored->size;
+        location->address.constant += stored->size;
 }
 
 static Fate fate_in_block(StoreElim *elim, const Block *block, int first, Location *location)

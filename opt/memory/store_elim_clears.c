@@ -114,7 +114,7 @@ static bool store_fills(const Aliases *aliases, Inductions *inductions, const Qu
         return false;
     Location filled = location_at(aliases, address->first.base, store->type, count * store->size);
     int64_t start = wrapping_add(address->first.constant, step < 0 ? (count - 1) * step : 0);
-    filled.offset = wrapping_add(filled.offset, start);
+    filled.address.constant = wrapping_add(filled.address.constant, start);
     return location_covers(&filled, location);
 }
 
