@@ -56,7 +56,7 @@ $(BUILD)/file-list: tools
 tools:
 	@for tool in $(firstword $(CC)) flex bison pkg-config; do command -v $$tool >/dev/null || \
 		{ echo "make: $$tool is missing; scripts/setup installs it" >&2; exit 1; }; done
-	@for library in jansson zlib; do pkg-config --exists $$library || \
+	@for library in jansson libseccomp zlib; do pkg-config --exists $$library || \
 		{ echo "make: the library $$library is missing; scripts/setup installs it" >&2; exit 1; }; done
 
 demo: $(PCLC)

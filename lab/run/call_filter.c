@@ -1,104 +1,150 @@
-/* The filter is a program for the kernel's BPF machine, made from one table. A student's compiler
- * may well make 32-bit programs, whose system calls have other numbers. */
+/* libseccomp compiles the filter from the names of system calls, so nothing here depends on the
+ * processor. The kernel translates the filter again for every test, so it is kept short: it lists
+ * what is refused, and allows the rest. */
 #include "lab/run/call_filter.h"
 
+#include "support/os/library.h"
+
 #include <errno.h>
-#include <linux/audit.h>
-#include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <seccomp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
-    MODE_BITS = S_ISUID | S_ISGID | S_IRWXU,
-    X32_BIT = 0x40000000,
-    NO_CALL = X32_BIT - 1,
-    MAX_INSTRUCTIONS = 256
+    API_WITH_FILTERS = 2, /* a level of seccomp_api_get */
+
+    /* Since Linux 5.1, a new call gets the same number on every processor, from this range. */
+    FIRST_COMMON_NUMBER = 424,
+    LAST_COMMON_NUMBER = 1023
 };
 
-/* The call does nothing and gives `error`, unless there is a mask and `argument & mask` is
- * `allowed`. */
-typedef struct {
-    uint32_t number, number_32;
+static const struct {
+    const char *name;
     int error;
-    int argument;
-    uint32_t mask, allowed;
-} CallRule;
-
-/* A filter cannot see paths. So a change of mode that would lock the owner out seems to succeed
- * and does nothing, while `chmod +x a.out` works. */
-static const CallRule rules[] = {
-    {SYS_socket, 359, .error = EACCES},
-    {NO_CALL, 102, .error = EACCES}, /* socketcall */
-    {425, 425, .error = ENOSYS},     /* io_uring_setup, which makes calls behind our back */
-    {SYS_truncate, 92, .error = EACCES},
-    {NO_CALL, 193, .error = EACCES}, /* truncate64 */
-    {SYS_chmod, 15, 0, 1, MODE_BITS, S_IRWXU},
-    {SYS_fchmod, 94, 0, 1, MODE_BITS, S_IRWXU},
-    {SYS_fchmodat, 306, 0, 2, MODE_BITS, S_IRWXU},
-    {452, 452, 0, 2, MODE_BITS, S_IRWXU}, /* fchmodat2 */
-    {SYS_setxattr, 226, .error = EOPNOTSUPP},
-    {SYS_lsetxattr, 227, .error = EOPNOTSUPP},
-    {SYS_fsetxattr, 228, .error = EOPNOTSUPP},
-    {463, 463, .error = EOPNOTSUPP},               /* setxattrat */
-    {SYS_prlimit64, 340, EPERM, 0, UINT32_MAX, 0}, /* only its own limits */
+} refused_calls[] = {
+    {"socket", EACCES},        {"io_uring_setup", ENOSYS}, /* the calls on its ring would pass no
+                                                              filter */
+    {"truncate", EACCES}, /* Landlock guards it only since Linux 6.2 */
+    {"truncate64", EACCES},    {"setxattr", EOPNOTSUPP},   {"lsetxattr", EOPNOTSUPP},
+    {"fsetxattr", EOPNOTSUPP}, {"setxattrat", EOPNOTSUPP},
 };
 
+/* With the index of the argument that holds the mode. */
+static const struct {
+    const char *name;
+    unsigned argument;
+} mode_calls[] = {{"chmod", 1}, {"fchmod", 1}, {"fchmodat", 2}, {"fchmodat2", 2}};
+
+/* A student's compiler may well make 32-bit programs, whose calls have other numbers. */
+static const struct {
+    uint32_t wide, narrow;
+} narrow_architectures[] = {{SCMP_ARCH_X86_64, SCMP_ARCH_X86}, {SCMP_ARCH_AARCH64, SCMP_ARCH_ARM}};
+
+/* clang-format off */
+#define SECCOMP_FUNCTIONS(X)                                                                \
+    X(seccomp_api_get) X(seccomp_init) X(seccomp_release) X(seccomp_arch_native) \
+    X(seccomp_arch_add) X(seccomp_syscall_resolve_num_arch) X(seccomp_syscall_resolve_name) \
+    X(seccomp_rule_add_array) X(seccomp_export_bpf)
+/* clang-format on */
+#define AS_POINTER(name) LIBRARY_POINTER(name);
+#define AS_ROW(name) LIBRARY_FUNCTION(Builder, name),
+
 typedef struct {
-    struct sock_filter code[MAX_INSTRUCTIONS];
-    unsigned short length;
-} Filter;
+    scmp_filter_ctx rules;
+    bool has_failed;
+    SECCOMP_FUNCTIONS(AS_POINTER)
+} Builder;
 
-static void add(Filter *filter, uint16_t operation, uint32_t operand)
+static const LibraryFunction functions[] = {SECCOMP_FUNCTIONS(AS_ROW)};
+
+/* Makes the call do nothing and give `error`, if the condition holds or there is none. */
+static void refuse(Builder *builder, const char *name, int error,
+                   const struct scmp_arg_cmp *condition)
 {
-    filter->code[filter->length++] = (struct sock_filter){.code = operation, .k = operand};
+    int call = builder->seccomp_syscall_resolve_name(name);
+    if (call != __NR_SCMP_ERROR) /* otherwise refuse_newer_calls sees to it */
+        builder->has_failed |=
+            builder->seccomp_rule_add_array(builder->rules, SCMP_ACT_ERRNO(error), call,
+                                            condition ? 1 : 0, condition) != 0;
 }
 
-/* Skips the next `count` instructions unless the accumulator holds `value`. */
-static void add_if_equal(Filter *filter, uint32_t value, int count)
+/* A filter cannot see paths, so it cannot tell the test's own files from the user's. A change of
+ * mode therefore works only if it leaves the owner every right and sets no id bit, as `chmod +x
+ * a.out` does. Any other does nothing, but seems to succeed, since builds would fail on an error.
+ */
+static void refuse_harmful_modes(Builder *builder, const char *name, unsigned argument)
 {
-    add(filter, BPF_JMP | BPF_JEQ | BPF_K, value);
-    filter->code[filter->length - 1].jf = (uint8_t)count;
+    static const uint64_t bits[] = {S_ISUID, S_ISGID, S_IRUSR, S_IWUSR, S_IXUSR};
+    for (int i = 0; i < COUNT_OF(bits); i++)
+        refuse(builder, name, 0,
+               &SCMP_CMP(argument, SCMP_CMP_MASKED_EQ, bits[i], bits[i] & ~(uint64_t)S_IRWXU));
 }
 
-static void add_masked_load(Filter *filter, size_t offset, uint32_t mask)
+static void add_rules(Builder *builder)
 {
-    add(filter, BPF_LD | BPF_W | BPF_ABS, (uint32_t)offset);
-    add(filter, BPF_ALU | BPF_AND | BPF_K, mask);
+    for (int i = 0; i < COUNT_OF(narrow_architectures); i++)
+        if (narrow_architectures[i].wide == builder->seccomp_arch_native())
+            builder->seccomp_arch_add(builder->rules, narrow_architectures[i].narrow);
+    for (int i = 0; i < COUNT_OF(refused_calls); i++)
+        refuse(builder, refused_calls[i].name, refused_calls[i].error, NULL);
+    for (int i = 0; i < COUNT_OF(mode_calls); i++)
+        refuse_harmful_modes(builder, mode_calls[i].name, mode_calls[i].argument);
+    /* A process may change only its own limits, for which it gives the id 0. */
+    refuse(builder, "prlimit64", EPERM, &SCMP_A0(SCMP_CMP_NE, 0, 0));
 }
 
-static void add_rules(Filter *filter, bool is_32_bit)
+/* The library can write no rule for a call that is newer than itself, as fchmodat2 and setxattrat
+ * may be. So the filter starts by failing all such calls, as an older kernel would. */
+static void refuse_newer_calls(const Builder *builder, CallFilter *filter)
 {
-    add_masked_load(filter, offsetof(struct seccomp_data, nr), ~(uint32_t)X32_BIT);
-    for (const CallRule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
-        add_if_equal(filter, is_32_bit ? rule->number_32 : rule->number, rule->mask ? 5 : 1);
-        if (rule->mask) {
-            size_t offset = offsetof(struct seccomp_data, args) + sizeof(uint64_t) * rule->argument;
-            add_masked_load(filter, offset, rule->mask);
-            add_if_equal(filter, rule->allowed, 1);
-            add(filter, BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
-        }
-        add(filter, BPF_RET | BPF_K, SECCOMP_RET_ERRNO | (uint32_t)rule->error);
-    }
-    add(filter, BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+    int unknown = FIRST_COMMON_NUMBER;
+    for (char *name; (name = builder->seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, unknown));
+         unknown++)
+        free(name);
+    struct sock_filter start[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, (uint32_t)unknown, 0, 2),
+        BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, LAST_COMMON_NUMBER, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SCMP_ACT_ERRNO(ENOSYS)),
+    };
+    memcpy(filter->code, start, sizeof start);
+    filter->length = COUNT_OF(start);
 }
 
-bool call_filter_is_available(void)
+static bool append_rules(const Builder *builder, CallFilter *filter)
 {
-    return syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &(uint32_t){SECCOMP_RET_ERRNO}) == 0;
+    int file = memfd_create("filter", MFD_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool is_compiled = builder->seccomp_export_bpf(builder->rules, file) == 0;
+    size_t room = sizeof filter->code - filter->length * sizeof *filter->code;
+    ssize_t size = pread(file, filter->code + filter->length, room, 0);
+    close(file);
+    filter->length += (unsigned short)((size_t)size / sizeof *filter->code);
+    return is_compiled && size > 0;
 }
 
-bool call_filter_install(void)
+bool call_filter_make(CallFilter *filter)
 {
-    Filter filter = {0};
-    add(&filter, BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch));
-    add_if_equal(&filter, AUDIT_ARCH_X86_64, 0);
-    int start = filter.length;
-    add_rules(&filter, false);
-    filter.code[start - 1].jf = (uint8_t)(filter.length - start);
-    add_rules(&filter, true);
-    struct sock_fprog program = {filter.length, filter.code};
+    Builder builder = {0};
+    if (library_load("libseccomp.so.2", functions, COUNT_OF(functions), &builder) != NULL ||
+        builder.seccomp_api_get() < API_WITH_FILTERS)
+        return false;
+    builder.rules = require_memory(builder.seccomp_init(SCMP_ACT_ALLOW));
+    add_rules(&builder);
+    refuse_newer_calls(&builder, filter);
+    bool is_made = !builder.has_failed && append_rules(&builder, filter);
+    builder.seccomp_release(builder.rules);
+    return is_made;
+}
+
+bool call_filter_install(const CallFilter *filter)
+{
+    struct sock_fprog program = {filter->length, (struct sock_filter *)filter->code};
     return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
 }

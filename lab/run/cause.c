@@ -55,7 +55,7 @@ static const char *cause_in_sandbox(const Sandbox *sandbox, const char *messages
                "folder; use a newer kernel, or --no-sandbox";
     if (sandbox->filters_calls &&
         (strstr(messages, "not resolve host") || strstr(messages, "failure in name resolution") ||
-         strstr(messages, "Could not transfer artifact") || strstr(messages, "using offline mode")))
+         strstr(messages, "Could not transfer artifact") || strstr(messages, "offline mode")))
         return "the sandbox has no network; fetch the libraries that it needs beforehand";
     return NULL;
 }

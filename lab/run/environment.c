@@ -41,6 +41,7 @@ static const struct {
     {.variable = "JAVA_HOME"},
     {.variable = "MAVEN_HOME"},
     {"PYTHONUSERBASE", ".local", .linked = "lib"},
+    {.folder = ".local/share/uv", .linked = "python"},
     {.variable = "VIRTUAL_ENV"},
     {.variable = "CONDA_PREFIX"},
     {.folder = ".tool-versions"},

@@ -4,7 +4,6 @@
  * secret is taken apart, and each of its other entries is allowed by itself. */
 #include "lab/run/sandbox.h"
 
-#include "lab/run/call_filter.h"
 #include "lab/run/folders.h"
 #include "support/os/file.h"
 
@@ -18,7 +17,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* What is newer than the oldest kernel headers that pclc builds with. */
+/* These are missing from the oldest kernel headers that pclc builds with. */
 enum {
     ACCESS_TRUNCATE = 1 << 14,
     SCOPE_SOCKETS_AND_SIGNALS = 3,
@@ -36,13 +35,17 @@ enum {
     MAKE_DEVICE = LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK
 };
 
+enum {
+    MOST_NEIGHBOURS = 100
+};
+
 static const char own_executable[] = "/proc/self/exe";
 
 void sandbox_enable(Sandbox *sandbox)
 {
     long version = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
     sandbox->landlock_version = (int)MAX(version, 0);
-    sandbox->filters_calls = version > 0 && call_filter_is_available();
+    sandbox->filters_calls = version > 0 && call_filter_make(&sandbox->call_filter);
 }
 
 bool sandbox_guards_signals(const Sandbox *sandbox)
@@ -52,7 +55,7 @@ bool sandbox_guards_signals(const Sandbox *sandbox)
 
 /* ---- Choosing the paths ---- */
 
-/* Also for a file that is yet to be written. */
+/* As path_resolve, but also for a file that is yet to be written. */
 static const char *resolve_place(Arena *arena, const char *path)
 {
     const char *resolved = path_resolve(arena, path), *base = path_base(path);
@@ -73,31 +76,42 @@ void sandbox_hide(Sandbox *sandbox, Arena *arena, const char *path)
         name_intern(arena, &sandbox->ancestors, resolved, (size_t)MAX(slash - resolved, 1));
 }
 
-static bool is_pclc(const char *path)
+static bool is_this_pclc(const char *path)
 {
-    if (!is_file(path))
-        return false;
-    if (strcmp(path_base(path), "pclc") == 0)
-        return true;
     Text own = {0}, other = {0};
-    bool is_copy = file_read(own_executable, SIZE_MAX, &own) &&
+    bool is_same = is_file(path) && file_read(own_executable, SIZE_MAX, &own) &&
                    file_read(path, own.length, &other) && text_equal(&own, &other);
     text_free(&own);
     text_free(&other);
-    return is_copy;
+    return is_same;
+}
+
+/* Hiding a file takes a rule for each of its neighbours, in every test: in /usr/bin, five times
+ * what a test costs otherwise. This pclc refuses to work anyway, so there it stays in view. An
+ * older one would not refuse. */
+static void hide_one_pclc(Sandbox *sandbox, Arena *arena, const char *path)
+{
+    const char *resolved = path_resolve(arena, path);
+    if (!resolved || !is_file(resolved))
+        return;
+    StringVec neighbours = {0};
+    folder_list(arena, path_parent(arena, resolved), &neighbours);
+    if (neighbours.count <= MOST_NEIGHBOURS || !is_this_pclc(path))
+        sandbox_hide(sandbox, arena, path);
 }
 
 void sandbox_hide_pclc(Sandbox *sandbox, Arena *arena, StringVec allowed)
 {
-    for (int i = 0; i < allowed.count; i++)
-        if (is_pclc(allowed.items[i]))
+    for (int i = 0; i < allowed.count; i++) {
+        const char *path = allowed.items[i];
+        if (is_this_pclc(path) || (is_file(path) && strcmp(path_base(path), "pclc") == 0))
             return;
+    }
     sandbox->bars_pclc = true;
-    sandbox_hide(sandbox, arena, own_executable);
-    StringVec folders = search_path(arena); /* an older pclc does not know that it is barred */
+    hide_one_pclc(sandbox, arena, own_executable);
+    StringVec folders = search_path(arena);
     for (int i = 0; i < folders.count; i++)
-        if (is_file(path_join(arena, folders.items[i], "pclc")))
-            sandbox_hide(sandbox, arena, path_join(arena, folders.items[i], "pclc"));
+        hide_one_pclc(sandbox, arena, path_join(arena, folders.items[i], "pclc"));
 }
 
 /* The mark of a barred process is a hard limit of 0 on file locks. Every child inherits it, only
@@ -108,8 +122,9 @@ bool pclc_is_barred(void)
     return getrlimit(RLIMIT_LOCKS, &locks) == 0 && locks.rlim_max == 0;
 }
 
-/* Adds the parts of a resolved path that hold no secret. Hidden entries are left out too, since
- * `.git` beside a suite has the suite in it. A link has the rights of what it leads to. */
+/* Adds the parts of a resolved path that hold no secret. Names that start with a dot are left out
+ * too, since a `.git` beside a suite has the suite in it. So are symbolic links: Landlock judges
+ * one by the file that it leads to. */
 static void add_open_parts(Sandbox *sandbox, Arena *arena, const char *path)
 {
     if (!name_find(&sandbox->ancestors, path, strlen(path))) {
@@ -171,7 +186,8 @@ void sandbox_share(Sandbox *sandbox, Arena *arena, StringVec more)
     for (int i = 0; i < COUNT_OF(keys); i++)
         if (access(keys[i], R_OK) == 0)
             sandbox_hide(sandbox, arena, keys[i]);
-    /* So that a compiler in the home folder does not open the hidden files beside it. */
+    /* A compiler may read the files beside it. If it lies in the home folder, treat that as one
+     * that holds a secret, so that ~/.ssh and its like are left out. */
     const char *home = getenv("HOME") ? path_resolve(arena, getenv("HOME")) : NULL;
     if (home)
         name_intern(arena, &sandbox->ancestors, home, strlen(home));
@@ -191,7 +207,8 @@ void sandbox_share(Sandbox *sandbox, Arena *arena, StringVec more)
 
 /* ---- Entering ---- */
 
-/* Each version of Landlock up to the third knows one more right. */
+/* Landlock 1 knows thirteen rights. Version 2 adds moving a file to another folder, and 3
+ * truncating. */
 static uint64_t known_rights(const Sandbox *sandbox)
 {
     return (UINT64_C(1) << (12 + MIN(sandbox->landlock_version, 3))) - 1;
@@ -210,7 +227,8 @@ static void allow(int ruleset, const char *path, uint64_t rights)
     close(rule.parent_fd);
 }
 
-/* These paths are the test's own, even if they are secrets to every other. */
+/* `readable` holds the test's own files, such as its student's folder. They are allowed though they
+ * are hidden from all other tests; only secrets further down stay hidden. */
 static void allow_reading(int ruleset, const Sandbox *sandbox, StringVec readable)
 {
     Arena arena = {0};
@@ -242,7 +260,9 @@ static bool confine_files(const Sandbox *sandbox, StringVec readable, const char
     return syscall(SYS_landlock_restrict_self, ruleset, 0) == 0 && close(ruleset) == 0;
 }
 
-/* Root keeps only its way past the owners of files, which Landlock bounds. */
+/* Where root grades, a test loses all its privileges but one: it may ignore the permissions of
+ * files, as it must to read a submission that another user owns. Landlock still limits which files.
+ */
 static bool drop_capabilities(void)
 {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
@@ -262,5 +282,5 @@ bool sandbox_enter(const Sandbox *sandbox, StringVec readable, const char *writa
         return true;
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            confine_files(sandbox, readable, writable) && drop_capabilities() &&
-           (!sandbox->filters_calls || call_filter_install());
+           (!sandbox->filters_calls || call_filter_install(&sandbox->call_filter));
 }

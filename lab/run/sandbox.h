@@ -3,6 +3,7 @@
 #ifndef LAB_RUN_SANDBOX_H
 #define LAB_RUN_SANDBOX_H
 
+#include "lab/run/call_filter.h"
 #include "lab/run/environment.h"
 #include "support/map.h"
 #include "support/vec.h"
@@ -16,6 +17,7 @@ enum {
 typedef struct {
     int landlock_version; /* 0 if files are not confined */
     bool filters_calls;
+    CallFilter call_filter;
     bool bars_pclc;
     StringVec environment; /* NAME to pass on, or NAME=VALUE to set, as --env gives them */
     ToolchainParts toolchains;
