@@ -1,18 +1,22 @@
-/* `pclc grade`, from the command line to an exam that is ready to be sat.
+/* `pclc grade`: checks the command line, hides what no test may read, and starts the scheduler.
  *
- *     request.c  suite.c  roster.c           what is asked, of whom
- *     sitting.c  pool.c                      jobs, side by side
- *     own.c  outside.c                       a job for pclc, or for another compiler
- *     cell.c  sandbox.c  family.c            the confinement of one test
- *     judge.c  compare.c  exam.c             verdicts and scores
- *     report_*.c  update.c                   what comes out
+ *     request.c  suite.c  submission.c   what is asked, and of whom
+ *     class.c  roster.c  names.c         who is in a class
+ *     scheduler.c                        jobs, side by side, through lab/run/
+ *     prepare.c  project.c  archive.c    from what a student sent to a compiler that can be called
+ *     own.c  outside.c  interface.c      one test of pclc, of another compiler, of its interface
+ *     judge.c  results.c  saved.c        verdicts and scores, and keeping them for the next run
+ *     writer.c  report_*.c  summary.c    what comes out
+ *     update.c                           or else, new .result files
  */
 #include "lab/grade/grade.h"
 
 #include "driver/commands.h"
 #include "lab/command/broken_pipe.h"
-#include "lab/grade/outside.h"
-#include "lab/grade/sitting.h"
+#include "lab/grade/archive.h"
+#include "lab/grade/class.h"
+#include "lab/grade/saved.h"
+#include "lab/grade/scheduler.h"
 #include "lab/run/folders.h"
 #include "support/os/output.h"
 #include "support/os/workspace.h"
@@ -21,20 +25,32 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static Status check_report_spares_inputs(const Exam *exam)
+static Status check_spares(const char *report, const char *const *inputs, int count)
 {
-    Status status = STATUS_OK;
-    for (int i = 0; i < exam->tests.count; i++) {
-        const Test *test = &exam->tests.items[i];
-        const char *files[] = {test->source, test->input, test->result};
-        for (int k = 0; k < COUNT_OF(files) && status == STATUS_OK; k++)
-            if (files[k])
-                status = output_check_spares(exam->request.output, files[k]);
+    for (int i = 0; i < count; i++)
+        if (inputs[i] && output_check_spares(report, inputs[i]) != STATUS_OK)
+            return STATUS_USAGE;
+    return STATUS_OK;
+}
+
+static Status check_report(const Grading *grading, Destination report)
+{
+    const Request *request = &grading->request;
+    if (report.format == FORMAT_GRADESCOPE && grading->submissions.count != 1)
+        return usage_error("Gradescope takes the results of one submission, and here are %d",
+                           grading->submissions.count);
+    const char *lists[] = {request->roster, request->compilers, request->programs};
+    Status status = check_spares(report.path, lists, COUNT_OF(lists));
+    for (int i = 0; i < grading->tests.count && status == STATUS_OK; i++) {
+        const Test *test = &grading->tests.items[i];
+        status =
+            check_spares(report.path, (const char *[]){test->source, test->input, test->result}, 3);
     }
-    for (int i = 0; i < exam->entrants.count && status == STATUS_OK; i++)
-        if (exam->entrants.items[i].program)
-            status = output_check_spares(exam->request.output, exam->entrants.items[i].program);
-    return status;
+    /* A report's own file is never taken for a student's, so only its name can show the mistake. */
+    if (status == STATUS_OK && grades_class(request) && is_file(report.path) &&
+        (archive_suffix_length(report.path) || has_program_name(report.path)))
+        return usage_error("the output '%s' would replace the input", report.path);
+    return status == STATUS_OK ? output_check(report.path) : status;
 }
 
 static Status check_paths(const char *option, StringVec paths)
@@ -45,71 +61,92 @@ static Status check_paths(const char *option, StringVec paths)
     return STATUS_OK;
 }
 
-static Status check_exam(const Exam *exam)
+static Status make_folder(const char *path)
 {
-    const Request *request = &exam->request;
-    if (request->format == FORMAT_GRADESCOPE && exam->entrants.count != 1)
-        return usage_error("Gradescope takes the results of one submission, and here are %d",
-                           exam->entrants.count);
-    if (request->update && exam->entrants.count != 1)
+    if (path && mkdir(path, 0777) != 0 && !is_folder(path))
+        return usage_error("cannot make '%s': %s", path, strerror(errno));
+    return STATUS_OK;
+}
+
+static Status check_grading(const Grading *grading)
+{
+    const Request *request = &grading->request;
+    if (request->update && grading->submissions.count != 1)
         return usage_error("--update needs one model solution, as in --programs=solution.pcl");
     if (check_paths("--allow", request->allowed) || check_paths("--deny", request->denied))
         return STATUS_USAGE;
     bool runs_outside_code = !uses_pclc(request) || request->programs;
-    if (runs_outside_code && !request->no_sandbox && exam->sandbox.landlock_version == 0)
+    if (runs_outside_code && !request->no_sandbox && grading->sandbox.landlock_version == 0)
         return usage_error("this system has no Landlock, so students' code could read the answers "
                            "and change your files. --no-sandbox runs it all the same");
-    if (check_report_spares_inputs(exam) != STATUS_OK || output_check(request->output) != STATUS_OK)
-        return STATUS_USAGE;
-    if (request->details && mkdir(request->details, 0777) != 0 && !is_folder(request->details))
-        return usage_error("cannot make '%s': %s", request->details, strerror(errno));
-    return STATUS_OK;
+    for (int i = 0; i < request->reports.count; i++)
+        if (check_report(grading, request->reports.items[i]) != STATUS_OK)
+            return STATUS_USAGE;
+    return make_folder(request->details) || make_folder(request->results) ? STATUS_USAGE
+                                                                          : STATUS_OK;
 }
 
 /* Each file is named besides its suite, since it may be a link to somewhere else. Reports hold
  * expected output too. */
-static void hide_secrets(Exam *exam, Arena *arena, StringVec submissions)
+static void hide_own_files(Grading *grading, Arena *arena)
 {
-    Sandbox *sandbox = &exam->sandbox;
-    for (int i = 0; i < exam->request.suites.count; i++)
-        sandbox_hide(sandbox, arena, exam->request.suites.items[i]);
-    for (int i = 0; i < exam->tests.count; i++) {
-        sandbox_hide(sandbox, arena, exam->tests.items[i].source);
-        sandbox_hide(sandbox, arena, exam->tests.items[i].input);
-        sandbox_hide(sandbox, arena, exam->tests.items[i].result);
+    const Request *request = &grading->request;
+    Sandbox *sandbox = &grading->sandbox;
+    for (int i = 0; i < request->suites.count; i++)
+        sandbox_hide(sandbox, arena, request->suites.items[i]);
+    for (int i = 0; i < grading->tests.count; i++) {
+        sandbox_hide(sandbox, arena, grading->tests.items[i].source);
+        sandbox_hide(sandbox, arena, grading->tests.items[i].input);
+        sandbox_hide(sandbox, arena, grading->tests.items[i].result);
     }
-    for (int i = 0; i < submissions.count; i++)
-        sandbox_hide(sandbox, arena, submissions.items[i]);
-    for (int i = 0; i < exam->request.denied.count; i++)
-        sandbox_hide(sandbox, arena, exam->request.denied.items[i]);
-    const char *report = strcmp(exam->request.output, "-") ? exam->request.output : "/dev/stdout";
-    sandbox_hide(sandbox, arena, report);
-    sandbox_hide(sandbox, arena, exam->request.details);
-    sandbox_hide(sandbox, arena, exam->folder);
-    if (exam->request.compilers)
-        sandbox_hide_pclc(sandbox, arena, exam->request.allowed);
+    for (int i = 0; i < request->reports.count; i++) {
+        const char *path = request->reports.items[i].path;
+        sandbox_hide(sandbox, arena, strcmp(path, "-") == 0 ? "/dev/stdout" : path);
+    }
+    sandbox_hide(sandbox, arena, request->details);
+    sandbox_hide(sandbox, arena, request->results);
+    sandbox_hide(sandbox, arena, request->roster);
+    sandbox_hide(sandbox, arena, grading->workspace);
 }
 
-static Status prepare_and_sit(Exam *exam, Arena *arena, StringVec submissions)
+static void finish_sandbox(Grading *grading, Arena *arena)
 {
-    Status status = exam_checkpoint(exam);
-    hide_secrets(exam, arena, submissions);
-    sandbox_share(&exam->sandbox, arena, exam->request.allowed);
-    if (status == STATUS_OK && exam->request.build)
-        status = outside_build_all(exam, arena);
-    for (int i = 0; i < exam->entrants.count; i++)
-        entrant_find_command(&exam->entrants.items[i], arena);
-    return status == STATUS_OK ? exam_sit(exam) : status;
+    const Request *request = &grading->request;
+    Sandbox *sandbox = &grading->sandbox;
+    for (int i = 0; i < request->denied.count; i++)
+        sandbox_hide(sandbox, arena, request->denied.items[i]);
+    if (request->compilers)
+        sandbox_hide_pclc(sandbox, arena, request->allowed);
+    sandbox->environment = request->environment;
+    sandbox_share(sandbox, arena, request->allowed);
 }
 
-static Status sit_in_workspace(Exam *exam, Arena *arena, StringVec submissions)
+static Status grade(Grading *grading, Arena *arena)
+{
+    if (!grading->request.no_sandbox)
+        sandbox_enable(&grading->sandbox);
+    hide_own_files(grading, arena);
+    if (!grades_class(&grading->request))
+        submissions_name_apart(grading->submissions, arena);
+    else if (class_find(grading, arena) != STATUS_OK)
+        return STATUS_USAGE;
+    if (check_grading(grading) != STATUS_OK)
+        return STATUS_USAGE;
+    finish_sandbox(grading, arena);
+    if (grading->request.results)
+        fingerprints_take(grading);
+    return scheduler_run(grading);
+}
+
+static Status grade_in_workspace(Grading *grading, Arena *arena)
 {
     Workspace workspace;
     Status status = workspace_open(&workspace);
     hold_broken_pipe();
     if (status == STATUS_OK) {
-        exam->folder = path_resolve(arena, workspace.folder);
-        status = prepare_and_sit(exam, arena, submissions);
+        grading->workspace = path_resolve(arena, workspace.folder);
+        grading->folder = path_join(arena, grading->workspace, "batch");
+        status = grade(grading, arena);
         folder_destroy(workspace.folder);
     }
     workspace_close(&workspace);
@@ -121,19 +158,14 @@ Status grade_main(int count, const char *const *args)
     if (wants_help(count, args))
         return print_help("grade");
     Arena arena = {0};
-    Exam exam = {0};
-    StringVec submissions = {0};
-    Status status = grade_request_read(&exam.request, &arena, count, args);
+    Grading grading = {0};
+    Status status = grade_request_read(&grading.request, &arena, count, args);
     if (status == STATUS_OK)
-        status = suites_find(&exam.request, &arena, &exam.tests);
+        status = suites_find(&grading.request, &arena, &grading.tests);
     if (status == STATUS_OK)
-        status = roster_find(&exam.request, &arena, &exam.entrants, &submissions);
-    if (!exam.request.no_sandbox)
-        sandbox_enable(&exam.sandbox);
+        status = submissions_from_request(&grading.request, &arena, &grading.submissions);
     if (status == STATUS_OK)
-        status = check_exam(&exam);
-    if (status == STATUS_OK)
-        status = sit_in_workspace(&exam, &arena, submissions);
+        status = grade_in_workspace(&grading, &arena);
     arena_free(&arena);
     return status;
 }

@@ -1,13 +1,17 @@
-/* The verdicts. */
+/* Deciding verdicts, and wording their reasons. */
 #include "lab/grade/judge.h"
 
+#include "lab/report/escape.h"
 #include "lab/run/ending.h"
+#include "support/source.h"
 
+#include <fnmatch.h>
 #include <math.h>
 
 enum {
     SHOWN_LINES = 8,
-    SHOWN_BYTES = 800
+    OUTPUT_LINES = 40,
+    OUTPUT_BYTES = 2000
 };
 
 static const Result passed = {.verdict = VERDICT_PASSED};
@@ -38,7 +42,7 @@ static Result failure(const Judge *judge, Verdict verdict, const Text *messages,
 
 /* ---- Ends that no test asks for ---- */
 
-static Result judge_end(const Judge *judge, const char *who, const Run *run)
+Result judge_end(const Judge *judge, const char *who, const Run *run)
 {
     Ending ending = ending_of(run);
     if (ending == ENDING_EXITED)
@@ -79,20 +83,20 @@ static Result judge_message(const Judge *judge, const Text *messages, const char
     return result;
 }
 
-Result judge_compilation(const Judge *judge, const Run *step)
+Result judge_compilation(const Judge *judge, const Run *run)
 {
-    Result result = judge_end(judge, "the compiler", step);
+    Result result = judge_end(judge, "the compiler", run);
     if (result.verdict != VERDICT_PASSED)
         return result;
-    const ProcessResult *process = &step->process;
+    const ProcessResult *process = &run->process;
     const Text *messages = process->err.length > 0 ? &process->err : &process->out;
-    if (uses_pclc(&judge->exam->request) && process->code > STATUS_REJECTED)
+    if (uses_pclc(&judge->grading->request) && process->code > STATUS_REJECTED)
         return failure(judge, VERDICT_CRASHED, messages, "pclc failed with status %d",
                        process->code);
     if (judge->test->kind != TEST_INVALID && process->code != 0)
         return failure(judge, VERDICT_REJECTED, messages, "the compiler rejected %s (status %d)%s",
                        judge->test->source ? "a valid program" : "the program", process->code,
-                       cause_suffix(judge->arena, step));
+                       cause_suffix(judge->arena, run));
     if (judge->test->kind != TEST_INVALID)
         return (Result){.verdict = VERDICT_PASSED, .was_built = true};
     if (process->code == 0)
@@ -101,20 +105,53 @@ Result judge_compilation(const Judge *judge, const Run *step)
     return judge_message(judge, messages, "error");
 }
 
-/* The end of a build's log says the most. */
-Result judge_build(const Judge *judge, const Run *step)
+/* ---- Builds ---- */
+
+/* As compilers and linkers word it. The command `gcc -Werror error.c` must not pass for one. */
+static bool reports_error(const char *line)
 {
-    Result result = judge_end(judge, "the build", step);
-    if (result.verdict != VERDICT_PASSED || step->process.code == 0)
+    static const char *const patterns[] = {
+        "error[:[ ]*",           "* error:*",    "*:error:*",          "* error[[]*", "[[]error]*",
+        "*undefined reference*", "*: not found", "*command not found", "* error,*"};
+    for (int i = 0; i < COUNT_OF(patterns); i++)
+        if (fnmatch(patterns[i], line, FNM_CASEFOLD) == 0)
+            return true;
+    return false;
+}
+
+/* Where to start quoting a log: at the first error, or else near its end. OCaml gives the place
+ * of an error some lines before it. */
+static size_t first_error_in(Arena *arena, const Text *log)
+{
+    SourceLines lines = source_lines(&(Source){"", text_string(log), log->length}, arena);
+    int first = 0;
+    while (first < lines.count &&
+           !reports_error(arena_string(arena, lines.items[first].bytes, lines.items[first].length)))
+        first++;
+    if (first == lines.count) {
+        first = MAX(lines.count - SHOWN_LINES, 0);
+    } else if (strncmp(lines.items[first].bytes, "Error", 5) == 0) {
+        int place = first;
+        while (place > MAX(first - SHOWN_LINES / 2, 0) &&
+               strncmp(lines.items[place].bytes, "File \"", 6) != 0)
+            place--;
+        first = strncmp(lines.items[place].bytes, "File \"", 6) == 0 ? place : first;
+    }
+    return first < lines.count ? (size_t)(lines.items[first].bytes - log->bytes) : 0;
+}
+
+Result judge_build(const Judge *judge, const char *who, const Run *run)
+{
+    Result result = judge_end(judge, who, run);
+    if (run->broken || (result.verdict == VERDICT_PASSED && run->process.code == 0))
         return result;
-    Text tail = step->process.err.length > 0 ? step->process.err : step->process.out;
-    size_t start = tail.length;
-    for (int lines = 0; start > 0 && lines <= SHOWN_LINES && tail.length - start < SHOWN_BYTES;)
-        lines += tail.bytes[--start] == '\n';
-    if (start > 0)
-        tail = (Text){.bytes = tail.bytes + start + 1, .length = tail.length - start - 1};
-    return failure(judge, VERDICT_NOT_BUILT, &tail, "the build failed with status %d%s",
-                   step->process.code, cause_suffix(judge->arena, step));
+    const Text *log = &run->process.err;
+    size_t start = first_error_in(judge->arena, log);
+    Text rest = {.bytes = (char *)text_string(log) + start, .length = log->length - start};
+    if (result.verdict != VERDICT_PASSED)
+        return failure(judge, result.verdict, &rest, "%s", result.reason);
+    return failure(judge, VERDICT_NOT_BUILT, &rest, "%s failed with status %d%s", who,
+                   run->process.code, cause_suffix(judge->arena, run));
 }
 
 /* ---- Output ---- */
@@ -138,7 +175,7 @@ static const char *reason_for(Difference difference, Arena *arena)
 
 static Result judge_output(const Judge *judge, const Text *found)
 {
-    if (judge->exam->request.update) {
+    if (judge->grading->request.update) {
         Text copy = {0};
         text_add_bytes(&copy, text_string(found), found->length);
         return with_detail(judge, passed, &copy);
@@ -146,7 +183,7 @@ static Result judge_output(const Judge *judge, const Text *found)
     if (!judge->test->result)
         return passed;
     Text expected = job_read(judge->test->result), detail = {0};
-    Difference difference = compare_outputs(&expected, found, judge->exam->request.comparison);
+    Difference difference = compare_outputs(&expected, found, judge->grading->request.comparison);
     Result result = passed;
     if (!difference.is_accepted) {
         result.verdict = VERDICT_WRONG_OUTPUT;
@@ -157,11 +194,39 @@ static Result judge_output(const Judge *judge, const Text *found)
     return with_detail(judge, result, &detail);
 }
 
-Result judge_run(const Judge *judge, const Run *step)
+/* The first lines, in a form that is safe in any report. */
+static const char *start_of_output(Arena *arena, const Text *output)
 {
-    const ProcessResult *process = &step->process;
+    size_t length = MIN(output->length, OUTPUT_BYTES);
+    SourceLines lines = source_lines(&(Source){"", text_string(output), length}, arena);
+    Text start = {0};
+    for (int i = 0; i < MIN(lines.count, OUTPUT_LINES); i++) {
+        escape_terminal(&start, arena_string(arena, lines.items[i].bytes, lines.items[i].length));
+        text_add_char(&start, '\n');
+    }
+    if (lines.count > OUTPUT_LINES || length < output->length)
+        text_add(&start, "...\n");
+    const char *copy = arena_string(arena, text_string(&start), start.length);
+    text_free(&start);
+    return copy;
+}
+
+const char *detail_without_answer(Arena *arena, const Result *result)
+{
+    bool has_answer =
+        result->verdict == VERDICT_WRONG_OUTPUT || result->verdict == VERDICT_WRONG_MESSAGE;
+    const char *detail = result->detail, *answer = has_answer ? strstr(detail, "expected") : NULL;
+    if (!answer)
+        return detail;
+    const char *rest = answer + strcspn(answer, "\n");
+    return arena_printf(arena, "%.*s%s", (int)(answer - detail), detail, rest + (*rest == '\n'));
+}
+
+Result judge_run(const Judge *judge, const Run *run)
+{
+    const ProcessResult *process = &run->process;
     int wanted = judge->test->kind == TEST_FAULTING ? STATUS_FAULT : STATUS_OK;
-    Result result = judge_end(judge, "the program", step);
+    Result result = judge_end(judge, "the program", run);
     if (result.verdict == VERDICT_PASSED && process->code != wanted)
         result = failure(judge, VERDICT_WRONG_STATUS, &process->err,
                          "the program exited with status %d, not %d", process->code, wanted);
@@ -169,6 +234,8 @@ Result judge_run(const Judge *judge, const Run *step)
         result = judge_message(judge, &process->err, "runtime error");
     if (result.verdict == VERDICT_PASSED)
         result = judge_output(judge, &process->out);
+    if (result.verdict != VERDICT_PASSED && !run->broken)
+        result.output = start_of_output(judge->arena, &process->out);
     result.was_built = true;
     return result;
 }

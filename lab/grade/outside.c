@@ -1,20 +1,36 @@
-/* Building and trying other compilers. */
+/* Running a compiler other than pclc, and then what it has made. */
 #include "lab/grade/outside.h"
 
+#include "lab/grade/interface.h"
 #include "lab/grade/judge.h"
 #include "lab/run/folders.h"
-#include "lab/run/pool.h"
-#include "support/os/file.h"
 
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     BUILD_SECONDS = 600,
-    BUILD_GIB = 4,
-    BUILD_RESULT = -1 /* in place of a test's index */
+    BUILD_GIB = 4
 };
+
+/* The course says a.out, and some compilers name the executable after the source. */
+static const char *const usual_executables[] = {"a.out", "p", "p.out", "p.exe", "p.bin", "a.exe"};
+
+void submission_admit(Confinement *confinement, const Submission *submission,
+                      bool links_large_files)
+{
+    confinement_admit(confinement, &submission->compiler, links_large_files);
+    if (*submission->root)
+        confinement->work = path_join(&confinement->arena, confinement->work, submission->root);
+}
+
+Run build_run(Confinement *confinement, const char *command)
+{
+    confinement->limits.seconds = MAX(confinement->limits.seconds, BUILD_SECONDS);
+    confinement->limits.memory = MAX(confinement->limits.memory, (int64_t)BUILD_GIB << 30);
+    const char *script = arena_printf(&confinement->arena, "exec >&2; %s", command);
+    return confined_run(confinement, (Command){.argv = (const char *[]){"sh", "-c", script, NULL}});
+}
 
 /* A mark would tell the compiler what is expected of it. One that ends its line can go without
  * changing what the program means. */
@@ -29,85 +45,99 @@ static void remove_mark(Text *source, Arena *arena, TestKind kind)
     source->length -= mark.end - mark.start;
 }
 
-static Result compile(Confinement *confinement, const Judge *judge, const Entrant *entrant)
+bool is_real_executable(const char *path)
 {
-    Text source = job_read(entrant->program ? entrant->program : judge->test->source);
-    remove_mark(&source, &confinement->arena, judge->test->kind);
-    Run step = confined_compile(confinement, &entrant->compiler, &source);
+    struct stat status;
+    return is_executable(path) && stat(path, &status) == 0 && status.st_size > 0;
+}
+
+static StringVec executables_of(const Submission *submission, Arena *arena)
+{
+    StringVec names = {0};
+    if (submission->executable)
+        VEC_PUSH(arena, &names, submission->executable);
+    for (int i = 0; i < COUNT_OF(usual_executables) && !submission->executable; i++)
+        VEC_PUSH(arena, &names, usual_executables[i]);
+    return names;
+}
+
+/* One that was sent along with the compiler must not pass for the compiler's work. A folder on the
+ * way to it may be a link, and what lies outside the copy is not ours to remove. Returns the names
+ * that are now free. */
+static StringVec clear_executables(Confinement *confinement, const Submission *submission)
+{
+    Arena *arena = &confinement->arena;
+    StringVec names = executables_of(submission, arena), cleared = {0};
+    for (int i = 0; i < names.count; i++) {
+        const char *path = path_join(arena, confinement->work, names.items[i]);
+        const char *folder =
+            strchr(names.items[i], '/') ? path_resolve(arena, path_parent(arena, path)) : NULL;
+        if (folder && !path_is_within(folder, confinement->writable))
+            continue;
+        unlink(path);
+        VEC_PUSH(arena, &cleared, names.items[i]);
+    }
+    return cleared;
+}
+
+/* Sets *executable if the compiler made one. */
+static Result compile(Confinement *confinement, const Judge *judge, const Submission *submission,
+                      const char **executable)
+{
+    Arena *arena = &confinement->arena;
+    Text source = job_read(submission->program ? submission->program : judge->test->source);
+    if (!judge->test->is_ours)
+        clean_saved_text(&source);
+    remove_mark(&source, arena, judge->test->kind);
+    StringVec names = clear_executables(confinement, submission);
+    Run run = confined_compile(confinement, &submission->compiler, &source);
+    Result result = judge_compilation(judge, &run);
+    process_result_free(&run.process);
     text_free(&source);
-    const char *executable = path_join(&confinement->arena, confinement->work, "a.out");
-    Result result = judge_compilation(judge, &step);
-    process_result_free(&step.process);
-    if (result.was_built && is_run(judge->exam, judge->test) && !is_file(executable))
-        return (Result){.verdict = VERDICT_NOT_BUILT,
-                        .reason = "the compiler exited with 0 but made no a.out (--compile-only "
-                                  "asks for none)"};
+    if (!result.was_built || judge->grading->request.compile_only)
+        return result;
+    for (int i = 0; i < names.count; i++) {
+        if (is_real_executable(path_join(arena, confinement->work, names.items[i]))) {
+            *executable = path_join(arena, ".", names.items[i]);
+            return result;
+        }
+    }
+    return (Result){VERDICT_NOT_BUILT,
+                    .reason =
+                        arena_printf(judge->arena,
+                                     "the compiler exited with 0 but made no %s that can be "
+                                     "run (--compile-only asks for none)",
+                                     submission->executable ? submission->executable : "a.out")};
+}
+
+static Result try_program(Confinement *confinement, const Judge *judge,
+                          const Submission *submission)
+{
+    const char *executable = NULL;
+    Result result = compile(confinement, judge, submission, &executable);
+    if (!executable || !is_run(judge->grading, judge->test))
+        return result;
+    confinement->cleans_input = !judge->test->is_ours;
+    Run run = confined_run(confinement, (Command){.argv = (const char *[]){executable, NULL},
+                                                  .input_path = judge->test->input});
+    result = judge_run(judge, &run);
+    process_result_free(&run.process);
     return result;
 }
 
-bool outside_try(const Exam *exam, int entrant, int test)
+bool outside_try(const Grading *grading, int index, int test)
 {
     Arena arena = {0};
-    Judge judge = {.exam = exam, .test = &exam->tests.items[test], .arena = &arena};
-    Confinement confinement = exam_confinement(exam, arena_printf(&arena, "test-%d", getpid()));
-    confinement_admit(&confinement, &exam->entrants.items[entrant].compiler, true);
-    Result result = compile(&confinement, &judge, &exam->entrants.items[entrant]);
-    if (result.was_built && is_run(exam, judge.test)) {
-        Run step = confined_run(&confinement, (Command){.argv = (const char *[]){"./a.out", NULL},
-                                                        .input_path = judge.test->input});
-        result = judge_run(&judge, &step);
-        process_result_free(&step.process);
-    }
+    const Submission *submission = &grading->submissions.items[index];
+    Judge judge = {.grading = grading, .test = &grading->tests.items[test], .arena = &arena};
+    bool is_interface = judge.test->kind == TEST_INTERFACE;
+    Confinement confinement =
+        grading_confinement(grading, arena_printf(&arena, "test-%d", getpid()));
+    submission_admit(&confinement, submission, !is_interface);
+    Result result = is_interface ? interface_try(&confinement, &judge, submission)
+                                 : try_program(&confinement, &judge, submission);
+    result_store(grading, index, test, result);
     confinement_close(&confinement);
-    result_store(exam, entrant, test, result);
     arena_free(&arena);
     return result.was_built;
-}
-
-/* ---- Building ---- */
-
-/* The cell stays, since a build may record its own paths. The result's detail is its folder. */
-static void build(void *data, int index)
-{
-    const Exam *exam = data;
-    const Entrant *entrant = &exam->entrants.items[index];
-    if (!entrant->compiler.folder)
-        return;
-    Arena arena = {0};
-    Confinement confinement = exam_confinement(exam, arena_printf(&arena, "build-%d", index));
-    confinement.limits.seconds = MAX(confinement.limits.seconds, BUILD_SECONDS);
-    confinement.limits.memory = MAX(confinement.limits.memory, (int64_t)BUILD_GIB << 30);
-    confinement_admit(&confinement, &entrant->compiler, false);
-    const char *argv[] = {"sh", "-c", exam->request.build, NULL};
-    Run step = confined_run(&confinement, (Command){.argv = argv});
-    Result result = judge_build(&(Judge){.exam = exam, .arena = &arena}, &step);
-
-    /* A link in its place would lead the tests' copies anywhere. */
-    const char *built = path_resolve(&arena, confinement.work);
-    if (!built || strcmp(built, confinement.work) != 0)
-        result = (Result){.verdict = VERDICT_NOT_BUILT, .reason = "the build removed its folder"};
-    if (result.verdict == VERDICT_PASSED)
-        result = (Result){VERDICT_PASSED, .detail = confinement.work,
-                          .detail_length = strlen(confinement.work)};
-    result_store(exam, index, BUILD_RESULT, result);
-    process_result_free(&step.process);
-}
-
-Status outside_build_all(Exam *exam, Arena *arena)
-{
-    Status status = pool_run(&(Pool){.count = exam->entrants.count,
-                                     .width = (int)exam->request.jobs,
-                                     .work = build,
-                                     .data = exam});
-    for (int i = 0; i < exam->entrants.count && status == STATUS_OK; i++) {
-        Entrant *entrant = &exam->entrants.items[i];
-        Result result = result_load(exam, arena, i, BUILD_RESULT);
-        if (result.verdict == VERDICT_PASSED) {
-            entrant->compiler.folder = result.detail;
-        } else if (entrant->compiler.folder) {
-            entrant->problem = result.reason;
-            entrant->problem_detail = result.detail;
-        }
-    }
-    return status;
 }

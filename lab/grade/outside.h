@@ -2,12 +2,23 @@
 #ifndef LAB_GRADE_OUTSIDE_H
 #define LAB_GRADE_OUTSIDE_H
 
-#include "lab/grade/exam.h"
+#include "lab/grade/results.h"
 
-/* Runs one test in a job's process, and stores its result. Returns whether it was built. */
-bool outside_try(const Exam *exam, int entrant, int test);
+/* All of this is for a job's process. */
 
-/* Runs --build for every entrant with a folder, which its built copy then replaces. */
-Status outside_build_all(Exam *exam, Arena *arena);
+/* Runs one test and stores its result. Returns whether its program was built. */
+bool outside_try(const Grading *grading, int index, int test);
+
+/* Copies the submission's folder into the confinement, whose commands then start at the root of
+ * the project. */
+void submission_admit(Confinement *confinement, const Submission *submission,
+                      bool links_large_files);
+
+/* Runs a command of a build in a shell, with more time and memory than a test has. All that it
+ * prints is in the run's `err`, in order. */
+Run build_run(Confinement *confinement, const char *command);
+
+/* An empty file is none, whatever its permissions. */
+bool is_real_executable(const char *path);
 
 #endif

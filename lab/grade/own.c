@@ -17,26 +17,28 @@
 
 /* One program, and what is being done with it. */
 typedef struct {
-    const Exam *exam;
+    const Grading *grading;
     Arena arena;
     Judge judge;
     Confinement confinement; /* of the compilations; it holds what they make */
     Text source;
 
-    const Entrant *entrant;
+    const Submission *submission;
     const Text *assemblies;
     int assembly_count, member;
     const char *assembly_path, *executable;
 } Attempt;
 
-static void attempt_open(Attempt *attempt, const Exam *exam, const char *path, const Test *test)
+static void attempt_open(Attempt *attempt, const Grading *grading, const char *path,
+                         const Test *test)
 {
-    *attempt = (Attempt){.exam = exam, .source = job_read(path)};
+    *attempt = (Attempt){.grading = grading, .source = job_read(path)};
     Arena *arena = &attempt->arena;
-    attempt->judge = (Judge){exam, test, .arena = arena};
+    attempt->judge = (Judge){grading, test, .arena = arena};
     if (test->source)
         attempt->judge.mark = mark_find(arena, &attempt->source, test->kind);
-    attempt->confinement = exam_confinement(exam, arena_printf(arena, "compile-%d", getpid()));
+    attempt->confinement =
+        grading_confinement(grading, arena_printf(arena, "compile-%d", getpid()));
     attempt->confinement.is_trusted = true;
     attempt->assembly_path = path_join(arena, attempt->confinement.work, "p.asm");
     attempt->executable = path_join(arena, attempt->confinement.work, "a.out");
@@ -53,7 +55,7 @@ static void attempt_close(Attempt *attempt)
 
 static Compilation *start_compilation(const Attempt *attempt)
 {
-    return compilation_new(&attempt->entrant->options, SOURCE_NAME, attempt->source.bytes,
+    return compilation_new(&attempt->submission->options, SOURCE_NAME, attempt->source.bytes,
                            attempt->source.length);
 }
 
@@ -61,7 +63,7 @@ static int compile_in_child(void *data)
 {
     const Attempt *attempt = data;
     Compilation *compilation = start_compilation(attempt);
-    if (attempt->entrant->interprets)
+    if (attempt->submission->interprets)
         return compile_to_stored_quads(compilation);
     Status status = compile_to_assembly(compilation);
     const Text *assembly = &compilation->assembly;
@@ -113,11 +115,12 @@ static Result link_members(Attempt *attempt, const Text *assemblies, int count)
 static Result run(Attempt *attempt, bool interprets, int member)
 {
     const Test *test = attempt->judge.test;
-    if (!is_run(attempt->exam, test))
+    if (!is_run(attempt->grading, test))
         return (Result){.verdict = VERDICT_PASSED, .was_built = true};
     Confinement confinement =
-        exam_confinement(attempt->exam, arena_printf(&attempt->arena, "test-%d", getpid()));
+        grading_confinement(attempt->grading, arena_printf(&attempt->arena, "test-%d", getpid()));
     VEC_PUSH(&confinement.arena, &confinement.readable, attempt->confinement.work);
+    confinement.cleans_input = !test->is_ours;
     attempt->member = member;
     const char *argv[] = {attempt->executable, NULL};
     Run step = confined_run(&confinement,
@@ -166,27 +169,27 @@ static Result *run_assemblies(Attempt *attempt, Assemblies distinct)
     return results;
 }
 
-void own_try_test(const Exam *exam, int test)
+void own_try_test(const Grading *grading, int test)
 {
     Attempt attempt;
-    attempt_open(&attempt, exam, exam->tests.items[test].source, &exam->tests.items[test]);
+    attempt_open(&attempt, grading, grading->tests.items[test].source, &grading->tests.items[test]);
     Assemblies distinct = {0};
     IntVec waiting = {0}, members = {0};
-    for (int i = 0; i < exam->entrants.count; i++) {
-        attempt.entrant = &exam->entrants.items[i];
-        if (attempt.entrant->problem || !is_assigned(exam, i, test))
+    for (int i = 0; i < grading->submissions.count; i++) {
+        attempt.submission = &grading->submissions.items[i];
+        if (!is_to_do(grading, i, test))
             continue;
         Result result = compiler_step(&attempt, compile_in_child);
-        if (result.was_built && !attempt.entrant->interprets) {
+        if (result.was_built && !attempt.submission->interprets) {
             VEC_PUSH(&attempt.arena, &waiting, i);
             VEC_PUSH(&attempt.arena, &members, intern_assembly(&attempt, &distinct));
         } else {
-            result_store(exam, i, test, result.was_built ? run(&attempt, true, 0) : result);
+            result_store(grading, i, test, result.was_built ? run(&attempt, true, 0) : result);
         }
     }
     const Result *results = run_assemblies(&attempt, distinct);
     for (int i = 0; i < waiting.count; i++)
-        result_store(exam, waiting.items[i], test, results[members.items[i]]);
+        result_store(grading, waiting.items[i], test, results[members.items[i]]);
     for (int i = 0; i < distinct.count; i++)
         text_free(&distinct.items[i]);
     attempt_close(&attempt);
@@ -194,22 +197,23 @@ void own_try_test(const Exam *exam, int test)
 
 /* ---- A program on many cases ---- */
 
-void own_try_program(const Exam *exam, int index)
+void own_try_program(const Grading *grading, int index)
 {
-    const Entrant *entrant = &exam->entrants.items[index];
+    const Submission *submission = &grading->submissions.items[index];
     Attempt attempt;
-    attempt_open(&attempt, exam, entrant->program, &exam->tests.items[0]);
-    attempt.entrant = entrant;
+    attempt_open(&attempt, grading, submission->program, &grading->tests.items[0]);
+    attempt.submission = submission;
     Result built = compiler_step(&attempt, compile_in_child);
-    if (built.was_built && !entrant->interprets) {
+    if (built.was_built && !submission->interprets) {
         Text assembly = job_read(attempt.assembly_path);
         built = link_members(&attempt, &assembly, 1);
         text_free(&assembly);
     }
-    for (int test = 0; test < exam->tests.count; test++) {
-        attempt.judge.test = &exam->tests.items[test];
-        result_store(exam, index, test,
-                     built.was_built ? run(&attempt, entrant->interprets, 0) : built);
+    for (int test = 0; test < grading->tests.count; test++) {
+        attempt.judge.test = &grading->tests.items[test];
+        if (is_to_do(grading, index, test))
+            result_store(grading, index, test,
+                         built.was_built ? run(&attempt, submission->interprets, 0) : built);
     }
     attempt_close(&attempt);
 }

@@ -2,12 +2,12 @@
 #ifndef LAB_GRADE_OWN_H
 #define LAB_GRADE_OWN_H
 
-#include "lab/grade/exam.h"
+#include "lab/grade/results.h"
 
 /* One test, under every set of options. */
-void own_try_test(const Exam *exam, int test);
+void own_try_test(const Grading *grading, int test);
 
 /* One student's program, on every case. */
-void own_try_program(const Exam *exam, int index);
+void own_try_program(const Grading *grading, int index);
 
 #endif

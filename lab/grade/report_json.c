@@ -22,20 +22,20 @@ static void add_json(Text *out, json_t *value)
     json_decref(value);
 }
 
-static void begin(Text *out, const Exam *exam)
+static void begin(Text *out, const Grading *grading)
 {
     json_t *protections = json_object();
     for (int i = 0; i < PROTECTION_COUNT; i++)
-        json_object_set_new(protections, protection_of(exam, i).name,
-                            json_boolean(protection_of(exam, i).is_active));
+        json_object_set_new(protections, protection_of(grading, i).name,
+                            json_boolean(protection_of(grading, i).is_active));
     text_add(out, "{\"format\": \"pclc-grade\", \"version\": 1,\n\"sandbox\": ");
     add_json(out, protections);
     text_add(out, ",\n\"entrants\": [");
 }
 
-static void add_sheet(Text *out, const Exam *exam, const Sheet *sheet, Totals before)
+static void add_sheet(Text *out, const Grading *grading, const Sheet *sheet, Totals before)
 {
-    (void)exam;
+    (void)grading;
     json_t *tests = json_array();
     for (int i = 0; i < sheet->rows.count; i++) {
         const Row *row = &sheet->rows.items[i];
@@ -46,10 +46,19 @@ static void add_sheet(Text *out, const Exam *exam, const Sheet *sheet, Totals be
                              string_of(row->result.detail)));
     }
     text_add(out, before.sheets > 0 ? ",\n" : "\n");
-    add_json(out,
-             json_pack("{so sf sf si si si so}", "name", string_of(sheet->entrant->name), "score",
-                       sheet->score, "max_score", sheet->max_score, "passed", sheet->passed,
-                       "failed", sheet->failed, "skipped", sheet->skipped, "tests", tests));
+    const Submission *submission = sheet->submission;
+    json_t *entry = json_pack("{so}", "name", string_of(submission->name));
+    const char *const notes[][2] = {
+        {"id", submission->id}, {"remark", submission->remark}, {"choices", submission->choices}};
+    for (int i = 0; i < COUNT_OF(notes); i++)
+        if (notes[i][1])
+            json_object_set_new(entry, notes[i][0], string_of(notes[i][1]));
+    json_t *scores = json_pack("{sf sf si si si so}", "score", sheet->score, "max_score",
+                               sheet->max_score, "passed", sheet->passed, "failed", sheet->failed,
+                               "skipped", sheet->skipped, "tests", tests);
+    json_object_update(entry, scores);
+    json_decref(scores);
+    add_json(out, entry);
 }
 
 static void end(Text *out, Totals totals)
@@ -80,19 +89,22 @@ static json_t *gradescope_test(const Row *row, const char *visibility)
 }
 
 /* The messages of a failed build are always shown, for it saw no test. */
-static void add_gradescope_sheet(Text *out, const Exam *exam, const Sheet *sheet, Totals before)
+static void add_gradescope_sheet(Text *out, const Grading *grading, const Sheet *sheet,
+                                 Totals before)
 {
     (void)before;
     json_t *tests = json_array();
     for (int i = 0; i < sheet->rows.count; i++)
         json_array_append_new(tests,
-                              gradescope_test(&sheet->rows.items[i], exam->request.visibility));
+                              gradescope_test(&sheet->rows.items[i], grading->request.visibility));
     Text summary = {0};
     text_add(&summary, "Sandbox: ");
-    print_protections(&summary, exam);
-    if (sheet->entrant->problem)
-        text_printf(&summary, "\nNo test was run: %s\n%s", sheet->entrant->problem,
-                    sheet->entrant->problem_detail ? sheet->entrant->problem_detail : "");
+    print_protections(&summary, grading);
+    if (sheet->submission->choices)
+        text_printf(&summary, "\nFound: %s", sheet->submission->choices);
+    if (sheet->submission->problem)
+        text_printf(&summary, "\nNo test was run: %s\n%s", sheet->submission->problem,
+                    sheet->submission->problem_detail ? sheet->submission->problem_detail : "");
     add_json(out, json_pack("{sf so ss ss so}", "score", sheet->score, "output",
                             string_of(summary.bytes), "output_format", "text", "stdout_visibility",
                             "hidden", "tests", tests));

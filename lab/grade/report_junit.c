@@ -1,4 +1,4 @@
-/* The report as JUnit XML, for CI services: a test suite for each entrant. */
+/* The report as JUnit XML, for CI services: a test suite for each submission. */
 #include "lab/grade/report.h"
 
 #include "lab/report/escape.h"
@@ -9,18 +9,18 @@ static void add_xml(Text *out, const char *markup, const char *string)
     escape_xml(out, string, strlen(string));
 }
 
-static void begin(Text *out, const Exam *exam)
+static void begin(Text *out, const Grading *grading)
 {
-    (void)exam;
+    (void)grading;
     text_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"pclc grade\">\n");
 }
 
-/* Some services tell tests apart by their names alone, so those include the entrant's. */
-static void add_case(Text *out, const Exam *exam, const Sheet *sheet, const Row *row)
+/* Some services tell tests apart by their names alone, so those include the submission's. */
+static void add_case(Text *out, const Grading *grading, const Sheet *sheet, const Row *row)
 {
-    bool has_company = grades_class(&exam->request) || exam->entrants.count > 1;
-    add_xml(out, "    <testcase classname=\"", sheet->entrant->name);
-    add_xml(out, "\" name=\"", has_company ? sheet->entrant->name : "");
+    bool has_company = grades_class(&grading->request) || grading->submissions.count > 1;
+    add_xml(out, "    <testcase classname=\"", sheet->submission->name);
+    add_xml(out, "\" name=\"", has_company ? sheet->submission->name : "");
     add_xml(out, has_company ? ": " : "", row->test->name);
     if (row->result.verdict == VERDICT_PASSED) {
         text_add(out, "\"/>\n");
@@ -35,17 +35,17 @@ static void add_case(Text *out, const Exam *exam, const Sheet *sheet, const Row 
     }
 }
 
-static void add_sheet(Text *out, const Exam *exam, const Sheet *sheet, Totals before)
+static void add_sheet(Text *out, const Grading *grading, const Sheet *sheet, Totals before)
 {
     (void)before;
-    add_xml(out, "  <testsuite name=\"", sheet->entrant->name);
+    add_xml(out, "  <testsuite name=\"", sheet->submission->name);
     text_printf(out, "\" tests=\"%d\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n",
                 sheet->rows.count, sheet->failed, sheet->skipped);
     text_add(out, "    <properties><property name=\"sandbox\" value=\"");
-    print_protections(out, exam);
+    print_protections(out, grading);
     text_add(out, "\"/></properties>\n");
     for (int i = 0; i < sheet->rows.count; i++)
-        add_case(out, exam, sheet, &sheet->rows.items[i]);
+        add_case(out, grading, sheet, &sheet->rows.items[i]);
     text_add(out, "  </testsuite>\n");
 }
 

@@ -14,21 +14,25 @@ typedef enum {
 } Format;
 
 typedef struct {
-    StringVec suites;
-    const char *compiler, *compiler_dir, *compilers, *build, *programs;
+    const char *path; /* "-" is standard output */
+    Format format;
+} Destination;
+
+typedef struct {
+    StringVec suites, excluded;
+    const char *compiler, *compiler_dir, *compilers, *build, *programs, *roster;
     StringVec configs; /* of pclc; there is at least one, unless another compiler is graded */
 
     Comparison comparison;
-    bool portable, compile_only, update;
+    bool portable, compile_only, interface, update, dry_run;
 
     double timeout;
     int64_t memory; /* in bytes */
-    StringVec allowed, denied;
+    StringVec allowed, denied, environment;
     bool no_sandbox;
 
-    Format format;
-    const char *output; /* "-" is standard output */
-    const char *details, *visibility;
+    VEC(Destination) reports; /* at least one */
+    const char *details, *visibility, *results;
 
     int64_t jobs;
     int shard, shard_count; /* the first shard is 0 */

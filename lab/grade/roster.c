@@ -1,177 +1,153 @@
-/* Finding the compilers and the programs that are to be graded. */
+/* Reading the roster. Where commas mark decimals, as in Greece, spreadsheets separate the fields
+ * of a CSV file with semicolons. */
 #include "lab/grade/roster.h"
 
-#include "codegen/llvm/api.h"
-#include "lab/command/arguments.h"
-#include "lab/run/folders.h"
+#include "lab/grade/names.h"
+#include "support/map.h"
 #include "support/os/file.h"
-#include "support/os/process.h"
+#include "support/source.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <strings.h>
 
-/* ---- pclc ---- */
+enum {
+    ROSTER_LIMIT = 1 << 20
+};
 
-static int try_llvm(void *unused)
+typedef struct {
+    Arena *arena;
+    const char *path, *next;
+    char separator;
+    int line; /* on which the last record began */
+    int lines_read;
+} Reader;
+
+/* Takes a field, without the blanks around it. Returns NULL if its quotes are not closed. */
+static const char *take_field(Reader *reader)
 {
-    (void)unused;
-    LlvmApi api;
-    return llvm_load(&api);
-}
-
-/* The first try is a child's, whose complaint nobody sees. Loading LLVM here as well spares every
- * test from doing so. */
-static bool load_llvm(void)
-{
-    ProcessResult trial = process_run(&(Command){.in_child = try_llvm});
-    bool is_there = process_succeeded(&trial);
-    process_result_free(&trial);
-    return is_there && try_llvm(NULL) == STATUS_OK;
-}
-
-static Status set_up_pclc(Entrant *entrant, Arena *arena, const char *config)
-{
-    StringVec words = {0};
-    if (!command_split(arena, config, &words))
-        return usage_error("a quote is not closed in --config='%s'", config);
-    for (int index = 0; index < words.count;) {
-        if (strcmp(words.items[index], "--interpret") == 0) {
-            entrant->interprets = true;
-            index++;
-        } else if (options_take(&entrant->options, arena, words.count, words.items, &index)) {
-            return STATUS_USAGE;
-        }
+    Text field = {0};
+    const char *next = reader->next + strspn(reader->next, " ");
+    bool is_quoted = *next == '"';
+    for (next += is_quoted; *next; next++) {
+        if (is_quoted && *next == '"' && *++next != '"')
+            is_quoted = false;
+        if (!*next || (!is_quoted && (*next == reader->separator || strchr("\r\n", *next))))
+            break;
+        reader->lines_read += *next == '\n';
+        text_add_char(&field, *next);
     }
-    if (entrant->options.input)
-        return usage_error("--config takes options, and '%s' is none", entrant->options.input);
-    entrant->name = arena_printf(arena, "pclc%s%s", *config ? " " : "", config);
-    entrant->options.language = LANGUAGE_PCL;
-    if (entrant->options.backend == BACKEND_LLVM && !entrant->interprets && !load_llvm()) {
-        entrant->problem = "LLVM is not installed";
-        entrant->is_skipped = true;
+    reader->next = next;
+    while (field.length > 0 && strchr(" \t", field.bytes[field.length - 1]))
+        field.length--;
+    const char *copy = arena_string(reader->arena, text_string(&field), field.length);
+    text_free(&field);
+    return is_quoted ? NULL : copy + strspn(copy, " \t");
+}
+
+/* Takes a line's fields, without the empty ones at its end. */
+static Status take_record(Reader *reader, StringVec *fields)
+{
+    reader->line = ++reader->lines_read;
+    *fields = (StringVec){0};
+    for (bool has_more = true; has_more; reader->next += has_more) {
+        const char *field = take_field(reader);
+        if (!field)
+            return usage_error("%s:%d: a quote is not closed", reader->path, reader->line);
+        VEC_PUSH(reader->arena, fields, field);
+        has_more = *reader->next == reader->separator;
     }
-    return check_trial_options(&entrant->options);
-}
-
-/* ---- Other compilers ---- */
-
-void entrant_find_command(Entrant *entrant, Arena *arena)
-{
-    if (entrant->compiler.folder && entrant->compiler.command.count == 0 && !entrant->problem)
-        entrant->problem = compiler_find_command(&entrant->compiler, arena);
-}
-
-/* ---- Classes ---- */
-
-static bool is_program(const char *path)
-{
-    return strcasecmp(path_extension(path), ".pcl") == 0 && is_file(path);
-}
-
-/* A course platform may put each student's file in a folder of its own. */
-static void find_program_in(Entrant *student, Arena *arena, const char *folder)
-{
-    StringVec names = {0};
-    folder_list(arena, folder, &names);
-    int count = 0;
-    for (int i = 0; i < names.count; i++) {
-        if (is_program(path_join(arena, folder, names.items[i]))) {
-            student->program = path_join(arena, folder, names.items[i]);
-            count++;
-        }
-    }
-    if (count != 1)
-        student->problem =
-            count ? "the folder has several .pcl files" : "the folder has no .pcl file";
-}
-
-/* Returns false for what is no submission, such as a README. */
-static bool set_up_student(Entrant *student, const Request *request, Arena *arena, const char *path)
-{
-    student->name = is_folder(path) ? path_base(path) : path_stem(arena, path);
-    if (is_folder(path) && request->programs) {
-        find_program_in(student, arena, path);
-    } else if (is_folder(path)) {
-        student->compiler.folder = path_resolve(arena, path);
-    } else if (request->programs && is_program(path)) {
-        student->program = path;
-    } else if (request->compilers && !request->compiler && is_executable(path)) {
-        VEC_PUSH(arena, &student->compiler.command, path_resolve(arena, path));
-        VEC_PUSH(arena, &student->compiler.readable, student->compiler.command.items[0]);
-    } else {
-        return false;
-    }
-    return true;
-}
-
-static bool is_suite(const Request *request, Arena *arena, const char *path)
-{
-    const char *resolved = path_resolve(arena, path);
-    for (int i = 0; resolved && i < request->suites.count; i++)
-        if (strcmp(resolved, path_resolve(arena, request->suites.items[i])) == 0)
-            return true;
-    return false;
-}
-
-static Status add_class(const Request *request, Arena *arena, const Entrant *model,
-                        EntrantVec *entrants, StringVec *submissions)
-{
-    const char *class = request->programs ? request->programs : request->compilers;
-    StringVec names = {0};
-    bool is_one_program = request->programs && is_file(class);
-    if (is_one_program)
-        VEC_PUSH(arena, &names, class);
-    else if (!folder_list(arena, class, &names))
-        return usage_error("cannot read '%s': %s", class, strerror(errno));
-    NameTable taken = {0};
-    for (int i = 0; i < names.count; i++) {
-        const char *path = is_one_program ? class : path_join(arena, class, names.items[i]);
-        Entrant student = *model;
-        if (is_suite(request, arena, path) || !set_up_student(&student, request, arena, path))
-            continue;
-        if (student.program && access(student.program, R_OK) != 0)
-            student.problem = "the program's file cannot be read";
-        student.name = name_unique(arena, &taken, student.name);
-        if (is_in_shard(request, submissions->count))
-            VEC_PUSH(arena, entrants, student);
-        VEC_PUSH(arena, submissions, path);
-    }
-    if (submissions->count == 0)
-        return usage_error("'%s' holds no %s", class,
-                           request->programs ? ".pcl file" : "folder with a student's compiler");
-    VEC_PUSH(arena, submissions, class);
+    reader->next += *reader->next == '\r';
+    reader->next += *reader->next == '\n';
+    while (fields->count > 0 && !*VEC_LAST(fields))
+        fields->count--;
     return STATUS_OK;
 }
 
-static Status set_up_compiler(Entrant *entrant, const Request *request, Arena *arena)
+static int column_of(StringVec header, const char *name)
 {
-    entrant->name = request->compiler ? request->compiler : request->compiler_dir;
-    if (request->compiler_dir && !is_folder(request->compiler_dir))
-        return usage_error("--compiler-dir needs a folder, and '%s' is none",
-                           request->compiler_dir);
-    if (request->compiler_dir)
-        entrant->compiler.folder = path_resolve(arena, request->compiler_dir);
-    if (!request->compiler)
-        return STATUS_OK;
-    return compiler_set_command(&entrant->compiler, arena, request->compiler,
-                                request->compiler_dir || request->compilers);
+    for (int i = 0; i < header.count; i++)
+        if (strcasecmp(header.items[i], name) == 0)
+            return i;
+    return -1;
 }
 
-Status roster_find(const Request *request, Arena *arena, EntrantVec *entrants,
-                   StringVec *submissions)
+/* The header is the first line with a field `student`, and it tells the separator. */
+static Status take_header(Reader *reader, StringVec *header)
 {
-    NameTable taken = {0};
-    for (int i = 0; i < MAX(request->configs.count, 1); i++) {
-        Entrant entrant = {0};
-        Status status = uses_pclc(request) ? set_up_pclc(&entrant, arena, request->configs.items[i])
-                                           : set_up_compiler(&entrant, request, arena);
-        if (status != STATUS_OK)
-            return status;
-        if (grades_class(request))
-            return add_class(request, arena, &entrant, entrants, submissions);
-        entrant.name = name_unique(arena, &taken, entrant.name);
-        VEC_PUSH(arena, entrants, entrant);
+    while (*reader->next) {
+        Reader start = *reader;
+        for (const char *separator = ",;\t"; *separator; separator++) {
+            *reader = start;
+            reader->separator = *separator;
+            if (take_record(reader, header) != STATUS_OK)
+                return STATUS_USAGE;
+            if (column_of(*header, "student") >= 0)
+                return STATUS_OK;
+        }
     }
+    return usage_error("%s: the roster needs a column 'student'", reader->path);
+}
+
+static const char *field_of(StringVec header, StringVec fields, const char *name)
+{
+    int column = column_of(header, name);
+    return column >= 0 && column < fields.count && *fields.items[column] ? fields.items[column]
+                                                                         : NULL;
+}
+
+static Status add_student(Roster *roster, const Reader *reader, StringVec header, StringVec fields,
+                          NameTable *seen)
+{
+    Student student = {field_of(header, fields, "student"),    field_of(header, fields, "id"),
+                       field_of(header, fields, "build"),      field_of(header, fields, "compiler"),
+                       field_of(header, fields, "executable"), .line = reader->line};
+    if (fields.count > header.count)
+        return usage_error("%s:%d: there are more fields than columns; a field with a '%c' needs "
+                           "quotes",
+                           reader->path, reader->line, reader->separator);
+    if (!student.name)
+        return usage_error("%s:%d: the student has no name", reader->path, reader->line);
+    if (student.executable && (*student.executable == '/' || strstr(student.executable, "..")))
+        return usage_error("%s:%d: the executable must lie in the compiler's folder", reader->path,
+                           reader->line);
+    const char *identity = student.id ? student.id : student.name;
+    if (name_find(seen, identity, strlen(identity)))
+        return usage_error("%s:%d: '%s' is on the roster twice", reader->path, reader->line,
+                           identity);
+    name_intern(reader->arena, seen, identity, strlen(identity));
+    student.key = name_key(reader->arena, student.name);
+    VEC_PUSH(reader->arena, &roster->students, student);
     return STATUS_OK;
+}
+
+static Status read_students(Roster *roster, Reader *reader)
+{
+    StringVec header = {0}, fields;
+    NameTable seen = {0};
+    Status status = take_header(reader, &header);
+    roster->has_ids = column_of(header, "id") >= 0;
+    while (status == STATUS_OK && *reader->next) {
+        status = take_record(reader, &fields);
+        if (status == STATUS_OK && fields.count > 0)
+            status = add_student(roster, reader, header, fields, &seen);
+    }
+    return status;
+}
+
+Status roster_read(Roster *roster, Arena *arena, const char *path)
+{
+    Text text = {0};
+    Status status;
+    if (!file_read(path, ROSTER_LIMIT, &text))
+        status = usage_error("cannot read '%s': %s", path, strerror(errno));
+    else if (text.length > ROSTER_LIMIT)
+        status = usage_error("%s: a roster may have 1 MiB at most", path);
+    else if (strlen(text.bytes) < text.length)
+        status =
+            usage_error("%s: this is a workbook, or text in UTF-16; save it as CSV UTF-8", path);
+    else
+        status = read_students(
+            roster, &(Reader){arena, path, .next = name_in_utf8(arena, without_mark(&text).bytes)});
+    text_free(&text);
+    return status;
 }

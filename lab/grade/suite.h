@@ -7,7 +7,8 @@
 typedef enum {
     TEST_VALID,
     TEST_INVALID,
-    TEST_FAULTING
+    TEST_FAULTING,
+    TEST_INTERFACE /* one of interface.h, which has no files */
 } TestKind;
 
 typedef struct {
@@ -16,8 +17,17 @@ typedef struct {
     const char *source;         /* NULL for a case on which students' programs are run */
     const char *input, *result; /* NULL if missing */
     TestKind kind;
+    int demand; /* which of the interface's */
     double weight;
+    bool is_ours;         /* its first line says `(ours)`, so its files mean every byte */
+    size_t suite_length;  /* of the part of the name that names its suite */
+    uint64_t fingerprint; /* of its files, if there is a --results */
 } Test;
+
+static inline bool is_valid_program(const Test *test)
+{
+    return test->kind == TEST_VALID || test->kind == TEST_FAULTING;
+}
 
 typedef VEC(Test) TestVec;
 

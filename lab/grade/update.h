@@ -2,9 +2,9 @@
 #ifndef LAB_GRADE_UPDATE_H
 #define LAB_GRADE_UPDATE_H
 
-#include "lab/grade/exam.h"
+#include "lab/grade/results.h"
 
-/* From the stored results of the exam's only entrant. Says on standard output what it did. */
-Status update_results(const Exam *exam);
+/* From the stored results of the grading's only submission. Says on standard output what it did. */
+Status update_results(const Grading *grading);
 
 #endif

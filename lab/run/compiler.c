@@ -2,6 +2,7 @@
 #include "lab/run/compiler.h"
 
 #include "lab/run/folders.h"
+#include "lab/run/guess.h"
 #include "support/os/file.h"
 #include "support/os/process.h"
 
@@ -58,19 +59,5 @@ Status compiler_set_command(Compiler *compiler, Arena *arena, const char *line, 
 
 const char *compiler_find_command(Compiler *compiler, Arena *arena)
 {
-    StringVec names = {0}, found = {0};
-    if (is_file(path_join(arena, compiler->folder, "pclc")))
-        VEC_PUSH(arena, &found, "pclc");
-    else
-        folder_list(arena, compiler->folder, &names);
-    for (int i = 0; i < names.count; i++)
-        if (is_executable(path_join(arena, compiler->folder, names.items[i])) &&
-            strcmp(names.items[i], "a.out") != 0)
-            VEC_PUSH(arena, &found, names.items[i]);
-    if (found.count == 0)
-        return "the folder has no 'pclc' and no other executable";
-    if (found.count > 1)
-        return "the folder has no 'pclc' and several executables; --compiler can name one";
-    VEC_PUSH(arena, &compiler->command, path_join(arena, ".", found.items[0]));
-    return NULL;
+    return guess_compiler(arena, compiler->folder, &compiler->command);
 }

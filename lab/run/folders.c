@@ -39,6 +39,12 @@ const char *path_stem(Arena *arena, const char *path)
     return arena_string(arena, path_base(path), (size_t)(path_extension(path) - path_base(path)));
 }
 
+bool path_is_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return path && strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
+}
+
 bool is_link(const char *path)
 {
     struct stat status;
@@ -103,6 +109,26 @@ bool folder_list(Arena *arena, const char *path, StringVec *names)
     return true;
 }
 
+void folder_walk(const char *path,
+                 void (*visit)(void *data, const char *path, const struct stat *status), void *data)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    Arena arena = {0};
+    for (const char *name; (name = next_name(folder)); arena_reset(&arena)) {
+        const char *inner = path_join(&arena, path, name);
+        struct stat status;
+        if (strcmp(name, ".git") == 0 || lstat(inner, &status) != 0)
+            continue;
+        visit(data, inner, &status);
+        if (S_ISDIR(status.st_mode))
+            folder_walk(inner, visit, data);
+    }
+    arena_free(&arena);
+    closedir(folder);
+}
+
 /* ---- Copying ---- */
 
 /* Archives often lose the permission to execute, so a copy of what is plainly a program has it. */
@@ -156,7 +182,8 @@ static bool copy_entry(const char *from, const char *to, CopyRules rules)
         copied = mkdir(to, 0755) == 0 && folder_copy(from, to, rules);
     else if (S_ISLNK(status.st_mode))
         copied = copy_link(from, to);
-    else if (S_ISREG(status.st_mode) && status.st_size >= LARGE_FILE && rules.links_large_files)
+    else if (S_ISREG(status.st_mode) && status.st_size >= LARGE_FILE && rules.links_large_files &&
+             ((status.st_mode & S_IXUSR) || *path_extension(from))) /* else it may need a run bit */
         copied = symlink(from, to) == 0;
     else if (S_ISREG(status.st_mode))
         copied = copy_file(from, to, &status);

@@ -16,6 +16,9 @@ const char *path_parent(Arena *arena, const char *path);
 /* The base name without its extension. */
 const char *path_stem(Arena *arena, const char *path);
 
+/* Whether `path`, which may be NULL, is the folder or lies under it. Both are resolved. */
+bool path_is_within(const char *path, const char *folder);
+
 bool is_link(const char *path);
 
 /* These three follow symbolic links. */
@@ -28,6 +31,13 @@ StringVec search_path(Arena *arena);
 
 /* The names in a folder in the order of strcmp, without the hidden ones. Fails as opendir does. */
 bool folder_list(Arena *arena, const char *path, StringVec *names);
+
+struct stat;
+
+/* Visits all that lies under a folder, in no set order, without .git. Follows no link. */
+void folder_walk(const char *path,
+                 void (*visit)(void *data, const char *path, const struct stat *status),
+                 void *data);
 
 /* Makes a new file. */
 bool file_copy(const char *from, const char *to);

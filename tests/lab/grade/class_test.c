@@ -28,11 +28,13 @@ TEST(a_gradebook_has_a_row_for_each_student_and_no_formula)
 {
     put_class();
     Outcome run = grade("--compilers=class --format=csv --details=details suite");
-    ck_assert_str_eq(run.out, "student,score,max_score,percent,passed,failed,invalid/bad,say\n"
-                              "'=1+1,1,2,50.0,1,1,1,0\n"
-                              "empty,0,2,0.0,0,2,0,0\n"
-                              "noisy,0,2,0.0,0,2,0,0\n"
-                              "\"Ομάδα 1, \"\"α\"\"\",2,2,100.0,2,0,1,1\n");
+    ck_assert_str_eq(run.out,
+                     "\xef\xbb\xbf"
+                     "student,score,max_score,percent,passed,failed,invalid/bad,say,invalid/,note\n"
+                     "'=1+1,1,2,50.0,1,1,1,0,1,the output is wrong\n"
+                     "empty,0,2,0.0,0,2,0,0,0,the folder has no 'pclc' and no other executable\n"
+                     "noisy,0,2,0.0,0,2,0,0,0,the compiler rejected a valid program (status 1)\n"
+                     "\"Ομάδα 1, \"\"α\"\"\",2,2,100.0,2,0,1,1,1,\n");
     ck_assert_int_eq(run.status, 1);
     assert_contains(shell_output("cat details/empty.txt"), "no other executable");
     assert_contains(shell_output("cat details/=1+1.txt"), "found:    <&\"\\x00\\x01\\xff]]>\\n");
@@ -108,15 +110,18 @@ TEST(programs_are_run_on_every_case)
 {
     shell_output("cp -R " EXAMPLES "/submissions " EXAMPLES "/cases . && cd submissions &&"
                  "mkdir nested none && cp correct.pcl nested/gcd.pcl && echo x >broken.pcl");
-    const char *report = grade("--programs=submissions --format=csv cases").out;
-    assert_contains(report, "\nbroken,0,10,0.0,0,5,0,0,0,0,0\n"
-                            "correct,10,10,100.0,5,0,2,1,1,3,3\n"
-                            "forgets-zero,7,10,70.0,4,1,2,1,1,3,0\n"
-                            "nested,10,10,100.0,5,0,2,1,1,3,3\n"
-                            "no-newline,0,10,0.0,0,5,0,0,0,0,0\n"
-                            "none,0,10,0.0,0,5,0,0,0,0,0\n");
-    ck_assert_str_eq(grade("--programs=submissions --config=--interpret --format=csv cases").out,
-                     report);
+    const char *report = grade("--programs=submissions --format=csv cases | cut -d, -f1-12").out;
+    assert_contains(report, ",zero/first,zero/second,zero/\n"
+                            "broken,0,10,0.0,0,5,0,0,0,0,0,0\n"
+                            "correct,10,10,100.0,5,0,2,1,1,3,3,6\n"
+                            "forgets-zero,7,10,70.0,4,1,2,1,1,3,0,3\n"
+                            "nested,10,10,100.0,5,0,2,1,1,3,3,6\n"
+                            "no-newline,0,10,0.0,0,5,0,0,0,0,0,0\n"
+                            "none,0,10,0.0,0,5,0,0,0,0,0,0\n");
+    ck_assert_str_eq(
+        grade("--programs=submissions --config=--interpret --format=csv cases | cut -d, -f1-12")
+            .out,
+        report);
 
     put_file("cases/new.input", "10 4");
     ck_assert_str_eq(grade("--programs=submissions/correct.pcl --update cases").out,

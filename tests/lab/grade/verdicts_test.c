@@ -137,6 +137,7 @@ TEST(the_layout_of_the_course_works_and_can_be_updated)
     ck_assert_str_eq(grade("--update pcl").out,
                      "created pcl/programs/bare.result (it was a symbolic link)\n"
                      "changed pcl/programs/stale.result (it was a symbolic link)\n"
+                     "    - 7<end>\n    + 8<end>\n"
                      "2 written, 1 unchanged, 0 failed\n");
     ck_assert_str_eq(shell_output("cat other/seven pcl/programs/*.result"), "7178");
     ck_assert_int_eq(grade("pcl").status, 0);

@@ -91,7 +91,7 @@ TEST(students_see_neither_each_other_nor_the_suite_in_their_copies)
     put_script("class/linker/pclc", "cat answer || exit 1\n" GOOD);
     shell_output("ln -s \"$PWD/suite/say.result\" class/linker/answer &&"
                  "ln -s \"$PWD/suite/say.result\" class/honest/p.pcl");
-    Outcome run = grade("--compilers=class --allow=. --format=csv suite");
+    Outcome run = grade("--compilers=class --allow=. --format=csv suite | cut -d, -f1-8");
     assert_contains(run.out, "\ncopier,0,2,0.0,0,2,0,0\nhonest,2,2,100.0,2,0,1,1\nlinker,0,2,");
     ck_assert_str_eq(shell_output("ls class/honest; cat suite/say.result"),
                      "data\np.pcl\npclc\n42\n");
