@@ -76,6 +76,13 @@ static Status check_reports(const Options *options)
     return STATUS_OK;
 }
 
+bool asks_for_output(const Options *options)
+{
+    return options->output || options->emit != EMIT_COURSE || options->remarks ||
+           options->analyses.count > 0 || options->prints_rounds || options->time_report ||
+           options->opt.function || prints_after_a_pass(&options->opt);
+}
+
 /* ---- The back ends ---- */
 
 /* The name of a pass of the x86 back end that -fNAME or -fno-NAME switches, or NULL. */
@@ -118,7 +125,9 @@ Status check_options_take_effect(const Options *options, Language language, bool
 
     bool has_no_program = language == LANGUAGE_ASM || emit == EMIT_RUNTIME;
     const char *idle = has_no_program && options->analyses.count > 0 ? "--print" : NULL;
-    if (!idle && (has_no_program || emit == EMIT_TOKENS || emit == EMIT_AST))
+    bool only_checks =
+        emit == EMIT_NOTHING && !reports_on_passes(options) && options->analyses.count == 0;
+    if (!idle && (has_no_program || only_checks || emit == EMIT_TOKENS || emit == EMIT_AST))
         idle = option_for_passes(options);
     if (idle)
         return usage_error("%s has no effect, since this call makes no quadruples", idle);

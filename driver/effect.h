@@ -15,4 +15,7 @@ Status check_options_take_effect(const Options *options, Language language, bool
  */
 bool reports_on_passes(const Options *options);
 
+/* Whether an option asks for any output or report, and does not just describe a build. */
+bool asks_for_output(const Options *options);
+
 #endif

@@ -1,7 +1,7 @@
 /* `pclc passes`: the passes, their thresholds and their order, for people and for docs/passes.md.
  */
 #include "driver/commands.h"
-#include "driver/options.h"
+#include "driver/effect.h"
 #include "support/os/output.h"
 
 /* "-O2 -O3 -Os -Ofast" */
@@ -75,6 +75,9 @@ static Status print_listing(Text *out, Arena *arena, int count, const char *cons
     Options options = {0};
     if (options_take_all(&options, arena, others.count, others.items) != STATUS_OK)
         return STATUS_USAGE;
+    if (asks_for_output(&options))
+        return usage_error("--schedule compiles nothing, so it takes no option for an output or a "
+                           "report");
     if (lists_steps)
         print_schedule(out, &options.opt, arena);
     else if (lists_params)

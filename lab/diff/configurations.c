@@ -37,7 +37,7 @@ static Status add_configuration(Configurations *configurations, Arena *arena, co
     options.input = NULL;
     if (options_take_string(&options, arena, config) != STATUS_OK)
         return STATUS_USAGE;
-    if (options.analyses.count > 0)
+    if (options.analyses.count > 0 || options.prints_rounds)
         return usage_error(
             "--print shows a single compilation, as in 'pclc --print=loops -i FILE'");
     if (options.input || options.output != common->output || options.emit != common->emit ||

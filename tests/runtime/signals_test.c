@@ -40,7 +40,7 @@ static const char *prepare(const char *source, const char *options)
 {
     write_test_file("p.pcl", source);
     if (!options)
-        return "exec pclc run --interpret p.pcl";
+        return "exec pclc run --interpret p.pcl 2>errors";
     if (strstr(options, "llvm"))
         skip_without_llvm();
     shell_output("pclc %s p.pcl", options);
