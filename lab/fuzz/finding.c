@@ -135,6 +135,33 @@ static void add_path(Text *out, const char *stem, const char *extension)
     text_free(&path);
 }
 
+static bool switches_back_end_pass(Arena *arena, const char *option)
+{
+    for (const Pass *pass = pass_table; pass < pass_table + PASS_COUNT; pass++)
+        if (pass->kind == IN_BACKEND &&
+            (strcmp(option, arena_printf(arena, "-f%s", pass->name)) == 0 ||
+             strcmp(option, arena_printf(arena, "-fno-%s", pass->name)) == 0))
+            return true;
+    return false;
+}
+
+/* A trial ignores the options of a back end that it does not use, but `pclc run` refuses them. */
+static void add_effective_options(Text *out, Arena *arena, Config config)
+{
+    bool uses_x86 = !config.interprets && !strstr(config.options, "--backend=llvm");
+    StringVec words = {0};
+    command_split(arena, config.options, &words);
+    for (int i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        bool needs_x86 = strcmp(word, "-fverbose-asm") == 0 || switches_back_end_pass(arena, word);
+        bool needs_machine_code = strcmp(word, "-g") == 0 || strstr(word, "llvm") != NULL;
+        if ((needs_x86 && !uses_x86) || (needs_machine_code && config.interprets))
+            continue;
+        text_add_char(out, ' ');
+        command_quote(out, word);
+    }
+}
+
 /* A command for the shell that repeats the trial on the saved files. */
 static void add_command(Text *out, Arena *arena, const Trial *trial, const char *stem)
 {
@@ -164,7 +191,8 @@ static void add_command(Text *out, Arena *arena, const Trial *trial, const char 
         }
         if (trial->cpu)
             text_printf(out, "PCL_CPU=%s ", trial->cpu);
-        text_printf(out, "pclc run %s%s", config.interprets ? "--interpret " : "", config.options);
+        text_add(out, config.interprets ? "pclc run --interpret" : "pclc run");
+        add_effective_options(out, arena, config);
         add_path(out, stem, config.stored_with ? ".imm" : ".pcl");
     }
     text_add(out, " <");

@@ -201,7 +201,7 @@ static bool may_have_vectors(const Trial *trial, Arena *arena)
 }
 
 typedef struct {
-    const char *folder, *path;
+    const char *path;
     Text *assemblies;
     int count;
 } Link;
@@ -209,7 +209,6 @@ typedef struct {
 static int link_in_child(void *data)
 {
     const Link *link = data;
-    setenv("TMPDIR", link->folder, true);
     return (int)bundle_link(link->assemblies, link->count, link->path);
 }
 
@@ -217,11 +216,11 @@ static int link_in_child(void *data)
  * see whose fault that is. */
 static void link_and_run(const char *folder, Trial **trials, int count, Arena *arena)
 {
-    Link link = {folder, arena_printf(arena, "%s/a.out", folder), NEW_ARRAY(arena, Text, count),
-                 count};
+    Link link = {arena_printf(arena, "%s/a.out", folder), NEW_ARRAY(arena, Text, count), count};
     for (int i = 0; i < count; i++)
         link.assemblies[i] = trials[i]->run.process.out;
-    Run linked = limited_run((Command){.in_child = link_in_child, .data = &link}, (Limits){0});
+    Run linked = limited_run(
+        (Command){.temp_folder = folder, .in_child = link_in_child, .data = &link}, (Limits){0});
     if (!process_succeeded(&linked.process) && count == 1) {
         record_stage(trials[0], STAGE_LINK, linked);
         return;

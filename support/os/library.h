@@ -17,7 +17,7 @@ typedef struct {
 } LibraryFunction;
 
 /* A pointer with the name and the type that the library's own header gives the function. */
-#define LIBRARY_POINTER(name) __typeof__(name) *(name)
+#define LIBRARY_POINTER(name) __typeof__(name) *(name) /* NOLINT(bugprone-macro-parentheses) */
 #define LIBRARY_FUNCTION(Table, name) \
     {                                 \
 #name, offsetof(Table, name)  \

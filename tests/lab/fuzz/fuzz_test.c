@@ -22,6 +22,19 @@ TEST(a_printed_program_compiles)
     assert_contains(shell_output("head -n 1 p.pcl"), "program seed5;");
 }
 
+/* This `cc` makes an executable that prints nothing. */
+TEST(a_finding_of_pclc_comes_with_a_command_that_pclc_takes)
+{
+    write_test_file("cc", "#!/bin/sh\nfor last; do :; done\ncp /bin/true \"$last\"\n");
+    Outcome run = shell("chmod +x cc && PATH=\"$PWD:$PATH\" pclc fuzz --count=2 --portable "
+                        "--shrink=0 --config='-O1 -g'");
+    ck_assert_int_eq(run.status, 1);
+    assert_contains(run.out, "Seed 1 goes wrong:\n  pclc run -O1 -g fuzz-findings/seed1.pcl <");
+    assert_contains(run.out, ": 1 finding\n");
+    shell_output(
+        "sh -c \"$(sed -n 2p fuzz-findings/seed1.txt)\" | cmp - fuzz-findings/seed1.result");
+}
+
 TEST(an_interrupt_leaves_no_temporary_file)
 {
     Outcome run = shell("timeout 0.5 pclc fuzz --time=100 -j 2");
