@@ -1,10 +1,10 @@
 /* `make bench-compile`: how fast pclc turns source into assembly, beside gcc on the same program in
- * C, and how its time and memory at -O3 grow with the program.
+ * C, and how its time, memory and output grow with the program.
  *
- *     bench-compile PCLC PEER FOLDER [SHAPE[:SIZE] ...]
+ *     bench-compile PCLC PEER OPTIONS FOLDER [SHAPE[:SIZE] ...]
  *
  * Each shape is written at its size and at ten times that, into FOLDER, where the files stay. An
- * empty PEER leaves the C compiler out. */
+ * empty PEER leaves the C compiler out. Growth is measured under pclc's OPTIONS. */
 #include "lab/bench/compile/shapes.h"
 #include "support/os/file.h"
 #include "support/os/process.h"
@@ -14,6 +14,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 enum {
     GROWTH = 10,
@@ -27,37 +28,57 @@ static const double enough_seconds = 0.5;
 
 typedef struct {
     Arena arena;
-    const char *pclc, *peer, *folder;
+    const char *pclc, *peer, *options, *folder;
     bool has_failed;
 } Session;
 
 /* NaN where there is no measurement. */
 typedef struct {
-    double seconds, mebibytes;
+    double seconds, mebibytes, output_bytes;
 } Cost;
 
+static const Cost unmeasured = {NAN, NAN, NAN};
+
+/* `options` has blanks between its words. */
+static const char *const *command_for(Arena *arena, const char *compiler, const char *options,
+                                      const char *source, const char *output)
+{
+    StringVec argv = {0};
+    VEC_PUSH(arena, &argv, compiler);
+    for (char *word = strtok(arena_printf(arena, "%s", options), " "); word;
+         word = strtok(NULL, " "))
+        VEC_PUSH(arena, &argv, word);
+    const char *rest[] = {"-w", "-S", source, "-o", output, NULL};
+    for (int i = 0; i < COUNT_OF(rest); i++)
+        VEC_PUSH(arena, &argv, rest[i]);
+    return argv.items;
+}
+
 /* The least of a few runs, since noise only ever adds. */
-static Cost cost_of(Session *session, const char *compiler, const char *level, const char *source)
+static Cost cost_of(Session *session, const char *compiler, const char *options, const char *source)
 {
     const char *output = arena_printf(&session->arena, "%s/output.s", session->folder);
-    const char *argv[] = {compiler, level, "-w", "-S", source, "-o", output, NULL};
-    Cost cost = {NAN, NAN};
+    const char *const *argv = command_for(&session->arena, compiler, options, source, output);
+    Cost cost = unmeasured;
     double total = 0;
     for (int run = 0; run < MOST_RUNS && total < enough_seconds; run++) {
         ProcessResult result = process_run(&(Command){.argv = argv, .timeout = TIMEOUT_SECONDS});
         if (!process_succeeded(&result)) {
-            fprintf(stderr, "%s %s %s: %s\n%.500s", compiler, level, source,
+            fprintf(stderr, "%s %s %s: %s\n%.500s", compiler, options, source,
                     result.end == PROCESS_TIMED_OUT ? "timed out" : "failed",
                     text_string(&result.err));
             session->has_failed = true;
             process_result_free(&result);
-            return (Cost){NAN, NAN};
+            return unmeasured;
         }
         cost.seconds = fmin(cost.seconds, result.cpu_seconds);
         cost.mebibytes = fmin(cost.mebibytes, (double)result.peak_bytes / (1 << 20));
         total += result.cpu_seconds;
         process_result_free(&result);
     }
+    struct stat status;
+    if (stat(output, &status) == 0)
+        cost.output_bytes = (double)status.st_size;
     return cost;
 }
 
@@ -90,7 +111,7 @@ static int count_lines(const Text *text)
     return lines;
 }
 
-/* Prints a line of the table, up to the growth, and returns the cost at -O3. */
+/* Prints a line of the table, up to the growth, and returns the cost under the options. */
 static Cost measure_size(Session *session, const Shape *shape, int size)
 {
     /* gcc takes minutes over a large program of an awkward shape. */
@@ -107,7 +128,7 @@ static Cost measure_size(Session *session, const Shape *shape, int size)
 
     static const char *const levels[] = {"-O0", "-O2"};
     for (int i = 0; i < COUNT_OF(levels); i++) {
-        Cost ours = cost_of(session, session->pclc, levels[i], pcl), theirs = {NAN, NAN};
+        Cost ours = cost_of(session, session->pclc, levels[i], pcl), theirs = unmeasured;
         if (has_peer)
             theirs = cost_of(session, session->peer, levels[i], c);
         printf(" |");
@@ -115,7 +136,7 @@ static Cost measure_size(Session *session, const Shape *shape, int size)
         print_cost(theirs);
         print_number(6, 1, theirs.seconds / ours.seconds);
     }
-    Cost cost = cost_of(session, session->pclc, "-O3", pcl);
+    Cost cost = cost_of(session, session->pclc, session->options, pcl);
     printf(" |");
     print_cost(cost);
     return cost;
@@ -128,6 +149,7 @@ static void measure_shape(Session *session, const Shape *shape)
     Cost large = measure_size(session, shape, GROWTH * shape->size);
     print_number(6, 1, large.seconds / small.seconds);
     print_number(6, 1, large.mebibytes / small.mebibytes);
+    print_number(6, 1, large.output_bytes / small.output_bytes);
     printf("\n");
 }
 
@@ -152,25 +174,26 @@ static Shape shape_from(const char *word)
 static void print_headings(const Session *session)
 {
     const char *peer = session->peer[0] != '\0' ? path_base(session->peer) : "peer";
-    printf("Source to assembly: processor time and peak memory. The programs stay in %s.\n\n",
-           session->folder);
-    printf("%25s | %14s %10s -O0 %6s | %14s %10s -O2 %6s | %14s %13s\n", "", "pclc -O0", peer,
-           "times", "pclc -O2", peer, "times", "pclc -O3", "growth");
+    printf("Source to assembly: processor time and peak memory. The programs stay in %s.\n"
+           "The last columns are for pclc %s.\n\n",
+           session->folder, session->options);
+    printf("%25s | %14s %10s -O0 %6s | %14s %10s -O2 %6s | %14s %20s\n", "", "pclc -O0", peer,
+           "times", "pclc -O2", peer, "times", "pclc", "growth");
     printf("%-17s %7s", "program", "lines");
     for (int level = 0; level < 2; level++)
         printf(" | %8s %5s %8s %5s %6s", "ms", "MiB", "ms", "MiB", "faster");
-    printf(" | %8s %5s %6s %6s\n", "ms", "MiB", "time", "memory");
+    printf(" | %8s %5s %6s %6s %6s\n", "ms", "MiB", "time", "memory", "output");
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 4)
-        return usage_error("usage: bench-compile PCLC PEER FOLDER [SHAPE[:SIZE] ...]");
-    Session session = {.pclc = argv[1], .peer = argv[2], .folder = argv[3]};
+    if (argc < 5)
+        return usage_error("usage: bench-compile PCLC PEER OPTIONS FOLDER [SHAPE[:SIZE] ...]");
+    Session session = {.pclc = argv[1], .peer = argv[2], .options = argv[3], .folder = argv[4]};
     VEC(Shape) chosen = {0};
-    for (int i = 4; i < argc; i++)
+    for (int i = 5; i < argc; i++)
         VEC_PUSH(&session.arena, &chosen, shape_from(argv[i]));
-    for (const Shape *shape = shapes; argc == 4 && shape->name; shape++)
+    for (const Shape *shape = shapes; argc == 5 && shape->name; shape++)
         VEC_PUSH(&session.arena, &chosen, *shape);
 
     print_headings(&session);

@@ -7,13 +7,22 @@ enum {
     LOCALS = 4
 };
 
-/* `locals` is a list of integer variables: "i, j". */
-static void open_function(Writer *writer, const char *name, int number, const char *locals)
+/* `locals` is a list of integer variables, such as "i, j", and `labels` is one of labels, or NULL.
+ */
+static void open_labelled_function(Writer *writer, const char *name, int number, const char *locals,
+                                   const char *labels)
 {
     write_line(writer, "{function|long} %s%d({x, y : integer|long x, long y}){ : integer;|}", name,
                number);
+    if (labels)
+        write_line(writer, "{  label %s;|}", labels);
     open_block(writer, "{  var %s : integer;|}", locals);
     write_line(writer, "{|long %s, result = 0;}", locals);
+}
+
+static void open_function(Writer *writer, const char *name, int number, const char *locals)
+{
+    open_labelled_function(writer, name, number, locals, NULL);
 }
 
 static void close_function(Writer *writer)
@@ -153,35 +162,115 @@ static void write_loops(Writer *writer, int count)
     close_function(writer);
 }
 
-/* "v0, v1, ..." */
-static Text variable_list(int count)
+/* "v0, v1, ...", for the stem "v". */
+static Text name_list(const char *stem, int count)
 {
     Text list = {0};
     for (int i = 0; i < count; i++)
-        text_printf(&list, "%sv%d", i > 0 ? ", " : "", i);
+        text_printf(&list, "%s%s%d", i > 0 ? ", " : "", stem, i);
     return list;
 }
 
-static void write_live_variables(Writer *writer, int count)
+/* Opens `work0` with the counter v0, and with variables v1 to v`count` that all differ. */
+static void open_with_variables(Writer *writer, int count, const char *labels)
 {
-    Text locals = variable_list(count + 1);
-    open_function(writer, "work", 0, text_string(&locals));
+    Text locals = name_list("v", count + 1);
+    open_labelled_function(writer, "work", 0, text_string(&locals), labels);
     text_free(&locals);
     for (int i = 1; i <= count; i++)
         write_line(writer, "v%d {:=|=} x + %d;", i, i);
-    open_loop(writer, "v0", "length");
-    for (int i = 1; i <= count; i++)
-        write_line(writer, "v%d {:=|=} v%d {div|/} 2 + v%d {div|/} 4 + v0;", i, i,
-                   1 + random_below(writer, count));
-    close_loop(writer, "v0");
+}
+
+static void close_with_sum(Writer *writer, int count)
+{
     for (int i = 1; i <= count; i++)
         write_line(writer, "result {:=|=} result + v%d;", i);
     close_function(writer);
 }
 
+static void write_live_variables(Writer *writer, int count)
+{
+    open_with_variables(writer, count, NULL);
+    open_loop(writer, "v0", "length");
+    for (int i = 1; i <= count; i++)
+        write_line(writer, "v%d {:=|=} v%d {div|/} 2 + v%d {div|/} 4 + v0;", i, i,
+                   1 + random_below(writer, count));
+    close_loop(writer, "v0");
+    close_with_sum(writer, count);
+}
+
+/* Every variable is live in every block. */
+static void write_guarded_variables(Writer *writer, int count)
+{
+    open_with_variables(writer, count, NULL);
+    open_loop(writer, "v0", "length");
+    for (int i = 1; i <= count; i++) {
+        open_block(writer, "if {|(}v%d > v0 * %d{ then|)}", 1 + random_below(writer, count), i);
+        write_line(writer, "v%d {:=|=} v%d + 1;", i, i);
+        open_else(writer);
+        write_line(writer, "{writeInteger(|printf(\"%%ld\", }v%d);",
+                   1 + random_below(writer, count));
+        close_block(writer);
+    }
+    close_loop(writer, "v0");
+    close_with_sum(writer, count);
+}
+
+/* In full SSA form each variable would have a phi with an operand for each exit. */
+static void write_exits(Writer *writer, int count)
+{
+    open_with_variables(writer, count, "done");
+    open_loop(writer, "v0", "length");
+    for (int i = 1; i <= count; i++) {
+        write_line(writer, "v%d {:=|=} v%d + table[v0] + v0;", i, i);
+        write_line(writer, "if {|(}v%d > x * 2 + %d{ then|)} goto done;", i, i);
+    }
+    close_loop(writer, "v0");
+    write_line(writer, "done: ;");
+    close_with_sum(writer, count);
+}
+
+/* Each test has all later labels in its dominance frontier. */
+static void write_ladder(Writer *writer, int count)
+{
+    Text labels = name_list("undo", count);
+    open_labelled_function(writer, "work", 0, "a", text_string(&labels));
+    text_free(&labels);
+    write_line(writer, "a {:=|=} x;");
+    for (int i = 0; i < count; i++) {
+        write_line(writer, "a {:=|=} (a * 7 + y) {mod|%%} 1009;");
+        write_line(writer, "if {|(}a < %d{ then|)} goto undo%d;", 1 + i % 20, i);
+    }
+    for (int i = count - 1; i >= 0; i--)
+        write_line(writer, "undo%d: result {:=|=} (result * 3 + a) {mod|%%} 1009;", i);
+    close_function(writer);
+}
+
+/* A state machine. Its tests become one jump table, and each arm gets a copy of the jump. */
+static void write_states(Writer *writer, int count)
+{
+    open_function(writer, "work", 0, "state");
+    write_line(writer, "state {:=|=} y;");
+    open_block(writer, "while {|(}x > 0{ do|)}");
+    write_line(writer, "x {:=|=} x - 1;");
+    for (int i = 0; i < count; i++) {
+        int even = random_below(writer, count), odd = random_below(writer, count);
+        open_block(writer, "if {|(}state {=|==} %d{ then|)}", i);
+        write_line(writer, "result {:=|=} result + x * %d;", i);
+        write_line(
+            writer,
+            "if {|(}result {mod|%%} 2 > 0{ then|)} state {:=|=} %d{|;} else state {:=|=} %d;", odd,
+            even);
+        close_before_else(writer);
+    }
+    write_line(writer, "x {:=|=} 0;");
+    close_block(writer);
+    close_function(writer);
+}
+
 static void write_nest(Writer *writer, int depth)
 {
-    Text locals = variable_list(depth);
+    Text locals = name_list("v", depth);
     open_function(writer, "work", 0, text_string(&locals));
     text_free(&locals);
     for (int i = 0; i < depth; i++) {
@@ -214,6 +303,10 @@ const Shape shapes[] = {
     {"ifs", write_ifs, 1000, true, "ifs in one function"},
     {"loops", write_loops, 100, true, "loops in one function"},
     {"live", write_live_variables, 300, true, "variables live in one loop"},
+    {"guarded", write_guarded_variables, 300, true, "variables live through as many ifs"},
+    {"exits", write_exits, 300, true, "variables set in a loop with as many exits"},
+    {"ladder", write_ladder, 300, true, "gotos to labels that run into one another"},
+    {"states", write_states, 300, true, "states of a machine, as a chain of else-ifs"},
     {"nest", write_nest, 30, true, "loops inside one another"},
     {"calls", write_call_chain, 1000, true, "functions in a chain of calls"},
     {0},
@@ -228,6 +321,9 @@ void shape_write(const Shape *shape, int size, Writer *writer)
     open_block(writer, "{|int main(void)}");
     write_line(writer, "{input := readInteger();|if (scanf(\"%%ld\", &input) != 1) return 1;}");
     write_line(writer, "length {:=|=} input {mod|%%} 16;");
+    /* With one call a small `work0` would be inlined, and so be another program than a large one.
+     */
     write_line(writer, "{writeInteger(|printf(\"%%ld\", }work0(input, length));");
+    write_line(writer, "{writeInteger(|printf(\"%%ld\", }work0(length, input));");
     close_program(writer);
 }

@@ -17,7 +17,7 @@ typedef struct {
 /* Ends with a null name. */
 extern const Shape shapes[];
 
-/* The whole program, which reads a number and prints one. */
+/* The whole program, which reads a number and prints some. */
 void shape_write(const Shape *shape, int size, Writer *writer);
 
 #endif

@@ -71,6 +71,12 @@ void open_else(Writer *writer)
     writer->depth++;
 }
 
+void close_before_else(Writer *writer)
+{
+    writer->depth--;
+    add_lines(writer, "end else", "} else");
+}
+
 void close_program(Writer *writer)
 {
     writer->depth--;

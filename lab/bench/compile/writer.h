@@ -25,6 +25,9 @@ void close_block(Writer *writer);
 /* Ends the block of an `if`, and starts that of its `else`. */
 void open_else(Writer *writer);
 
+/* Ends the block of an `if`, whose `else` is the next statement. */
+void close_before_else(Writer *writer);
+
 /* Ends the main block. */
 void close_program(Writer *writer);
 
