@@ -9,6 +9,13 @@
 #include "ir/notation.h"
 #include "ir/print.h"
 
+#include <limits.h>
+
+/* A phi, a call or a switch may have thousands of operands or targets, and be quoted as often. */
+enum {
+    MAX_QUOTED_ITEMS = 12
+};
+
 void dump_value(Text *out, const Function *function, const Value *value)
 {
     if (!value) {
@@ -38,26 +45,26 @@ static void dump_place(Text *out, const Quad *quad)
     text_add_char(out, ']');
 }
 
-/* The operands from `first` on, in brackets. */
-static void dump_list(Text *out, const Quad *quad, int first)
+/* The operands from `first` on, in brackets. Here and below, `most` bounds the items of a list. */
+static void dump_list(Text *out, const Quad *quad, int first, int most)
 {
     text_add_char(out, '(');
-    for (int i = first; i < quad->arg_count; i++) {
+    for (int i = first; i < MIN(quad->arg_count, most); i++) {
         if (i > first)
             text_add(out, "; ");
         if (quad->op == OP_PHI && quad->block && i < quad->block->preds.count)
             text_printf(out, "B%d: ", predecessor(quad->block, i)->id);
         dump_operand(out, quad, arg(quad, i));
     }
-    text_add_char(out, ')');
+    text_add(out, quad->arg_count > most ? "; ...)" : ")");
 }
 
-static void dump_x(Text *out, const Quad *quad)
+static void dump_x(Text *out, const Quad *quad, int most)
 {
     if (quad->op == OP_CALL)
         text_add(out, quad->callee->name);
     if (quad->op == OP_CALL || quad->op == OP_PHI)
-        dump_list(out, quad, 0);
+        dump_list(out, quad, 0, most);
     else if (quad->op == OP_LOAD)
         dump_place(out, quad);
     else if (quad->arg_count > 0)
@@ -74,42 +81,53 @@ static void dump_y(Text *out, const Quad *quad)
     else if (all_in_x || quad->arg_count < 2 || is_ifb(quad))
         text_add_char(out, '-');
     else if (input_count(quad) > 2)
-        dump_list(out, quad, 1);
+        dump_list(out, quad, 1, quad->arg_count);
     else
         dump_operand(out, quad, arg(quad, 1));
 }
 
-static void dump_targets(Text *out, const Quad *quad)
+static void dump_targets(Text *out, const Quad *quad, int most)
 {
     const Block *block = quad->block;
     int count = block->succs.count, first = quad->op == OP_SWITCH;
-    for (int i = 0; i < count; i++) {
-        const char *separator = i == 0 ? "" : i == count - 1 ? " else " : " ";
-        text_printf(out, "%sB%d", separator, successor(block, (first + i) % count)->id);
-    }
+    for (int i = 0; i < MIN(count - 1, most); i++)
+        text_printf(out, "B%d ", successor(block, first + i)->id);
+    if (count > 1)
+        text_add(out, count - 1 > most ? "... else " : "else ");
+    text_printf(out, "B%d", successor(block, first ? 0 : count - 1)->id);
 }
 
-static void dump_z(Text *out, const Quad *quad)
+static void dump_z(Text *out, const Quad *quad, int most)
 {
     if (quad->result)
         dump_operand(out, quad, quad->result);
     else if (quad->op == OP_STORE)
         dump_place(out, quad);
     else if (op_is(quad->op, OP_TERMINATES) && quad->block && quad->block->succs.count > 0)
-        dump_targets(out, quad);
+        dump_targets(out, quad, most);
     else
         text_add_char(out, '-');
 }
 
-void dump_quad(Text *out, const Quad *quad)
+static void dump_fields(Text *out, const Quad *quad, int most)
 {
     print_operator(out, quad);
     text_add(out, ", ");
-    dump_x(out, quad);
+    dump_x(out, quad, most);
     text_add(out, ", ");
     dump_y(out, quad);
     text_add(out, ", ");
-    dump_z(out, quad);
+    dump_z(out, quad, most);
+}
+
+void dump_quad(Text *out, const Quad *quad)
+{
+    dump_fields(out, quad, INT_MAX);
+}
+
+void quote_quad(Text *out, const Quad *quad)
+{
+    dump_fields(out, quad, MAX_QUOTED_ITEMS);
 }
 
 static void dump_block(Text *out, const Block *block)

@@ -9,7 +9,7 @@ static Remark make_remark(Journal *journal, Subject subject, const char *format,
                      .message = arena_vprintf(journal->arena, format, args)};
     if (subject.quad) {
         Text text = {0};
-        dump_quad(&text, subject.quad);
+        quote_quad(&text, subject.quad);
         remark.quad = arena_string(journal->arena, text.bytes, text.length);
         remark.pos = subject.quad->pos;
         text_free(&text);

@@ -13,6 +13,10 @@ void dump_function(Text *out, const Function *function);
 
 /* One quadruple of a dump, on one line and without its number: `+, i.3, 1, $7`. */
 void dump_quad(Text *out, const Quad *quad);
+
+/* The same for a comment or a remark: a long list of operands or targets ends in `...`. */
+void quote_quad(Text *out, const Quad *quad);
+
 void dump_value(Text *out, const Function *function, const Value *value);
 
 #endif

@@ -185,7 +185,7 @@ static void print_origin(Printer *printer, const Quad *quad)
     printer->quad = quad;
     print_source_line(printer, quad->pos.line);
     Text text = {0};
-    dump_quad(&text, quad);
+    quote_quad(&text, quad);
     text_add(printer->out, "\t#   ");
     print_comment_text(printer->out, text_string(&text), text.length);
     text_add_char(printer->out, '\n');

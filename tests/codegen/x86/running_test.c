@@ -104,6 +104,17 @@ static const char *repeated(const char *format, int count)
     return kept;
 }
 
+TEST(verbose_assembly_quotes_only_the_first_targets_of_a_long_switch)
+{
+    write_test_file("p.pcl", arena_printf(test_arena(),
+                                          "program p; var n : integer; begin n := readInteger();"
+                                          "%s n := 0 end.",
+                                          repeated("if n = %d then writeInteger(%d) else ", 200)));
+    const char *line = shell_output("pclc -O2 -f -fverbose-asm p.pcl | grep '#   switch'");
+    assert_contains(line, " ... else B");
+    ck_assert_int_lt(strlen(line), 120);
+}
+
 TEST(arguments_outnumber_the_registers_also_in_a_sibling_call)
 {
     const char *source = arena_printf(
