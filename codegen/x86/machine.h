@@ -69,8 +69,8 @@ struct MachineBlock {
 typedef struct {
     RegisterKind kind;
     const Value *variable; /* what it holds, or NULL */
-    /* Its only value, which can be loaded again instead of being saved; or a slot that it must
-     * stay in; or NULL. */
+    /* Its only value, which can be loaded again instead of being saved; or a slot that it stays
+     * in, by the choice of selection or of the allocator; or NULL. */
     Symbol *home;
 } VirtualRegister;
 

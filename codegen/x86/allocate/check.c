@@ -3,7 +3,11 @@
  * It runs each block on symbols twice over: the old instructions on *variables*, which are virtual
  * registers, and the new ones on *places*, which are registers and slots. Wherever an instruction
  * reads, the two must hold the same symbol. If both still hold what they had when the block began,
- * that becomes a claim on the end of each predecessor. */
+ * that becomes a claim on the end of each predecessor.
+ *
+ * Very many variables may stay in memory, each live through very many blocks, so those are checked
+ * by induction instead: such a variable is taken to be in its slot when a block begins, and every
+ * block that changes either must leave the two equal. */
 #include "codegen/x86/allocate/check.h"
 
 #include "codegen/x86/phases.h"
@@ -35,6 +39,8 @@ typedef struct {
     const MachineFunction *function;
     BlockState *states; /* by index */
     int result_count;
+    int *slot_owners;     /* by the number of a slot: the variable that stays in it, or 0 */
+    VEC(Claim) unsettled; /* on the end of the block at hand, for those variables */
     VEC(Claim) claims;
     Map pair_numbers, claims_made;
     const Instr *faulty;
@@ -103,23 +109,23 @@ static bool is_new_claim(Checker *checker, Claim claim)
     return !(before & bit);
 }
 
-/* Selection may tie a variable to a slot for good, and then set it there. */
-static bool is_in_given_slot(const MachineFunction *function, int variable, int place)
+/* The slot that the variable stays in, as a place; or 0. */
+static int own_slot(const MachineFunction *function, int variable)
 {
     Symbol *home = is_virtual(variable) ? virtual_info(function, variable)->home : NULL;
-    return home && home->kind == SYMBOL_SLOT && holder_of(at_symbol(home)) == place;
+    return home && home->kind == SYMBOL_SLOT ? holder_of(at_symbol(home)) : 0;
 }
 
 /* `place` must hold `variable` where the run of `block` has got to. */
 static void require(Checker *checker, Claim now)
 {
-
     const BlockState *state = &checker->states[now.block->index];
     int wanted = symbol_in(&state->variables, now.variable);
     int found = symbol_in(&state->places, now.place);
     if (wanted < 0 && (found < 0 || found >= FIRST_CONSTANT)) {
         Claim earlier = {now.block, -wanted, found < 0 ? -found : found, now.reader};
-        if (is_new_claim(checker, earlier))
+        if (earlier.place != own_slot(checker->function, earlier.variable) &&
+            is_new_claim(checker, earlier))
             VEC_PUSH(checker->arena, &checker->claims, earlier);
     } else if (wanted != found && !checker->faulty) {
         checker->faulty = now.reader;
@@ -131,9 +137,7 @@ static void pass_claims_back(Checker *checker)
     while (checker->claims.count > 0) {
         Claim claim = VEC_POP(&checker->claims);
         MachineBlockVec preds = claim.block->preds;
-        bool holds_at_entry = is_virtual(claim.variable)
-                                  ? is_in_given_slot(checker->function, claim.variable, claim.place)
-                                  : claim.variable == claim.place;
+        bool holds_at_entry = !is_virtual(claim.variable) && claim.variable == claim.place;
         if (preds.count == 0 && !holds_at_entry && !checker->faulty)
             checker->faulty = claim.reader;
         for (int i = 0; i < preds.count; i++)
@@ -201,6 +205,53 @@ static void run_instruction(Checker *checker, const MachineBlock *block, const I
         write_result(checker, state, to.reg, holder_of(instr->operands[0]));
 }
 
+/* If the instruction changes a variable that stays in a slot, or such a slot, the two must be equal
+ * again by the end of the block. */
+static void note_unsettled(Checker *checker, const MachineBlock *block, const Instr *old,
+                           const Instr *instr)
+{
+    if (!operand_is(instr, 0, IS_WRITTEN))
+        return;
+    Operand to = instr->operands[0];
+    int changed[] = {
+        old && is_register(old->operands[0]) ? old->operands[0].reg : 0,
+        is_memory(to) && has_symbol(to, SYMBOL_SLOT) ? checker->slot_owners[to.symbol->number] : 0,
+    };
+    for (int i = 0; i < COUNT_OF(changed); i++) {
+        int slot = own_slot(checker->function, changed[i]);
+        if (slot)
+            VEC_PUSH(checker->arena, &checker->unsettled,
+                     ((Claim){block, changed[i], slot, instr}));
+    }
+}
+
+static void run_block(Checker *checker, const MachineBlock *block, const AllocationRecord *record)
+{
+    for (const Instr *instr = block->first; instr; instr = instr->next) {
+        const Instr *old = map_get(&record->originals, pointer_key(instr));
+        run_instruction(checker, block, old, instr);
+        note_unsettled(checker, block, old, instr);
+    }
+    while (checker->unsettled.count > 0)
+        require(checker, VEC_POP(&checker->unsettled));
+}
+
+/* Returns false if two variables are said to stay in one slot. */
+static bool find_slot_owners(Checker *checker)
+{
+    const MachineFunction *function = checker->function;
+    checker->slot_owners = NEW_ARRAY(checker->arena, int, function->slots.count);
+    for (int reg = FIRST_VIRTUAL; reg < FIRST_VIRTUAL + function->virtuals.count; reg++) {
+        if (!own_slot(function, reg))
+            continue;
+        int *owner = &checker->slot_owners[virtual_info(function, reg)->home->number];
+        if (*owner)
+            return false;
+        *owner = reg;
+    }
+    return true;
+}
+
 const char *find_allocation_fault(const MachineFunction *function, const AllocationRecord *record)
 {
     Checker checker = {
@@ -208,12 +259,10 @@ const char *find_allocation_fault(const MachineFunction *function, const Allocat
         .function = function,
         .states = NEW_ARRAY(function->arena, BlockState, function->blocks.count),
     };
-    for (int i = 0; i < function->blocks.count; i++) {
-        const MachineBlock *block = function->blocks.items[i];
-        for (const Instr *instr = block->first; instr; instr = instr->next)
-            run_instruction(&checker, block, map_get(&record->originals, pointer_key(instr)),
-                            instr);
-    }
+    if (!find_slot_owners(&checker))
+        return "two variables stay in one slot";
+    for (int i = 0; i < function->blocks.count; i++)
+        run_block(&checker, function->blocks.items[i], record);
     pass_claims_back(&checker);
     if (!checker.faulty)
         return NULL;

@@ -12,8 +12,10 @@ Operand home_of(Allocator *allocator, Web *web)
     if (!web->home) {
         MachineFunction *function = allocator->function;
         web->home = frame_slot_new(function, kind_size(web->kind));
-        const Value *variable = function->virtuals.items[web - allocator->webs].variable;
-        web->home->name = variable ? variable->name : NULL;
+        VirtualRegister *info = &function->virtuals.items[web - allocator->webs];
+        web->home->name = info->variable ? info->variable->name : NULL;
+        if (web->stays_in_memory)
+            info->home = web->home;
     }
     return at_symbol(web->home);
 }

@@ -18,11 +18,11 @@ static const char sample[] = "program p;\n"
                              "end;\n"
                              "begin writeInteger(f(9)) end.";
 
-static MachineFunction *select_sample(void)
+static MachineFunction *select_sample(bool has_regalloc)
 {
     Program *program = test_program("--passes=rename,copy-prop", sample);
     CodegenOptions *options = NEW(test_arena(), CodegenOptions);
-    *options = (CodegenOptions){.regalloc = true, .journal = NEW(test_arena(), Journal)};
+    *options = (CodegenOptions){.regalloc = has_regalloc, .journal = NEW(test_arena(), Journal)};
     Module *module = NEW(test_arena(), Module);
     module_start(module, test_arena(), program, options);
     return x86_select(module, test_function(program, "f"), test_arena());
@@ -55,9 +55,9 @@ typedef struct {
     AllocationRecord record;
 } Allocated;
 
-static Allocated allocate_sample(void)
+static Allocated allocate_sample(bool has_regalloc)
 {
-    Allocated result = {.function = select_sample()};
+    Allocated result = {.function = select_sample(has_regalloc)};
     result.record = record_before_allocation(result.function);
     x86_allocate(result.function);
     return result;
@@ -69,18 +69,19 @@ static const char *fault_in(Allocated allocated)
     return fault ? fault : "none";
 }
 
-TEST(a_right_allocation_passes)
+/* Without regalloc the variables stay in slots, which the checker treats in a way of their own. */
+TEST_ROWS(a_right_allocation_passes, 2)
 {
-    Allocated allocated = allocate_sample();
+    Allocated allocated = allocate_sample(row);
     ck_assert_ptr_null(x86_find_fault(allocated.function, STAGE_ALLOCATED));
     ck_assert_str_eq(fault_in(allocated), "none");
 }
 
-TEST(every_load_store_and_move_that_the_allocator_added_is_missed)
+TEST_ROWS(every_load_store_and_move_that_the_allocator_added_is_missed, 2)
 {
     int added = 0;
     for (int number = 0;; number++) {
-        Allocated allocated = allocate_sample();
+        Allocated allocated = allocate_sample(row);
         Cursor at;
         if (!seek(allocated.function, number, &at))
             break;
@@ -95,14 +96,38 @@ TEST(every_load_store_and_move_that_the_allocator_added_is_missed)
 
 TEST_ROWS(a_wrong_register_in_any_operand_is_found, 3)
 {
-    Allocated allocated = allocate_sample();
+    Allocated allocated = allocate_sample(true);
     first_with_op(allocated.function, X_IMUL)->operands[row] = in_register(R15);
     assert_contains(fault_in(allocated), "may hold the wrong value");
 }
 
+TEST(a_store_to_the_slot_of_another_variable_is_found)
+{
+    int stores = 0;
+    for (int number = 0;; number++) {
+        Allocated allocated = allocate_sample(false);
+        Cursor at;
+        if (!seek(allocated.function, number, &at))
+            break;
+        Operand to = at.before->operands[0];
+        if (at.before->op != X_MOV || !has_symbol(to, SYMBOL_SLOT) || !to.symbol->name ||
+            strcmp(to.symbol->name, "n") == 0)
+            continue;
+        /* The right store stays, and `n` is overwritten as well. */
+        for (int i = 0; i < allocated.function->slots.count; i++) {
+            Symbol *slot = allocated.function->slots.items[i];
+            if (slot->name && strcmp(slot->name, "n") == 0)
+                put2(&at, X_MOV, at_symbol(slot), in_register(R15));
+        }
+        assert_contains(fault_in(allocated), "may hold the wrong value");
+        stores++;
+    }
+    ck_assert_int_ge(stores, 4);
+}
+
 TEST(a_value_that_a_call_destroys_is_found)
 {
-    Allocated allocated = allocate_sample();
+    Allocated allocated = allocate_sample(true);
     Instr *call = first_with_op(allocated.function, X_CALL);
     Cursor at;
     for (int number = 0; seek(allocated.function, number, &at); number++) {
@@ -131,7 +156,7 @@ static const struct {
 
 TEST_ROWS(the_verifier_finds_a_malformed_instruction, COUNT_OF(malformed))
 {
-    MachineFunction *function = select_sample();
+    MachineFunction *function = select_sample(true);
     ck_assert_ptr_null(x86_find_fault(function, STAGE_SELECTED));
     first_with_op(function, malformed[row].op)->operands[malformed[row].operand] =
         malformed[row].wrong;
@@ -142,14 +167,14 @@ TEST_ROWS(the_verifier_finds_a_malformed_instruction, COUNT_OF(malformed))
 
 TEST(the_verifier_finds_what_an_earlier_stage_should_have_removed)
 {
-    const char *fault = x86_find_fault(select_sample(), STAGE_ALLOCATED);
+    const char *fault = x86_find_fault(select_sample(true), STAGE_ALLOCATED);
     ck_assert_ptr_nonnull(fault);
     assert_contains(fault, "a virtual register is left: mov\tv");
 }
 
 static MachineFunction *finish_sample(void)
 {
-    MachineFunction *function = allocate_sample().function;
+    MachineFunction *function = allocate_sample(true).function;
     x86_choose_encodings(function);
     x86_build_frame(function);
     x86_expand(function);
