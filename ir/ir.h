@@ -90,6 +90,8 @@ struct Object {
     int64_t offset;    /* of a field */
     const char *bytes; /* of a string: `size` of them, the final NUL included */
     Value *address;    /* NULL for a field */
+    /* Of a slot: it holds a variable whose phis would be too many, so it is not to be promoted. */
+    bool stays_in_memory;
 };
 
 /* ---- Code ---- */

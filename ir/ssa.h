@@ -4,7 +4,8 @@
 
 #include "ir/ir.h"
 
-/* Gives each assignment a variable of its own, with phis only where they are used. Copies stay. */
+/* Gives each assignment a variable of its own, with phis only where they are used. Copies stay.
+ * Where the phis would outgrow the function, some variables are kept in slots instead. */
 void ssa_construct(Function *function, Arena *scratch);
 
 /* Makes versions share a variable where their lives do not overlap, and turns the phis that still

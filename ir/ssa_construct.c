@@ -6,20 +6,37 @@
  *
  * One walk renames within blocks. That leaves, for each variable, the uses whose value comes from
  * another block. Versions can meet only in the iterated dominance frontier of the blocks that set
- * the variable (Cytron and others); a phi is made there once some use asks for it. */
+ * the variable (Cytron and others); a phi is made there once some use asks for it.
+ *
+ * SSA form can be quadratic: if a loop with n exits sets n variables, each needs a phi with n
+ * operands. In such a function the variables that are to blame live in slots instead. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/dominators.h"
 #include "ir/ssa.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* The cost of a variable is the number of its phis' operands, plus the steps to find their places.
+ * Functions written by hand stay far below these allowances. */
+enum {
+    FREE_COST = 2048,
+    COST_FOR_EACH_QUAD = 4,
+    /* In a function that costs more than that: what a variable may cost for each block that sets
+     * it, and for each use of a value from another block. */
+    COST_FOR_EACH_MENTION = 8,
+    /* For the sizes of all dominance frontiers together. */
+    FREE_FRONTIER = 50000,
+    FRONTIER_FOR_EACH_BLOCK = 16
+};
 
 /* A block that sets the variable, or where its versions meet, or both. */
 typedef struct {
     Block *block;
     int place;     /* in the dominator tree's preorder */
     Value *at_end; /* the last version set here */
-    bool is_meeting;
+    bool is_meeting, needs_phi;
     Quad *phi;
 } Site;
 
@@ -41,15 +58,18 @@ typedef struct {
     Function *function;
     Arena *arena;
     const Dominators *dominators;
-    BlockVec *frontiers; /* by block id */
+    BlockVec *frontiers; /* by block id; NULL if they are too large to find */
     Variable *variables; /* by the original's id */
+    int variable_count;
 
     /* For the variable at hand. */
-    Variable *variable;
+    const Variable *variable;
     Arena *scratch;
+    int64_t allowance; /* what it may still cost */
+    VEC(Site) sites;
     int *site_index; /* by block id; valid if that site is the block's */
     VEC(Stretch) stretches;
-    QuadVec unfilled_phis;
+    VEC(Site *) phi_sites, unvisited_phi_sites;
 } Renamer;
 
 static int place_of(const Renamer *renamer, const Block *block)
@@ -58,29 +78,34 @@ static int place_of(const Renamer *renamer, const Block *block)
 }
 
 /* A join is in the frontier of each block from its predecessors up to its immediate dominator. */
-static void find_frontiers(const Renamer *renamer)
+static BlockVec *find_frontiers(const Renamer *renamer)
 {
+    int block_count = renamer->function->block_count;
+    BlockVec *frontiers = NEW_ARRAY(renamer->arena, BlockVec, block_count);
+    int64_t room = FREE_FRONTIER + (int64_t)FRONTIER_FOR_EACH_BLOCK * block_count;
     const Dominators *dominators = renamer->dominators;
     for (Block *join = renamer->function->entry; join; join = join->next) {
         for (int i = 0; i < join->preds.count; i++) {
             for (Block *block = predecessor(join, i);
                  block != immediate_dominator(dominators, join);
                  block = immediate_dominator(dominators, block)) {
-                BlockVec *frontier = &renamer->frontiers[block->id];
+                BlockVec *frontier = &frontiers[block->id];
                 if (frontier->count > 0 && VEC_LAST(frontier) == join)
                     break;
+                if (--room < 0)
+                    return NULL;
                 VEC_PUSH(renamer->arena, frontier, join);
             }
         }
     }
+    return frontiers;
 }
 
 /* ---- Within blocks ---- */
 
-static void close_home(const Renamer *renamer, Variable *variable)
+static Site home_site(const Renamer *renamer, const Variable *variable)
 {
-    Site site = {variable->home, place_of(renamer, variable->home), .at_end = variable->current};
-    VEC_PUSH(renamer->arena, &variable->sites, site);
+    return (Site){variable->home, place_of(renamer, variable->home), .at_end = variable->current};
 }
 
 static void rename_use(const Renamer *renamer, Use *use)
@@ -101,14 +126,16 @@ static void rename_result(const Renamer *renamer, Quad *quad)
     if (variable->home)
         version = variable_new(renamer->function, version->name, version->type);
     if (variable->home && variable->home != quad->block)
-        close_home(renamer, variable);
+        VEC_PUSH(renamer->arena, &variable->sites, home_site(renamer, variable));
     variable->home = quad->block;
     variable->current = version;
     quad_set_result(quad, version);
 }
 
-static void rename_within_blocks(const Renamer *renamer)
+/* Returns the number of quadruples. */
+static int64_t rename_within_blocks(const Renamer *renamer)
 {
+    int64_t count = 0;
     Function *function = renamer->function;
     for (int i = 0; i < function->params.count; i++) {
         Value *param = function->params.items[i].value;
@@ -122,37 +149,52 @@ static void rename_within_blocks(const Renamer *renamer)
                     rename_use(renamer, &quad->args[i]);
             if (quad->result)
                 rename_result(renamer, quad);
+            count++;
         }
     }
+    return count;
 }
 
-/* ---- Between blocks ---- */
+/* ---- Placing the phis of one variable ---- */
+
+/* Turns to a variable, and forgets the one before. Its sites start as the blocks that set it. */
+static Renamer renamer_for(const Renamer *shared, const Variable *variable, int64_t allowance)
+{
+    arena_reset(shared->scratch);
+    Renamer renamer = *shared;
+    renamer.variable = variable;
+    renamer.allowance = allowance;
+    for (int i = 0; i < variable->sites.count; i++)
+        VEC_PUSH(renamer.scratch, &renamer.sites, variable->sites.items[i]);
+    if (variable->home)
+        VEC_PUSH(renamer.scratch, &renamer.sites, home_site(shared, variable));
+    return renamer;
+}
 
 static Site *site_of(const Renamer *renamer, const Block *block)
 {
-    const Variable *variable = renamer->variable;
     int index = renamer->site_index[block->id];
-    bool is_site = index < variable->sites.count && variable->sites.items[index].block == block;
-    return is_site ? &variable->sites.items[index] : NULL;
+    bool is_site = index < renamer->sites.count && renamer->sites.items[index].block == block;
+    return is_site ? &renamer->sites.items[index] : NULL;
 }
 
 static void add_meeting_sites(Renamer *renamer)
 {
-    Variable *variable = renamer->variable;
-    for (int i = 0; i < variable->sites.count; i++)
-        renamer->site_index[variable->sites.items[i].block->id] = i;
-    for (int i = 0; i < variable->sites.count; i++) {
-        BlockVec frontier = renamer->frontiers[variable->sites.items[i].block->id];
-        for (int j = 0; j < frontier.count; j++) {
+    for (int i = 0; i < renamer->sites.count; i++)
+        renamer->site_index[renamer->sites.items[i].block->id] = i;
+    for (int i = 0; i < renamer->sites.count && renamer->allowance >= 0; i++) {
+        BlockVec frontier = renamer->frontiers[renamer->sites.items[i].block->id];
+        renamer->allowance -= frontier.count;
+        for (int j = 0; j < frontier.count && renamer->allowance >= 0; j++) {
             Block *join = frontier.items[j];
             Site *site = site_of(renamer, join);
             if (site) {
                 site->is_meeting = true;
                 continue;
             }
-            renamer->site_index[join->id] = variable->sites.count;
+            renamer->site_index[join->id] = renamer->sites.count;
             Site meeting = {join, place_of(renamer, join), .is_meeting = true};
-            VEC_PUSH(renamer->scratch, &variable->sites, meeting);
+            VEC_PUSH(renamer->scratch, &renamer->sites, meeting);
         }
     }
 }
@@ -165,8 +207,8 @@ static int compare_sites(const void *a, const void *b)
 /* A site's subtree is a range of the preorder, and these ranges nest like brackets. */
 static void find_stretches(Renamer *renamer)
 {
-    Site *sites = renamer->variable->sites.items;
-    int count = renamer->variable->sites.count;
+    Site *sites = renamer->sites.items;
+    int count = renamer->sites.count;
     if (count > 1)
         qsort(sites, (size_t)count, sizeof *sites, compare_sites);
     VEC(Site *) open = {0};
@@ -199,15 +241,60 @@ static Site *nearest_site(const Renamer *renamer, const Block *block)
     return renamer->stretches.items[low].site;
 }
 
-static Value *phi_at(Renamer *renamer, Site *site)
+/* The version that reaches some point: the phi of a site, or the last one set there. Without a
+ * site it is the variable's initial value. */
+typedef struct {
+    Site *site;
+    bool is_phi;
+} Version;
+
+/* `block` is null above the entry. */
+static Version version_at_end(const Renamer *renamer, const Block *block)
 {
-    if (!site->phi) {
-        const Value *original = renamer->variable->original;
-        site->phi = phi_new(site->block, original->name, original->type);
-        VEC_PUSH(renamer->scratch, &renamer->unfilled_phis, site->phi);
-    }
-    return site->phi->result;
+    Site *site = block ? nearest_site(renamer, block) : NULL;
+    return (Version){site, site && !site->at_end};
 }
+
+static Version version_at_start(const Renamer *renamer, const Block *block)
+{
+    Site *site = nearest_site(renamer, block);
+    if (site && site->block == block && site->is_meeting)
+        return (Version){site, true};
+    return version_at_end(renamer, immediate_dominator(renamer->dominators, block));
+}
+
+static void ask_for(Renamer *renamer, Version version)
+{
+    if (!version.is_phi || version.site->needs_phi)
+        return;
+    version.site->needs_phi = true;
+    VEC_PUSH(renamer->scratch, &renamer->phi_sites, version.site);
+    VEC_PUSH(renamer->scratch, &renamer->unvisited_phi_sites, version.site);
+    renamer->allowance -= version.site->block->preds.count;
+}
+
+/* Finds the sites that need a phi, and changes no quadruple. Returns false as soon as that costs
+ * more than the allowance. */
+static bool place_phis(Renamer *renamer)
+{
+    if (!renamer->frontiers)
+        return false;
+    add_meeting_sites(renamer);
+    if (renamer->allowance < 0)
+        return false;
+    find_stretches(renamer);
+    const Variable *variable = renamer->variable;
+    for (int i = 0; i < variable->exposed_uses.count; i++)
+        ask_for(renamer, version_at_start(renamer, variable->exposed_uses.items[i]->quad->block));
+    while (renamer->unvisited_phi_sites.count > 0 && renamer->allowance >= 0) {
+        const Block *join = VEC_POP(&renamer->unvisited_phi_sites)->block;
+        for (int i = 0; i < join->preds.count; i++)
+            ask_for(renamer, version_at_end(renamer, predecessor(join, i)));
+    }
+    return renamer->allowance >= 0;
+}
+
+/* ---- Between blocks ---- */
 
 /* No vector is a constant, so its zero has to be made. */
 static Value *initial_value(const Function *function, Type type)
@@ -218,38 +305,104 @@ static Value *initial_value(const Function *function, Type type)
     return emit_splat(&builder, type, constant_zero(function->program, type_of_letter('e', type)));
 }
 
-/* Above the entry, where `block` is null, every variable is zero. */
-static Value *version_at_end(Renamer *renamer, const Block *block)
+static Value *value_of(const Renamer *renamer, Version version)
 {
-    Site *site = block ? nearest_site(renamer, block) : NULL;
-    if (!site)
+    if (!version.site)
         return initial_value(renamer->function, renamer->variable->original->type);
-    return site->at_end ? site->at_end : phi_at(renamer, site);
+    return version.is_phi ? version.site->phi->result : version.site->at_end;
 }
 
-static Value *version_at_start(Renamer *renamer, const Block *block)
+static void join_by_phis(const Renamer *renamer)
 {
-    Site *site = nearest_site(renamer, block);
-    if (site && site->block == block && site->is_meeting)
-        return phi_at(renamer, site);
-    return version_at_end(renamer, immediate_dominator(renamer->dominators, block));
-}
-
-static void rename_between_blocks(Renamer *renamer, Variable *variable)
-{
-    renamer->variable = variable;
-    if (variable->home)
-        close_home(renamer, variable);
-    add_meeting_sites(renamer);
-    find_stretches(renamer);
+    const Variable *variable = renamer->variable;
+    for (int i = 0; i < renamer->phi_sites.count; i++) {
+        Site *site = renamer->phi_sites.items[i];
+        site->phi = phi_new(site->block, variable->original->name, variable->original->type);
+    }
     for (int i = 0; i < variable->exposed_uses.count; i++) {
         Use *use = variable->exposed_uses.items[i];
-        use_set(use, version_at_start(renamer, use->quad->block));
+        use_set(use, value_of(renamer, version_at_start(renamer, use->quad->block)));
     }
-    while (renamer->unfilled_phis.count > 0) {
-        Quad *phi = VEC_POP(&renamer->unfilled_phis);
-        for (int i = 0; i < phi->arg_count; i++)
-            quad_set_arg(phi, i, version_at_end(renamer, predecessor(phi->block, i)));
+    for (int i = renamer->phi_sites.count - 1; i >= 0; i--) {
+        Quad *phi = renamer->phi_sites.items[i]->phi;
+        for (int j = 0; j < phi->arg_count; j++)
+            quad_set_arg(phi, j,
+                         value_of(renamer, version_at_end(renamer, predecessor(phi->block, j))));
+    }
+}
+
+/* A load of a whole slot that holds a value of the type, or with `stored` a store. */
+static Value *emit_access(Builder builder, Type type, const Object *slot, Value *stored)
+{
+    if (is_vector(type)) /* an access names the scalars that lie in memory */
+        type = is_byte_vector(type) ? TYPE_CHAR : type_of_letter('e', type);
+    Quad *quad = quad_new(builder.block->function, stored ? OP_STORE : OP_LOAD, type,
+                          stored ? 2 : 1, builder.pos);
+    quad->size = slot->size;
+    quad_set_arg(quad, 0, slot->address);
+    if (stored)
+        quad_set_arg(quad, 1, stored);
+    return emit(&builder, quad)->result;
+}
+
+/* Each block that sets the variable stores it at its end, and each exposed use loads it. */
+static void join_in_memory(const Renamer *renamer)
+{
+    const Variable *variable = renamer->variable;
+    const char *name = variable->original->name;
+    Type type = variable->original->type;
+    Object *slot =
+        slot_new(renamer->function, name && strcmp(name, RESULT_NAME) != 0 ? name : "saved",
+                 type_size(type));
+    slot->stays_in_memory = true;
+    for (int i = 0; i < variable->exposed_uses.count; i++) {
+        Use *use = variable->exposed_uses.items[i];
+        use_set(use, emit_access(builder_before(use->quad), type, slot, NULL));
+    }
+    for (int i = 0; i < renamer->sites.count; i++) {
+        const Site *site = &renamer->sites.items[i];
+        if (site->at_end)
+            emit_access(builder_at_end(site->block), type, slot, site->at_end);
+    }
+    Builder builder = builder_at_start(renamer->function->entry);
+    emit_clear(&builder, TYPE_NONE, slot->address, slot->size);
+}
+
+/* ---- The function ---- */
+
+/* Whether all variables together can have their phis. */
+static bool can_afford_all_phis(const Renamer *shared, int64_t quad_count)
+{
+    int64_t allowance = FREE_COST + COST_FOR_EACH_QUAD * quad_count, crossing = 0;
+    for (int id = 0; id < shared->variable_count; id++)
+        crossing += shared->variables[id].exposed_uses.count > 0;
+    /* Most functions have so few that a phi for each at every join would not matter. */
+    if (crossing * shared->function->block_count <= allowance)
+        return true;
+    for (int id = 0; id < shared->variable_count; id++) {
+        if (shared->variables[id].exposed_uses.count == 0)
+            continue;
+        Renamer renamer = renamer_for(shared, &shared->variables[id], allowance);
+        if (!place_phis(&renamer))
+            return false;
+        allowance = renamer.allowance;
+    }
+    return true;
+}
+
+static void rename_between_blocks(const Renamer *shared, bool has_room)
+{
+    for (int id = 0; id < shared->variable_count; id++) {
+        const Variable *variable = &shared->variables[id];
+        if (variable->exposed_uses.count == 0)
+            continue;
+        int64_t mentions = 1 + variable->sites.count + variable->exposed_uses.count;
+        Renamer renamer =
+            renamer_for(shared, variable, has_room ? INT64_MAX : COST_FOR_EACH_MENTION * mentions);
+        if (place_phis(&renamer))
+            join_by_phis(&renamer);
+        else
+            join_in_memory(&renamer);
     }
 }
 
@@ -258,26 +411,19 @@ void ssa_construct(Function *function, Arena *scratch)
     if (function->in_ssa)
         return;
     remove_unreachable_blocks(function, scratch);
-    int variable_count = function->value_count;
     Arena for_one_variable = {0};
-    const Renamer shared = {
+    Renamer shared = {
         .function = function,
         .arena = scratch,
         .dominators = dominators_find(function, scratch),
-        .frontiers = NEW_ARRAY(scratch, BlockVec, function->block_count),
-        .variables = NEW_ARRAY(scratch, Variable, variable_count),
+        .variables = NEW_ARRAY(scratch, Variable, function->value_count),
+        .variable_count = function->value_count,
         .scratch = &for_one_variable,
         .site_index = NEW_ARRAY(scratch, int, function->block_count),
     };
-    find_frontiers(&shared);
-    rename_within_blocks(&shared);
-    for (int id = 0; id < variable_count; id++) {
-        if (shared.variables[id].exposed_uses.count == 0)
-            continue;
-        Renamer renamer = shared;
-        rename_between_blocks(&renamer, &shared.variables[id]);
-        arena_reset(&for_one_variable);
-    }
+    shared.frontiers = find_frontiers(&shared);
+    int64_t quad_count = rename_within_blocks(&shared);
+    rename_between_blocks(&shared, can_afford_all_phis(&shared, quad_count));
     arena_free(&for_one_variable);
     function->in_ssa = true;
 }

@@ -132,8 +132,9 @@ static BlockVec copy_body(const Quad *call, BlockVec body, Arena *arena)
         clone_replace(&clone, callee->params.items[i].value, arg(call, i));
     for (int i = 0, count = callee->slots.count; i < count; i++) {
         const Object *slot = callee->slots.items[i];
-        clone_replace(&clone, slot->address,
-                      slot_new(clone.function, slot->name, slot->size)->address);
+        Object *copy = slot_new(clone.function, slot->name, slot->size);
+        copy->stays_in_memory = slot->stays_in_memory;
+        clone_replace(&clone, slot->address, copy->address);
     }
     clone_blocks(&clone, body.items, body.count, call->block);
     BlockVec copy = {NEW_ARRAY(arena, Block *, body.count), body.count, body.count};

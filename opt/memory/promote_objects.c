@@ -64,6 +64,7 @@ static Part *part_for(Survey *survey, Object *object, Object *field)
         return part;
     part = NEW(arena, Part);
     *part = (Part){object, field, .whole = field ? part_for(survey, object, NULL) : part};
+    part->must_stay = object->stays_in_memory;
     VEC_PUSH(arena, &part->whole->members, part);
     VEC_PUSH(arena, &survey->parts, part);
     map_put(arena, &survey->parts_by_key, key, part);
