@@ -14,6 +14,10 @@ typedef struct Source {
     Block *block;
     struct Source *same_as;
     VEC(struct Source *) inputs, users;
+    /* The first `agreeing` inputs are known to be this phi itself or `only`. Sources only ever
+     * merge, so that stays true, and a phi with many inputs reads each of them once. */
+    int agreeing;
+    struct Source *only;
 } Source;
 
 typedef VEC(Source *) SourceVec;
@@ -79,14 +83,14 @@ static void find_inputs(SsaRepair *repair, Source *source, SourceVec *open)
 /* The only source other than itself that a phi merges, or NULL if there are several. */
 static Source *only_input(SsaRepair *repair, Source *phi)
 {
-    Source *only = NULL;
-    for (int i = 0; i < phi->inputs.count; i++) {
-        Source *input = resolve(phi->inputs.items[i]);
+    Source *only = phi->only && resolve(phi->only) != phi ? resolve(phi->only) : NULL;
+    for (; phi->agreeing < phi->inputs.count; phi->agreeing++) {
+        Source *input = resolve(phi->inputs.items[phi->agreeing]);
         if (input == phi || input == only)
             continue;
         if (only)
             return NULL;
-        only = input;
+        only = phi->only = input;
     }
     Program *program = phi->block->function->program;
     return only ? only : known_source(repair, constant_zero(program, repair->type));

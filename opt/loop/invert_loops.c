@@ -14,6 +14,9 @@
 
 enum {
     MAX_TOP_SIZE = 32,
+    /* Closing a loop may take a phi for each of its values at each exit. A loop with more exits
+     * than this gains little from one jump fewer. */
+    MAX_EXITS = 64,
     MAX_EMPTY_BLOCKS = 3
 };
 
@@ -133,7 +136,8 @@ static void consider_loop(PassContext *context, const Loop *loop)
         return;
     bool saves_space = context->level == LEVEL_S;
     int top_count = find_top(loop, saves_space ? 1 : MAX_TOP_SIZE);
-    if (top_count == 0 || (saves_space && !first_test_is_constant(loop)))
+    if (top_count == 0 || (saves_space && !first_test_is_constant(loop)) ||
+        loop_exit_blocks(loop, context->arena).count > MAX_EXITS)
         return;
     if (may_change_at(context, loop->blocks[top_count - 1]->last->pos,
                       "tested the loop once before it, and then at its bottom"))
