@@ -11,14 +11,10 @@ typedef struct {
     bool is_slow, is_listed;
 } Cost;
 
-#define FAST(size, work, vector_work)        \
-    {                                        \
-        true, size, work, vector_work, false \
-    }
-#define SLOW(work, vector_work)          \
-    {                                    \
-        true, 1, work, vector_work, true \
-    }
+/* clang-format off */
+#define FAST(size, work, vector_work) {size, work, vector_work, .is_listed = true}
+#define SLOW(work, vector_work) {1, work, vector_work, .is_slow = true, .is_listed = true}
+/* clang-format on */
 
 /* An operator that is not listed is one simple instruction, on scalars and on vectors. */
 static const Cost simple = FAST(1, 1, 1);
