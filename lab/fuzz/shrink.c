@@ -80,7 +80,8 @@ static const char *copy_of(Shrinker *shrinker, const char *start, const char *en
 
 /* ---- Trying a candidate ---- */
 
-/* A portable program may lose the line that first sets a name only together with the name. */
+/* A portable program reads no variable before it is set. So the line that first sets a name may go
+ * only if the name goes too. */
 static bool keeps_setups(Shrinker *shrinker, const char *candidate)
 {
     for (const char *line = shrinker->source; (line = strstr(line, SETUP_MARK));) {
@@ -223,7 +224,8 @@ static const char *end_of_operand(const char *text)
     return text;
 }
 
-/* Only literals are sure to keep a portable program's values small. */
+/* Replaces an operand by something shorter. In a portable program that must be a literal, since
+ * anything else might take a value past 32 bits. */
 static bool simplify_operand(Shrinker *shrinker, const char *start)
 {
     static const char *const literals[] = {"0", "1", "true", "false", "'a'"};

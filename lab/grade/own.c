@@ -1,7 +1,9 @@
-/* Each compilation runs in a child, so that a crash or a hang of pclc is a verdict like any other.
+/* Grading pclc itself, or students' PCL programs with it. pclc is called as a library, but in a
+ * child process, so that a crash or a hang is a verdict like any other.
  *
- * Linking costs more than all the rest. So options that give the same assembly share one run, and
- * the others share one executable. If that does not link, each is linked alone, to see which is at
+ * Linking costs more than all the rest. So where a test is tried under several sets of options,
+ * those that give the same assembly share one run, and the different assemblies are linked into one
+ * executable (lab/run/bundle.h). If that does not link, each is linked alone, to see which is at
  * fault. */
 #include "lab/grade/own.h"
 
@@ -23,6 +25,7 @@ typedef struct {
     Confinement confinement; /* of the compilations; it holds what they make */
     Text source;
 
+    /* What the next child works on. */
     const Submission *submission;
     const Text *assemblies;
     int assembly_count, member;
@@ -51,7 +54,7 @@ static void attempt_close(Attempt *attempt)
     arena_free(&attempt->arena);
 }
 
-/* ---- In children, whose memory ends with them ---- */
+/* ---- In child processes, which end right after and so free nothing ---- */
 
 static Compilation *start_compilation(const Attempt *attempt)
 {
@@ -111,7 +114,7 @@ static Result link_members(Attempt *attempt, const Text *assemblies, int count)
     return compiler_step(attempt, link_in_child);
 }
 
-/* For a program that has been built. */
+/* Runs the program that has been built: in the interpreter, or as that member of the executable. */
 static Result run(Attempt *attempt, bool interprets, int member)
 {
     const Test *test = attempt->judge.test;
@@ -138,7 +141,7 @@ static Result run(Attempt *attempt, bool interprets, int member)
 
 typedef VEC(Text) Assemblies;
 
-/* Takes the assembly that was just made, and returns its index. */
+/* Adds the assembly that was just made, unless an equal one is there. Returns its index. */
 static int intern_assembly(Attempt *attempt, Assemblies *distinct)
 {
     Text assembly = job_read(attempt->assembly_path);
@@ -174,7 +177,7 @@ void own_try_test(const Grading *grading, int test)
     Attempt attempt;
     attempt_open(&attempt, grading, grading->tests.items[test].source, &grading->tests.items[test]);
     Assemblies distinct = {0};
-    IntVec waiting = {0}, members = {0};
+    IntVec waiting = {0}, members = {0}; /* sets of options, and the assembly that each gave */
     for (int i = 0; i < grading->submissions.count; i++) {
         attempt.submission = &grading->submissions.items[i];
         if (!is_to_do(grading, i, test))

@@ -141,7 +141,7 @@ static mode_t mode_of_copy(int file, const char *path, const struct stat *status
     return is_program ? 0755 : 0644;
 }
 
-/* The times are kept for `make`. */
+/* The copy keeps the original's times, by which `make` decides what to rebuild. */
 static bool copy_file(const char *from, const char *to, const struct stat *status)
 {
     int source = open(from, O_RDONLY | O_CLOEXEC);
@@ -227,7 +227,8 @@ static DIR *open_folder(int parent, const char *name)
     return file < 0 ? NULL : fdopendir(file);
 }
 
-/* Empties a folder of `top`, by moving up to `top` what cannot be removed yet. */
+/* Removes the folder `name` of `top`. Its own subfolders are moved up into `top` for a later round,
+ * so no depth of nesting needs a long path or a deep recursion. */
 static bool dissolve(int top, const char *name, uint64_t *move_count)
 {
     DIR *folder = open_folder(top, name);

@@ -1,4 +1,5 @@
-/* Finding descendants in /proc. Few kernels list a process's children, but all give its parent. */
+/* Finding descendants in /proc. Not every kernel lists a process's children there, so we read the
+ * parent of every process and turn that around. */
 #include "lab/run/process_tree.h"
 
 #include "support/map.h"
@@ -48,7 +49,7 @@ static bool read_process(DIR *folder, const char *id, Process *process)
     ssize_t length = read(file, line, sizeof line - 1);
     close(file);
     line[MAX(length, 0)] = '\0';
-    const char *next = strrchr(line, ')'); /* the name may hold anything */
+    const char *next = strrchr(line, ')'); /* the name ends here, and may itself hold spaces */
     for (int field = FIELD_NAME + 1; next && (next = strchr(next + 1, ' ')); field++) {
         if (field == FIELD_STATE)
             process->is_busy = next[1] == 'R' || next[1] == 'D';
