@@ -169,7 +169,8 @@ static bool deserves_another_try(const Grading *grading, const Result *saved)
     for (int i = 0; i < grading->tests.count; i++) {
         if (saved[i].was_built || saved[i].verdict == VERDICT_TIMED_OUT)
             return false;
-        has_failure |= is_valid_program(&grading->tests.items[i]);
+        has_failure |=
+            is_valid_program(&grading->tests.items[i]) && saved[i].verdict != VERDICT_UNFINISHED;
     }
     return has_failure && !uses_pclc(&grading->request);
 }

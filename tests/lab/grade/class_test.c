@@ -129,21 +129,13 @@ TEST(programs_are_run_on_every_case)
     ck_assert_str_eq(shell_output("cat cases/new.result"), "2\n");
 }
 
-/* A submission whose `make` makes the good mock. */
-static void put_source_of_compiler(const char *folder)
-{
-    put_file(arena_printf(test_arena(), "%s/source", folder), GOOD);
-    put_file(arena_printf(test_arena(), "%s/Makefile", folder),
-             "pclc: source\n\t{ echo '#!/bin/sh'; cat source; } >$@ && chmod +x $@\n");
-}
-
 TEST(the_scripts_of_the_github_workflow_make_a_gradebook)
 {
     skip_unless(kernel_offers().landlock_version > 0, "Landlock");
     put_suite();
-    put_source_of_compiler("submissions/a");
+    put_project("submissions/a");
     put_file("submissions/b/Makefile", "all:\n\t@echo 'no semicolon' >&2; false\n");
-    put_source_of_compiler("submissions/c");
+    put_project("submissions/c");
     ck_assert_str_eq(shell_output("for i in 1 2 3 4; do sh " EXAMPLES "/github/grade-shard $i 4 ||"
                                   " exit; done; sh " EXAMPLES "/github/merge-shards &&"
                                   "cut -d, -f1,2 grades/gradebook.csv; ls submissions/a"),
@@ -156,7 +148,7 @@ TEST(the_gradescope_autograder_writes_its_results)
 {
     skip_unless(kernel_offers().landlock_version > 0, "Landlock");
     put_suite();
-    put_source_of_compiler("submission");
+    put_project("submission");
     put_script("bin/apt-get", "true");
     put_script("pclc-0/scripts/setup", "true");
     put_file("pclc-0/Makefile", "pclc:\n\tcp -L \"$$(command -v pclc)\" .\n");
@@ -168,4 +160,83 @@ TEST(the_gradescope_autograder_writes_its_results)
     json_t *root = parse(report);
     ck_assert_double_eq(json_number_value(json_object_get(root, "score")), 2);
     json_decref(root);
+}
+
+TEST(one_run_writes_several_reports)
+{
+    put_suite();
+    grade_mock(GOOD, "-o a.csv -o a.xml -o results.json --format=gradescope -o a.txt");
+    assert_contains(shell_output("cat a.csv"), "./mock,say,passed");
+    assert_contains(shell_output("cat a.xml"), "</testsuites>");
+    assert_contains(shell_output("cat results.json"), "\"stdout_visibility\"");
+    assert_contains(shell_output("cat a.txt"), "\n2 passed, 0 failed\n");
+}
+
+TEST(feedback_has_the_students_own_output_and_not_the_answer)
+{
+    put_suite();
+    put_script("class/s/pclc", REJECTS_BAD MAKES("echo 41; echo more"));
+    const char *options = "--compilers=class --build='echo made it' --details=d -o r.xml -o r.json "
+                          "-o r.txt suite";
+    grade(options);
+    const char *feedback = shell_output("cat d/s.txt");
+    assert_contains(feedback, "PASS invalid/bad\nFAIL say: the output is wrong\n");
+    assert_contains(feedback, "the program printed:\n    41\n    more\n");
+    assert_contains(feedback, "The build printed:\n    made it\n");
+    assert_lacks(feedback, "42");
+    assert_contains(shell_output("cat r.txt"), "expected: 42");
+    grade(arena_printf(test_arena(), "%s --visibility=hidden", options));
+    assert_lacks(shell_output("cat d/s.txt r.*"), "42");
+    grade(arena_printf(test_arena(), "%s --visibility=visible", options));
+    assert_contains(shell_output("cat d/s.txt"), "expected: 42");
+}
+
+static const struct {
+    const char *line, *first_quoted;
+} build_errors[] = {
+    {"a.c:1:5: error: no semicolon", "a.c:1:5"},
+    {"File \"a.ml\", line 1:\n1 | let\nError: Syntax error", "File \"a.ml\""},
+    {"error[E0425]: cannot find x", "error[E0425]"},
+    {"a.c:(.text+0x5): undefined reference to f", "a.c:(.text"},
+};
+
+TEST_ROWS(a_failed_build_shows_its_first_error_and_the_feedback_all, COUNT_OF(build_errors))
+{
+    put_suite();
+    put_file("class/s/error", build_errors[row].line);
+    put_file("class/s/Makefile", "all:\n\t@echo cc -Werror error.c; cat error >&2; echo\n"
+                                 "\t@seq -f 'warning %g' 30 >&2; false\n");
+    assert_contains(grade("--compilers=class --details=d suite").out,
+                    arena_printf(test_arena(), "status 2\n    %s", build_errors[row].first_quoted));
+    const char *feedback = shell_output("cat d/s.txt");
+    assert_contains(feedback, "    cc -Werror error.c\n");
+    assert_contains(feedback, "    warning 30\n");
+}
+
+TEST(the_graders_own_files_are_no_students)
+{
+    put_suite();
+    put_script("class/s/pclc", GOOD);
+    shell_output("mkdir class/out; mv suite class");
+    for (int i = 0; i < 2; i++)
+        grade("--compilers=class --details=class/feedback --results=class/out/kept "
+              "-o class/book.csv class/suite");
+    ck_assert_str_eq(shell_output("cut -d, -f1,2 class/book.csv"), "student,score\ns,2\n");
+}
+
+TEST(the_summary_names_doubtful_tests_and_mechanical_zeros)
+{
+    put_suite();
+    put_file("suite/wrong.pcl", "");
+    put_file("suite/wrong.result", "43\n");
+    put_script("class/a/pclc", GOOD);
+    put_script("class/b/pclc", GOOD);
+    put_script("class/c/pclc", "exit 0\n");
+    put_file("class/d/Makefile", "all:\n\tfalse\n");
+    const char *summary = "Nearly everyone fails these tests, so check them:\n  wrong: 2 of 2\n\n"
+                          "Scored 0 for one reason:\n  c: the compiler exited with 0 but made no";
+    assert_contains(grade("--compilers=class suite").out, summary);
+    Outcome run = grade("--compilers=class -o book.csv suite");
+    assert_contains(run.err, summary);
+    assert_contains(run.err, "\n  d: the build failed with status 2\n");
 }

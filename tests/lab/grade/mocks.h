@@ -43,6 +43,22 @@ static inline Outcome grade(const char *arguments)
                  arguments);
 }
 
+/* The lines "student,score" of a class's gradebook, without its header. */
+static inline const char *scores(const char *arguments)
+{
+    return grade(arena_printf(test_arena(), "%s --format=csv | sed 1d | cut -d, -f1,2", arguments))
+        .out;
+}
+
+/* A project whose `make` makes the good mock. */
+#define MAKEFILE "pclc: source\n\t{ echo '#!/bin/sh'; cat source; } >$@ && chmod +x $@\n"
+
+static inline void put_project(const char *folder)
+{
+    put_file(arena_printf(test_arena(), "%s/source", folder), GOOD);
+    put_file(arena_printf(test_arena(), "%s/Makefile", folder), MAKEFILE);
+}
+
 /* Grades the script on the suite. */
 static inline Outcome grade_mock(const char *body, const char *options)
 {
