@@ -144,9 +144,10 @@ TEST(the_scripts_of_the_github_workflow_make_a_gradebook)
 }
 
 /* The archive's Makefile copies the pclc under test, and nothing is installed. */
-TEST(the_gradescope_autograder_writes_its_results)
+TEST_ROWS(the_gradescope_autograder_writes_its_results_with_landlock_or_without, 2)
 {
-    skip_unless(kernel_offers().landlock_version > 0, "Landlock");
+    if (row == 1)
+        pretend_kernel_lacks_landlock();
     put_suite();
     put_project("submission");
     put_script("bin/apt-get", "true");
@@ -160,6 +161,19 @@ TEST(the_gradescope_autograder_writes_its_results)
     json_t *root = parse(report);
     ck_assert_double_eq(json_number_value(json_object_get(root, "score")), 2);
     json_decref(root);
+}
+
+TEST(the_gradescope_autograder_leaves_results_when_it_cannot_finish)
+{
+    put_suite();
+    put_file("submission/Makefile", "all:\n\tsleep 60\n");
+    const char *run = "AUTOGRADER=$PWD GRADING_SECONDS=0.5 " EXAMPLES
+                      "/gradescope/run_autograder && cat results/results.json";
+    assert_contains(shell_output("%s", run), "The autograder could not run");
+    shell_output("mkdir -p source/pclc; mv suite source; ln -s \"$(command -v pclc)\" source/pclc");
+    const char *report = shell_output("%s", run);
+    json_decref(parse(report));
+    assert_contains(report, "\"score\": 0");
 }
 
 TEST(one_run_writes_several_reports)

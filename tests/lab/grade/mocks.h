@@ -5,6 +5,12 @@
 #include "lab/run/sandbox.h"
 #include "tests/unit/cli.h"
 
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
 /* Parts of a mock's script. */
 #define REJECTS_BAD "grep -q bad \"$1\" && exit 1\n"
 #define MAKES(program) "cat >a.out <<'END'\n#!/bin/sh\n" program "\nEND\nchmod +x a.out\n"
@@ -15,6 +21,19 @@ static inline Sandbox kernel_offers(void)
     Sandbox sandbox = {0};
     sandbox_enable(&sandbox);
     return sandbox;
+}
+
+/* For this test's process and its children. */
+static inline void pretend_kernel_lacks_landlock(void)
+{
+    struct sock_filter code[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_landlock_create_ruleset, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(code), code});
 }
 
 static inline void put_file(const char *path, const char *contents)

@@ -4,12 +4,8 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* The mock passes both tests if `deed` succeeds, and none if not. */
@@ -185,19 +181,6 @@ TEST(locked_and_deep_folders_are_removed)
                              "");
     ck_assert_int_eq(run.status, 0);
     ck_assert_str_eq(shell_output("ls \"$TMPDIR\""), "");
-}
-
-/* For this test's process and its children. */
-static void pretend_kernel_lacks_landlock(void)
-{
-    struct sock_filter code[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_landlock_create_ruleset, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-    };
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(code), code});
 }
 
 TEST(without_landlock_outside_code_runs_only_on_request)

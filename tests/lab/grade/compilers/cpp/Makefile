@@ -1,0 +1,2 @@
+front: front.cpp
+	$(CXX) -o $@ $<

@@ -1,0 +1,3 @@
+#!/bin/sh
+./front <"$1" >out.c || exit 1
+cc out.c

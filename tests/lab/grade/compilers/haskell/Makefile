@@ -1,0 +1,2 @@
+pcl: Main.hs
+	ghc -o $@ $<

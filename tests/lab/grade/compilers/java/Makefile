@@ -1,0 +1,3 @@
+compiler.jar: Main.java
+	javac -d classes $<
+	jar --create --file $@ --main-class Main -C classes .
