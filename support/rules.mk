@@ -1,3 +1,3 @@
 # `pclc explain` prints from the manual.
 EMBEDDED += docs/diagnostics.md
-LIBS += -ljansson
+LIBS += -ljansson -ldl

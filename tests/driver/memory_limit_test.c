@@ -47,7 +47,9 @@ TEST(nesting_past_the_limit_gets_its_own_error_there)
 TEST(a_limit_that_is_too_tight_is_no_bug_of_ours)
 {
     write_nest(9990);
-    Outcome run = limited("-v 14000", "pclc -i p.pcl");
+    Outcome run = {0};
+    for (int kib = 24000; run.status == 0; kib -= 1000)
+        run = limited(arena_printf(test_arena(), "-v %d", kib), "pclc -i -o /dev/null p.pcl");
     ck_assert_int_eq(run.status, 2);
     assert_contains(run.err, "out of memory");
 }
