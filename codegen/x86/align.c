@@ -7,7 +7,6 @@
 #include "codegen/x86/phases.h"
 
 enum {
-
     LINE_SIZE = 64,
     /* A loop of this estimated size may still fit in one line. One more line matters less to a
      * larger one, which gets little padding. */

@@ -1,8 +1,9 @@
 /* The sections .debug_info and .debug_abbrev, in version 4 of DWARF.
  *
- * At -O0 entries nest as the subprograms do, and describe every variable. After optimisation they
- * only name the code. */
-#include "codegen/x86/dwarf.h"
+ * The assembler makes the tables of lines and of frames from directives among the instructions.
+ * Subprograms, variables and types are described here. At -O0 entries nest as the subprograms do,
+ * and describe every variable. After optimisation they only name the code. */
+#include "codegen/x86/phases.h"
 
 #include "ir/debug.h"
 #include "support/os/system.h"

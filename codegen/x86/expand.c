@@ -38,7 +38,7 @@ static void choose_sse_move(Instr *move)
     }
 }
 
-/* A constant is one lane, for all of them. */
+/* A vector constant is stored as one lane, which is broadcast to all. */
 static void choose_wide_move(Instr *move)
 {
     Operand from = move->operands[1];
@@ -136,6 +136,7 @@ static void expand_two_address(const Cursor *at, Instr *instr)
     instr->operands[1] = to;
 }
 
+/* Starts a piece of code out of line, behind the function's blocks, for the caller to jump to. */
 static Cursor rare_path(const Cursor *at, Symbol *label)
 {
     Cursor rare = {at->function, at->function->rare_paths, .quad = at->quad};

@@ -36,7 +36,8 @@ static bool needs_frame(const Instr *instr)
            has_symbol(instr->operands[2], SYMBOL_SLOT);
 }
 
-/* A call of the function itself adds nothing to what it writes or needs. */
+/* Finds the blocks that need the frame, and what callers must know. A call of the function itself
+ * adds nothing to what it writes or needs. */
 static void survey(Frame *frame)
 {
     MachineFunction *function = frame->function;
@@ -165,7 +166,8 @@ static Bitset reachable(const MachineFunction *function, Bitset start, bool goes
     return reached;
 }
 
-/* The frame lasts from the first block that needs it to the last, so no path makes it twice. */
+/* Shrink-wrapping: the frame lasts from the first block that needs it to the last, so no path makes
+ * it twice. */
 static void shrink_wrap(Frame *frame)
 {
     Bitset after = reachable(frame->function, frame->framed, true);
@@ -175,7 +177,8 @@ static void shrink_wrap(Frame *frame)
             bitset_add(frame->framed, i);
 }
 
-/* Acts on the edges into and out of the framed blocks. None of them is critical. */
+/* Makes the frame on each edge into the framed blocks, and frees it on each edge out of them. No
+ * edge is critical, so one of its two ends can take the code. */
 static void put_frame_code(const Frame *frame, MachineBlock *block)
 {
     bool is_framed = bitset_has(frame->framed, block->index);

@@ -15,8 +15,8 @@ enum {
 static const float SELDOM = 0.25F; /* of the runs of the block where it joins the likely path */
 
 typedef struct {
-    int waiting; /* for so many edges from earlier blocks that are not placed yet */
-    float waiting_runs;
+    int waiting;        /* the edges into it from earlier blocks that are not placed yet */
+    float waiting_runs; /* roughly how often those run */
     bool is_reached, is_placed;
     MachineBlock *prev, *next; /* in the new order */
 } Placement;
@@ -50,7 +50,9 @@ static void drop_untaken_edge(MachineBlock *block)
     block->last->op = X_GOTO;
 }
 
-/* Also puts the likelier edge of each branch first, while the blocks on edges still tell. */
+/* Leads each edge past empty blocks, and finds the blocks that can be reached. It also puts the
+ * likelier edge of each branch first, since the empty block on an edge is what knows its frequency.
+ */
 static void skip_empty_blocks(Layout *layout)
 {
     MachineFunction *function = layout->function;
@@ -89,7 +91,7 @@ static void link_after(Layout *layout, MachineBlock *block, MachineBlock *prev)
     *(own->next ? &placement(layout, own->next)->prev : &layout->last) = block;
 }
 
-/* Neither is the entry. */
+/* `block` is placed already, and is not the entry. */
 static void move_after(Layout *layout, MachineBlock *block, MachineBlock *prev)
 {
     const Placement *own = placement(layout, block);
@@ -161,7 +163,7 @@ static MachineBlock *likely_successor(const Layout *layout, const MachineBlock *
     return NULL;
 }
 
-/* All that it leads to has been placed without it. */
+/* The likely path has gone round the block and placed all its successors, so it goes to the end. */
 static bool was_passed_over(const Layout *layout, const MachineBlock *block)
 {
     for (int i = 0; i < block->succs.count; i++) {
@@ -240,7 +242,8 @@ static Symbol *label_of(MachineFunction *function, MachineBlock *block)
     return block->label;
 }
 
-/* It returns, or jumps through a table. */
+/* Tail duplication pays for a short block that returns, or that jumps through a table: each copy
+ * of such a jump is predicted by itself. */
 static bool is_worth_copying(const MachineBlock *block, bool prefer_size)
 {
     const Instr *last = block->last;

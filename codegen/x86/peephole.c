@@ -189,7 +189,7 @@ static bool improve(const Peephole *peephole, Instr *instr)
         return true;
     if (!peephole->conditions_read)
         shorten(peephole, instr);
-    /* The flags of a sum are asked only about zero and sign. */
+    /* `inc` and `dec` leave the carry flag alone, which is safe: nothing reads it after a sum. */
     if (peephole->function->module->options->prefer_size)
         count_in_fewer_bytes(peephole, instr);
     return false;

@@ -1,6 +1,5 @@
 /* Copying out the live ranges and the origins of instructions. Nothing here changes the code. */
-#include "codegen/x86/trace.h"
-
+#include "codegen/x86/allocate/allocator.h"
 #include "codegen/x86/phases.h"
 #include "ir/print.h"
 

@@ -3,10 +3,7 @@
  * Callees are compiled before their callers, which then know what registers a call leaves alone.
  * toplevel-reorder prints them in that order too, each near its first caller, and leaves out those
  * that nothing calls. docs/backend.md gives an overview. */
-#include "codegen/x86/allocate/check.h"
-#include "codegen/x86/dwarf.h"
 #include "codegen/x86/phases.h"
-#include "codegen/x86/trace.h"
 #include "opt/analysis/call_graph.h"
 
 /* ---- One function ---- */

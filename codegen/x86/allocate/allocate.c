@@ -5,7 +5,6 @@
  * Without the pass the same allocator runs, but every named variable stays in the frame. */
 #include "codegen/x86/allocate/allocator.h"
 #include "codegen/x86/phases.h"
-#include "codegen/x86/trace.h"
 
 /* Splitting may look at so many parts of ranges in all. */
 enum {

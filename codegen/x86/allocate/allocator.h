@@ -5,7 +5,7 @@
  * that finds no register is split into smaller ones, between two instructions, and at last goes to
  * memory. Moves then join the ranges of each web.
  *
- *     liveness.c  ->  coalesce.c  ->  assign.c (split.c, spill.c)  ->  transfers.c  ->  resolve.c
+ *     liveness.c  ->  coalesce.c  ->  assign.c (occupancy.c, split.c)  ->  resolve.c
  */
 #ifndef CODEGEN_X86_ALLOCATE_ALLOCATOR_H
 #define CODEGEN_X86_ALLOCATE_ALLOCATOR_H
@@ -64,7 +64,7 @@ struct LiveRange {
     float weight;    /* how much a register gains, for each position that it is held */
     int reg;         /* or NO_REGISTER */
     int id;
-    int setbacks; /* how often it, or what it was split from, was split or evicted */
+    int retries; /* how often it, or what it was split from, was split or evicted */
     RangeState state;
 };
 
@@ -158,8 +158,7 @@ void choose_registers(Allocator *allocator);
 LiveRange *live_range_new(Allocator *allocator, Web *web);
 RegisterSet registers_for(const Allocator *allocator, const Web *web);
 
-/* ---- preferences.c ---- */
-
+/* The registers that would spare a range a copy, or a move at its ends. */
 typedef struct {
     RegisterSet wanted;
     float gain[FIRST_VIRTUAL]; /* of those wanted: the moves that it would spare */
@@ -170,16 +169,14 @@ static inline float gain_from(const Preferences *preferences, int reg)
     return preferences->wanted & REGISTER_BIT(reg) ? preferences->gain[reg] : 0;
 }
 
-void find_preferences(const Allocator *allocator, const LiveRange *range, Preferences *preferences);
-
-/* Adds just the registers that its web has before and after the range. */
+/* Adds the registers that its web has before and after the range. */
 void prefer_neighbours(const Allocator *allocator, const LiveRange *range,
                        Preferences *preferences);
 
 /* The register that would spare the ref's instruction a copy, or NO_REGISTER. */
 int preferred_register(const Allocator *allocator, const Ref *ref);
 
-/* ---- split.c, spill.c. Each appends the ranges that it makes to `ranges`. ---- */
+/* ---- split.c. Each appends the ranges that it makes to `ranges`. ---- */
 
 bool split_around_loops(Allocator *allocator, LiveRange *range);
 
@@ -191,30 +188,14 @@ Operand home_of(Allocator *allocator, Web *web);
 /* Makes the instruction a copy of nothing, which expand.c removes. */
 void make_void(Instr *instr);
 
-/* ---- transfers.c, resolve.c ---- */
-
-/* Before one instruction, the transfers of these three kinds happen one kind after the other. */
-typedef enum {
-    ON_EDGE_IN,
-    INSIDE_BLOCK,
-    ON_EDGE_OUT,
-    MOMENT_COUNT
-} Moment;
-
-/* A web passes from one of its ranges into another. NO_REGISTER stands for its home. */
-typedef struct {
-    int time; /* the instruction's number * MOMENT_COUNT + the moment */
-    int to, from;
-    Web *web;
-    float frequency;
-} Transfer;
-
-typedef VEC(Transfer) TransferVec;
-
-TransferVec find_transfers(Allocator *allocator);
-void store_after(Allocator *allocator, const LiveRange *range, const Ref *ref);
+/* ---- resolve.c ---- */
 
 /* Puts the chosen registers into the instructions, and adds moves, loads and stores. */
 void resolve_ranges(Allocator *allocator);
+
+/* ---- ../trace.c ---- */
+
+/* Once registers are chosen, and before they are written into the instructions. */
+void x86_trace_allocation(const Allocator *allocator);
 
 #endif

@@ -1,4 +1,4 @@
-/* Choosing registers.
+/* Choosing registers, by priority: Chow and Hennessy's scheme, with eviction as in LLVM.
  *
  * Long ranges choose first, and short ones fill the holes. A range that finds no free register
  * evicts lighter ones, which then choose again. If it is itself the lightest, it is split: first
@@ -9,23 +9,27 @@
 #include <math.h>
 
 enum {
-    MAX_SETBACKS = 16,
+    /* These four bound the work for one range. */
+    MAX_RETRIES = 16,
     MAX_VICTIMS = 12,
+    MAX_REFS_ASKED = 16,
+    MAX_SEGMENTS_ASKED = 4,
     LENGTH_BIAS = 50, /* keeps a short cold range from outweighing a long hot one */
 };
 
+/* Of a range in the queue, the lowest first. Among equals the longer range goes first. */
 typedef enum {
-    TURN_UNUSED, /* no instruction in the range mentions it */
-    TURN_DEFERRED,
-    TURN_ORDINARY,
-    TURN_TEMPORARY,
-} Turn;
+    PRIORITY_UNUSED, /* no instruction in the range mentions it */
+    PRIORITY_DEFERRED,
+    PRIORITY_ORDINARY,
+    PRIORITY_TEMPORARY,
+} Priority;
 
 typedef struct {
     Allocator *allocator;
-    /* A heap of turn, length and id, the greatest first. */
+    /* A heap of priority, length and id, the greatest first. */
     VEC(uint64_t) queue;
-    int queued_count; /* the ranges below this id have had their first turn, or wait for it */
+    int queued_count; /* the ranges below this id have been in the queue, or need not be */
 } Assigner;
 
 /* ---- Ranges ---- */
@@ -101,22 +105,22 @@ static void make_whole_ranges(Allocator *allocator)
 
 enum {
     ID_BITS = 31,
-    TURN_SHIFT = 62
+    PRIORITY_SHIFT = 62
 };
 
-static Turn turn_of(const LiveRange *range)
+static Priority priority_of(const LiveRange *range)
 {
     if (range->state == RANGE_TEMPORARY)
-        return TURN_TEMPORARY;
+        return PRIORITY_TEMPORARY;
     if (range->refs.count == 0)
-        return TURN_UNUSED;
-    return range->state == RANGE_DEFERRED ? TURN_DEFERRED : TURN_ORDINARY;
+        return PRIORITY_UNUSED;
+    return range->state == RANGE_DEFERRED ? PRIORITY_DEFERRED : PRIORITY_ORDINARY;
 }
 
 static void enqueue(Assigner *assigner, const LiveRange *range)
 {
-    uint64_t key = (uint64_t)turn_of(range) << TURN_SHIFT | (uint64_t)length_of(range) << ID_BITS |
-                   (uint64_t)(INT32_MAX - range->id);
+    uint64_t key = (uint64_t)priority_of(range) << PRIORITY_SHIFT |
+                   (uint64_t)length_of(range) << ID_BITS | (uint64_t)(INT32_MAX - range->id);
     VEC_PUSH(assigner->allocator->arena, &assigner->queue, key);
     uint64_t *heap = assigner->queue.items;
     int place = assigner->queue.count - 1;
@@ -152,6 +156,75 @@ static void enqueue_new_ranges(Assigner *assigner)
     }
 }
 
+/* ---- Preferences: the registers that spare a range a copy, or a move at its ends ---- */
+
+int preferred_register(const Allocator *allocator, const Ref *ref)
+{
+    const Instr *instr = ref->instr;
+    if (!instr_is(instr, COPIES | TWO_ADDRESS) || !is_register(instr->operands[ref->operand]) ||
+        (ref->operand == 2 && !instr_is(instr, COMMUTES)))
+        return NO_REGISTER;
+    Operand other = instr->operands[ref->operand == 0 ? 1 : 0];
+    if (!is_register(other))
+        return NO_REGISTER;
+    if (!is_virtual(other.reg))
+        return other.reg;
+    const Web *web = web_of(allocator, other.reg);
+    return web == web_of(allocator, ref->reg) ? NO_REGISTER : web->last_register;
+}
+
+/* The register that holds the web at a position, or NO_REGISTER. */
+static int register_at(const Allocator *allocator, const Web *web, int position)
+{
+    if (position < 0 || position >= 2 * allocator->instr_count)
+        return NO_REGISTER;
+    for (RegisterSet left = registers_for(allocator, web); left;) {
+        int reg = take_register(&left);
+        Holder holder = first_holder(allocator->occupancy, reg, (Segment){position, position + 1});
+        if (holder.range && holder.range->web == web && holder.range->state != RANGE_TEMPORARY)
+            return reg;
+    }
+    return NO_REGISTER;
+}
+
+static void prefer(Preferences *preferences, int reg, float gain)
+{
+    if (!reg)
+        return;
+    preferences->gain[reg] = gain_from(preferences, reg) + gain;
+    preferences->wanted |= REGISTER_BIT(reg);
+}
+
+static void prefer_neighbour(const Allocator *allocator, Preferences *preferences, const Web *web,
+                             int position)
+{
+    int reg = register_at(allocator, web, position);
+    if (reg)
+        prefer(preferences, reg, block_at(allocator, position)->frequency);
+}
+
+void prefer_neighbours(const Allocator *allocator, const LiveRange *range, Preferences *preferences)
+{
+    if (!range->web->is_split || range->state == RANGE_TEMPORARY)
+        return;
+    for (int i = 0; i < MIN(range->segments.count, MAX_SEGMENTS_ASKED); i++) {
+        prefer_neighbour(allocator, preferences, range->web, range->segments.items[i].from - 1);
+        prefer_neighbour(allocator, preferences, range->web, range->segments.items[i].to);
+    }
+}
+
+static void find_preferences(const Allocator *allocator, const LiveRange *range,
+                             Preferences *preferences)
+{
+    preferences->wanted = 0;
+    for (int i = 0; i < MIN(range->refs.count, MAX_REFS_ASKED); i++) {
+        const Ref *ref = range->refs.items[i];
+        prefer(preferences, preferred_register(allocator, ref),
+               block_at(allocator, ref->position)->frequency);
+    }
+    prefer_neighbours(allocator, range, preferences);
+}
+
 /* ---- One range ---- */
 
 RegisterSet registers_for(const Allocator *allocator, const Web *web)
@@ -162,7 +235,7 @@ RegisterSet registers_for(const Allocator *allocator, const Web *web)
                                                             : GENERAL_REGISTERS;
 }
 
-/* The free one that it likes best, if it likes that more than `best`. */
+/* The free register that spares the range most moves, if that is more than `best` does. */
 static int find_better_register(const Allocator *allocator, const LiveRange *range,
                                 const Preferences *preferences, int best)
 {
@@ -244,7 +317,7 @@ static int evict_for(Assigner *assigner, const LiveRange *range)
     }
     for (int i = 0; i < best.count; i++) {
         take_register_back(allocator->occupancy, best.ranges[i]);
-        best.ranges[i]->setbacks++;
+        best.ranges[i]->retries++;
         enqueue(assigner, best.ranges[i]);
     }
     return best_register;
@@ -254,7 +327,7 @@ static void split_or_spill(Assigner *assigner, LiveRange *range)
 {
     Allocator *allocator = assigner->allocator;
     bool may_split =
-        range->refs.count > 0 && range->setbacks < MAX_SETBACKS && allocator->split_budget > 0;
+        range->refs.count > 0 && range->retries < MAX_RETRIES && allocator->split_budget > 0;
     if (may_split && range->state == RANGE_NEW) {
         if (!split_around_loops(allocator, range)) {
             range->state = RANGE_DEFERRED;
@@ -269,7 +342,7 @@ static void split_or_spill(Assigner *assigner, LiveRange *range)
 static void place_range(Assigner *assigner, LiveRange *range)
 {
     int reg = find_free_register(assigner->allocator, range);
-    if (!reg && range->refs.count > 0 && range->setbacks < MAX_SETBACKS)
+    if (!reg && range->refs.count > 0 && range->retries < MAX_RETRIES)
         reg = evict_for(assigner, range);
     if (reg)
         give_register(assigner->allocator->occupancy, range, reg);
@@ -279,9 +352,9 @@ static void place_range(Assigner *assigner, LiveRange *range)
         split_or_spill(assigner, range);
 }
 
-static void place_queued(Assigner *assigner, Turn last_turn)
+static void place_queued(Assigner *assigner, Priority lowest)
 {
-    while (assigner->queue.count > 0 && assigner->queue.items[0] >> TURN_SHIFT >= last_turn)
+    while (assigner->queue.count > 0 && assigner->queue.items[0] >> PRIORITY_SHIFT >= lowest)
         place_range(assigner, dequeue(assigner));
 }
 
@@ -330,11 +403,11 @@ void choose_registers(Allocator *allocator)
         else
             enqueue(&assigner, range);
     }
-    place_queued(&assigner, TURN_ORDINARY);
+    place_queued(&assigner, PRIORITY_ORDINARY);
     for (int i = 0; i < local.count; i++) {
         place_range(&assigner, local.items[i]);
-        place_queued(&assigner, TURN_ORDINARY);
+        place_queued(&assigner, PRIORITY_ORDINARY);
     }
-    place_queued(&assigner, TURN_UNUSED);
+    place_queued(&assigner, PRIORITY_UNUSED);
     reconsider_pieces(allocator);
 }

@@ -8,8 +8,6 @@
  * Very many variables may stay in memory, each live through very many blocks, so those are checked
  * by induction instead: such a variable is taken to be in its slot when a block begins, and every
  * block that changes either must leave the two equal. */
-#include "codegen/x86/allocate/check.h"
-
 #include "codegen/x86/phases.h"
 
 /* A symbol is -n for what variable or place n held when the block began, a small positive number

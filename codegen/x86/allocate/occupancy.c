@@ -1,32 +1,34 @@
-/* Who holds each physical register at each position.
+/* Interference: who holds each physical register at each position. This stands in for the
+ * textbook's interference graph, which can be quadratic.
  *
  * Each register has a bit for each position, so asking whether it is free takes one step for 32
  * instructions. To find the holder, another bit marks where its segment starts. */
 #include "codegen/x86/allocate/allocator.h"
 
-typedef struct Tenancy {
+/* One segment of a range that has a register. */
+typedef struct Assignment {
     LiveRange *range;
     int to;
-    struct Tenancy *next; /* that starts at the same position, in another register */
-} Tenancy;
+    struct Assignment *next; /* that starts at the same position, in another register */
+} Assignment;
 
 /* For 64 positions. */
 typedef struct {
     uint64_t taken[FIRST_VIRTUAL], reserved[FIRST_VIRTUAL], starts[FIRST_VIRTUAL];
-    const Tenancy *from_before[FIRST_VIRTUAL]; /* the last that came in from an earlier page */
+    const Assignment *from_before[FIRST_VIRTUAL]; /* the last that came in from an earlier page */
 } Page;
 
 struct Occupancy {
     Arena *arena;
     Page *pages;
-    Tenancy **tenancies; /* by the position where they start */
+    Assignment **assignments; /* by the position where they start */
 };
 
 Occupancy *occupancy_new(Arena *arena, int position_count)
 {
     Occupancy *occupancy = NEW(arena, Occupancy);
     *occupancy = (Occupancy){arena, NEW_ARRAY(arena, Page, position_count / 64 + 1),
-                             NEW_ARRAY(arena, Tenancy *, position_count)};
+                             NEW_ARRAY(arena, Assignment *, position_count)};
     return occupancy;
 }
 
@@ -90,20 +92,20 @@ void give_register(Occupancy *occupancy, LiveRange *range, int reg)
 {
     range->reg = reg;
     range->web->last_register = reg;
-    Tenancy *tenancies = NEW_ARRAY(occupancy->arena, Tenancy, range->segments.count);
+    Assignment *assignments = NEW_ARRAY(occupancy->arena, Assignment, range->segments.count);
     for (int i = 0; i < range->segments.count; i++) {
         Segment segment = range->segments.items[i];
         flip_segment(occupancy, reg, segment);
-        tenancies[i] = (Tenancy){range, segment.to, occupancy->tenancies[segment.from]};
-        occupancy->tenancies[segment.from] = &tenancies[i];
+        assignments[i] = (Assignment){range, segment.to, occupancy->assignments[segment.from]};
+        occupancy->assignments[segment.from] = &assignments[i];
         for (int page = (segment.from >> 6) + 1; page << 6 < segment.to; page++)
-            occupancy->pages[page].from_before[reg] = &tenancies[i];
+            occupancy->pages[page].from_before[reg] = &assignments[i];
     }
 }
 
-static Tenancy **link_to_tenancy(const Occupancy *occupancy, int reg, int start)
+static Assignment **link_to_assignment(const Occupancy *occupancy, int reg, int start)
 {
-    Tenancy **link = &occupancy->tenancies[start];
+    Assignment **link = &occupancy->assignments[start];
     while ((*link)->range->reg != reg)
         link = &(*link)->next;
     return link;
@@ -114,7 +116,7 @@ void take_register_back(Occupancy *occupancy, LiveRange *range)
     for (int i = 0; i < range->segments.count; i++) {
         Segment segment = range->segments.items[i];
         flip_segment(occupancy, range->reg, segment);
-        Tenancy **link = link_to_tenancy(occupancy, range->reg, segment.from);
+        Assignment **link = link_to_assignment(occupancy, range->reg, segment.from);
         *link = (*link)->next;
     }
     range->reg = NO_REGISTER;
@@ -127,8 +129,8 @@ Holder first_holder(const Occupancy *occupancy, int reg, Segment segment)
         return (Holder){position, position + 1, NULL};
     int page = position >> 6;
     uint64_t starts = occupancy->pages[page].starts[reg] & (2 * bit_of(position) - 1);
-    const Tenancy *tenancy =
-        starts ? *link_to_tenancy(occupancy, reg, page * 64 + 63 - __builtin_clzll(starts))
+    const Assignment *assignment =
+        starts ? *link_to_assignment(occupancy, reg, page * 64 + 63 - __builtin_clzll(starts))
                : occupancy->pages[page].from_before[reg];
-    return (Holder){position, tenancy->to, tenancy->range};
+    return (Holder){position, assignment->to, assignment->range};
 }

@@ -1,10 +1,11 @@
-/* Splitting a live range that fits no register.
+/* What becomes of a live range that fits no register: it is split, or at last spilled to memory.
  *
- * The range is cut into *parts*: each instruction that mentions it, and the stretches between
- * those and the edges of blocks. The parts are then dealt out among new ranges. */
+ * To split it, the range is cut into *parts*: each instruction that mentions it, and the stretches
+ * between those and the edges of blocks. The parts are then dealt out among new ranges. */
 #include "codegen/x86/allocate/allocator.h"
 
-static const float COPY_COST = 0.4F; /* beside an access to memory */
+static const float COPY_COST = 0.4F; /* where an access to memory costs 1 */
+static const float MOSTLY = 0.6F;    /* of the runs of a block */
 
 typedef struct {
     Segment span;
@@ -64,7 +65,7 @@ static LiveRange *piece_new(const Splitter *splitter)
 {
     Web *web = splitter->range->web;
     LiveRange *piece = live_range_new(splitter->allocator, web);
-    piece->setbacks = splitter->range->setbacks + 1;
+    piece->retries = splitter->range->retries + 1;
     splitter->range->state = RANGE_REPLACED;
     web->is_split = true;
     VEC_PUSH(splitter->allocator->arena, &web->pieces, piece);
@@ -197,8 +198,9 @@ static bool leads_to_kept(const Splitter *splitter, const Part *part)
     return !stays_in_range;
 }
 
-/* A value that has left the register does not come back before it is needed, except on a seldom
- * taken path into a block; and it leaves as soon as no use lies ahead. */
+/* Marks the parts that would keep the value in `reg`. They are those where it is free, less two
+ * kinds that gain nothing: a part without a use that would mostly be entered by a load, and a part
+ * after which the value leaves the register anyway, unless it has a use that needs no new load. */
 static void choose_kept_parts(const Splitter *splitter, int reg)
 {
     Part *parts = splitter->parts.items;
@@ -206,7 +208,8 @@ static void choose_kept_parts(const Splitter *splitter, int reg)
         parts[i].is_kept = is_free_during(splitter->allocator->occupancy, reg, parts[i].span);
     for (int i = 0; i < splitter->parts.count; i++)
         if (parts[i].is_kept && parts[i].ref_count == 0)
-            parts[i].is_kept = loads_into(splitter, &parts[i]) <= 0.6F * parts[i].block->frequency;
+            parts[i].is_kept =
+                loads_into(splitter, &parts[i]) <= MOSTLY * parts[i].block->frequency;
     for (int i = splitter->parts.count - 1; i >= 0; i--) {
         Part *part = &parts[i];
         if (!part->is_kept)
@@ -265,4 +268,98 @@ bool split_around_conflicts(Allocator *allocator, LiveRange *range)
     }
     give_register(allocator->occupancy, kept, best);
     return true;
+}
+
+/* ---- Spilling ----
+ *
+ *     add v1, v1, v2    =>    add [v1], v2
+ *     mov [v1 + 8], v2  =>    mov t, [v1];  mov [t + 8], v2
+ *
+ * An instruction takes the memory as an operand if it can. Otherwise it gets a temporary range,
+ * which is so short that it always finds a register. */
+
+Operand home_of(Allocator *allocator, Web *web)
+{
+    if (!web->home) {
+        MachineFunction *function = allocator->function;
+        web->home = frame_slot_new(function, kind_size(web->kind));
+        VirtualRegister *info = &function->virtuals.items[web - allocator->webs];
+        web->home->name = info->variable ? info->variable->name : NULL;
+        if (web->stays_in_memory)
+            info->home = web->home;
+    }
+    return at_symbol(web->home);
+}
+
+void make_void(Instr *instr)
+{
+    instr->op = X_MOV;
+    instr->operands[0] = instr->operands[1] = (Operand){0};
+}
+
+static bool has_memory_operand(const Instr *instr)
+{
+    return is_memory(instr->operands[0]) || is_memory(instr->operands[1]) ||
+           is_memory(instr->operands[2]);
+}
+
+static bool may_be_memory(const Ref *ref)
+{
+    return is_register(ref->instr->operands[ref->operand]) &&
+           operand_is(ref->instr, ref->operand, MAY_BE_MEMORY);
+}
+
+/* `refs` are all those of the range in one instruction, the one that writes last. */
+static bool can_use_memory(Ref *const *refs, int count)
+{
+    const Instr *instr = refs[0]->instr;
+    if (!may_be_memory(refs[0]))
+        return false;
+    if (count == 2)
+        return instr_is(instr, TWO_ADDRESS) && ref_writes(refs[1]) && may_be_memory(refs[1]) &&
+               (refs[0]->operand == 1 || instr_is(instr, COMMUTES)) && !has_memory_operand(instr);
+    if (count > 2)
+        return false;
+    if (ref_writes(refs[0]))
+        return is_whole_copy(instr) && !has_memory_operand(instr);
+    /* The first source of a two-address instruction is loaded by an instruction of its own. */
+    return instr_is(instr, TWO_ADDRESS) ? !is_memory(instr->operands[0])
+                                        : !has_memory_operand(instr);
+}
+
+static void add_temporary(Allocator *allocator, Web *web, Ref **refs, int count)
+{
+    LiveRange *range = live_range_new(allocator, web);
+    range->state = RANGE_TEMPORARY;
+    range->refs.items = refs;
+    range->refs.count = count;
+    for (int i = 0; i < count; i++)
+        add_segment(allocator->arena, &range->segments,
+                    (Segment){refs[i]->position, ref_end(refs[i])});
+}
+
+static void spill_refs(Allocator *allocator, Web *web, Ref **refs, int count)
+{
+    Operand home = home_of(allocator, web);
+    Instr *instr = refs[0]->instr;
+    bool is_one_lane = holds_constant(web) && is_wide(web->kind);
+    if (holds_constant(web) && ref_writes(refs[0])) {
+        make_void(instr);
+    } else if (can_use_memory(refs, count) && (!is_one_lane || instr_is(instr, COPIES))) {
+        for (int i = 0; i < count; i++)
+            instr->operands[refs[i]->operand] = home;
+    } else {
+        add_temporary(allocator, web, refs, count);
+    }
+}
+
+void spill_range(Allocator *allocator, LiveRange *range)
+{
+    range->state = RANGE_IN_MEMORY;
+    Ref **refs = range->refs.items;
+    for (int first = 0, end = 0; first < range->refs.count; first = end) {
+        while (end < range->refs.count && refs[end]->instr == refs[first]->instr)
+            end++;
+        spill_refs(allocator, range->web, &refs[first], end - first);
+    }
 }

@@ -104,8 +104,8 @@ static Operand constant_source(Selector *selector, RegisterKind kind, int64_t bi
 }
 
 /* A loop loads each constant once, before it starts. If registers run short, the allocator goes
- * back to the constant's place in memory. Only a vector in the loop's first block shows that the
- * processor has them before the loop too. */
+ * back to the constant's place in memory. A vector is loaded early only for the loop's header: any
+ * other block may lie behind a test that the processor has vectors. */
 Operand constant_register(Selector *selector, RegisterKind kind, int64_t bits)
 {
     const MachineLoop *loop = selector->at.block->loop;

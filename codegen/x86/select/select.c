@@ -8,7 +8,8 @@
 
 /* ---- Phis ---- */
 
-/* a[i], as opposed to a pointer that steps on. */
+/* The address of a[i], as opposed to a pointer that a loop advances. Loads and stores can take it
+ * in as an addressing mode even if a phi wants it too. */
 static bool is_element(const Value *value)
 {
     const Quad *array = defined_by(value, OP_ARRAY);
@@ -50,7 +51,8 @@ static void put_move(Selector *selector, Move move)
     put_copy(&selector->at, kind, from, saved);
 }
 
-/* Any other operand is made from values that the edge's copies leave alone. */
+/* Such operands of phis are copied all at once. Any other is a constant, or is worked out from a
+ * loop variable's next value; the copies overwrite neither, so it can be made after them. */
 static bool is_in_own_register(const Selector *selector, const Value *value)
 {
     return is_variable(value) && !is_stepped_past(selector, value);
@@ -144,7 +146,8 @@ static const Quad *select_operator(Selector *selector, const Quad *quad, Operand
     return quad;
 }
 
-/* Every use has taken the quadruple in. One without uses stays: removing it is the job of `dce`. */
+/* Every use has absorbed the quadruple into its own instructions. One without uses stays: removing
+ * it is the job of `dce`. */
 static bool is_absorbed(const Selector *selector, const Quad *quad)
 {
     return selector->source->in_ssa && quad->result && quad->result->uses &&
@@ -306,7 +309,7 @@ static void load_loop_constants(Selector *selector)
     }
 }
 
-/* The upper halves of all registers are cleared before a call. */
+/* `vzeroupper` comes before each call, and clears the upper halves of all vector registers. */
 static void keep_no_vector_across_calls(MachineFunction *machine)
 {
     for (int i = 0; i < machine->virtuals.count; i++)
@@ -332,7 +335,7 @@ MachineFunction *x86_select(Module *module, Function *source, Arena *arena)
         .sibling_calls = NEW_ARRAY(arena, Quad *, source->block_count),
         .values = NEW_ARRAY(&scratch, ValueInfo, source->value_count),
     };
-    /* A list that doubles leaves as much behind as it holds. */
+    /* Room for all at once: in an arena, a list that grows leaves its old copies behind. */
     machine->virtuals.items = NEW_ARRAY(arena, VirtualRegister, source->value_count);
     machine->virtuals.capacity = source->value_count;
     find_sibling_calls(&selector);

@@ -1,9 +1,10 @@
 /* Instruction selection: what its files share.
  *
- * Quadruples are visited from last to first, so in SSA form every use of a value is seen before
- * its definition. A use may absorb the definition, into an address or a memory operand, say. If no
- * use has asked for the value in a register by the time the definition is reached, that is left
- * out. Outside SSA form nothing is absorbed, and each quadruple gets instructions of its own. */
+ * This is tree tiling by maximal munch, with the definitions of SSA form as the trees. Quadruples
+ * are visited from last to first, so in SSA form every use of a value is seen before its
+ * definition. A use may absorb the definition, into an address or a memory operand, say. If no use
+ * has asked for the value in a register by the time the definition is reached, that is left out.
+ * Outside SSA form nothing is absorbed, and each quadruple gets instructions of its own. */
 #ifndef CODEGEN_X86_SELECT_SELECTOR_H
 #define CODEGEN_X86_SELECT_SELECTOR_H
 
@@ -80,7 +81,7 @@ Operand pointed_memory(Selector *selector, const Value *pointer);
 /* For an OP_ARRAY or OP_FIELD. `result` is of no kind if only a scaled index is wanted. */
 void select_address(Selector *selector, const Quad *quad, Operand result);
 
-/* ---- arithmetic.c, conditions.c, memory.c, vectors.c, supports.c, calls.c ---- */
+/* ---- arithmetic.c, conditions.c, memory.c, vectors.c, calls.c ---- */
 
 void select_arithmetic(Selector *selector, const Quad *quad, Operand result);
 void multiply_by_constant(Selector *selector, Operand result, Operand factor, int64_t constant);

@@ -1,6 +1,8 @@
-/* Instructions for vectors, as far as they are the same with AVX2 and with AVX-512. The copies,
- * loads and stores of vectors are those of any value. */
+/* Instructions for vectors, as far as they are the same with AVX2 and with AVX-512, and the test
+ * that the processor has them. The copies, loads and stores of vectors are those of any value. */
 #include "codegen/x86/select/vectors.h"
+
+#include "ir/cfg.h"
 
 #define EVERY_BYTE UINT64_C(0x0101010101010101)
 
@@ -67,6 +69,7 @@ int32_t lane_offset(const Quad *quad)
     return (int32_t)arg(quad, quad->arg_count - 1)->constant.integer * lane_size(quad->type);
 }
 
+/* The upper 32 bits of each lane of its result are zero. */
 static bool makes_lower_halves(const Quad *def)
 {
     if (def->op == OP_SPLAT)
@@ -180,4 +183,42 @@ void select_vector_operator(Selector *selector, const Quad *quad, Operand result
     selector->at.is_zmm = size == LONG_VECTOR;
     (selector->at.is_zmm ? select_avx512 : select_avx2)(selector, quad, result);
     selector->at.is_zmm = false;
+}
+
+/* ---- Asking whether the processor has vectors ----
+ * The runtime has found that out at the start, and under -march the answer is known already. */
+
+static bool is_promised(const Selector *selector, const Quad *supports)
+{
+    return arg(supports, 0)->constant.integer <= longest_vector(selector->module->options->march);
+}
+
+/* The answer is yes on CC_AE. */
+static void ask_runtime(Selector *selector, const Quad *supports)
+{
+    put2(&selector->at, X_CMP, at_symbol(selector->module->vector_size),
+         immediate((int32_t)arg(supports, 0)->constant.integer))
+        ->size = 1;
+}
+
+void select_supports(Selector *selector, const Quad *quad, Operand result)
+{
+    if (selector->module->options->march == MARCH_DISPATCH) {
+        ask_runtime(selector, quad);
+        put1(&selector->at, X_SET, result)->condition = CC_AE;
+    } else {
+        put2(&selector->at, X_MOV, result, immediate(is_promised(selector, quad)));
+    }
+}
+
+void select_branch_on_support(Selector *selector, const Quad *branch)
+{
+    const Quad *supports = arg(branch, 0)->def;
+    int edge = edge_with_vectors(branch);
+    if (selector->module->options->march == MARCH_DISPATCH) {
+        ask_runtime(selector, supports);
+        put0(&selector->at, X_BRANCH)->condition = edge == 0 ? CC_AE : CC_B;
+    } else {
+        put1(&selector->at, X_DECIDED, immediate(is_promised(selector, supports) ? edge : !edge));
+    }
 }

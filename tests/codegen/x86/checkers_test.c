@@ -1,6 +1,5 @@
 /* The verifier and the checker of register allocation accept right code, and find planted faults.
  */
-#include "codegen/x86/allocate/check.h"
 #include "codegen/x86/phases.h"
 #include "tests/unit/quads.h"
 
