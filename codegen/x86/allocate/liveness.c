@@ -180,7 +180,7 @@ static bool trace_blocks(Tracer *tracer, const Ref *first_ref)
     for (int steps = 0; tracer->worklist.count > 0; steps++) {
         const MachineBlock *block = VEC_POP(&tracer->worklist);
         if (++tracer->marks[block->index].live_in_count > MAX_LIVE_INTO_BLOCK &&
-            steps > BLOCKS_ALWAYS_TRACED)
+            MAX(steps, block->preds.count) > BLOCKS_ALWAYS_TRACED)
             return false;
         for (int i = 0; i < block->preds.count; i++) {
             MachineBlock *pred = block->preds.items[i];
