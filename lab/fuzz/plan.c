@@ -8,6 +8,7 @@
 typedef struct {
     Arena *arena;
     const Plan *plan;
+    Options common; /* the plan's, parsed */
     Random random;
     const Specimen *specimen;
     ConfigVec configs;
@@ -85,6 +86,10 @@ static void add_with_extras(Planner *planner, Config config, int percent_verifie
         text_add(&options, " -fno-checks");
     if (random_chance(random, 40) && !strstr(planner->plan->common, "--target"))
         text_printf(&options, " -march=%s", random_march(planner, interprets));
+    /* A kernel has one call. In a real program it would have more, and so would know less. */
+    if (random_chance(random, 30) && !strstr(config.options, "--passes"))
+        text_add(&options,
+                 random_chance(random, 50) ? " -fno-inline" : " -fno-inline -fno-ipa-prop");
     if (!interprets && random_chance(random, 10))
         text_add(&options, " -g");
     for (int count = random_chance(random, 30) ? random_between(random, 1, 8) : 0; count > 0;
@@ -95,45 +100,65 @@ static void add_with_extras(Planner *planner, Config config, int percent_verifie
     add(planner, config);
 }
 
-static const Pass *random_pass(Planner *planner)
+static const char *random_pass(Planner *planner, bool may_be_of_x86)
 {
-    return &pass_table[random_between(&planner->random, 0, PASS_COUNT - 1)];
+    const Pass *pass;
+    do
+        pass = &pass_table[random_between(&planner->random, 0, PASS_COUNT - 1)];
+    while (pass->kind == IN_BACKEND && !may_be_of_x86);
+    return pass->name;
 }
 
-static const char *random_switches(Planner *planner)
+/* At -O3 with passes missing, the rest meet code that is usually gone before their turn. */
+static const char *random_switches(Planner *planner, bool interprets)
 {
-    static const char *const levels[] = {"-O0", "-O1", "-O2", "-O3", "-O3", "-Os"};
+    static const char *const levels[] = {"-O3", "-O3", "-O3", "-O3", "-O2", "-Os", "-O1", "-O0"};
+    static const int percents_on[] = {0, 0, 0, 0, 40, 40, 90, 90};
     int level = random_between(&planner->random, 0, COUNT_OF(levels) - 1);
     const char *options = levels[level];
-    int percent_on = level < 2 ? 90 : strcmp(options, "-O3") == 0 ? 0 : 40;
-    for (int count = random_between(&planner->random, 1, 12); count > 0; count--) {
-        const char *prefix = random_chance(&planner->random, percent_on) ? "-f" : "-fno-";
-        options =
-            arena_printf(planner->arena, "%s %s%s", options, prefix, random_pass(planner)->name);
+    bool uses_x86 = !interprets && planner->common.backend != BACKEND_LLVM;
+    for (int count = random_between(&planner->random, 1, 20); count > 0; count--) {
+        const char *prefix = random_chance(&planner->random, percents_on[level]) ? "-f" : "-fno-";
+        options = arena_printf(planner->arena, "%s %s%s", options, prefix,
+                               random_pass(planner, uses_x86));
     }
     return options;
 }
 
-/* Most passes find little until the copies are gone and the globals promoted. */
+/* Most passes find little until the copies are gone and the globals promoted. Those that
+ * have the most conditions to get right often come last. */
 static const char *random_pass_list(Planner *planner)
 {
     static const char *const openings[] = {"", "copy-prop,", "promote,copy-prop,const-prop,",
                                            "inline,promote,copy-prop,invert-loops,licm,"};
+    static const char *const endings[] = {"", "", ",bce,version-loops,vectorize",
+                                          ",licm,unroll-and-jam,vectorize"};
     static const char *const levels[] = {"-O0", "-O2", "-O3"};
     const char *list = RANDOM_ITEM(&planner->random, openings);
-    for (int count = random_between(&planner->random, 1, 14); count > 0;) {
-        const Pass *pass = random_pass(planner);
-        if (pass->kind != IN_BACKEND)
-            list = arena_printf(planner->arena, "%s%s%s", list, pass->name, --count > 0 ? "," : "");
-    }
-    return arena_printf(planner->arena, "%s --passes=%s", RANDOM_ITEM(&planner->random, levels),
-                        list);
+    for (int count = random_between(&planner->random, 1, 14); count > 0; count--)
+        list = arena_printf(planner->arena, "%s%s%s", list, random_pass(planner, false),
+                            count > 1 ? "," : "");
+    const char *ending = RANDOM_ITEM(&planner->random, endings);
+    return arena_printf(planner->arena, "%s --passes=%s%s", RANDOM_ITEM(&planner->random, levels),
+                        list, ending);
+}
+
+/* The interpreter has no use for the options of a back end. */
+static bool is_interpreted(const Planner *planner, bool by_choice)
+{
+    const Options *common = &planner->common;
+    bool needs_back_end =
+        common->backend == BACKEND_LLVM || common->debug_info || common->verbose_asm;
+    return planner->plan->interprets || (by_choice && !needs_back_end);
 }
 
 static void add_random_sets(Planner *planner, uint64_t seed)
 {
-    add_with_extras(planner, (Config){random_switches(planner), .interprets = seed % 2 == 0}, 40);
-    add_with_extras(planner, (Config){random_pass_list(planner), .interprets = seed % 2 == 1}, 50);
+    bool interprets = is_interpreted(planner, seed % 2 == 0);
+    add_with_extras(planner,
+                    (Config){random_switches(planner, interprets), .interprets = interprets}, 40);
+    interprets = is_interpreted(planner, seed % 2 == 1);
+    add_with_extras(planner, (Config){random_pass_list(planner), .interprets = interprets}, 50);
 }
 
 static void add_round_trip(Planner *planner)
@@ -141,7 +166,8 @@ static void add_round_trip(Planner *planner)
     static const char *const levels[] = {"-O0", "-O1", "-O2", "-O3"};
     const char *first = RANDOM_ITEM(&planner->random, levels);
     const char *second = RANDOM_ITEM(&planner->random, levels);
-    add(planner, (Config){second, first, .interprets = random_chance(&planner->random, 70)});
+    bool interprets = is_interpreted(planner, random_chance(&planner->random, 70));
+    add(planner, (Config){second, first, .interprets = interprets});
 }
 
 static void add_own_choice(Planner *planner, uint64_t seed)
@@ -161,7 +187,8 @@ static void add_own_choice(Planner *planner, uint64_t seed)
 
 ConfigVec plan_configs(Arena *arena, const Plan *plan, uint64_t seed, const Specimen *specimen)
 {
-    Planner planner = {arena, plan, {~seed}, .specimen = specimen};
+    Planner planner = {arena, plan, .random = {~seed}, .specimen = specimen};
+    options_take_string(&planner.common, arena, plan->common);
     if (plan->compiler) {
         Config config = {.compiler = plan->compiler, .is_lenient = plan->is_portable};
         VEC_PUSH(arena, &planner.configs, config);

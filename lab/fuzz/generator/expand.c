@@ -48,13 +48,15 @@ static bool applies(const Generator *g, const Rule *rule, Kind kind)
     return affordable_trips(g) >= trips && allows_template(g, rule->text);
 }
 
-/* Programs that each overuse a few rules find more than programs that all use the same mixture. */
+/* Programs that each overuse a few rules find more than programs that all use the same mixture.
+ * A kernel is so small that it needs a stronger taste to have a rule twice. */
 static int weight_of(const Generator *g, const Rule *rules, int index, Kind kind)
 {
-    static const int favour[] = {1, 3, 3, 9};
+    static const int favours[2][4] = {{1, 3, 3, 9}, {1, 2, 5, 20}};
     if (!applies(g, &rules[index], kind))
         return 0;
-    return rules[index].weight * favour[hash_mix(g->taste, (uint64_t)index) % COUNT_OF(favour)];
+    uint64_t liking = hash_mix(hash_mix(g->taste, strlen(rules->text)), (uint64_t)index);
+    return rules[index].weight * favours[g->kernel != NULL][liking % COUNT_OF(*favours)];
 }
 
 /* Where no rule applies, the text is empty. */

@@ -82,7 +82,7 @@ const char *generate_program(Arena *arena, uint64_t seed, bool is_portable, Feat
     g.taste = random_next(&g.random);
     g.without |= chance(&g, 45) ? FEATURE_REALS : 0;
     bool has_kernels = !is_portable && allows(&g, FEATURE_ARRAYS) && chance(&g, PERCENT_KERNELS);
-    int kernels = has_kernels ? between(&g, 3, 5) : 0;
+    int kernels = has_kernels ? between(&g, 5, 9) : 0;
     g.fuel = has_kernels ? 0 : chance(&g, 3) ? LONG_PROGRAM : between(&g, 12, 45);
     add_sizes(&g);
     const char *block = finish_scope(&g, write_statements(&g, kernels));

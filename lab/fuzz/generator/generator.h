@@ -229,7 +229,7 @@ Filler fill_type, fill_variable, fill_operand, fill_input, fill_temporary, fill_
 const char *row_text(Generator *g, const Variable *matrix, const char *row);
 
 /* Statements that fill the array with pseudo-random values, and that print its checksum. */
-const char *filling_of(Generator *g, const Variable *array);
+const char *filling_of(Generator *g, const Variable *array, const char *seed);
 const char *showing_of(Generator *g, const Variable *array);
 
 /* Statements that make some of the scope's touched variables reach the output; or, in the last
@@ -282,9 +282,9 @@ const char *write_kernel(Generator *g);
 
 Kind choose_kernel_kind(Generator *g);
 
-Filler fill_carried, fill_assigned, fill_steady, fill_mark, fill_round, fill_item, fill_target,
+Filler fill_carried, fill_assigned, fill_steady, fill_mark, fill_dice, fill_item, fill_target,
     fill_position, fill_value, fill_work, fill_while_alive, fill_fenced, fill_exit, fill_inner,
-    fill_brief;
+    fill_brief, fill_carrying, fill_stored, fill_test, fill_body, fill_along, fill_cursor;
 
 /* ---- The tables: rules_*.c ---- */
 
@@ -294,8 +294,8 @@ extern const Rule simple_rules[], compound_rules[], language_rules[], reading_ru
     hazard_rules[], fault_rules[];
 extern const Rule scalar_idiom_rules[], memory_idiom_rules[], loop_idiom_rules[],
     call_idiom_rules[];
-extern const Rule atom_rules[], formula_rules[], test_rules[], assignment_rules[],
-    branching_rules[], body_rules[], outer_body_rules[], plain_loop_rules[], odd_loop_rules[],
-    odd_index_rules[], argument_rules[], edge_value_rules[];
+extern const Rule atom_rules[], formula_rules[], test_rules[], assignment_rules[], chore_rules[],
+    carrying_rules[], use_rules[], nonzero_rules[], branching_rules[], outer_body_rules[],
+    plain_loop_rules[], odd_loop_rules[], odd_index_rules[], argument_rules[], edge_value_rules[];
 
 #endif

@@ -27,22 +27,28 @@ Kind choose_array_kind(Generator *g)
 /* Integers and booleans serve as counts and flags beside arrays of any kind. */
 Kind choose_kernel_kind(Generator *g)
 {
-    return chance(g, 75) ? choose_array_kind(g) : chance(g, 85) ? KIND_INTEGER : KIND_BOOLEAN;
+    return chance(g, 70) ? choose_array_kind(g) : chance(g, 85) ? KIND_INTEGER : KIND_BOOLEAN;
 }
 
 static void choose_character(Generator *g, Kernel *kernel)
 {
-    static const unsigned palettes[] = {INT,        INT,        INT,    INT,  REAL,
-                                        REAL,       CHAR,       CHAR,   BOOL, CHAR | BOOL,
-                                        INT | CHAR, INT | BOOL, NUMBER, ANY};
-    static const int oddities[] = {0, 0, 0, 5, 10, 25};
+    static const unsigned palettes[] = {INT,         INT,        INT,        INT,    INT,  REAL,
+                                        REAL,        CHAR,       CHAR,       CHAR,   CHAR, BOOL,
+                                        CHAR | BOOL, INT | CHAR, INT | BOOL, NUMBER, ANY};
+    static const int oddities[] = {0, 0, 0, 0, 0, 5, 10, 25};
     static const Nest nests[] = {NEST_LONG_INSIDE, NEST_LONG_OUTSIDE, NEST_SQUARE};
     kernel->palette = RANDOM_ITEM(&g->random, palettes);
     if (kernel->palette & REAL && !allows(g, FEATURE_REALS))
         kernel->palette = (kernel->palette & ~(unsigned)REAL) | INT;
     kernel->oddity = RANDOM_ITEM(&g->random, oddities);
-    kernel->nest = chance(g, 70) ? NEST_NONE : RANDOM_ITEM(&g->random, nests);
+    kernel->is_lean = kernel->oddity == 0 && chance(g, 80);
+    kernel->carrying = chance(g, kernel->palette & NUMBER ? 45 : 15) ? 70 : 5;
+    kernel->nest =
+        chance(g, kernel->is_lean ? 90 : 40) ? NEST_NONE : RANDOM_ITEM(&g->random, nests);
     kernel->depth = kernel->nest == NEST_NONE ? 1 : chance(g, 80) ? 2 : 3;
+    kernel->death = chance(g, 55)   ? DEATH_BEFORE_CALL
+                    : chance(g, 40) ? DEATH_ON_ENTRY
+                                    : DEATH_IN_LOOP;
     if (kernel->nest != NEST_NONE && chance(g, 70))
         kernel->palette = allows(g, FEATURE_REALS) && chance(g, 60) ? REAL : INT;
 }
@@ -52,11 +58,11 @@ static void choose_character(Generator *g, Kernel *kernel)
 static Schedule choose_schedule(Generator *g, const Kernel *kernel)
 {
     bool has_words = kernel->palette & NUMBER;
-    Schedule schedule = {.moves_edge = chance(g, 40), .dense = 3 * WORD_LANES, .stride = 1};
+    Schedule schedule = {.moves_edge = chance(g, 45), .dense = 3 * WORD_LANES, .stride = 1};
     int cost = 1; /* of an iteration of the long loop */
     if (kernel->nest == NEST_NONE) {
         schedule.longest = has_words && chance(g, 60) ? between(g, 90, 140) : between(g, 200, 290);
-        if (!has_words && chance(g, 25))
+        if (!has_words)
             schedule.dense = 3 * BYTE_LANES;
     } else if (kernel->nest == NEST_SQUARE) {
         schedule.longest = kernel->depth == 2 ? between(g, 17, 36) : between(g, 9, 13);
@@ -98,7 +104,7 @@ static const char *set_long_range(Generator *g, Schedule schedule, const char *t
     text_add(&kernel->before_call,
              in_driver(g, KIND_INTEGER, "$t={%s}$risk{if $r = %d then $t := $t + {1|$small}; }",
                        trips, schedule.rounds - 1));
-    if (schedule.moves_edge && chance(g, 30))
+    if (schedule.moves_edge && chance(g, 60))
         return range->first;
     if (chance(g, 75)) {
         const char *end = arena_printf(g->arena, "%s + %d", trips, range->reach);
@@ -112,10 +118,12 @@ static const char *set_long_range(Generator *g, Schedule schedule, const char *t
     return first;
 }
 
-static void set_short_range(Generator *g, Kernel *kernel)
+/* The ranges start as far inside the arrays as an index may be moved. */
+static void set_reach(Generator *g, Kernel *kernel)
 {
-    static const int reaches[] = {0, 0, 0, 1, 1, 2, 4, 9};
-    int reach = kernel->nest == NEST_NONE ? RANDOM_ITEM(&g->random, reaches) : chance(g, 35);
+    static const int reaches[] = {0, 0, 1, 1, 2, 4, 9};
+    int reach = kernel->nest == NEST_NONE && !kernel->is_lean ? RANDOM_ITEM(&g->random, reaches)
+                                                              : chance(g, 30);
     kernel->long_range = (Counter){.first = arena_printf(g->arena, "%d", reach), .reach = reach};
     kernel->short_range = kernel->long_range;
     kernel->short_range.extent = between(g, 3, kernel->depth == 2 ? 9 : 5) + 2 * reach;
@@ -123,48 +131,67 @@ static void set_short_range(Generator *g, Kernel *kernel)
 
 /* ---- The arrays in each round ---- */
 
-/* The edge value is often one that the kernel compares with. It is taken out again afterwards, so
- * that it stays rare. */
+/* Often a value that the kernel compares with. */
+static const char *special_value(Generator *g, Kind kind)
+{
+    const StringVec *marks = &g->kernel->marks[kind];
+    if (marks->count > 0 && chance(g, 75))
+        return marks->items[between(g, 0, marks->count - 1)];
+    return expand(g, kind, "$edge_value");
+}
+
+/* Most arrays also get a special value, at uneven distances. It is sparse in some rounds and dense
+ * in others, so that a test for it is seldom true, or often, or many times running. */
+static const char *kernel_filling_of(Generator *g, const Variable *array)
+{
+    const char *filling = filling_of(g, array, "$dice");
+    if (array->shape.rows > 0 || chance(g, 30))
+        return filling;
+    const char *value = special_value(g, array->shape.kind);
+    return in_driver(
+        g, KIND_INTEGER,
+        "%s; $i={$temp}$d={($dice mod 4)}$i := $dice mod 3; while $i < %d do begin %s[$i] := %s; "
+        "$i := $i + 1 + ($i + $r) * ($i + 40503) div 8 mod ($d * $d * $d * $d + 2) end",
+        filling, array->shape.length, array->place, value);
+}
+
+/* The value is taken out again afterwards, so that it stays as rare as it was. */
 static void plant_edge(Generator *g, const Variable *array, const char *position, Text *restore)
 {
     Kernel *kernel = g->kernel;
     Shape shape = array->shape;
-    const StringVec *marks = &kernel->marks[shape.kind];
     const char *values[2];
     for (int i = 0; i < COUNT_OF(values); i++)
-        values[i] = marks->count > 0 && chance(g, 50)
-                        ? marks->items[between(g, 0, marks->count - 1)]
-                        : expand(g, shape.kind, "$edge_value");
-    const char *row = shape.rows ? in_driver(g, shape.kind, "$r mod %d", shape.rows) : NULL;
+        values[i] = special_value(g, shape.kind);
+    const char *row = shape.rows ? in_driver(g, shape.kind, "$dice mod %d", shape.rows) : NULL;
     const char *element =
         arena_printf(g->arena, "%s[%s mod %d]", row ? row_text(g, array, row) : array->place,
                      position, shape.length);
     const char *saved = in_driver(g, shape.kind, "$temp");
     text_add(&kernel->before_call,
              in_driver(g, shape.kind,
-                       "$x={%s}%s := $x; if $r mod 3 = 0 then $x := %s else $x := %s; ", element,
+                       "$x={%s}%s := $x; if $dice mod 3 = 0 then $x := %s else $x := %s; ", element,
                        saved, values[0], values[1]));
     text_printf(restore, "%s := %s; ", element, saved);
 }
 
-/* An array that the kernel changes is filled anew only now and then, which costs less and lets its
- * values settle, as those of a table of minima do. */
+/* An array is filled anew only every few rounds. That costs less, and lets its values settle, as
+ * those of a table of minima do. */
 static void tend_arrays(Generator *g, const char *position)
 {
     Kernel *kernel = g->kernel;
+    const char *fillings = "";
+    for (int i = 0; i < kernel->arrays.count; i++)
+        fillings = arena_printf(g->arena, "%s%s; ", fillings,
+                                kernel_filling_of(g, &kernel->arrays.items[i]->home));
+    text_add(&kernel->before_call,
+             in_driver(g, KIND_INTEGER, "if $r mod {2|3|4|7} = 0 then begin %s end; ", fillings));
     Text restore = {0};
     for (int i = 0; i < kernel->arrays.count; i++) {
         const KernelArray *array = kernel->arrays.items[i];
-        const char *filling = filling_of(g, &array->home);
-        if (array->is_written) {
-            text_add(
-                &kernel->before_call,
-                in_driver(g, KIND_INTEGER, "if $r mod {2|4|4|7} = 0 then begin %s end; ", filling));
+        if (array->is_written)
             text_printf(&kernel->after_call, "%s; ", showing_of(g, &array->home));
-        } else {
-            text_printf(&kernel->setup, "%s; ", filling);
-        }
-        if (array->is_read && chance(g, 70))
+        if (chance(g, 65))
             plant_edge(g, &array->home, position, &restore);
     }
     text_add(&kernel->after_call, text_string(&restore));
@@ -200,7 +227,7 @@ static const char *close_scope(Generator *g, const char *stem, const char *state
 /* The loops, or a call of them. */
 static const char *write_body(Generator *g, Kernel *kernel)
 {
-    const char *loops = expand(g, choose_array_kind(g), "{$inner{$body}}");
+    const char *loops = expand(g, choose_array_kind(g), "$inner{$body}");
     if (chance(g, 10))
         loops = arena_printf(g->arena, "%s; %s", loops,
                              expand(g, choose_array_kind(g), "$inner{$body}"));
@@ -215,18 +242,22 @@ static const char *write_body(Generator *g, Kernel *kernel)
 static const char *write_driver(Generator *g, Kernel *kernel)
 {
     kernel->round = declare_private(g, "round", KIND_INTEGER);
+    kernel->dice = declare_private(g, "dice", KIND_INTEGER);
+    text_add(&kernel->before_call,
+             in_driver(g, KIND_INTEGER, "$d={%s}$d := ($d + $r + $small) * 48271 mod 2147483647; ",
+                       kernel->dice));
     const char *trips = declare_private(g, "trips", KIND_INTEGER);
     const char *position = declare_private(g, "at", KIND_INTEGER);
     kernel->body = can_declare_subprogram(g) && chance(g, 85) ? open_scope(g) : g->scope;
-    set_short_range(g, kernel);
+    set_reach(g, kernel);
     Schedule schedule = choose_schedule(g, kernel);
     const char *first = set_long_range(g, schedule, trips);
     int start = between(g, 0, MAX(schedule.longest - schedule.rounds, 0));
     text_add(&kernel->before_call,
              schedule.moves_edge
                  ? in_driver(g, KIND_INTEGER, "%s := $r + %d; ", position, start)
-                 : in_driver(g, KIND_INTEGER, "%s := abs(%s + 1000$small$small3 mod (%s + 1)); ",
-                             position, first, trips));
+                 : in_driver(g, KIND_INTEGER, "%s := abs(%s + $dice mod (%s + 1)); ", position,
+                             first, trips));
     const char *call = write_body(g, kernel);
     tend_arrays(g, position);
     const char *round = kernel->round;
@@ -247,6 +278,7 @@ const char *write_kernel(Generator *g)
     bool is_wrapped = can_declare_subprogram(g) && chance(g, 60);
     kernel.driver = is_wrapped ? open_scope(g) : g->scope;
     const char *text = write_driver(g, &kernel);
+    text_free(&kernel.disposals);
     g->kernel = NULL;
     g->taste = taste;
     return is_wrapped ? close_scope(g, "drive", text, "", "") : text;

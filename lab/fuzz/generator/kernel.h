@@ -32,7 +32,7 @@ typedef struct KernelArray {
     Variable view;            /* as the kernel does */
     struct KernelArray *twin; /* the array that the view shows instead in some rounds, or NULL */
     bool is_mortal;           /* the view is dead or nil in some rounds */
-    bool is_read, is_written;
+    bool is_written;
 } KernelArray;
 
 typedef struct {
@@ -48,16 +48,26 @@ typedef enum {
     NEST_SQUARE,       /* all loops share one range, or a triangle of it */
 } Nest;
 
+/* When the mortal objects die, in the rounds in which they do. */
+typedef enum {
+    DEATH_BEFORE_CALL,
+    DEATH_ON_ENTRY,
+    DEATH_IN_LOOP,
+} Death;
+
 struct Kernel {
     Scope *driver;
     Scope *body; /* the same as the driver's, unless the kernel is a procedure */
-    const char *round;
+    const char *round, *dice;
 
     /* What this kernel is like. Each is narrow, so that some are plain enough for every pass. */
     unsigned palette; /* the kinds of its arrays, as in a Rule */
     int oddity;       /* the percentage of unusual indexes, loops and scalars */
+    bool is_lean;     /* it has more statements, and each is plainer */
+    int carrying;     /* the percentage of tests that look at a carried scalar */
     Nest nest;
     int depth;
+    Death death;
 
     Counter long_range, short_range; /* nameless */
     VEC(Counter) counters;           /* the innermost last */
@@ -67,12 +77,14 @@ struct Kernel {
 
     VEC(KernelArray *) arrays;
     VEC(KernelScalar *) scalars;
+    StringVec stored[KIND_COUNT]; /* elements that the innermost loop sets, to be read back */
     StringVec steadies[KIND_COUNT];
     StringVec marks[KIND_COUNT]; /* its literals, which make good edge values */
     const char *shift, *row, *alive;
 
     Text formals, arguments;
     Text setup, before_call, after_call; /* of the driver */
+    Text disposals;                      /* for a branch of the loop */
     Text entry, exit;                    /* of the kernel */
 };
 
@@ -91,7 +103,7 @@ const char *add_parameter(Generator *g, const char *stem, Kind kind, const char 
 
 KernelArray *choose_kernel_array(Generator *g, Shape shape, bool is_written);
 
-/* A parameter that is 0 in the rounds in which the mortal objects are dead, and else positive. */
+/* A parameter that is 0 while the mortal objects are dead, and else positive. */
 const char *life_sign(Generator *g);
 
 /* ---- The driver: kernel.c ---- */

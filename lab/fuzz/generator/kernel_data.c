@@ -4,9 +4,10 @@
 #include "lab/fuzz/generator/kernel.h"
 
 enum {
-    /* In elements. The C library gives so large an object back to the system when it is disposed
+    /* The C library always gives an object of so many bytes back to the system when it is disposed
      * of, so that machine code which touches it afterwards is stopped. */
-    HUGE_LENGTH = 200000,
+    HUGE_SIZE = 33 << 20,
+    DOOMED_EVERY = 8, /* rounds */
 };
 
 const char *in_driver(Generator *g, Kind kind, const char *format, ...)
@@ -90,52 +91,85 @@ static const char *either(Generator *g, const char *type, const char *usual, con
     const char *pointer = declare_in_driver(g, "q", pointer_to(g, type));
     add_statement(&g->kernel->before_call,
                   in_driver(g, KIND_INTEGER,
-                            "$q={%s}if $r mod {2|3|5} = 1 then $q := @(%s) else $q := @(%s)",
+                            "$q={%s}if $dice mod {2|3|5} = 1 then $q := @(%s) else $q := @(%s)",
                             pointer, other, usual));
     return target_of(g, pointer);
 }
 
+/* ---- Mortal objects ---- */
+
 const char *life_sign(Generator *g)
 {
     Kernel *kernel = g->kernel;
-    if (!kernel->alive)
-        kernel->alive = add_parameter(g, "alive", KIND_INTEGER,
-                                      in_driver(g, KIND_INTEGER, "$r mod 8 * {1|9|100}"));
-    return kernel->alive;
+    if (kernel->alive)
+        return kernel->alive;
+    const char *value =
+        kernel->death == DEATH_IN_LOOP
+            ? in_driver(g, KIND_INTEGER, "$r + {1|100}")
+            : in_driver(g, KIND_INTEGER, "($r + 1) mod %d * {1|9|100}", DOOMED_EVERY);
+    return kernel->alive = add_parameter(g, "alive", KIND_INTEGER, value);
 }
 
-/* A view of `place` that, in the rounds without a sign of life, is nil or shows an object that has
- * been disposed of: before the call, or by the kernel itself. */
+static void in_doomed_rounds(Generator *g, const char *statements)
+{
+    text_printf(&g->kernel->before_call, "if %s mod %d = %d then begin %s end; ", g->kernel->round,
+                DOOMED_EVERY, DOOMED_EVERY - 1, statements);
+}
+
+/* Aims the pointer at a variable of a call that has returned. */
+static void aim_at_lost_local(Generator *g, const char *pointer, Shape shape)
+{
+    in_doomed_rounds(g, in_driver(g, shape.kind,
+                                  "$declare{procedure $f(); var $x : %s; begin %s := @$x end;}$f()",
+                                  type_text(g, shape, false), pointer));
+}
+
+/* Aims it into a new object, and returns the statement that disposes of that. */
+static const char *aim_at_heap(Generator *g, const char *pointer, Shape shape)
+{
+    const char *type = type_text(g, (Shape){shape.kind, .length = 1}, true);
+    const char *doomed = declare_in_driver(g, "p", pointer_to(g, type));
+    int length = shape.kind <= KIND_REAL ? HUGE_SIZE / 8 : HUGE_SIZE;
+    in_doomed_rounds(g, arena_printf(g->arena, "new [%d] %s; %s := @(%s^%s)", length, doomed,
+                                     pointer, doomed, shape.length ? "" : "[5]"));
+    return arena_printf(g->arena, "if %s <> nil then dispose [] %s", doomed, doomed);
+}
+
+/* A view of `place` that is nil, or shows a dead object, while there is no sign of life. */
 static const char *mortal_view_of(Generator *g, const char *place, Shape shape)
 {
     Kernel *kernel = g->kernel;
     const char *type = type_text(g, shape, true);
     const char *pointer = declare_in_driver(g, "q", pointer_to(g, type));
     text_printf(&kernel->before_call, "%s := @(%s); ", pointer, place);
-    if (chance(g, 20)) {
-        text_printf(&kernel->before_call, "if %s mod 8 = 0 then %s := nil; ", kernel->round,
-                    pointer);
+    if (kernel->death == DEATH_BEFORE_CALL && chance(g, 25)) {
+        in_doomed_rounds(g, arena_printf(g->arena, "%s := nil", pointer));
         return target_of(g, passes(g, 70) ? add_formal(g, "", "p", pointer_to(g, type), pointer)
                                           : pointer);
     }
-    const char *doomed =
-        declare_in_driver(g, "p", pointer_to(g, type_text(g, (Shape){shape.kind, 0, 1}, true)));
-    text_printf(&kernel->before_call,
-                "if %s mod 8 = 0 then begin new [%d] %s; %s := @(%s^%s) end; ", kernel->round,
-                HUGE_LENGTH, doomed, pointer, doomed, shape.length ? "" : "[9999]");
     const char *view = view_of(g, target_of(g, pointer), type);
-    bool dies_inside = chance(g, 40);
-    if (dies_inside && chance(g, 50))
+    if (kernel->death == DEATH_BEFORE_CALL && allows(g, FEATURE_NESTING | FEATURE_SUBPROGRAMS) &&
+        chance(g, 25)) {
+        aim_at_lost_local(g, pointer, shape);
+        return view;
+    }
+    const char *disposal = aim_at_heap(g, pointer, shape);
+    /* An access that went well proves nothing about one after the disposal. */
+    if (kernel->death != DEATH_BEFORE_CALL && chance(g, 50))
         add_statement(&kernel->entry,
                       expand(g, shape.kind, "$print{%s%s}", view, shape.length ? "[0]" : ""));
-    text_printf(dies_inside ? &kernel->entry : &kernel->before_call,
-                "if %s <> nil then dispose [] %s; ", doomed, doomed);
+    add_statement(kernel->death == DEATH_BEFORE_CALL ? &kernel->before_call
+                  : kernel->death == DEATH_ON_ENTRY  ? &kernel->entry
+                                                     : &kernel->disposals,
+                  disposal);
+    if (kernel->death == DEATH_IN_LOOP)
+        add_statement(&kernel->after_call, disposal);
     return view;
 }
 
-static bool wants_mortal(Generator *g)
+static bool wants_mortal(Generator *g, int percent)
 {
-    return g->kernel->may_touch_mortals && chance(g, 60);
+    return g->kernel->may_touch_mortals && chance(g, percent);
 }
 
 /* There are few of each sort, so that statements often meet in one. */
@@ -190,7 +224,7 @@ static KernelArray *add_array(Generator *g, Shape shape, bool is_mortal, KernelA
     array->home = array->view = make_home(g, shape);
     array->is_mortal = is_mortal;
     bool has_twin = similar && !is_mortal &&
-                    similar->home.has_heap_rows == array->home.has_heap_rows && chance(g, 40);
+                    similar->home.has_heap_rows == array->home.has_heap_rows && chance(g, 65);
     array->view.is_open |= has_twin || chance(g, 85);
     const char *type = array_type(g, &array->view), *place = array->home.place;
     if (has_twin) {
@@ -204,7 +238,7 @@ static KernelArray *add_array(Generator *g, Shape shape, bool is_mortal, KernelA
 
 KernelArray *choose_kernel_array(Generator *g, Shape shape, bool is_written)
 {
-    bool is_mortal = shape.rows == 0 && wants_mortal(g);
+    bool is_mortal = shape.rows == 0 && wants_mortal(g, 40);
     KernelArray *array = NULL;
     int count = 0;
     for (int i = 0; i < g->kernel->arrays.count; i++) {
@@ -214,9 +248,9 @@ KernelArray *choose_kernel_array(Generator *g, Shape shape, bool is_written)
             other->is_mortal == is_mortal && between(g, 0, count++) == 0)
             array = other;
     }
-    if (wants_another(g, count, 60))
+    /* Two stores say more about dependences if they have different names. */
+    if (wants_another(g, count, is_written && array && array->is_written ? 160 : 45))
         array = add_array(g, shape, is_mortal, array);
-    array->is_read |= !is_written;
     array->is_written |= is_written;
     if (array->twin)
         array->twin->is_written |= is_written;
@@ -234,7 +268,7 @@ static const char *some_element(Generator *g, Kind kind)
         if (shape.kind != kind || shape.rows > 0 || chance(g, 30))
             continue;
         array->is_written = true;
-        return in_driver(g, kind, "%s[$r * {1|3} mod %d]", array->home.place, shape.length);
+        return in_driver(g, kind, "%s[$dice mod %d]", array->home.place, shape.length);
     }
     return NULL;
 }
@@ -242,7 +276,8 @@ static const char *some_element(Generator *g, Kind kind)
 static const char *add_local(Generator *g, Kind kind)
 {
     const char *name = declare_private(g, "x", kind);
-    add_statement(&g->kernel->entry, expand(g, kind, "%s := {$mark|$mark|$steady}", name));
+    add_statement(&g->kernel->entry,
+                  expand(g, kind, "%s := {$mark|$mark|$steady|$edge_value}", name));
     if (chance(g, 90))
         add_statement(&g->kernel->exit, expand(g, kind, "$print{%s}", name));
     return name;
@@ -264,7 +299,7 @@ static const char *add_outsider(Generator *g, Kind kind, bool is_mortal)
 
 static KernelScalar *choose_scalar(Generator *g, Kind kind, bool is_written)
 {
-    bool is_mortal = wants_mortal(g);
+    bool is_mortal = wants_mortal(g, 85);
     KernelScalar *scalar = NULL;
     int count = 0;
     for (int i = 0; i < g->kernel->scalars.count; i++) {
@@ -272,10 +307,10 @@ static KernelScalar *choose_scalar(Generator *g, Kind kind, bool is_written)
         if (other->kind == kind && other->is_mortal == is_mortal && between(g, 0, count++) == 0)
             scalar = other;
     }
-    if (wants_another(g, count, 35)) {
+    if (wants_another(g, count, 20)) {
         scalar = NEW(g->arena, KernelScalar);
         *scalar = (KernelScalar){.kind = kind, .is_mortal = is_mortal};
-        scalar->place = is_mortal || is_odd(g) || chance(g, 10) ? add_outsider(g, kind, is_mortal)
+        scalar->place = is_mortal || is_odd(g) || chance(g, 20) ? add_outsider(g, kind, is_mortal)
                                                                 : add_local(g, kind);
         VEC_PUSH(g->arena, &g->kernel->scalars, scalar);
     }
@@ -307,13 +342,17 @@ const char *fill_steady(Generator *g, Hole hole)
 
 const char *fill_mark(Generator *g, Hole hole)
 {
+    StringVec *marks = &g->kernel->marks[hole.kind];
+    if (marks->count > 0 && chance(g, hole.kind == KIND_CHAR ? 60 : 20))
+        return marks->items[between(g, 0, marks->count - 1)];
     const char *literal = expand(g, hole.kind, "$literal");
-    VEC_PUSH(g->arena, &g->kernel->marks[hole.kind], literal);
+    VEC_PUSH(g->arena, marks, literal);
     return literal;
 }
 
-const char *fill_round(Generator *g, Hole hole)
+/* Each use divides by another number, so that the choices of a round are independent. */
+const char *fill_dice(Generator *g, Hole hole)
 {
     (void)hole;
-    return g->kernel->round;
+    return arena_printf(g->arena, "%s div %d", g->kernel->dice, between(g, 1, 999));
 }

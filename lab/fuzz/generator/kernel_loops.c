@@ -20,7 +20,7 @@ static Counter counter_at(Generator *g, int level)
         return kernel->counters.items[kernel->counters.count - 1 - level];
     if (!kernel->row)
         kernel->row = add_parameter(g, "row", KIND_INTEGER,
-                                    in_driver(g, KIND_INTEGER, "$r mod %d", SPARE_ROWS));
+                                    in_driver(g, KIND_INTEGER, "$dice mod %d", SPARE_ROWS));
     return (Counter){kernel->row, "0", "3", "3", .extent = SPARE_ROWS};
 }
 
@@ -32,7 +32,7 @@ static const char *shift(Generator *g)
     if (!kernel->shift)
         kernel->shift =
             add_parameter(g, "d", KIND_INTEGER,
-                          in_driver(g, KIND_INTEGER, "$r mod %d - %d", 2 * reach + 1, reach));
+                          in_driver(g, KIND_INTEGER, "$dice mod %d - %d", 2 * reach + 1, reach));
     return kernel->shift;
 }
 
@@ -88,7 +88,7 @@ static const char *any_element(Generator *g, Kind kind, bool is_written)
     Counter inner = counter_at(g, 0);
     if (inner.fence > 0 && chance(g, 60))
         return element(g, (Shape){kind, .length = inner.fence}, is_written, near(g, inner));
-    if (chance(g, outer_loops > 0 ? 50 : 6)) {
+    if (chance(g, outer_loops > 0 ? 50 : kernel->is_lean ? 2 : 8)) {
         Counter outer = counter_at(g, between(g, 1, MAX(outer_loops, 1)));
         bool goes_down = chance(g, outer_loops == 0 || kernel->nest == NEST_LONG_INSIDE ? 10 : 45);
         return cell(g, kind, is_written, goes_down ? inner : outer, goes_down ? outer : inner);
@@ -107,18 +107,58 @@ static bool has_arrays_of(const Generator *g, Kind kind)
 
 const char *fill_item(Generator *g, Hole hole)
 {
+    if (g->kernel->stored[hole.kind].count > 0 && chance(g, 20))
+        return fill_stored(g, hole);
     if (has_arrays_of(g, hole.kind))
         return any_element(g, hole.kind, false);
     if (hole.kind == KIND_INTEGER && has_arrays_of(g, KIND_CHAR))
         return expand(g, KIND_CHAR, "ord($item)");
     if (hole.kind == KIND_BOOLEAN)
         return expand(g, choose_array_kind(g), "($item $relation $mark)");
-    return expand(g, hole.kind, hole.kind == KIND_INTEGER ? "{$position|$steady}" : "$steady");
+    return expand(g, hole.kind,
+                  hole.kind == KIND_INTEGER ? "{$position|$steady|$small}" : "$steady");
+}
+
+const char *fill_stored(Generator *g, Hole hole)
+{
+    const StringVec *stored = &g->kernel->stored[hole.kind];
+    return stored->count > 0 ? stored->items[between(g, 0, stored->count - 1)] : fill_item(g, hole);
 }
 
 const char *fill_target(Generator *g, Hole hole)
 {
-    return has_arrays_of(g, hole.kind) ? any_element(g, hole.kind, true) : fill_assigned(g, hole);
+    if (!has_arrays_of(g, hole.kind))
+        return fill_assigned(g, hole);
+    Kernel *kernel = g->kernel;
+    const char *target = any_element(g, hole.kind, true);
+    if (kernel->counters.count == kernel->depth && !kernel->may_touch_mortals &&
+        !counter_at(g, 0).fence)
+        VEC_PUSH(g->arena, &kernel->stored[hole.kind], target);
+    return target;
+}
+
+const char *fill_along(Generator *g, Hole hole)
+{
+    Shape shape = {hole.kind, .length = g->kernel->long_range.extent};
+    return element(g, shape, true, counter_at(g, 0).name);
+}
+
+/* In the argument, $k is the index, $x the element there and $n the next index. In a single loop
+ * it cannot outrun the counter. */
+const char *fill_cursor(Generator *g, Hole hole)
+{
+    Kernel *kernel = g->kernel;
+    const char *index = declare_private(g, "k", KIND_INTEGER);
+    text_printf(&kernel->entry, "%s := 0; ", index);
+    text_printf(&kernel->exit, "%s; ", expand(g, KIND_INTEGER, "$print{%s}", index));
+    Shape shape = {hole.kind, .length = kernel->long_range.extent};
+    bind(hole.letters, 'k', index);
+    bind(hole.letters, 'x', element(g, shape, true, index));
+    bind(hole.letters, 'n',
+         kernel->depth == 1 && kernel->counters.count == 1
+             ? arena_printf(g->arena, "%s + 1", index)
+             : arena_printf(g->arena, "(%s + 1) mod %d", index, shape.length));
+    return expand_in(g, hole, hole.argument);
 }
 
 const char *fill_position(Generator *g, Hole hole)
@@ -132,17 +172,53 @@ const char *fill_position(Generator *g, Hole hole)
 const char *fill_value(Generator *g, Hole hole)
 {
     int depth = g->kernel->value_depth++;
-    bool is_atom = depth >= MAX_VALUE_DEPTH || chance(g, 50 + 20 * depth);
+    bool is_atom = depth >= MAX_VALUE_DEPTH || chance(g, g->kernel->is_lean ? 90 : 50 + 20 * depth);
     const char *text = expand(g, hole.kind, is_atom ? "$atom" : "$formula");
     g->kernel->value_depth--;
     return text;
+}
+
+const char *fill_test(Generator *g, Hole hole)
+{
+    if (chance(g, g->kernel->carrying))
+        return expand(g, choose_array_kind(g), "({$item|$item|$atom} $relation $carried)");
+    if (g->kernel->is_lean && chance(g, 60))
+        return expand(g, choose_array_kind(g), "($item $relation {$mark|$mark|$steady|$item})");
+    return expand(g, hole.kind, "%s", choose_rule(g, test_rules, hole.kind));
+}
+
+const char *fill_carrying(Generator *g, Hole hole)
+{
+    Letters letters = {0};
+    hole = (Hole){chance(g, 70) ? KIND_INTEGER : choose_array_kind(g), .letters = &letters};
+    bind(&letters, 'x', fill_assigned(g, hole));
+    bind(&letters, 'u', expand_in(g, hole, choose_rule(g, use_rules, hole.kind)));
+    return expand_in(g, hole, choose_rule(g, carrying_rules, hole.kind));
+}
+
+/* Few operators fit in a lane of one byte, so a long body of those would seldom be vectorised. */
+const char *fill_body(Generator *g, Hole hole)
+{
+    const Kernel *kernel = g->kernel;
+    bool is_whole = kernel->is_lean && kernel->work_depth == 0 && kernel->nest == NEST_NONE;
+    if (is_whole && chance(g, kernel->palette & NUMBER ? 25 : 60))
+        return expand(g, hole.kind, "$carrying");
+    bool is_long = is_whole && chance(g, kernel->palette & NUMBER ? 90 : 40);
+    if (is_long)
+        return expand(g, hole.kind,
+                      "{$work|if $test then begin $assignment end}; {$work|$assignment|$target := "
+                      "$atom}{|||; $work}");
+    return expand(g, hole.kind,
+                  kernel->is_lean ? "$work"
+                                  : "$work{||||; $work|; $assignment.any|; $work; $work}");
 }
 
 const char *fill_work(Generator *g, Hole hole)
 {
     (void)hole;
     int depth = g->kernel->work_depth++;
-    bool is_simple = depth >= MAX_WORK_DEPTH || chance(g, 50 + 20 * depth);
+    bool is_simple =
+        depth >= (g->kernel->is_lean ? 1 : MAX_WORK_DEPTH) || chance(g, 38 + 25 * depth);
     const char *text = expand(g, choose_kind(g), is_simple ? "$assignment" : "$branching");
     g->kernel->work_depth--;
     return text;
@@ -205,7 +281,7 @@ static Counter short_range(Generator *g)
     if (!range->end)
         range->end = add_parameter(
             g, "w", KIND_INTEGER,
-            in_driver(g, KIND_INTEGER, "%d - $r mod {2|3|%d}", most, most - range->reach + 1));
+            in_driver(g, KIND_INTEGER, "%d - $dice mod {2|3|%d}", most, most - range->reach + 1));
     range->stride = range->end;
     return *range;
 }
@@ -223,13 +299,28 @@ static const char *with_updates(Generator *g, const char *body)
     const Kernel *kernel = g->kernel;
     for (int i = 0, count = kernel->scalars.count; i < count; i++) {
         KernelScalar *scalar = kernel->scalars.items[i];
-        if (scalar->is_written || scalar->is_mortal || chance(g, 15))
+        if (scalar->is_mortal || chance(g, scalar->is_written ? 95 : 15))
             continue;
         scalar->is_written = true;
-        const char *update = expand(g, scalar->kind, "%s := {$item|$item|$value}", scalar->place);
+        const char *update =
+            expand(g, scalar->kind, "%s := {$stored|$stored|$item|$value}", scalar->place);
         body = arena_printf(g->arena, "%s; %s", body, update);
     }
     return body;
+}
+
+/* Never under a test for a sign of life, which would no longer hold afterwards. */
+static const char *with_disposals(Generator *g, const char *body)
+{
+    Kernel *kernel = g->kernel;
+    if (kernel->disposals.length == 0 || kernel->may_touch_mortals)
+        return body;
+    const char *test = expand(g, choose_array_kind(g), "{($item = $mark)|$test}");
+    const char *branch = arena_printf(g->arena, "if %s then begin %s%s := 0 end", test,
+                                      kernel->disposals.bytes, life_sign(g));
+    bool comes_first = chance(g, 50);
+    return arena_printf(g->arena, "%s; %s", comes_first ? branch : body,
+                        comes_first ? body : branch);
 }
 
 static const char *write_loop(Generator *g, Hole hole, Counter counter)
@@ -254,9 +345,10 @@ static const char *write_loop(Generator *g, Hole hole, Counter counter)
     bool is_plain = !is_odd(g) && chance(g, kernel->nest == NEST_NONE ? 85 : 97);
     const char *shape = choose_rule(g, is_plain ? plain_loop_rules : odd_loop_rules, hole.kind);
     const char *body = strstr(shape, "$b") ? expand_in(g, hole, hole.argument) : "";
-    bind(&letters, 'b', with_exit(g, with_updates(g, body)));
+    bind(&letters, 'b', with_exit(g, with_disposals(g, with_updates(g, body))));
     const char *loop = expand_in(g, (Hole){hole.kind, .letters = &letters}, shape);
     kernel->counters.count--;
+    memset(kernel->stored, 0, sizeof kernel->stored);
     return with_exit(g, loop);
 }
 
@@ -266,7 +358,7 @@ static Counter range_of_next_loop(Generator *g)
     const Kernel *kernel = g->kernel;
     int level = kernel->counters.count;
     Counter range = kernel->long_range;
-    if (kernel->nest == NEST_SQUARE && level > 0 && chance(g, 60)) {
+    if (kernel->nest == NEST_SQUARE && level > 0 && chance(g, 50)) {
         const char *bound = expand(g, KIND_INTEGER, "$i={%s}{$i|($i + 1)}", counter_at(g, 0).name);
         *(chance(g, 50) ? &range.first : &range.end) = bound;
     }

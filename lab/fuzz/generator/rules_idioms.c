@@ -38,7 +38,30 @@ const Rule scalar_idiom_rules[] = {
     {3, ANY, "$x={$place}if $bool then $x := $leaf else $x := {$leaf|$expr}"},
     {1, NUMBER, "$x={$var}if $x {<|<=|>} 0 then $x := -$x"},
     {2, INT | OURS, "$d={$operand}if $d {<>|>} 0 then $place := $leaf {div|mod} $d"},
+    /* Tests that could be merged into one, unless the second may fault. */
+    {3, ANY,
+     "$x={$var}if $as.any{($leaf $relation $leaf)} {and|or} $as.any{($leaf $relation $leaf)}"
+     "{| and $bool| or $bool} then $x := $leaf{| else $x := $leaf}"},
+    {2, INT,
+     "$x={$operand}$k={$literal}if {($x >= $k) and ($x $relation $k + $small)|"
+     "($x < $k) or ($x > $literal)|($x = $k) or ($x = $k + {1|2|32|64}) or ($x = $literal)} then "
+     "begin $stmt end"},
+    {2, INT | OURS,
+     "$d={$operand}if {($d <> 0) and|($d = 0) or} ($leaf {div|mod} $d $relation $leaf) then "
+     "$var := $leaf"},
+    /* Division by a variable, near the sizes at which a shorter way stops being exact. */
+    {4, INT | OURS | LOOPS,
+     "$d={$temp}$p={{4294967296|2147483648|4503599627370496|9007199254740992|$number}}"
+     "$d := {$input|$number + $input mod 2|$p + $input mod 3|abs($input mod 99)}; "
+     "if $d = 0 then $d := {1|-1|3}; $few{$print{({|-}({$p|$p div $d * $d|$d * $input} {+|-} "
+     "$counter) {div|mod} {$d|$d|($d * 2 + $counter * 2 + 1)})}}"},
     /* Chains of tests on one value. */
+    {3, ANY | LOOPS,
+     "$t={$temp.int}$x={$var}$k={{0|1|(-2)|100}}$for{$t := $counter + $k - 1; "
+     "if $t = $k then $x := $literal else if $t = $k + 1 then $x := $literal "
+     "else if $t = $k + 2 then $x := $literal else if $t = $k + {3|3|5} then $x := $literal "
+     "else if $t = $k + 4 then $x := {$literal|$literal|$leaf}{| else $x := $literal}; "
+     "$print{$x}}"},
     {7, INT,
      "$t={$temp}$k={{0|0|1|(-3)|100}}$for{$t := {$counter|abs($leaf) mod 8} + $k - {0|1}; "
      "if $t = $k then begin $simple.any end else if $t = $k + 1 then $var := $leaf "
@@ -72,6 +95,19 @@ const Rule memory_idiom_rules[] = {
     {4, NUMBER | OURS,
      "$x={$place}$for{{|if $bool then }$x := $x + $leaf; {|$place := "
      "$place|$stmt|$procedure_call}}"},
+    /* A table of constants, unless it is read before it is complete or is changed afterwards. */
+    {4, ANY | OURS | LOOPS,
+     "$declare{var $a : array [5] of $type;}$a[0] := $literal; $a[1] := $literal; "
+     "{|||$print{$a[{1|2|abs($input.int mod 5)}]}; }$a[2] := $literal; "
+     "{||if $bool then }$a[3] := $literal; {|$a[4] := $literal; }"
+     "$for{$print{$a[{abs($counter) mod 5$risk{ + 1}|$small mod 5}]}"
+     "{|||; if $bool then $a[abs($leaf.int mod 5)] := $leaf}}"},
+    {3, ANY | OURS | LOOPS,
+     "$declare{var $a : array [4] of $type; procedure $g(); begin $a[0] := $literal; "
+     "$a[1] := $literal; $a[2] := $literal; $a[3] := {$literal|$input} end; "
+     "function $f($i : integer) : $type; begin result := $a[$i] end;}"
+     "{|||$print{$f($small mod 4)}; }$g(); $few{$print{$f($counter mod 4)}"
+     "{|||; $a[$small mod 4] := $leaf}}"},
     /* Adjacent bytes. */
     {8, BOOL | CHAR,
      "$a={$array{9}}$k={{0|1|abs($input.int) mod 2}}$a[$k] := $literal; "
@@ -163,6 +199,18 @@ const Rule loop_idiom_rules[] = {
 };
 
 const Rule call_idiom_rules[] = {
+    /* The same call twice, with the same result unless what the callee reads has changed. */
+    {4, ANY | OURS, "$e={$call}$place := $e; {||$place := $leaf; |$stmt; }$place := $e"},
+    {5, NUMBER | OURS,
+     "$x={$var}$declare{function $f($n : integer; var $y : $type) : $type; begin "
+     "if $n < 2 then result := {$n|$x|$y|$literal} else result := $f($n - 1, $y) {+|-|*} "
+     "$f($n - {1|2|2}, {$y|$y|$x}){|||; $x := $x + 1|; if $n = 3 then writeChar('.')} end;}"
+     "$e={$f({$small mod 6|$input.int mod 6}, $var)}$print{$e}; {|$var := $leaf; |$x := $leaf; }"
+     "$print{($e + $e)}"},
+    {2, INT | OURS,
+     "$declare{function $f($m, $n : integer) : integer; begin if $m <= 0 then result := $n + 1 "
+     "else if $n <= 0 then result := $f($m - 1, 1) else result := $f($m - 1, $f($m, $n - 1)) end;}"
+     "$print{$f($input mod 3, $leaf mod 4)}"},
     {2, INT | OURS,
      "$declare{function $f($a, $b : integer) : integer; begin if $b = 0 then result := $a "
      "else result := $f($b, $a mod $b) end;}$place := $f($expr, $expr mod 1000)"},

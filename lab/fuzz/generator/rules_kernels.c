@@ -5,7 +5,7 @@
 
 const Rule atom_rules[] = {
     {16, ANY, "$item"},
-    {4, ANY, "$carried"},
+    {6, ANY, "$carried"},
     {3, ANY, "$steady"},
     {3, NUMBER | CHAR, "$mark"},
     {1, BOOL, "$mark"},
@@ -18,7 +18,7 @@ const Rule formula_rules[] = {
     {2, NUMBER, "(-$value)"},
     {2, INT, "abs($value)"},
     {3, INT, "($value {div|mod} {2|8|3|10|1000003|2147483647|$number|(-$small)})"},
-    {1, INT, "($value {div|mod} {(abs($atom mod $number)$precaution{ + 1})|($atom * 2 - 1)})"},
+    {2, INT, "($value {div|mod} $nonzero)"},
     {1, INT, "ord($item.char)"},
     {3, REAL, "($value / $value)"},
     {3, REAL, "{fabs($value)|sqrt(fabs($value))|sqrt($value)}"},
@@ -34,9 +34,16 @@ const Rule formula_rules[] = {
     {0},
 };
 
+const Rule nonzero_rules[] = {
+    {1, INT, "(abs($atom mod $number)$precaution{ + 1})"},
+    {1, INT, "($atom * 2 - 1)"},
+    {1, INT, "($steady * 2 + 1)"},
+    {0},
+};
+
 const Rule test_rules[] = {
     {10, ANY, "$as.any{($value $relation $value)}"},
-    {6, ANY, "$as.any{($item $relation {$mark|$steady|$carried})}"},
+    {6, ANY, "$as.any{($item $relation {$mark|$steady})}"},
     {4, ANY, "$as.any{($item = $mark)}"},
     {1, CHAR, "(ord($item) $relation.int {$mark.int|$atom.int})"},
     {1, ANY, "$as.int{($position $relation {$steady|$mark|$small$small})}"},
@@ -59,44 +66,74 @@ const Rule assignment_rules[] = {
     {0},
 };
 
+/* Work that is costly or has effects, and so mostly stands under a condition. */
+const Rule chore_rules[] = {
+    {6, ANY, "writeInteger($carried.int)"},
+    {1, ANY, "writeInteger($atom.int)"},
+    {1, ANY, "writeChar($atom.char)"},
+    {4, ANY, "$as.int{{$target|$assigned} := $atom {div|mod} $nonzero}"},
+    {2, ANY, "$brief{$work}"},
+    {1, ANY,
+     "$declare{procedure $f(var $x : $type; $y : $type); begin if $x $relation $y then $x := $y "
+     "else $x := $mark end;}$f({$target|$assigned}, $atom)"},
+    {0},
+};
+
 const Rule branching_rules[] = {
-    {10, ANY, "if $test then begin $body end"},
+    {6, ANY, "if $test then begin $body end"},
+    {8, ANY, "if $test then $target := $value"},
     {5, ANY, "if $test then begin $body end else begin $body end"},
     {4, ANY, "$x={{$target|$assigned}}if $test then $x := $value else $x := $value"},
-    {2, ANY, "$x={$assigned}if $test then begin $work; $x := $atom end else $x := $atom"},
     {3, ANY, "$x={$target}if $x $relation $value then $x := $value"},
     {5, NUMBER,
      "$x={{$target|$assigned}}$v={$value}if {$v $relation $x|$x {<|>} $v} then begin $x := $v"
      "{||; $assigned.int := $position|; $work} end"},
-    {3, ANY, "if $test then begin {||$assignment; }$exit end"},
-    {3, ANY,
-     "if $test then begin "
-     "{writeInteger($atom.int)|writeInteger($carried.int)|writeChar($atom.char)}"
-     "{|; $work} end{|| else begin $work end}"},
+    {4, ANY, "if $test then begin {||$assignment; }$exit end"},
+    {8, ANY, "if $test then begin $chore {||; $work} end{|| else begin $work end}"},
+    {4, ANY, "$carrying"},
+    {2, ANY, "if $test then $as.any{$assigned := $carried}"},
     {2, INT,
      "$d={{$steady|$atom}}if {$d <> 0|$d > 0|$test$precaution{ and ($d <> 0)}} then "
      "{$target|$assigned} := $value {div|mod} $d"},
     {1, INT | CHAR,
      "$v={$value.int}if ($v >= 0) and ($v <$risk{=} 256) then $target.char := chr($v)"},
     {1, REAL, "$v={$value}if fabs($v) < 9.0e18$risk{ * 2} then $target.int := {trunc|round}($v)"},
-    {1, ANY, "if $test then begin $brief{$work} end"},
+    {1, ANY, "$cursor{if $test then begin $x := $value; $k := $n end}"},
+    {1, ANY, "$cursor{if $item $relation $x then $k := $position}"},
     {2, ANY, "$fenced{$body}"},
-    {2, ANY, "$while_alive{$body}"},
+    {6, ANY, "$while_alive{{$assignment|$body|$target := $carried}}"},
     {0},
 };
 
-const Rule body_rules[] = {
-    {1, ANY, "$work{||||; $work|; $work|; $work; $work}"},
+/* Where a use $u of the scalar $x and a new value for it may stand. */
+const Rule carrying_rules[] = {
+    {6, ANY,
+     "if $test then begin $u{|; $x := $edge_value|; $x := {$mark|$atom}} end else $x := "
+     "{$item|$item|$value}"},
+    {2, ANY, "if $test then begin $u end; {|$assignment.any; }$x := {$stored|$item|$value}"},
+    {1, ANY, "if $test then $x := {$item|$value}{| else $x := $atom}; $u"},
+    {1, ANY, "$u; {|if $test then }$x := {$stored|$item|$value}"},
+    {0},
+};
+
+const Rule use_rules[] = {
+    {8, INT, "writeInteger($x)"},
+    {1, CHAR, "writeChar($x)"},
+    {2, ANY, "$target := $x"},
+    {1, NUMBER, "$target := $atom {+|-|*} $x"},
+    {1, INT, "$y={$assigned}$y := $y + $x"},
+    {2, ANY, "if $item $relation $x then $target := $atom"},
     {0},
 };
 
 /* Of a loop that holds the next. */
 const Rule outer_body_rules[] = {
     {3, ANY, "$inner{$body}"},
-    {2, ANY, "$inner{$assignment}"},
+    {3, ANY, "$inner{$assignment}"},
     {2, ANY, "{|$work; }$inner{$body}{|; $work}"},
     {2, NUMBER, "$x={$assigned}$x := $atom; $inner{$y={$target}$y := $y {+|-} $x * $value}"},
-    {5, NUMBER,
+    {6, NUMBER, "$inner{$y={$along}$y := $y {+|-|*} $value}"},
+    {8, NUMBER,
      "$x={$assigned}$x := {$mark|$atom}; $inner{$x := $x {+|+|-} {$value|$item * $item}{|||; "
      "$work}}; "
      "{$target := $x|$target := $x|$target := $x; $work|$work}"},
@@ -121,10 +158,10 @@ const Rule odd_loop_rules[] = {
      "begin {|$b; }if $test then $x := true{ else|;} $i := $i $s 1 end"},
     /* Only a sentinel ends this one. */
     {3, INT | CHAR | BOOL,
-     "$i := $l; if $f $c $e then begin $x={$target}$v={{$mark|$steady}}$precaution{$x := $v; }"
+     "$i := $l; if $f $c $e then begin $x={$along}$v={{$mark|$steady}}$precaution{$x := $v; }"
      "$i := $f; while $x <> $v do $i := $i $s 1 end; $print.int{$i}"},
     {2, INT,
-     "$i := $l; if $f $c $e then begin $x={$target}$v={{$mark|$steady}}$precaution{$x := $v; }"
+     "$i := $l; if $f $c $e then begin $x={$along}$v={{$mark|$steady}}$precaution{$x := $v; }"
      "$i := $f; while $x {<|>} $v do $i := $i $s 1 end; $print.int{$i}"},
     {1, ANY,
      "$x={$label}$i := $f; if $i $c $e then begin $x: ; $b; $i := $i $s 1; if $i $c $e then goto "
@@ -145,12 +182,13 @@ const Rule odd_index_rules[] = {
 /* What the driver gives a parameter or a scalar in each round. */
 const Rule argument_rules[] = {
     {2, ANY, "$mark"},
+    {6, CHAR, "$mark"},
     {2, ANY, "$input"},
-    {4, INT, "$round mod {3|7|50} - {0|1|$small}"},
-    {1, INT, "$round * {$number|$input} + $edge_value"},
-    {4, REAL, "($round mod {3|7|50} - {0|1|$small}) / {1|2|(-3)}"},
-    {4, BOOL, "$round mod {2|3|5} {=|<>} 0"},
-    {4, CHAR, "chr($round * {1|37} mod {4|256})"},
+    {4, INT, "$dice mod {3|7|50} - {0|1|$small}"},
+    {1, INT, "$dice * {$number|$input} + $edge_value"},
+    {4, REAL, "($dice mod {3|7|50} - {0|1|$small}) / {1|2|(-3)}"},
+    {4, BOOL, "$dice mod {2|3|5} {=|<>} 0"},
+    {4, CHAR, "chr($dice * {1|37} mod {4|256})"},
     {0},
 };
 

@@ -37,10 +37,10 @@ const Rule compound_rules[] = {
     {1, NUMBER | OURS | LOOPS, "$crowd"},
     {7, ANY, "$procedure_call"},
     {3, ANY, "$language"},
-    {10, ANY, "$scalar_idiom"},
-    {7, ANY, "$memory_idiom"},
+    {13, ANY, "$scalar_idiom"},
+    {9, ANY, "$memory_idiom"},
     {12, ANY | LOOPS, "$loop_idiom"},
-    {3, ANY | LOOPS, "$call_idiom"},
+    {6, ANY | LOOPS, "$call_idiom"},
     {4, ANY | LOOPS, "$sweep{$lane := $lane{|; $stmt|; if $bool then $lane := $expr}}"},
     {0},
 };

@@ -85,7 +85,7 @@ static const char *for_each_row(Generator *g, const Variable *array, const char 
         row_text(g, array, "$j"), shape.length, shape.rows, work);
 }
 
-const char *filling_of(Generator *g, const Variable *array)
+const char *filling_of(Generator *g, const Variable *array, const char *seed)
 {
     Kind kind = array->shape.kind;
     const char *range = g->is_portable ? "{4|100|10000}" : "{1|4|4|100|100|1000|$number}";
@@ -93,8 +93,8 @@ const char *filling_of(Generator *g, const Variable *array)
         return for_each_row(g, array,
                             arena_printf(g->arena,
                                          "$i={$temp.int}$v={$temp.int}$s={$temp.int}$r={%s}"
-                                         "$s := $number + $j; %s",
-                                         range, filler_body(g, kind)));
+                                         "$s := %s + $j; %s",
+                                         range, seed, filler_body(g, kind)));
     if (!g->fillers[kind])
         g->fillers[kind] = declare_helper(
             g, kind, "fill",
@@ -103,7 +103,7 @@ const char *filling_of(Generator *g, const Variable *array)
                          "begin %s end",
                          filler_body(g, kind)));
     return for_each_row(
-        g, array, arena_printf(g->arena, "%s($a, $n, $number + $j, %s)", g->fillers[kind], range));
+        g, array, arena_printf(g->arena, "%s($a, $n, %s + $j, %s)", g->fillers[kind], seed, range));
 }
 
 const char *showing_of(Generator *g, const Variable *array)

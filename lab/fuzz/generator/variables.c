@@ -54,7 +54,7 @@ static const char *first_value(Generator *g, const Variable *variable)
 {
     Kind kind = variable->shape.kind;
     if (variable->shape.length > 0)
-        return filling_of(g, variable);
+        return filling_of(g, variable, "$number");
     if (variable->role == ROLE_INPUT || (g->scope == g->main && chance(g, 50)))
         return expand(g, kind, "$x={%s}%s", variable->place, choose_rule(g, input_rules, kind));
     return expand(g, kind, g->is_portable ? "%s := $literal" : "%s := {$literal|$input}",

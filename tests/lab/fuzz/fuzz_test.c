@@ -61,6 +61,8 @@ static const struct {
     {"--compiler-dir=nowhere", "needs a folder"},
     {"--compiler-dir=.", "no compiler in"},
     {"--compiler=cc -O2", "no use"},
+    {"--without=reals,gotos", "not 'gotos'"},
+    {"--without=", "reals, pointers"},
     {"--thorough --config=-O2", "exclude"},
 };
 
