@@ -93,11 +93,12 @@ static Status add_benchmark(Experiment *experiment, const char *name)
 
 static Status plan_benchmarks(Experiment *experiment, const Suite *suite)
 {
-    StringVec names = experiment->request->programs;
-    if (names.count == 0)
-        for (int i = 0; i < suite->count; i++)
-            if (strcmp(suite->items[i].name, "full") == 0)
-                VEC_PUSH(experiment->arena, &names, suite->items[i].program);
+    StringVec words = experiment->request->programs, names = {0};
+    if (words.count == 0)
+        suite_add_set(experiment->arena, suite, DEFAULT_SET, &names);
+    for (int i = 0; i < words.count; i++)
+        if (!suite_add_set(experiment->arena, suite, words.items[i], &names))
+            VEC_PUSH(experiment->arena, &names, words.items[i]);
     Status status = STATUS_OK;
     for (int i = 0; i < names.count && status == STATUS_OK; i++)
         status = add_benchmark(experiment, names.items[i]);

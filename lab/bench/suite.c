@@ -25,16 +25,39 @@ Suite suite_read(Arena *arena)
     Suite suite = {0};
     const EmbeddedFile *file = suite_file(arena, "sizes", ".txt");
     char *rest = arena_string(arena, file->bytes, file->length);
+    const char *heading = "[]";
     for (char *line; (line = strsep(&rest, "\n"));) {
-        if (line[0] == '#' || line[0] == '\0')
+        if (line[0] == '[')
+            heading = line;
+        if (!isalpha((unsigned char)line[0]))
             continue;
-        SuiteSize size = {.program = take_word(&line)};
+        SuiteSize size = {.program = take_word(&line), .sets = heading};
         size.name = take_word(&line);
         size.size = strtoll(take_word(&line), NULL, 10);
         size.last_line = line;
         VEC_PUSH(arena, &suite, size);
     }
     return suite;
+}
+
+static bool is_in_set(const SuiteSize *size, const char *set)
+{
+    for (const char *word = size->sets + 1; *word;) {
+        size_t length = strcspn(word, " ]");
+        if (length == strlen(set) && strncmp(word, set, length) == 0)
+            return true;
+        word += length + 1;
+    }
+    return false;
+}
+
+bool suite_add_set(Arena *arena, const Suite *suite, const char *set, StringVec *programs)
+{
+    int before = programs->count;
+    for (int i = 0; i < suite->count; i++)
+        if (strcmp(suite->items[i].name, "full") == 0 && is_in_set(&suite->items[i], set))
+            VEC_PUSH(arena, programs, suite->items[i].program);
+    return programs->count > before;
 }
 
 void suite_add_input(Arena *arena, const char *program, int64_t size, Text *out)
@@ -64,7 +87,7 @@ void suite_describe(Arena *arena, Text *out)
         SuiteSize size = suite.items[i];
         if (strcmp(size.name, "full") != 0)
             continue;
-        text_printf(out, "%-11s n = %-8" PRId64 " ", size.program, size.size);
+        text_printf(out, "%-12s %-17s n = %-8" PRId64 " ", size.program, size.sets, size.size);
         add_description(out, suite_file(arena, size.program, ".pcl")->bytes);
         text_add_char(out, '\n');
     }
