@@ -5,6 +5,7 @@
 #include "lab/grade/judge.h"
 #include "lab/run/folders.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -125,17 +126,73 @@ static Result try_program(Confinement *confinement, const Judge *judge,
     return result;
 }
 
+/* ---- Spare copies ---- */
+
+/* Copying a project of hundreds of files would cost more than the rest of a test. So a test
+ * restores its copy when it ends, and leaves it for the next. Renaming a folder gives it to just
+ * one job. */
+const char *spare_copies_of(const Grading *grading, Arena *arena, int index)
+{
+    return arena_printf(arena, "%s/spares-%d", grading->folder, index);
+}
+
+static bool take_spare_copy(const Grading *grading, Arena *arena, int index, const char *copy)
+{
+    const char *spares = spare_copies_of(grading, arena, index);
+    StringVec names = {0};
+    folder_list(arena, spares, &names);
+    for (int i = 0; i < names.count; i++)
+        if (rename(path_join(arena, spares, names.items[i]), copy) == 0)
+            return true;
+    return false;
+}
+
+static void leave_spare_copy(const Grading *grading, Arena *arena, int index, const char *copy,
+                             struct timespec since)
+{
+    const Sandbox *sandbox = &grading->sandbox;
+    const char *original = grading->submissions.items[index].compiler.folder;
+    const char *spares = spare_copies_of(grading, arena, index);
+    if (original &&
+        folder_restore(original, copy,
+                       (CopyRules){&sandbox->secrets, sandbox->landlock_version > 0}, since)) {
+        mkdir(spares, 0700);
+        rename(copy, arena_printf(arena, "%s/%d", spares, getpid()));
+    }
+}
+
+static Result try_in_copy(Confinement *confinement, const Judge *judge, int index)
+{
+    Submission submission = judge->grading->submissions.items[index];
+    const char *copy = confinement->work;
+    bool has_copy =
+        submission.compiler.folder && take_spare_copy(judge->grading, judge->arena, index, copy);
+    if (has_copy) {
+        VEC_PUSH(&confinement->arena, &confinement->readable, submission.compiler.folder);
+        submission.compiler.folder = NULL;
+    }
+    submission_admit(confinement, &submission, true);
+    struct timespec start;
+    clock_gettime(CLOCK_REALTIME_COARSE, &start);
+    Result result = try_program(confinement, judge, &submission);
+    leave_spare_copy(judge->grading, judge->arena, index, copy, start);
+    return result;
+}
+
 bool outside_try(const Grading *grading, int index, int test)
 {
     Arena arena = {0};
     const Submission *submission = &grading->submissions.items[index];
     Judge judge = {.grading = grading, .test = &grading->tests.items[test], .arena = &arena};
-    bool is_interface = judge.test->kind == TEST_INTERFACE;
     Confinement confinement =
         grading_confinement(grading, arena_printf(&arena, "test-%d", getpid()));
-    submission_admit(&confinement, submission, !is_interface);
-    Result result = is_interface ? interface_try(&confinement, &judge, submission)
-                                 : try_program(&confinement, &judge, submission);
+    Result result;
+    if (judge.test->kind == TEST_INTERFACE) {
+        submission_admit(&confinement, submission, false);
+        result = interface_try(&confinement, &judge, submission);
+    } else {
+        result = try_in_copy(&confinement, &judge, index);
+    }
     result_store(grading, index, test, result);
     confinement_close(&confinement);
     arena_free(&arena);

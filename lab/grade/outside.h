@@ -4,7 +4,10 @@
 
 #include "lab/grade/results.h"
 
-/* All of this is for a job's process. */
+/* The folder in which the submission's tests leave copies of its project for each other. */
+const char *spare_copies_of(const Grading *grading, Arena *arena, int index);
+
+/* The rest is for a job's process. */
 
 /* Runs one test and stores its result. Returns whether its program was built. */
 bool outside_try(const Grading *grading, int index, int test);

@@ -122,8 +122,10 @@ static Status write_sheets(Scheduler *scheduler, int end)
     const Grading *grading = scheduler->grading;
     Status status = STATUS_OK;
     while (status == STATUS_OK && scheduler->writer.totals.sheets < end) {
+        int next = scheduler->writer.totals.sheets;
+        folder_destroy(spare_copies_of(grading, &scheduler->arena, next));
         if (grading->request.results)
-            status = saved_store(grading, scheduler->writer.totals.sheets);
+            status = saved_store(grading, next);
         if (status == STATUS_OK)
             status = writer_add(&scheduler->writer);
     }

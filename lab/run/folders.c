@@ -205,6 +205,63 @@ bool folder_copy(const char *from, const char *to, CopyRules rules)
     return copied;
 }
 
+/* ---- Restoring ---- */
+
+static bool is_earlier(struct timespec a, struct timespec b)
+{
+    return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
+}
+
+/* No program can set back a file's time of change. The time of modification is compared too, for
+ * file systems whose stamps are too coarse to show a change. */
+static bool is_untouched(const struct stat *original, const struct stat *copy,
+                         struct timespec since)
+{
+    return !S_ISDIR(copy->st_mode) && is_earlier(copy->st_ctim, since) &&
+           (S_ISLNK(copy->st_mode) ||
+            (copy->st_size == original->st_size && copy->st_mtime == original->st_mtime));
+}
+
+/* Leaves the entry as it should be, or else missing. */
+static bool restore_entry(const char *from, const char *to, CopyRules rules, struct timespec since)
+{
+    struct stat original, copy;
+    if (lstat(to, &copy) != 0)
+        return false;
+    bool belongs = strcmp(path_base(from), ".git") != 0 &&
+                   !name_find(rules.left_out, from, strlen(from)) && lstat(from, &original) == 0;
+    if (belongs && S_ISDIR(original.st_mode) && S_ISDIR(copy.st_mode))
+        return folder_restore(from, to, rules, since);
+    if ((belongs && is_untouched(&original, &copy, since)) || unlink(to) == 0)
+        return true;
+    folder_destroy(to);
+    return lstat(to, &copy) != 0;
+}
+
+bool folder_restore(const char *from, const char *to, CopyRules rules, struct timespec since)
+{
+    struct stat status;
+    bool is_open =
+        lstat(to, &status) == 0 && S_ISDIR(status.st_mode) && (status.st_mode & S_IRWXU) == S_IRWXU;
+    DIR *folder = is_open ? opendir(to) : NULL;
+    if (!folder)
+        return false;
+    Arena arena = {0};
+    bool is_done = true;
+    for (const char *name; is_done && (name = next_name(folder));)
+        is_done =
+            restore_entry(path_join(&arena, from, name), path_join(&arena, to, name), rules, since);
+    closedir(folder);
+    folder = is_done ? opendir(from) : NULL;
+    for (const char *name; folder && is_done && (name = next_name(folder));)
+        if (strcmp(name, ".git") != 0 && lstat(path_join(&arena, to, name), &status) != 0)
+            is_done = copy_entry(path_join(&arena, from, name), path_join(&arena, to, name), rules);
+    if (folder)
+        closedir(folder);
+    arena_free(&arena);
+    return is_done;
+}
+
 /* ---- Removing ---- */
 
 static bool remove_at(int folder, const char *name)

@@ -5,6 +5,8 @@
 #include "support/map.h"
 #include "support/vec.h"
 
+#include <time.h>
+
 const char *path_join(Arena *arena, const char *folder, const char *name);
 
 /* The absolute path without symbolic links, or NULL if there is no such file. */
@@ -50,6 +52,10 @@ typedef struct {
 /* Copies what is in the resolved path `from` into the folder `to`, without what cannot be read.
  * Symbolic links are copied and never followed. Returns false if the disk is full. */
 bool folder_copy(const char *from, const char *to, CopyRules rules);
+
+/* Makes a used copy as folder_copy made it, which costs far less than a new one. It has been in use
+ * `since` that time on CLOCK_REALTIME_COARSE, which stamps files. Returns false if it cannot. */
+bool folder_restore(const char *from, const char *to, CopyRules rules, struct timespec since);
 
 /* As folder_remove, but also where folders are locked, or nest deeper than a path can say. */
 void folder_destroy(const char *path);

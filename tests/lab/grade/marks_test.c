@@ -142,3 +142,27 @@ TEST(pclc_has_the_interface_and_its_tests_have_weights)
     assert_contains(grade("--compiler-dir=s suite").out, "2 of 2 points");
     assert_contains(grade("--compiler-dir=s --interface suite").out, "the project has no Makefile");
 }
+
+static const char *const mischief[] = {
+    "echo more >>lib/data; mkdir -p new/deep lib/.git; touch lib/extra \"$HOME/note\"",
+    "cp -p lib/data \"$HOME/old\"; echo DATA >lib/data; touch -r \"$HOME/old\" lib/data",
+    "mv lib other; ln -s other lib",
+    "rm lib/data; mkdir lib/data",
+    "rm -r lib",
+    "chmod +x lib/data",
+};
+
+TEST_ROWS(no_test_sees_what_an_earlier_one_did, COUNT_OF(mischief))
+{
+    for (const char *name = "abcdef"; *name; name++)
+        put_file(arena_printf(test_arena(), "suite/%c.pcl", *name), "");
+    put_file("s/lib/data", "data\n");
+    put_script(
+        "s/pclc",
+        arena_printf(test_arena(),
+                     "[ \"$(find . | sort | xargs)\" = '. ./lib ./lib/data ./p.pcl ./pclc' ] &&"
+                     "grep -qx data lib/data && ! grep -q more lib/data && [ ! -x lib/data ] &&"
+                     "[ ! -e \"$HOME/note\" ] || exit 1\n%s\n" GOOD,
+                     mischief[row]));
+    assert_contains(grade("--compiler-dir=s -j1 suite").out, "\n6 passed, 0 failed\n");
+}
