@@ -204,7 +204,8 @@ static void move_if(Selector *selector, Condition condition, const Quad *quad, O
     put3(&selector->at, X_CMOV, result, otherwise, chosen)->condition = condition;
 }
 
-/* The select before `quad` can use the same flags. */
+/* The select before `quad` can use the same flags. Comparing once for both lets the first of them
+ * overwrite an operand of the comparison, as in `if a > b then a := a - b else b := b - a`. */
 static bool follows_its_like(const Selector *selector, const Quad *quad)
 {
     const Quad *prev = quad->prev;

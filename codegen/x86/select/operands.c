@@ -14,6 +14,10 @@ enum {
 
 int variable_register(Selector *selector, const Value *variable)
 {
+    /* A char or a boolean in a register is already its own `ord`, so the two share it. */
+    const Quad *ord = selector->source->in_ssa ? defined_by(variable, OP_ORD) : NULL;
+    if (ord && is_variable(arg(ord, 0)))
+        variable = arg(ord, 0);
     ValueInfo *info = &selector->values[variable->id];
     if (!info->reg) {
         info->reg = virtual_new(selector->machine, kind_of_type(variable->type));
@@ -161,9 +165,6 @@ void copy_value(Selector *selector, Operand to, const Value *value)
 
 Operand value_register(Selector *selector, const Value *value)
 {
-    /* A char or a boolean in a register is already its own `ord`. */
-    if (selector->source->in_ssa && defined_by(value, OP_ORD))
-        value = arg(value->def, 0);
     if (is_variable(value) && !is_stepped_past(selector, value))
         return in_register(variable_register(selector, value));
     if (is_constant(value))
