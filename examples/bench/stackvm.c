@@ -56,8 +56,10 @@ static void run(void)
             push(pop() % y);
         } else if (op == 8) {
             pc = x;
-        } else if (pop() == 0) {
-            pc = x;
+        } else {
+            int64_t y = pop();
+            if (y == 0)
+                pc = x;
         }
     }
 }
