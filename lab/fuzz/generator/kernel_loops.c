@@ -1,4 +1,5 @@
-/* The loops of a kernel, and the elements that their counters pick. */
+/* The text of a kernel: its loops, the elements that their counters pick, and the holes that steer
+ * how its statements are drawn. */
 #include "lab/fuzz/generator/kernel.h"
 
 #include "support/map.h"
@@ -24,7 +25,7 @@ static Counter counter_at(Generator *g, int level)
     return (Counter){kernel->row, "0", "3", "3", .extent = SPARE_ROWS};
 }
 
-/* A parameter that takes each value within the reach in turn. */
+/* A parameter that takes any value within the reach. */
 static const char *shift(Generator *g)
 {
     Kernel *kernel = g->kernel;
@@ -227,10 +228,11 @@ const char *fill_work(Generator *g, Hole hole)
 const char *fill_while_alive(Generator *g, Hole hole)
 {
     Kernel *kernel = g->kernel;
+    /* In risky code a counter may be negative. */
     const char *test = expand(g, KIND_INTEGER,
-                              "$a={%s}{$a > 0|$a <> 0|$a > $position|($a > 0) and $test|"
+                              "$a={%s}{$a > 0|$a <> 0|$a > %s|($a > 0) and $test|"
                               "$test and ($a > 0)}",
-                              life_sign(g));
+                              life_sign(g), g->is_risky ? "abs($position)" : "$position");
     bool could_touch = kernel->may_touch_mortals;
     kernel->may_touch_mortals = true;
     const char *body = expand_in(g, hole, hole.argument);
@@ -262,7 +264,7 @@ const char *fill_exit(Generator *g, Hole hole)
         return "return";
     if (!allows(g, FEATURE_GOTO))
         return expand(g, hole.kind, "$assignment");
-    int innermost = kernel->exits.count - 2;
+    int innermost = kernel->exits.count - 2; /* each loop has its own end, and then its body's */
     const char **label =
         &kernel->exits.items[chance(g, 70) ? innermost : between(g, 0, innermost + 1)];
     if (!*label)

@@ -1,5 +1,5 @@
-/* The grammar of kernels. No rule here describes a loop that some pass expects. Each is one step of
- * the language's own grammar, or uses the same place twice, as programs do and chance seldom does.
+/* The grammar of kernels. A rule is one step of the language's own grammar, or uses the same place
+ * more than once, as programs do and chance seldom does. Its holes may still be anything.
  * The weights are such that a good share of the loops is within reach of each loop pass. */
 #include "lab/fuzz/generator/generator.h"
 
