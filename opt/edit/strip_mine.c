@@ -158,7 +158,8 @@ bool strip_mine_plan(StripMine *strip, Inductions *inductions, int size)
     *strip = (StripMine){inductions, .size = size, .guard.arena = inductions->arena};
     ExitTest *test = &strip->test;
     int64_t count;
-    if (phi_count(inductions->loop) > MAX_LOOP_PHIS || !find_exit_test(inductions, test) ||
+    if (size < 2 || phi_count(inductions->loop) > MAX_LOOP_PHIS ||
+        !find_exit_test(inductions, test) ||
         (constant_repeat_count(test, &count) && count < 2 * size))
         return false;
     strip->bound = group_bound(inductions, arg(test->branch, test->counter_arg), test->relation,

@@ -93,7 +93,8 @@ typedef struct {
     LoopState top, skipped, abandoned;
 } StripMine;
 
-/* Whether the loop is counted, and may run long enough for two groups. It changes nothing. */
+/* Whether the loop is counted, and may run long enough for two groups of at least two iterations.
+ * It changes nothing. */
 bool strip_mine_plan(StripMine *strip, Inductions *inductions, int size);
 
 void strip_mine_begin(StripMine *strip);

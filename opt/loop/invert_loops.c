@@ -13,11 +13,10 @@
 #include "opt/passes.h"
 
 enum {
-    MAX_TOP_SIZE = 32,
     /* Closing a loop may take a phi for each of its values at each exit. A loop with more exits
      * than this gains little from one jump fewer. */
     MAX_EXITS = 64,
-    MAX_EMPTY_BLOCKS = 3
+    MAX_EMPTY_BLOCKS = 3 /* that ends_with_test looks through */
 };
 
 static bool has_exit(const Loop *loop, const Block *block)
@@ -135,7 +134,7 @@ static void consider_loop(PassContext *context, const Loop *loop)
         ends_with_test(loop, loop_back_edge(loop)->from, 0))
         return;
     bool saves_space = context->level == LEVEL_S;
-    int top_count = find_top(loop, saves_space ? 1 : MAX_TOP_SIZE);
+    int top_count = find_top(loop, saves_space ? 1 : threshold(context, PARAM_INVERT_MAX_SIZE));
     if (top_count == 0 || (saves_space && !first_test_is_constant(loop)) ||
         loop_exit_blocks(loop, context->arena).count > MAX_EXITS)
         return;

@@ -1,71 +1,104 @@
-/* Copying a nest's path once for each lane, with one inner loop for all. */
+/* Jamming: a copy of the nest's head, body and tail for each lane, with one inner loop for all.
+ * The copies grow at the end of the original's preheader, inside a strip-mined loop. */
 #include "opt/loop/nest.h"
 
-/* All lanes pass a check if the first does and the value is shared; and an index that moves by one
- * is in range if it is in the first lane and in the last. */
-static bool other_lanes_check(Nest *nest, const Clone *lane, const Quad *check)
+/* ---- Run-time tests ---- */
+
+static Builder builder_of(const Nest *nest)
 {
-    int64_t step, length_step = 0;
-    if (lane == nest->lanes || !lane_step(nest, arg(check, 0), &step) ||
-        (check->arg_count > 1 && !lane_step(nest, arg(check, 1), &length_step)) || length_step != 0)
+    return builder_at_end(loop_preheader(nest->outer));
+}
+
+/* The lane's copy of a value that may belong to the tail, which is not copied yet. Such a value is
+ * computed from counters and invariants. */
+static Value *value_ahead(Nest *nest, const Clone *lane, Value *value)
+{
+    if (is_invariant(nest->outer, value) || cloned_value(lane, value) != value)
+        return cloned_value(lane, value);
+    const Quad *def = value->def;
+    Quad *copy = quad_new_like(def->block->function, def, input_count(def));
+    for (int i = 0; i < copy->arg_count; i++)
+        quad_set_arg(copy, i, value_ahead(nest, lane, arg(def, i)));
+    Builder builder = builder_of(nest);
+    return emit(&builder, copy)->result;
+}
+
+/* The first lane speaks for all if they test the same values. And an index that moves by one from
+ * lane to lane is in range if it is in the first lane and in the last, which the body runs second.
+ */
+static bool other_lanes_test(Nest *nest, const Clone *lane, LaneTest test)
+{
+    int64_t step;
+    if (lane == nest->lanes || !lane_step(nest, test.value, &step) ||
+        (test.length && !is_same_in_all_lanes(nest, test.length)))
         return false;
-    bool is_between =
-        part_of(nest, check->block) == PART_INNER && lane != nest->lanes + nest->lane_count - 1;
-    return step == 0 || (is_between && check->op == OP_CHECK_BOUNDS && (step == 1 || step == -1));
+    bool is_between = test.before && part_of(nest, test.before->block) == PART_BODY &&
+                      lane != nest->lanes + nest->lane_count - 1;
+    return step == 0 || (is_between && test.length && magnitude(step) == 1);
 }
 
-static void expect_to_pass(Nest *nest, const Clone *lane, const Quad *check)
+static void make_tests(Nest *nest, const Clone *lane, const Quad *before)
 {
-    Value *x = cloned_value(lane, arg(check, 0));
-    Value *zero = constant_zero(nest->work->context->program, x->type);
-    bool is_index = check->op == OP_CHECK_BOUNDS;
-    strip_mine_expect(&nest->strip, (Condition){is_index ? REL_GE : REL_NE, x, zero}, true);
-    if (is_index)
-        strip_mine_expect(&nest->strip, (Condition){REL_LT, x, cloned_value(lane, arg(check, 1))},
-                          true);
+    for (int i = 0; i < nest->tests.count; i++) {
+        LaneTest test = nest->tests.items[i];
+        if (test.before != before || other_lanes_test(nest, lane, test))
+            continue;
+        Value *x = value_ahead(nest, lane, test.value);
+        Value *zero = constant_zero(nest->work->context->program, x->type);
+        strip_mine_expect(&nest->strip, (Condition){test.length ? REL_GE : REL_NE, x, zero}, true);
+        if (test.length)
+            strip_mine_expect(&nest->strip,
+                              (Condition){REL_LT, x, value_ahead(nest, lane, test.length)}, true);
+    }
 }
 
-static void expect_check(Nest *nest, const Clone *lane, const Quad *check)
-{
-    if (!other_lanes_check(nest, lane, check))
-        expect_to_pass(nest, lane, check);
-}
+/* ---- Heads and bodies ---- */
 
-/* Copies the block that `edge` leads to, but for its terminator and a header's phis. */
+/* Copies the block that `edge` leads to, but for its terminator and a header's phis. A check that
+ * stays as an assertion need not hold in a lane that the program would not reach. */
 static void copy_block(Nest *nest, Clone *lane, const Edge *edge)
 {
     const Block *block = edge->to;
     bool is_header = block == nest->outer->header || block == nest->inner->header;
     for (const Quad *quad = block->first; quad != block->last; quad = quad->next) {
-        if (becomes_branch(nest, quad))
-            expect_check(nest, lane, quad);
-        else if (quad->op != OP_PHI)
-            clone_quad(lane, quad, loop_preheader(nest->outer)->last);
-        else if (!is_header)
+        make_tests(nest, lane, quad);
+        if (quad->op == OP_PHI && !is_header)
             clone_replace(lane, quad->result, cloned_value(lane, arg(quad, edge->index)));
+        else if (op_is(quad->op, OP_CHECKS) ? quad->proved_by && !nest->is_speculative
+                                            : quad->op != OP_PHI)
+            clone_quad(lane, quad, loop_preheader(nest->outer)->last);
     }
 }
 
 static void copy_part(Nest *nest, Clone *lane, NestPart part)
 {
     for (int i = 0; i < nest->path[part].count; i++) {
-        const Edge *edge = nest->path[part].items[i];
-        copy_block(nest, lane, edge);
-        if (!leaves_path(nest, edge->to))
+        const Block *block = nest->path[part].items[i]->to;
+        copy_block(nest, lane, nest->path[part].items[i]);
+        const Edge *stay = guarded_edge(nest, block);
+        if (!stay)
             continue;
-        const Quad *branch = edge->to->last;
+        const Quad *branch = block->last;
         Condition condition = {branch->relation, cloned_value(lane, arg(branch, 0)),
                                cloned_value(lane, arg(branch, 1))};
-        strip_mine_expect(&nest->strip, condition,
-                          next_edge(nest, edge->to) == edge->to->succs.items[0]);
+        strip_mine_expect(&nest->strip, condition, stay == block->succs.items[0]);
     }
 }
 
-/* The lane starts from what the original loop would start from now. */
-static void read_outer_phis(const Nest *nest, Clone *lane)
+/* A lane's head reads only counters, which it finds from where the group starts. */
+static void start_lane(Nest *nest, int index)
 {
-    for (const Quad *phi = nest->outer->header->first; phi->op == OP_PHI; phi = phi->next)
-        clone_replace(lane, phi->result, entry_value(nest->outer, phi));
+    const PassContext *context = nest->work->context;
+    Clone *lane = &nest->lanes[index];
+    *lane = (Clone){.arena = context->arena, .function = context->function};
+    Builder builder = builder_of(nest);
+    Value *steps = constant_integer(context->program, index), **start = nest->strip.top.values;
+    for (const Quad *phi = nest->outer->header->first; phi->op == OP_PHI;
+         phi = phi->next, start++) {
+        const Affine *form = affine_of(&nest->work->inductions, phi->result);
+        if (form)
+            clone_replace(lane, phi->result, emit_advanced(&builder, *start, &form->step, steps));
+    }
 }
 
 static void copy_inner_phis(Nest *nest, Block *body)
@@ -102,29 +135,11 @@ static void close_inner_loop(Nest *nest, Block *body)
 
 /* ---- Tails ---- */
 
-/* A value in the tail, which is not copied yet. It is computed from counters and invariants. */
-static Value *value_ahead(Nest *nest, Clone *lane, Value *value)
-{
-    if (is_invariant(nest->outer, value) || cloned_value(lane, value) != value)
-        return cloned_value(lane, value);
-    for (int i = 0; i < value->def->arg_count; i++)
-        value_ahead(nest, lane, arg(value->def, i));
-    return clone_quad(lane, value->def, loop_preheader(nest->outer)->last)->result;
-}
-
-static void expect_late_checks(Nest *nest, Clone *lane)
-{
-    for (int i = 0; i < nest->late_checks.count; i++) {
-        const Quad *check = nest->late_checks.items[i];
-        value_ahead(nest, lane, arg(check, 0));
-        value_ahead(nest, lane, arg(check, 1));
-        expect_to_pass(nest, lane, check);
-    }
-}
-
 static void copy_tail(Nest *nest, Clone *lane)
 {
     const Edge *start = nest->inner_test.exit, *back = loop_back_edge(nest->outer);
+    for (const Quad *phi = back->to->first; phi->op == OP_PHI; phi = phi->next)
+        clone_replace(lane, phi->result, entry_value(nest->outer, phi));
     for (const Quad *phi = start->to->first; phi->op == OP_PHI; phi = phi->next)
         clone_replace(lane, phi->result, cloned_value(lane, arg(phi, start->index)));
     Edge *into_copy = loop_entry_edge(nest->outer);
@@ -137,7 +152,7 @@ static void copy_tail(Nest *nest, Clone *lane)
         edge_make_only(cloned_edge(lane, stay));
 }
 
-/* ---- Hazards ---- */
+/* ---- Overlap tests ---- */
 
 static Linear linear_in_lane(const Clone *lane, Linear form)
 {
@@ -165,26 +180,27 @@ static Value *inner_repeat_count(Nest *nest, Builder *builder)
     return emit_finite_repeat_count(builder, &test);
 }
 
-/* Whether all four corners of what is loaded lie below what is stored, or all above it. */
-static void expect_apart(Nest *nest, Hazard hazard)
+/* Whether all four corners of the early access lie below both ends of the late one, or all above.
+ */
+static void expect_apart(Nest *nest, LaneOverlap overlap)
 {
-    Builder builder = builder_at_end(loop_preheader(nest->outer));
+    Builder builder = builder_of(nest);
     Program *program = builder_program(&builder);
-    const Affine *loaded = affine_of(&nest->inner_inductions, arg(hazard.load, 0));
+    const Affine *early = affine_of(&nest->inner_inductions, arg(overlap.early, 0));
     int last = nest->lane_count - 1;
-    Value *stored[] = {value_ahead(nest, &nest->lanes[0], arg(hazard.store, 0)),
-                       value_ahead(nest, &nest->lanes[last], arg(hazard.store, 0))};
+    Value *ends[] = {value_ahead(nest, &nest->lanes[0], arg(overlap.late, 0)),
+                     value_ahead(nest, &nest->lanes[last], arg(overlap.late, 0))};
     Value *iterations[] = {constant_integer(program, 0), inner_repeat_count(nest, &builder)};
     Value *below = constant_boolean(program, true), *above = below;
     for (int corner = 0; corner < 4; corner++) {
         Value *address =
-            emit_in_lane(&builder, &nest->lanes[corner / 2 * last], loaded, iterations[corner % 2]);
+            emit_in_lane(&builder, &nest->lanes[corner / 2 * last], early, iterations[corner % 2]);
         for (int end = 0; end < 2; end++) {
-            Value *distance = emit_binary(&builder, OP_DISTANCE, address, stored[end]);
+            Value *distance = emit_binary(&builder, OP_DISTANCE, address, ends[end]);
             Value *is_below = emit_compare(&builder, REL_LE, distance,
-                                           constant_integer(program, -hazard.load->size));
+                                           constant_integer(program, -overlap.early->size));
             Value *is_above = emit_compare(&builder, REL_GE, distance,
-                                           constant_integer(program, hazard.store->size));
+                                           constant_integer(program, overlap.late->size));
             below = emit_binary(&builder, OP_AND, below, is_below);
             above = emit_binary(&builder, OP_AND, above, is_above);
         }
@@ -196,34 +212,31 @@ static void expect_apart(Nest *nest, Hazard hazard)
 
 /* ---- The whole ---- */
 
-/* Where the inner loop has checks it has no stores, and the last lane makes its own second. */
-static void copy_inner_parts(Nest *nest)
+/* A body with tests has no stores, so its lanes may run in any order: see other_lanes_test. */
+static void copy_bodies(Nest *nest)
 {
-    int last = nest->lane_count - 1, second = nest->may_leave[PART_INNER] ? last : 1;
-    copy_part(nest, &nest->lanes[0], PART_INNER);
-    copy_part(nest, &nest->lanes[second], PART_INNER);
+    int last = nest->lane_count - 1, second = nest->has_tests[PART_BODY] ? last : 1;
+    copy_part(nest, &nest->lanes[0], PART_BODY);
+    copy_part(nest, &nest->lanes[second], PART_BODY);
     for (int i = 1; i <= last; i++)
         if (i != second)
-            copy_part(nest, &nest->lanes[i], PART_INNER);
+            copy_part(nest, &nest->lanes[i], PART_BODY);
 }
 
 Block *jam_begin(Nest *nest)
 {
-    const PassContext *context = nest->work->context;
     strip_mine_begin(&nest->strip);
     for (int i = 0; i < nest->lane_count; i++) {
-        nest->lanes[i] = (Clone){.arena = context->arena, .function = context->function};
-        strip_mine_advance(&nest->strip, i);
-        read_outer_phis(nest, &nest->lanes[i]);
+        start_lane(nest, i);
         copy_part(nest, &nest->lanes[i], PART_HEAD);
-        expect_late_checks(nest, &nest->lanes[i]);
+        make_tests(nest, &nest->lanes[i], NULL);
     }
-    for (int i = 0; i < nest->hazards.count; i++)
-        expect_apart(nest, nest->hazards.items[i]);
+    for (int i = 0; i < nest->overlaps.count; i++)
+        expect_apart(nest, nest->overlaps.items[i]);
 
     Block *body = edge_split(loop_entry_edge(nest->outer));
     copy_inner_phis(nest, body);
-    copy_inner_parts(nest);
+    copy_bodies(nest);
     close_inner_loop(nest, body);
     return body;
 }
@@ -232,7 +245,6 @@ void jam_end(Nest *nest)
 {
     for (Clone *lane = nest->lanes; lane < nest->lanes + nest->lane_count; lane++) {
         strip_mine_advance(&nest->strip, (int)(lane - nest->lanes));
-        read_outer_phis(nest, lane);
         copy_tail(nest, lane);
         loop_start_after(nest->outer, lane);
     }

@@ -1,193 +1,56 @@
-/* Whether the iterations of an outer loop can run side by side. */
+/* Whether a nest can be jammed. It can if
+ *
+ * 1. it has the shape that nest.h shows, and every lane's inner loop repeats equally often;
+ * 2. no lane's head or body needs a variable that an earlier lane computes, counters apart;
+ * 3. no dependence through memory is reversed (opt/analysis/dependence.h);
+ * 4. what a lane does is harmless even if the program would have ended in an earlier lane;
+ * 5. nothing is stored before the last run-time test, since the original nest would store it again.
+ */
 #include "opt/loop/nest.h"
 
 #include "ir/arithmetic.h"
+#include "ir/library.h"
 #include "opt/analysis/dependence.h"
+#include "opt/analysis/speculation.h"
 
 enum {
-    MAX_PATH_SIZE = 100,
-    MAX_INNER_SIZE = 32,
-    MAX_HAZARDS = 4,
-    MAX_DEPTH = 8
+    MAX_DEPTH = 8 /* of the definitions that lane_step follows */
 };
+
+static Arena *arena_of(const Nest *nest)
+{
+    return nest->work->context->arena;
+}
+
+static const Affine *outer_form(const Nest *nest, Value *value)
+{
+    return affine_of(&nest->work->inductions, value);
+}
 
 NestPart part_of(const Nest *nest, const Block *block)
 {
     if (loop_contains(nest->inner, block))
-        return PART_INNER;
+        return PART_BODY;
     return dominates(nest->outer->forest->dominators, block, nest->inner->header) ? PART_HEAD
                                                                                   : PART_TAIL;
 }
 
-/* ---- The shape of the nest ---- */
+/* ---- Values across the lanes ---- */
 
-static const Loop *only_hot_inner_loop(const Loop *outer)
+/* A missing part of a form is NULL, and counts as the same. */
+static bool is_outer_invariant(const Nest *nest, Value *value)
 {
-    const Loop *inner = NULL;
-    for (int i = 1; i < outer->block_count; i++) {
-        const Loop *owner = innermost_loop(outer->forest, outer->blocks[i]);
-        if (owner->header != outer->blocks[i] || owner->header->is_cold)
-            continue;
-        if (inner)
-            return NULL;
-        inner = owner;
-    }
-    return inner;
+    const Affine *form = value ? outer_form(nest, value) : NULL;
+    return !value || (form && affine_is_invariant(form));
 }
 
-Edge *next_edge(const Nest *nest, const Block *block)
-{
-    if (block->last == nest->strip.test.branch)
-        return nest->strip.test.stay;
-    if (block->last == nest->inner_test.branch)
-        return nest->inner_test.exit;
-    if (block->last->op == OP_JUMP)
-        return block->succs.items[0];
-    if (block->last->op != OP_BRANCH || part_of(nest, block) != PART_HEAD)
-        return NULL;
-    for (int i = 0; i < block->succs.count; i++) {
-        const Block *next = successor(block, i);
-        if (next->preds.count == 1 && loop_contains(nest->outer, next) &&
-            part_of(nest, next) == PART_HEAD)
-            return block->succs.items[i];
-    }
-    return NULL;
-}
-
-bool leaves_path(const Nest *nest, const Block *block)
-{
-    return block->last->op == OP_BRANCH && block->last != nest->strip.test.branch &&
-           part_of(nest, block) == PART_HEAD;
-}
-
-bool becomes_branch(const Nest *nest, const Quad *quad)
-{
-    return (quad->op == OP_CHECK_NIL || quad->op == OP_CHECK_BOUNDS) && quad_is_open_check(quad) &&
-           part_of(nest, quad->block) != PART_TAIL;
-}
-
-static bool take_quads(Nest *nest, const Block *block)
-{
-    bool *may_leave = &nest->may_leave[part_of(nest, block)];
-    *may_leave |= leaves_path(nest, block);
-    for (Quad *quad = block_body(block); quad != block->last; quad = quad->next) {
-        if (quad->op == OP_LOAD || quad->op == OP_STORE)
-            VEC_PUSH(nest->work->context->arena, &nest->accesses, quad);
-        else if (becomes_branch(nest, quad))
-            *may_leave = true;
-        else if (!quad_is_expression(quad) && !(op_is(quad->op, OP_CHECKS) && quad->proved_by))
-            return false;
-        nest->size++;
-    }
-    return true;
-}
-
-static bool has_stored(const Nest *nest)
-{
-    for (int i = 0; i < nest->accesses.count; i++)
-        if (nest->accesses.items[i]->op == OP_STORE)
-            return true;
-    return false;
-}
-
-/* Follows one iteration of the outer loop, up to its tail. A store before a branch off the path
- * would be repeated, and so would a store of an earlier lane, or of an earlier iteration of the
- * inner loop. */
-static bool find_path(Nest *nest)
-{
-    Edge *edge = loop_back_edge(nest->outer);
-    while (edge && loop_contains(nest->outer, edge->to) && edge != nest->inner_test.exit) {
-        const Block *block = edge->to;
-        NestPart part = part_of(nest, block);
-        if (part == PART_TAIL)
-            return false;
-        VEC_PUSH(nest->work->context->arena, &nest->path[part], edge);
-        if (!take_quads(nest, block) || ++nest->size > MAX_PATH_SIZE ||
-            (nest->may_leave[part] && has_stored(nest)))
-            return false;
-        edge = next_edge(nest, block);
-    }
-    nest->stores_early = has_stored(nest);
-    return edge && edge == nest->inner_test.exit && loop_contains(nest->outer, edge->to);
-}
-
-/* A check on a counter may be why a check of the next iteration was removed, whose load the lanes
- * now make before it. A length that the loop loads afresh tells the next iteration nothing. */
-static bool take_tail_check(Nest *nest, Quad *check)
-{
-    const Affine *form = affine_of(&nest->work->inductions, arg(check, 0));
-    if (!quad_is_open_check(check) || !form || affine_is_invariant(form))
-        return true;
-    if (check->op != OP_CHECK_BOUNDS || nest->stores_early)
-        return false;
-    if (!affine_of(&nest->work->inductions, arg(check, 1)))
-        return defined_by(arg(check, 1), OP_LOAD);
-    VEC_PUSH(nest->work->context->arena, &nest->late_checks, check);
-    return true;
-}
-
-static bool touches_no_memory(const Quad *call)
-{
-    for (int i = 0; i < call->arg_count; i++)
-        if (arg(call, i)->type == TYPE_POINTER)
-            return false;
-    return call->callee->library;
-}
-
-static bool take_tail_quad(Nest *nest, Quad *quad)
-{
-    if (quad->op == OP_LOAD || quad->op == OP_STORE) {
-        VEC_PUSH(nest->work->context->arena, &nest->accesses, quad);
-        return true;
-    }
-    if (op_is(quad->op, OP_CHECKS))
-        return take_tail_check(nest, quad);
-    return quad->op == OP_CALL ? touches_no_memory(quad) : quad_is_expression(quad);
-}
-
-static bool is_in_tail(const Nest *nest, const Block *block)
-{
-    for (int i = 0; i < nest->tail.count; i++)
-        if (nest->tail.items[i] == block)
-            return true;
-    return false;
-}
-
-/* The tail has no loop, and no exit but the counted one. */
-static bool find_tail(Nest *nest)
-{
-    const Loop *outer = nest->outer;
-    VEC_PUSH(nest->work->context->arena, &nest->tail, nest->inner_test.exit->to);
-    for (int i = 0; i < nest->tail.count; i++) {
-        const Block *block = nest->tail.items[i];
-        if (innermost_loop(outer->forest, block) != outer || ++nest->size > MAX_PATH_SIZE)
-            return false;
-        for (Quad *quad = block_body(block); quad != block->last; quad = quad->next)
-            if (!take_tail_quad(nest, quad) || ++nest->size > MAX_PATH_SIZE)
-                return false;
-        for (int j = 0; j < block->succs.count; j++) {
-            const Edge *edge = block->succs.items[j];
-            if (edge != nest->strip.test.exit && edge->to != outer->header &&
-                !is_in_tail(nest, edge->to))
-                VEC_PUSH(nest->work->context->arena, &nest->tail, edge->to);
-        }
-    }
-    return true;
-}
-
-static bool is_same_in_all_lanes(Nest *nest, Value *value)
-{
-    const Affine *form = value ? affine_of(&nest->work->inductions, value) : NULL;
-    return !value || is_invariant(nest->outer, value) || (form && affine_is_invariant(form));
-}
-
-static bool linear_is_shared(Nest *nest, const Linear *form)
+static bool linear_is_shared(const Nest *nest, const Linear *form)
 {
     for (int i = 0; i < form->term_count; i++)
-        if (!is_same_in_all_lanes(nest, form->terms[i].value) ||
-            !is_same_in_all_lanes(nest, form->terms[i].times))
+        if (!is_outer_invariant(nest, form->terms[i].value) ||
+            !is_outer_invariant(nest, form->terms[i].times))
             return false;
-    return is_same_in_all_lanes(nest, form->base);
+    return is_outer_invariant(nest, form->base);
 }
 
 bool is_shared(Nest *nest, Value *value)
@@ -196,34 +59,27 @@ bool is_shared(Nest *nest, Value *value)
     return form && linear_is_shared(nest, &form->first) && linear_is_shared(nest, &form->step);
 }
 
-static bool step_at_depth(Nest *nest, Value *value, int64_t *step, int depth);
-
-/* An inner counter keeps the distance that the lanes start with. */
-static bool step_of_phi(Nest *nest, const Quad *phi, int64_t *step, int depth)
-{
-    const Affine *form =
-        phi->block == nest->inner->header ? affine_of(&nest->inner_inductions, phi->result) : NULL;
-    return form && linear_is_shared(nest, &form->step) &&
-           step_at_depth(nest, entry_value(nest->inner, phi), step, depth);
-}
-
 static bool step_at_depth(Nest *nest, Value *value, int64_t *step, int depth)
 {
-    const Affine *form = affine_of(&nest->work->inductions, value);
+    const Affine *form = outer_form(nest, value);
     *step = form ? constant_step(form) : 0;
     if (form || is_invariant(nest->outer, value))
         return !form || linear_is_constant(&form->step);
     const Quad *def = value->def;
-    if (depth == MAX_DEPTH || (def->op == OP_LOAD && nest->stores_early))
+    if (depth == MAX_DEPTH || (def->op == OP_LOAD && stores_before_tail(nest)))
         return false;
-    if (def->op == OP_PHI)
-        return step_of_phi(nest, def, step, depth + 1);
-    int64_t steps[3] = {0};
+    if (def->op == OP_PHI) {
+        /* An inner counter keeps the distance that the lanes start with. */
+        form = def->block == nest->inner->header ? affine_of(&nest->inner_inductions, value) : NULL;
+        return form && linear_is_shared(nest, &form->step) &&
+               step_at_depth(nest, entry_value(nest->inner, def), step, depth + 1);
+    }
+    int64_t steps[MAX_EXPRESSION_OPERANDS] = {0};
     for (int i = 0; i < input_count(def); i++)
         if (!step_at_depth(nest, arg(def, i), &steps[i], depth + 1))
             return false;
     if (def->op != OP_COPY && def->op != OP_ADD && def->op != OP_SUB && def->op != OP_ARRAY)
-        return !steps[0] && !steps[1] && !steps[2];
+        return !steps[0] && !steps[1]; /* a third operand is a boolean, which has no other step */
     int64_t factor = def->op == OP_ARRAY ? def->size : def->op == OP_SUB ? -1 : 1;
     *step = wrapping_add(steps[0], wrapping_mul(steps[1], factor));
     return true;
@@ -234,116 +90,355 @@ bool lane_step(Nest *nest, Value *value, int64_t *step)
     return step_at_depth(nest, value, step, 0);
 }
 
-static bool inner_count_is_shared(Nest *nest)
+bool is_same_in_all_lanes(Nest *nest, Value *value)
 {
-    nest->inner_inductions = (Inductions){.arena = nest->work->context->arena, .loop = nest->inner};
-    ExitTest *test = &nest->inner_test;
-    return find_exit_test(&nest->inner_inductions, test) && is_shared(nest, arg(test->branch, 0)) &&
-           is_shared(nest, arg(test->branch, 1));
+    int64_t step;
+    return lane_step(nest, value, &step) && step == 0;
 }
 
-/* What one outer iteration hands to the next is known only after its tail, counters apart. */
-static bool reads_earlier_tail(Nest *nest, const Quad *quad)
-{
-    for (int i = 0; i < quad->arg_count; i++) {
-        const Quad *phi = defined_by(arg(quad, i), OP_PHI);
-        if (!phi || phi->block != nest->outer->header)
-            continue;
-        const Affine *form = affine_of(&nest->work->inductions, phi->result);
-        if (!form || constant_step(form) == 0)
-            return true;
-    }
-    return false;
-}
+/* ---- The shape (1 and 2) ---- */
 
-static bool part_is_independent(Nest *nest, NestPart part)
+/* Others may be the checked copies that version-loops leaves, which lie off the path. */
+static const Loop *first_hot_inner_loop(const Loop *outer)
 {
-    for (int i = 0; i < nest->path[part].count; i++) {
-        const Block *block = nest->path[part].items[i]->to;
-        const Quad *quad = block == nest->outer->header ? block_body(block) : block->first;
-        for (; quad; quad = quad->next)
-            if (reads_earlier_tail(nest, quad))
-                return false;
+    for (int i = 1; i < outer->block_count; i++) {
+        const Loop *loop = innermost_loop(outer->forest, outer->blocks[i]);
+        if (loop != outer && !loop->header->is_cold)
+            return loop;
     }
-    return true;
+    return NULL;
 }
 
 /* The jammed loop tests at its bottom, so the inner one must. */
 static bool tests_last(const Nest *nest)
 {
-    const Loop *inner = nest->inner;
     const Block *block = nest->inner_test.stay->to;
-    while (block != inner->header && block->first->op == OP_JUMP)
+    while (block != nest->inner->header && block->first->op == OP_JUMP)
         block = successor(block, 0);
-    return block == inner->header;
+    return block == nest->inner->header;
 }
 
-bool nest_find(Nest *nest, LoopWork *work, int lane_count)
+static bool inner_count_is_shared(Nest *nest)
 {
-    const Loop *outer = work->loop;
-    if (outer->height != 1 || outer->has_irregular_cycle)
-        return false;
-    *nest = (Nest){work, outer, only_hot_inner_loop(outer), .lane_count = lane_count};
-    return nest->inner && loop_size(nest->inner) <= MAX_INNER_SIZE &&
-           strip_mine_plan(&nest->strip, &work->inductions, lane_count) &&
-           inner_count_is_shared(nest) && tests_last(nest) && find_path(nest) && find_tail(nest) &&
-           part_is_independent(nest, PART_HEAD) && part_is_independent(nest, PART_INNER);
+    const Quad *branch = nest->inner_test.branch;
+    return is_shared(nest, arg(branch, 0)) && is_shared(nest, arg(branch, 1));
 }
 
-/* ---- Dependences ---- */
+/* Where the two arms of an `if` meet again, neither is taken to be the way on. */
+Edge *guarded_edge(const Nest *nest, const Block *block)
+{
+    if (block->last->op != OP_BRANCH || block->last == nest->strip.test.branch)
+        return NULL;
+    for (int i = 0; i < block->succs.count; i++)
+        if (successor(block, i)->preds.count == 1 &&
+            part_of(nest, successor(block, i)) == PART_HEAD)
+            return block->succs.items[i];
+    return NULL;
+}
 
-/* Whether jamming keeps `first`, in an earlier lane, before `second` wherever the two meet. */
+/* The way on from a block of the head or the body, or NULL if there is no single one. */
+static Edge *next_edge(const Nest *nest, const Block *block)
+{
+    if (block->last == nest->strip.test.branch)
+        return nest->strip.test.stay;
+    if (block->last == nest->inner_test.branch)
+        return nest->inner_test.exit;
+    return block->last->op == OP_JUMP ? block->succs.items[0] : guarded_edge(nest, block);
+}
+
+/* What one outer iteration hands to the next is known only after its tail, counters apart. */
+static bool reads_earlier_lane(const Nest *nest, const Quad *quad)
+{
+    for (int i = 0; i < quad->arg_count; i++) {
+        const Quad *phi = defined_by(arg(quad, i), OP_PHI);
+        if (phi && phi->block == nest->outer->header && !outer_form(nest, phi->result))
+            return true;
+    }
+    return false;
+}
+
+static bool is_access(const Quad *quad)
+{
+    return quad->op == OP_LOAD || quad->op == OP_STORE;
+}
+
+/* A check that a LaneTest can stand for. */
+static bool is_testable(const Quad *check)
+{
+    return check->op == OP_CHECK_NIL || check->op == OP_CHECK_BOUNDS;
+}
+
+static bool take_path_quad(Nest *nest, Quad *quad, NestPart part)
+{
+    if (is_access(quad)) {
+        VEC_PUSH(arena_of(nest), &nest->accesses, quad);
+        nest->stores[part] |= quad->op == OP_STORE;
+        return true;
+    }
+    if (quad_is_open_check(quad)) {
+        nest->is_speculative |= part == PART_BODY;
+        return is_testable(quad);
+    }
+    return quad_is_expression(quad) || op_is(quad->op, OP_CHECKS | OP_TERMINATES) ||
+           quad->op == OP_PHI;
+}
+
+static bool is_too_large(const Nest *nest)
+{
+    return nest->size > threshold(nest->work->context, PARAM_JAM_MAX_NEST_SIZE);
+}
+
+/* Follows one iteration of the outer loop, up to its tail. */
+static bool find_path(Nest *nest)
+{
+    Edge *edge = loop_back_edge(nest->outer);
+    for (; edge && edge != nest->inner_test.exit; edge = next_edge(nest, edge->to)) {
+        const Block *block = edge->to;
+        NestPart part = part_of(nest, block);
+        VEC_PUSH(arena_of(nest), &nest->path[part], edge);
+        nest->has_tests[part] |= guarded_edge(nest, block) != NULL;
+        Quad *quad = block == nest->outer->header ? block_body(block) : block->first;
+        for (; quad; quad = quad->next) {
+            nest->size += quad->op != OP_PHI;
+            if (is_too_large(nest) || reads_earlier_lane(nest, quad) ||
+                !take_path_quad(nest, quad, part))
+                return false;
+        }
+    }
+    return edge != NULL;
+}
+
+/* A check on counters and invariants can be tested before the body, and then cannot fail. */
+static void take_tail_check(Nest *nest, Quad *check)
+{
+    bool is_known_early = is_testable(check) || check->op == OP_CHECK_DIVISOR;
+    for (int i = 0; i < check->arg_count; i++)
+        is_known_early &= outer_form(nest, arg(check, i)) != NULL;
+    if (is_known_early && !nest->stores[PART_HEAD])
+        VEC_PUSH(arena_of(nest), &nest->tail_checks, check);
+    else
+        nest->is_speculative = true;
+}
+
+/* Dependence analysis sees only loads and stores, so nothing else may touch memory. */
+static bool take_tail_quad(Nest *nest, Quad *quad)
+{
+    if (is_access(quad)) {
+        VEC_PUSH(arena_of(nest), &nest->accesses, quad);
+    } else if (quad_is_open_check(quad)) {
+        take_tail_check(nest, quad);
+    } else if (quad->op == OP_CALL) {
+        const LibraryRoutine *routine = quad->callee->library;
+        nest->is_speculative |= routine && routine->can_fault;
+        return routine && !routine->reads_chars && !routine->writes_chars;
+    } else {
+        return !op_is(quad->op, OP_READS | OP_WRITES | OP_ALLOCATES);
+    }
+    return true;
+}
+
+static void add_to_tail(Nest *nest, Block *block)
+{
+    for (int i = 0; i < nest->tail.count; i++)
+        if (nest->tail.items[i] == block)
+            return;
+    VEC_PUSH(arena_of(nest), &nest->tail, block);
+}
+
+/* The tail has no loop, and no exit but the counted one. */
+static bool find_tail(Nest *nest)
+{
+    add_to_tail(nest, nest->inner_test.exit->to);
+    for (int i = 0; i < nest->tail.count; i++) {
+        const Block *block = nest->tail.items[i];
+        if (innermost_loop(nest->outer->forest, block) != nest->outer)
+            return false;
+        for (Quad *quad = block_body(block); quad; quad = quad->next) {
+            nest->size++;
+            if (is_too_large(nest) || !take_tail_quad(nest, quad))
+                return false;
+        }
+        for (int j = 0; j < block->succs.count; j++)
+            if (block->succs.items[j] != nest->strip.test.exit &&
+                successor(block, j) != nest->outer->header)
+                add_to_tail(nest, successor(block, j));
+    }
+    return true;
+}
+
+bool nest_find(Nest *nest, LoopWork *work, int lane_count, int max_inner_size)
+{
+    const Loop *outer = work->loop,
+               *inner = outer->height == 1 ? first_hot_inner_loop(outer) : NULL;
+    if (!inner || loop_size(inner) > max_inner_size)
+        return false;
+    *nest = (Nest){work, outer, inner, lane_count,
+                   .inner_inductions = {.arena = work->context->arena, .loop = inner}};
+    return strip_mine_plan(&nest->strip, &work->inductions, lane_count) &&
+           find_exit_test(&nest->inner_inductions, &nest->inner_test) &&
+           inner_count_is_shared(nest) && tests_last(nest) && find_path(nest) && find_tail(nest);
+}
+
+/* ---- Dependences (3) ---- */
+
+/* Whether `first`, in an earlier lane, still comes before `second` wherever the two meet. Within
+ * the body, that is the textbook's rule: no dependence may have the direction (<, >). Other pairs
+ * have only the outer loop in common, so the second direction does not count. */
 static bool keeps_order(Nest *nest, Dependences *dependences, const Quad *first, const Quad *second)
 {
     NestPart part = part_of(nest, first->block), other = part_of(nest, second->block);
-    if (part < other || (part == other && part != PART_INNER))
+    if (part < other || (part == other && part != PART_BODY))
         return true;
-    DirectionVector reversed = {
-        {DIRECTION_LESS, part == other ? DIRECTION_GREATER : DIRECTION_ANY}};
+    DirectionVector reversed = {{DIRECTION_LESS, DIRECTION_GREATER}};
     return !may_depend(reference_pair(dependences, first, second), reversed);
 }
 
-static bool moves_evenly(Nest *nest, Value *value)
+/* Whether the address moves by fixed steps, both from lane to lane and in the inner loop. Its first
+ * and last places in the first and last lanes, the *corners*, then enclose all the others. */
+static bool has_corners(Nest *nest, const Quad *access)
 {
-    return affine_of(&nest->work->inductions, value) != NULL;
-}
-
-/* Whether the address moves by fixed steps both from lane to lane and in the inner loop. The first
- * and last of each then enclose all that it reaches. */
-static bool has_corners(Nest *nest, Value *address)
-{
-    const Affine *form = affine_of(&nest->inner_inductions, address);
-    if (!form || !linear_is_shared(nest, &form->step) || !moves_evenly(nest, form->first.base))
+    const Affine *form = affine_of(&nest->inner_inductions, arg(access, 0));
+    if (!form || !linear_is_shared(nest, &form->step) || !outer_form(nest, form->first.base))
         return false;
     for (int i = 0; i < form->first.term_count; i++) {
         LinearTerm term = form->first.terms[i];
-        if (!moves_evenly(nest, term.value) || (term.times && !moves_evenly(nest, term.times)) ||
-            !(is_same_in_all_lanes(nest, term.value) || is_same_in_all_lanes(nest, term.times)))
+        if (!outer_form(nest, term.value) || (term.times && !outer_form(nest, term.times)) ||
+            !(is_outer_invariant(nest, term.value) || is_outer_invariant(nest, term.times)))
             return false;
     }
     return true;
 }
 
-static bool take_hazard(Nest *nest, const Quad *store, const Quad *load)
+/* Likewise, if it moves only from lane to lane, the first lane's address and the last's enclose the
+ * others, unless it wraps around between them. It cannot if its step is small, or if every lane
+ * makes the access. */
+static bool has_ends(const Nest *nest, const Quad *access)
 {
-    if (nest->stores_early || nest->hazards.count == MAX_HAZARDS ||
-        !moves_evenly(nest, arg(store, 0)) || !has_corners(nest, arg(load, 0)))
+    const Affine *form = outer_form(nest, arg(access, 0));
+    return form &&
+           ((linear_is_constant(&form->step) && magnitude(form->step.constant) <= INT32_MAX) ||
+            runs_every_iteration(nest->outer, access->block));
+}
+
+static bool plan_overlap_test(Nest *nest, const Quad *late, const Quad *early)
+{
+    if (!has_ends(nest, late) || !has_corners(nest, early))
         return false;
-    VEC_PUSH(nest->work->context->arena, &nest->hazards, ((Hazard){store, load}));
+    VEC_PUSH(arena_of(nest), &nest->overlaps, ((LaneOverlap){late, early}));
+    nest->has_tests[PART_HEAD] = true;
+    return nest->overlaps.count <= threshold(nest->work->context, PARAM_JAM_MAX_OVERLAP_TESTS);
+}
+
+static bool keeps_dependences(Nest *nest)
+{
+    Dependences dependences = {&nest->work->inductions, .aliases = work_aliases(nest->work)};
+    for (int i = 0; i < nest->accesses.count; i++) {
+        for (int j = 0; j < nest->accesses.count; j++) {
+            const Quad *first = nest->accesses.items[i], *second = nest->accesses.items[j];
+            if ((first->op == OP_STORE || second->op == OP_STORE) &&
+                !keeps_order(nest, &dependences, first, second) &&
+                !plan_overlap_test(nest, first, second))
+                return false;
+        }
+    }
     return true;
 }
 
-const Quad *nest_find_conflict(Nest *nest)
+/* ---- Safe speculation (4) ----
+ * If an iteration cannot end the program between its head and its end, the program gets to every
+ * lane. Otherwise a check that one lane fails may be all that keeps the next inside an array. So
+ * whatever could fault is then proved safe again, by the lengths that the IR keeps. */
+
+/* An address that keeps moving must leave its array at last, so such a loop cannot run for ever. */
+static bool inner_loop_must_end(Nest *nest)
 {
-    QuadVec accesses = nest->accesses;
-    Dependences dependences = {&nest->work->inductions, .aliases = work_aliases(nest->work)};
-    for (int i = 0; i < accesses.count; i++) {
-        const Quad *store = accesses.items[i];
-        for (int j = 0; store->op == OP_STORE && j < accesses.count; j++)
-            if (!(keeps_order(nest, &dependences, store, accesses.items[j]) &&
-                  keeps_order(nest, &dependences, accesses.items[j], store)) &&
-                !take_hazard(nest, store, accesses.items[j]))
-                return store;
+    for (int i = 0; i < nest->accesses.count; i++) {
+        const Quad *access = nest->accesses.items[i];
+        const Affine *form = affine_of(&nest->inner_inductions, arg(access, 0));
+        if (part_of(nest, access->block) == PART_BODY && form && constant_step(form) != 0)
+            return true;
     }
+    return exit_test_must_leave(&nest->inner_test);
+}
+
+/* A test that does not change in the inner loop is made before it, and none is made twice. */
+static void add_test(Nest *nest, Value *value, Value *length, const Quad *before)
+{
+    LaneTest test = {copied_value(value), length ? copied_value(length) : NULL, before};
+    for (int i = 0; i < nest->tests.count; i++)
+        if (nest->tests.items[i].value == test.value && nest->tests.items[i].length == test.length)
+            return;
+    if (before && part_of(nest, before->block) == PART_BODY &&
+        is_invariant(nest->inner, test.value) &&
+        (!length || is_invariant(nest->inner, test.length)))
+        test.before = NULL;
+    nest->has_tests[test.before ? part_of(nest, before->block) : PART_HEAD] = true;
+    VEC_PUSH(arena_of(nest), &nest->tests, test);
+}
+
+static void test_check(Nest *nest, const Quad *check, const Quad *before)
+{
+    add_test(nest, arg(check, 0), check->op == OP_CHECK_BOUNDS ? arg(check, 1) : NULL, before);
+}
+
+/* Plans the tests that keep an element, or a row, inside an array that exists. An array that all
+ * lanes share exists because the first lane, which the program does reach, has accessed it. */
+static bool keep_inside_array(Nest *nest, const Quad *access, const Quad *element)
+{
+    Value *length = element ? known_length(element) : NULL;
+    if (!length)
+        return false;
+    const Aliases *aliases = work_aliases(nest->work);
+    Value *array = operand(element, 0);
+    bool exists = (is_same_in_all_lanes(nest, array) && proves_array_exists(access, array)) ||
+                  array_exists(aliases, array, access);
+    if (!exists && array_exists_unless_nil(aliases, array, access))
+        add_test(nest, array, NULL, access);
+    else if (!exists && !keep_inside_array(nest, access, defined_by(array, OP_ARRAY)))
+        return false;
+    add_test(nest, arg(element, 1), length, access);
+    return true;
+}
+
+static bool make_harmless(Nest *nest, const Quad *quad)
+{
+    if (is_access(quad))
+        return is_same_in_all_lanes(nest, arg(quad, 0)) ||
+               keep_inside_array(nest, quad, defined_by(operand(quad, 0), OP_ARRAY));
+    if (quad_is_expression(quad) && op_is(quad->op, OP_GUARDED) && !quad_is_pure(quad))
+        add_test(nest, arg(quad, 1), NULL, quad);
+    return true;
+}
+
+/* The tests are planned in the order in which a lane makes them. */
+static bool plan_tests(Nest *nest)
+{
+    nest->is_speculative |= nest->outer->has_irregular_cycle || !inner_loop_must_end(nest);
+    for (NestPart part = PART_HEAD; part < PART_TAIL; part++) {
+        for (int i = 0; i < nest->path[part].count; i++) {
+            for (const Quad *quad = nest->path[part].items[i]->to->first; quad; quad = quad->next) {
+                if (quad_is_open_check(quad))
+                    test_check(nest, quad, quad);
+                else if (nest->is_speculative && !make_harmless(nest, quad))
+                    return false;
+            }
+        }
+        for (int i = 0; part == PART_HEAD && i < nest->tail_checks.count; i++)
+            test_check(nest, nest->tail_checks.items[i], NULL);
+    }
+    return true;
+}
+
+/* ---- The whole ---- */
+
+const char *nest_obstacle(Nest *nest)
+{
+    if (!keeps_dependences(nest))
+        return "one iteration may use what another stores";
+    if (!plan_tests(nest))
+        return "an iteration may end the program, and the next might reach outside an array";
+    if ((nest->stores[PART_HEAD] && nest->has_tests[PART_HEAD]) ||
+        (stores_before_tail(nest) && nest->has_tests[PART_BODY]))
+        return "an iteration stores before all of its checks are made";
     return NULL;
 }

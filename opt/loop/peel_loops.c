@@ -17,12 +17,8 @@
 #include <inttypes.h>
 
 enum {
-    MAX_REPEATS = 16,
-    MAX_PEELED_SIZE = 256,
-    /* Beside a call, the cost of the loop itself is small. */
-    MAX_PEELED_SIZE_WITH_CALLS = 32,
-    MAX_FIRST_SIZE = 60,
-    MAX_ROUNDS = 4
+    CALL_DISCOUNT = 8, /* beside a call, the cost of the loop itself is small */
+    MAX_ROUNDS = 4     /* each peels one level of a nest */
 };
 
 static bool peel_completely(LoopWork *work)
@@ -31,10 +27,12 @@ static bool peel_completely(LoopWork *work)
     ExitTest test;
     int64_t count;
     if (loop->height > 0 || !find_exit_test(&work->inductions, &test) ||
-        !constant_repeat_count(&test, &count) || count > MAX_REPEATS)
+        !constant_repeat_count(&test, &count) ||
+        count > threshold(work->context, PARAM_PEEL_MAX_TRIPS))
         return false;
     int growth = (int)count * loop_size(loop);
-    if (growth > (loop_has(loop, OP_CALLS) ? MAX_PEELED_SIZE_WITH_CALLS : MAX_PEELED_SIZE) ||
+    if (growth * (loop_has(loop, OP_CALLS) ? CALL_DISCOUNT : 1) >
+            threshold(work->context, PARAM_PEEL_MAX_GROWTH) ||
         !afford_growth(work, growth) ||
         !may_change(work->context, test.branch,
                     "wrote out every iteration of the loop, whose test is made %" PRId64 " time%s",
@@ -110,7 +108,7 @@ static bool peel_first(LoopWork *work)
     const Loop *loop = work->loop;
     Arena *arena = work->context->arena;
     ExitTest test;
-    if (loop->height > 0 || loop_size(loop) > MAX_FIRST_SIZE ||
+    if (loop->height > 0 || loop_size(loop) > threshold(work->context, PARAM_PEEL_FIRST_MAX_SIZE) ||
         loop_has(loop, OP_CHECKS | OP_CALLS) || !find_exit_test(&work->inductions, &test))
         return false;
     EdgeVec settled = {0};

@@ -4,10 +4,9 @@
 #include "opt/edit/loop_form.h"
 #include "support/bitset.h"
 
-/* A function may grow by this much in one pass, plus a share of its size, so that one with
- * thousands of loops does not multiply. */
+/* A pass may add a fixed amount and a share of the size, so that a function with thousands of
+ * loops does not multiply. */
 enum {
-    BASE_GROWTH = 2000,
     GROWTH_SHARE = 8
 };
 
@@ -40,7 +39,8 @@ void rewrite_loops(PassContext *context, LoopRewrite *rewrite, int max_rounds)
     loop_context.arena = arena_child(context->arena);
     LoopWork work = {.context = &loop_context,
                      .pass_arena = context->arena,
-                     .growth_left = BASE_GROWTH + function->value_count / GROWTH_SHARE};
+                     .growth_left = threshold(context, PARAM_LOOP_FUNCTION_GROWTH) +
+                                    function->value_count / GROWTH_SHARE};
     for (int round = 0; round < max_rounds && rewrite_round(&work, rewrite); round++)
         remove_unreachable_blocks(function, context->arena);
 }

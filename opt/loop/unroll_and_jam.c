@@ -11,11 +11,6 @@
 #include "opt/loop/nest.h"
 #include "opt/passes.h"
 
-enum {
-    LANES = 4,
-    MAX_INNER_SIZE = 20 /* in quadruples; the lanes of a longer loop would run out of registers */
-};
-
 /* Real sums side by side hide each other's latency, and a shared access is made once. */
 static bool pays_off(Nest *nest)
 {
@@ -24,7 +19,7 @@ static bool pays_off(Nest *nest)
         if (phi->result->type == TYPE_REAL)
             return true;
     for (int i = 0; i < accesses.count; i++)
-        if (part_of(nest, accesses.items[i]->block) == PART_INNER &&
+        if (part_of(nest, accesses.items[i]->block) == PART_BODY &&
             is_shared(nest, arg(accesses.items[i], 0)))
             return true;
     return false;
@@ -32,17 +27,17 @@ static bool pays_off(Nest *nest)
 
 static bool jam_nest(LoopWork *work)
 {
+    PassContext *context = work->context;
+    int lanes = threshold(context, PARAM_JAM_FACTOR);
     Nest nest;
-    if (!nest_find(&nest, work, LANES) || loop_size(nest.inner) > MAX_INNER_SIZE ||
-        !pays_off(&nest))
+    if (!nest_find(&nest, work, lanes, threshold(context, PARAM_JAM_MAX_SIZE)) || !pays_off(&nest))
         return false;
-    const Quad *conflict = nest_find_conflict(&nest);
-    if (conflict)
-        note_missed(work->context, conflict,
-                    "not jammed: another iteration of the outer loop may use what this stores");
-    if (conflict || !afford_growth(work, LANES * nest.size) ||
-        !may_change(work->context, nest.strip.test.branch,
-                    "ran %d iterations of this loop side by side in one inner loop", LANES))
+    const char *obstacle = nest_obstacle(&nest);
+    if (obstacle)
+        note_missed(context, nest.strip.test.branch, "not jammed: %s", obstacle);
+    if (obstacle || !afford_growth(work, lanes * nest.size) ||
+        !may_change(context, nest.strip.test.branch,
+                    "ran %d iterations of this loop side by side in one inner loop", lanes))
         return false;
     jam_begin(&nest);
     jam_end(&nest);

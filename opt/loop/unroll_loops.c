@@ -12,44 +12,36 @@
 #include "opt/passes.h"
 #include "target/costs.h"
 
-enum {
-    FACTOR = 4,
-    MAX_LOOP_COST = 12,
-    SLOW = MAX_LOOP_COST + 1
-};
-
-/* Roughly, the number of instructions. */
-static int quad_cost(const Quad *quad)
+/* With reals, each iteration waits for the arithmetic of the one before. */
+static bool is_small_and_quick(const Loop *loop, int max_size)
 {
-    /* Each iteration waits for the real arithmetic of the one before. */
-    if (quad_is_slow(quad) || (quad->op == OP_PHI && quad->type == TYPE_REAL))
-        return SLOW;
-    return quad_work(quad) > 0 ? quad_code_size(quad) : 0;
-}
-
-static bool is_small(const Loop *loop)
-{
-    int cost = 0;
-    for (int i = 0; i < loop->block_count; i++)
-        for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
-            cost += quad_cost(quad);
-    return cost <= MAX_LOOP_COST;
+    int size = 0;
+    for (int i = 0; i < loop->block_count; i++) {
+        for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next) {
+            if (quad_is_slow(quad) || (quad->op == OP_PHI && quad->type == TYPE_REAL))
+                return false;
+            size += quad_work(quad) > 0 ? quad_code_size(quad) : 0;
+        }
+    }
+    return size <= max_size;
 }
 
 static bool unroll_loop(LoopWork *work)
 {
     const Loop *loop = work->loop;
+    int factor = threshold(work->context, PARAM_UNROLL_FACTOR);
     StripMine strip;
-    if (loop->height > 0 || loop->has_irregular_cycle || !is_small(loop) ||
+    if (loop->height > 0 || loop->has_irregular_cycle ||
+        !is_small_and_quick(loop, threshold(work->context, PARAM_UNROLL_MAX_SIZE)) ||
         loop_exits(loop, work->context->arena).count > 1 ||
-        !strip_mine_plan(&strip, &work->inductions, FACTOR) ||
-        !afford_growth(work, FACTOR * loop_size(loop)) ||
+        !strip_mine_plan(&strip, &work->inductions, factor) ||
+        !afford_growth(work, factor * loop_size(loop)) ||
         !may_change(work->context, strip.test.branch,
-                    "unrolled the loop %d times, and kept it for the last iterations", FACTOR))
+                    "unrolled the loop %d times, and kept it for the last iterations", factor))
         return false;
 
     strip_mine_begin(&strip);
-    for (int i = 0; i < FACTOR; i++) {
+    for (int i = 0; i < factor; i++) {
         strip_mine_advance(&strip, i);
         loop_peel_staying(loop, &strip.test, work->context->arena);
     }

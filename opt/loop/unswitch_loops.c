@@ -8,11 +8,6 @@
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
 
-enum {
-    MAX_LOOP_SIZE = 80,
-    MAX_ROUNDS = 3
-};
-
 static Condition condition_of(const Quad *branch)
 {
     return (Condition){branch->relation, operand(branch, 0), operand(branch, 1)};
@@ -52,7 +47,7 @@ static bool unswitch_loop(LoopWork *work)
     if (!branch)
         return false;
     int size = loop_size(loop);
-    if (size > MAX_LOOP_SIZE || !afford_growth(work, size) ||
+    if (size > threshold(work->context, PARAM_UNSWITCH_MAX_SIZE) || !afford_growth(work, size) ||
         !may_change(work->context, branch,
                     "made this test before the loop, with a copy of the loop for each outcome"))
         return false;
@@ -67,5 +62,5 @@ static bool unswitch_loop(LoopWork *work)
 
 void pass_unswitch_loops(PassContext *context)
 {
-    rewrite_loops(context, unswitch_loop, MAX_ROUNDS);
+    rewrite_loops(context, unswitch_loop, threshold(context, PARAM_UNSWITCH_MAX_ROUNDS));
 }

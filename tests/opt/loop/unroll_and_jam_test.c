@@ -83,10 +83,9 @@ static const LoopCase tail_cases[] = {
     {"writeInteger(s)", OP_MUL, 5},
     {"if s > d then goto out", OP_MUL, 1},
     {"if s > d then g[s] := 1", OP_MUL, 1},
-    {"writeChar(chr(i))", OP_MUL, 1},
+    {"writeChar(chr(i))", OP_MUL, 5},
 };
 
-/* A jump out, or a check on the counter, may be all that keeps the next lanes inside an array. */
 TEST_ROWS(the_tail_may_do_what_later_lanes_do_not_depend_on, COUNT_OF(tail_cases))
 {
     LoopCase nest = tail_cases[row];
