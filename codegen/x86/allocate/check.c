@@ -7,7 +7,8 @@
  *
  * Very many variables may stay in memory, each live through very many blocks, so those are checked
  * by induction instead: such a variable is taken to be in its slot when a block begins, and every
- * block that changes either must leave the two equal. */
+ * block that changes either must leave the two equal. The same goes for a variable that only
+ * ever holds one constant. */
 #include "codegen/x86/phases.h"
 
 /* A symbol is -n for what variable or place n held when the block began, a small positive number
@@ -107,11 +108,11 @@ static bool is_new_claim(Checker *checker, Claim claim)
     return !(before & bit);
 }
 
-/* The slot that the variable stays in, as a place; or 0. */
-static int own_slot(const MachineFunction *function, int variable)
+/* The place that always holds the variable: the slot that it stays in, or its constant; or 0. */
+static int own_place(const MachineFunction *function, int variable)
 {
     Symbol *home = is_virtual(variable) ? virtual_info(function, variable)->home : NULL;
-    return home && home->kind == SYMBOL_SLOT ? holder_of(at_symbol(home)) : 0;
+    return home ? holder_of(at_symbol(home)) : 0;
 }
 
 /* `place` must hold `variable` where the run of `block` has got to. */
@@ -122,7 +123,7 @@ static void require(Checker *checker, Claim now)
     int found = symbol_in(&state->places, now.place);
     if (wanted < 0 && (found < 0 || found >= FIRST_CONSTANT)) {
         Claim earlier = {now.block, -wanted, found < 0 ? -found : found, now.reader};
-        if (earlier.place != own_slot(checker->function, earlier.variable) &&
+        if (earlier.place != own_place(checker->function, earlier.variable) &&
             is_new_claim(checker, earlier))
             VEC_PUSH(checker->arena, &checker->claims, earlier);
     } else if (wanted != found && !checker->faulty) {
@@ -203,8 +204,8 @@ static void run_instruction(Checker *checker, const MachineBlock *block, const I
         write_result(checker, state, to.reg, holder_of(instr->operands[0]));
 }
 
-/* If the instruction changes a variable that stays in a slot, or such a slot, the two must be equal
- * again by the end of the block. */
+/* If the instruction changes a variable that has a place of its own, or that place, the two must be
+ * equal again by the end of the block. */
 static void note_unsettled(Checker *checker, const MachineBlock *block, const Instr *old,
                            const Instr *instr)
 {
@@ -216,10 +217,10 @@ static void note_unsettled(Checker *checker, const MachineBlock *block, const In
         is_memory(to) && has_symbol(to, SYMBOL_SLOT) ? checker->slot_owners[to.symbol->number] : 0,
     };
     for (int i = 0; i < COUNT_OF(changed); i++) {
-        int slot = own_slot(checker->function, changed[i]);
-        if (slot)
+        int place = own_place(checker->function, changed[i]);
+        if (place)
             VEC_PUSH(checker->arena, &checker->unsettled,
-                     ((Claim){block, changed[i], slot, instr}));
+                     ((Claim){block, changed[i], place, instr}));
     }
 }
 
@@ -240,9 +241,10 @@ static bool find_slot_owners(Checker *checker)
     const MachineFunction *function = checker->function;
     checker->slot_owners = NEW_ARRAY(checker->arena, int, function->slots.count);
     for (int reg = FIRST_VIRTUAL; reg < FIRST_VIRTUAL + function->virtuals.count; reg++) {
-        if (!own_slot(function, reg))
+        const Symbol *home = virtual_info(function, reg)->home;
+        if (!home || home->kind != SYMBOL_SLOT)
             continue;
-        int *owner = &checker->slot_owners[virtual_info(function, reg)->home->number];
+        int *owner = &checker->slot_owners[home->number];
         if (*owner)
             return false;
         *owner = reg;
