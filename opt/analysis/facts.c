@@ -12,9 +12,10 @@ enum {
     MAX_STEPS = 48
 };
 
+/* The points on either side of the facts that one check or edge brings. */
 typedef struct {
     Point before, after;
-} Stretch;
+} Interval;
 
 typedef struct {
     Facts *facts;
@@ -40,12 +41,9 @@ static void add_fact(Collector *collector, Value *value, int64_t offset, Relatio
 static void learn_one_side(Collector *collector, Value *x, Relation relation, Value *y)
 {
     add_fact(collector, x, 0, relation, y);
-    const Quad *sum = x->def;
-    if (!sum || (sum->op != OP_ADD && sum->op != OP_SUB) || !is_constant(arg(sum, 1)))
-        return;
-    int64_t offset = arg(sum, 1)->constant.integer;
-    if (offset != INT64_MIN)
-        add_fact(collector, operand(sum, 0), sum->op == OP_ADD ? offset : -offset, relation, y);
+    Offset sum = offset_of(x);
+    if (sum.base != x)
+        add_fact(collector, sum.base, sum.amount, relation, y);
 }
 
 static void learn(Collector *collector, Value *x, Relation relation, Value *y)
@@ -99,13 +97,13 @@ static void learn_from_edge(Collector *collector, const Edge *edge)
     learn(collector, arg(branch, 0), relation_along(edge), arg(branch, 1));
 }
 
-static void note_stretch(Collector *collector, const void *cause, Point before)
+static void note_interval(Collector *collector, const void *cause, Point before)
 {
     if (collector->point == before)
         return;
-    Stretch *stretch = NEW(collector->arena, Stretch);
-    *stretch = (Stretch){before, collector->point};
-    map_put(collector->arena, &collector->facts->stretches, pointer_key(cause), stretch);
+    Interval *interval = NEW(collector->arena, Interval);
+    *interval = (Interval){before, collector->point};
+    map_put(collector->arena, &collector->facts->intervals, pointer_key(cause), interval);
 }
 
 static void collect_on_edge_to_join(Collector *collector, const Edge *edge)
@@ -113,7 +111,7 @@ static void collect_on_edge_to_join(Collector *collector, const Edge *edge)
     Fact **first = collector->link;
     Point before = ++collector->point;
     learn_from_edge(collector, edge);
-    note_stretch(collector, edge, before);
+    note_interval(collector, edge, before);
     for (Fact *fact = *first; fact; fact = fact->next_in_block)
         fact->last = collector->point;
 }
@@ -147,7 +145,7 @@ static void collect_in_block(Collector *collector, const Block *block)
             continue;
         Point before = collector->point;
         learn_from_quad(collector, quad);
-        note_stretch(collector, quad, before);
+        note_interval(collector, quad, before);
     }
     points->end = collector->point;
     for (int i = 0; i < block->succs.count; i++)
@@ -197,20 +195,21 @@ static BlockPoints points_of(const Facts *facts, const Block *block)
     return block->id < facts->known_blocks ? facts->blocks[block->id] : (BlockPoints){0};
 }
 
-static const Stretch *stretch_of(const Facts *facts, const Quad *quad)
+static const Interval *interval_of(const Facts *facts, const Quad *quad)
 {
     if (!op_is(quad->op, OP_CHECKS | OP_ALLOCATES))
         return NULL;
-    const Stretch *stretch = map_get(&facts->stretches, pointer_key(quad));
+    const Interval *interval = map_get(&facts->intervals, pointer_key(quad));
     BlockPoints points = points_of(facts, quad->block);
-    bool has_not_moved = stretch && points.start <= stretch->before && stretch->after <= points.end;
-    return has_not_moved ? stretch : NULL;
+    bool has_not_moved =
+        interval && points.start <= interval->before && interval->after <= points.end;
+    return has_not_moved ? interval : NULL;
 }
 
 Point point_after(const Facts *facts, const Quad *quad, Point point)
 {
-    const Stretch *stretch = stretch_of(facts, quad);
-    return stretch ? stretch->after : point;
+    const Interval *interval = interval_of(facts, quad);
+    return interval ? interval->after : point;
 }
 
 Point point_before(const Facts *facts, const Quad *quad)
@@ -218,17 +217,17 @@ Point point_before(const Facts *facts, const Quad *quad)
     Point start = points_of(facts, quad->block).start;
     const Quad *earlier = quad;
     for (int step = 0; earlier && step < MAX_STEPS; step++, earlier = earlier->prev) {
-        const Stretch *stretch = stretch_of(facts, earlier);
-        if (stretch)
-            return earlier == quad ? stretch->before : stretch->after;
+        const Interval *interval = interval_of(facts, earlier);
+        if (interval)
+            return earlier == quad ? interval->before : interval->after;
     }
     return start;
 }
 
 Point point_on_edge(const Facts *facts, const Edge *edge)
 {
-    const Stretch *stretch = map_get(&facts->stretches, pointer_key(edge));
-    return stretch ? stretch->after : points_of(facts, edge->from).end;
+    const Interval *interval = map_get(&facts->intervals, pointer_key(edge));
+    return interval ? interval->after : points_of(facts, edge->from).end;
 }
 
 const Fact *latest_fact(const Facts *facts, const Value *value, Point point)

@@ -37,7 +37,7 @@ typedef struct {
     int known_blocks, known_values;
     BlockPoints *blocks; /* by block id */
     FactVec *on_value;   /* by value id, in the order of their points */
-    Map stretches;       /* from checks and edges to the points before and after their facts */
+    Map intervals;       /* from checks and edges to the points before and after their facts */
 } Facts;
 
 /* The facts on the integers, or on the pointers, of a function in SSA form. Copies are seen

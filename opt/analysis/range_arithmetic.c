@@ -30,7 +30,7 @@ static WideRange absolute(Range x)
 /* A divisor is never 0, so where it can have either sign, 1 and -1 give the extremes. */
 static WideRange quotient(Range x, Range y)
 {
-    if ((y.least < 0 && y.most > 0) || (y.least == 0 && y.most == 0))
+    if (y.least < 0 && y.most > 0)
         return (WideRange){-magnitude(x), magnitude(x)};
     Int128 least = y.least == 0 ? 1 : y.least, most = y.most == 0 ? -1 : y.most;
     return spanning(x.least / least, x.least / most, x.most / least, x.most / most);

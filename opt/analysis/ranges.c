@@ -87,8 +87,6 @@ static Range range_of_result(const Ranges *ranges, const Quad *quad, Point point
         return range_union(range_of_arm(ranges, quad, 0, point),
                            range_of_arm(ranges, quad, 1, point));
     default:
-        if (quad->type != TYPE_INTEGER)
-            return FULL_RANGE;
         return range_apply(quad->op, range_at_point(ranges, arg(quad, 0), point),
                            range_at_point(ranges, arg(quad, quad->arg_count - 1), point),
                            FULL_RANGE);

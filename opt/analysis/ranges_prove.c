@@ -39,8 +39,7 @@ typedef struct Trail {
 typedef struct {
     const Ranges *ranges;
     int steps_left;
-    const Quad *at; /* where the question is asked */
-    Point start;
+    Point start; /* where the question is asked */
 } Prover;
 
 static bool prove(Prover *prover, const Goal *goal, Point point, const Trail *trail);
@@ -96,19 +95,10 @@ static bool implies(const Goal *known, const Goal *goal)
            known->sum.constant <= goal->sum.constant;
 }
 
-/* A bounds check vouches for its length even before it runs, so `n + 1` there has not wrapped. */
-static Range known_range(const Prover *prover, Value *value, Point point)
-{
-    Range range = range_at_point(prover->ranges, value, point);
-    bool is_length = point == prover->start && prover->at->op == OP_CHECK_BOUNDS &&
-                     value == copied_value(arg(prover->at, 1));
-    return is_length ? range_intersection(range, (Range){0, MAX_LENGTH}) : range;
-}
-
 /* The least that the term can add to the sum. */
 static Int128 least_of(const Prover *prover, LinearTerm term, Point point)
 {
-    Range range = known_range(prover, term.value, point);
+    Range range = range_at_point(prover->ranges, term.value, point);
     return (Int128)term.factor * (term.factor > 0 ? range.least : range.most);
 }
 
@@ -120,8 +110,9 @@ static bool holds_by_ranges(const Prover *prover, const Goal *goal, Point point)
     return least >= 0;
 }
 
-/* Orders the variables that are available at one point. Within a block, phis come first; the rest
- * go by id, which is usually right, and a wrong guess loses only a proof. */
+/* Orders the variables that are available at one point. Induction relies on the order of blocks,
+ * and on phis coming first. The rest go by id, which is usually right; a wrong guess loses only a
+ * proof. */
 static Int128 age_rank(const Prover *prover, const Value *value)
 {
     const Facts *facts = prover->ranges->facts;
@@ -160,7 +151,7 @@ static bool go_on(const Attempt *attempt, Goal next)
 
 static Range range_here(const Attempt *attempt, Value *value)
 {
-    return known_range(attempt->prover, value, attempt->point);
+    return range_at_point(attempt->prover->ranges, value, attempt->point);
 }
 
 /* `z := x + y` is exact if x + y cannot wrap, and also if z - y cannot, since that is x again. */
@@ -197,11 +188,11 @@ static bool by_quotient(const Attempt *attempt, const Quad *def)
 {
     Range divisor = range_here(attempt, arg(def, 1));
     int64_t factor = attempt->term.factor, d = factor > 0 ? divisor.most : divisor.least;
-    if (range_here(attempt, arg(def, 0)).least < 0 || divisor.least < 1 || d < 1 || d > MAX_FACTOR)
+    if (range_here(attempt, arg(def, 0)).least < 0 || divisor.least < 1)
         return false;
     Goal rest = without(attempt->goal, attempt->term), next = scaled(&rest, d);
     add_term(&next, factor, arg(def, 0));
-    add_constant(&next, (Int128)(d - 1) * (1 - MAX(factor, 0)));
+    add_constant(&next, ((Int128)d - 1) * (1 - MAX(factor, 0)));
     return go_on(attempt, next);
 }
 
@@ -216,21 +207,12 @@ static bool by_remainder(const Attempt *attempt, const Quad *def)
             go_on(attempt, replaced(goal, attempt->term, arg(def, 0), 0)));
 }
 
-/* The block's phis change together, and every other variable must be older than they are. */
-static Goal before_edge(const Prover *prover, const Goal *goal, const Edge *edge)
+/* The block's phis change together. The goal's other variables are older, and so stay the same. */
+static Goal before_edge(const Goal *goal, const Edge *edge)
 {
     Goal next = {.sum.constant = goal->sum.constant};
-    for (int i = 0; i < goal->sum.term_count; i++) {
-        Value *value = goal->sum.terms[i].value;
-        const Quad *def = value->def;
-        if (def && def->op == OP_PHI && def->block == edge->to)
-            value = arg(def, edge->index);
-        else if (def && (!def->block || def->block == edge->to ||
-                         def->block->id >= prover->ranges->facts->known_blocks ||
-                         !dominates(prover->ranges->facts->dominators, def->block, edge->to)))
-            next.is_lost = true;
-        add_term(&next, goal->sum.terms[i].factor, value);
-    }
+    for (int i = 0; i < goal->sum.term_count; i++)
+        add_term(&next, goal->sum.terms[i].factor, value_along(edge, goal->sum.terms[i].value));
     return next;
 }
 
@@ -245,7 +227,7 @@ static bool by_induction(const Attempt *attempt, const Block *block)
         return false;
     for (int i = 0; i < block->preds.count; i++) {
         const Edge *edge = block->preds.items[i];
-        Goal next = before_edge(prover, attempt->goal, edge);
+        Goal next = before_edge(attempt->goal, edge);
         if (!prove(prover, &next, point_on_edge(prover->ranges->facts, edge), &trail))
             return false;
     }
@@ -368,7 +350,7 @@ static bool prove_at_least(Prover prover, Value *x, Value *y, int gap)
 
 bool ranges_prove(const Ranges *ranges, Value *x, Relation relation, Value *y, const Quad *at)
 {
-    Prover prover = {ranges, MAX_PROOF_STEPS, at, point_before(ranges->facts, at)};
+    Prover prover = {ranges, MAX_PROOF_STEPS, point_before(ranges->facts, at)};
     switch (relation) {
     case REL_EQ:
         return prove_at_least(prover, x, y, 0) && prove_at_least(prover, y, x, 0);

@@ -87,3 +87,9 @@ TEST(the_ends_of_64_bits_wrap)
     ck_assert_int_eq(range_apply(OP_SHIFT_RIGHT_UNSIGNED, least, (Range){63, 63}, FULL_RANGE).most,
                      1);
 }
+
+TEST(a_shift_counts_modulo_64)
+{
+    Range x = {-8, -8}, count = {64, 64};
+    ck_assert(range_within(x, range_apply(OP_SHIFT_RIGHT_UNSIGNED, x, count, FULL_RANGE)));
+}
