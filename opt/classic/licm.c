@@ -136,36 +136,26 @@ static void repeat_first_checks(Motion *motion)
 
 /* ---- The walk ---- */
 
-static void consider_quad(Motion *motion, Quad *quad, bool is_certain)
+/* If the block is not `worth_it`, nothing moves, but its checks and calls still count. */
+static void hoist_from_block(Motion *motion, Block *block, bool worth_it)
 {
-    Verdict verdict = judge(motion, quad);
-    if ((verdict == MAY_MOVE || (verdict == MAY_MOVE_IF_CERTAIN && is_certain)) &&
-        may_change(motion->work->context, quad, "moved out of the loop, which cannot change it")) {
-        if (verdict == MAY_MOVE_IF_CERTAIN)
-            repeat_first_checks(motion);
-        hoist(motion->loop, quad);
-    } else if (quad_is_open_check(quad) && is_certain && can_be_overtaken(motion, quad)) {
-        motion->overtaken[motion->overtaken_count++] = quad;
-    } else if (quad_is_open_check(quad) || quad->op == OP_CALL) {
-        motion->may_have_stopped = true;
-    }
-}
-
-static void hoist_from_block(Motion *motion, Block *block)
-{
-    bool always_runs = runs_every_iteration(motion->loop, block);
+    PassContext *context = motion->work->context;
+    bool always_runs = worth_it && runs_every_iteration(motion->loop, block);
     for (Quad *quad = block_body(block), *next; quad != block->last; quad = next) {
         next = quad->next;
-        consider_quad(motion, quad, always_runs && !motion->may_have_stopped);
+        bool is_certain = always_runs && !motion->may_have_stopped;
+        Verdict verdict = worth_it ? judge(motion, quad) : STAYS;
+        if ((verdict == MAY_MOVE || (verdict == MAY_MOVE_IF_CERTAIN && is_certain)) &&
+            may_change(context, quad, "moved out of the loop, which cannot change it")) {
+            if (verdict == MAY_MOVE_IF_CERTAIN)
+                repeat_first_checks(motion);
+            hoist(motion->loop, quad);
+        } else if (quad_is_open_check(quad) && is_certain && can_be_overtaken(motion, quad)) {
+            motion->overtaken[motion->overtaken_count++] = quad;
+        } else if (quad_is_open_check(quad) || quad->op == OP_CALL) {
+            motion->may_have_stopped = true;
+        }
     }
-}
-
-static bool has_check_or_call(const Block *block)
-{
-    for (const Quad *quad = block->first; quad; quad = quad->next)
-        if (quad_is_open_check(quad) || quad->op == OP_CALL)
-            return true;
-    return false;
 }
 
 /* An edge that leaves the loop, or goes back in its order, may keep later blocks from running. */
@@ -195,10 +185,8 @@ static bool hoist_from_loop(LoopWork *work)
     Frequencies frequencies = frequencies_in_loop(loop, EVEN_ODDS, work->context->arena);
     for (int i = 0; i < loop->block_count; i++) {
         Block *block = loop->blocks[i];
-        if (innermost_loop(loop->forest, block) == loop && !is_rare(work, &frequencies, block))
-            hoist_from_block(&motion, block);
-        else
-            motion.may_have_stopped |= has_check_or_call(block);
+        bool is_own = innermost_loop(loop->forest, block) == loop;
+        hoist_from_block(&motion, block, is_own && !is_rare(work, &frequencies, block));
         motion.may_have_stopped |= may_stop_iteration(loop, block);
     }
     return false;

@@ -1,4 +1,5 @@
 /* Tests of licm. */
+#include "tests/opt/behaviour.h"
 #include "tests/opt/fixture.h"
 
 static const LoopCase moved_cases[] = {
@@ -53,4 +54,32 @@ TEST(the_pivot_of_quicksort_has_its_address_computed_once)
                             "  while a[i] < a[(d + n) div 2] do i := i + 1;"
                             "  a[i] := j; j := j - 1 end";
     assert_loop_case("--passes=copy-prop,invert-loops,licm", (LoopCase){partition, OP_DIV, 0});
+}
+
+/* Each is the body of a loop from i = first to 2, in which `a` has 9 elements. The input is
+ * first k. */
+static const Hazard hazards[] = {
+    /* The load is never reached, and the store and the call count each time. */
+    {"if i > 5 then s := a[k]", "0 99"},
+    {"s := s + a[0]; a[0] := k", "0 7"},
+    {"writeInteger(k)", "0 7"},
+    /* The division by zero must not come before the error or the output that precedes it. */
+    {"s := a[i] + 9 div k", "-1 0"},
+    {"s := a[i] + a[i + 1] + a[i + 2] + a[i + 3] + a[i + 4] + a[i + 5] + 9 div k", "0 0"},
+    {"if i < 1 then if s < 1 then s := a[s - 1]; s := 9 div k", "0 0"},
+    {"if i < 1 then if s < 1 then writeInteger(s); s := 9 div k", "0 0"},
+    /* A check that the first iteration skips is not repeated before the loop. */
+    {"if i > 0 then s := a[i - 1]; s := 9 div k", "0 1"},
+};
+
+TEST_ROWS(the_output_and_the_first_error_stay_the_same, COUNT_OF(hazards))
+{
+    assert_same_behaviour(
+        "-O2 --passes=copy-prop,invert-loops,licm",
+        arena_printf(test_arena(),
+                     "program p; var a : array [9] of integer; i, k, s : integer;\n"
+                     "begin i := readInteger(); k := readInteger();\n"
+                     "while i <= 2 do begin %s; i := i + 1 end; writeInteger(s) end.",
+                     hazards[row].code),
+        hazards[row].input);
 }
