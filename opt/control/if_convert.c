@@ -4,56 +4,751 @@
  *     else high := mid                    =>   low := select(mid + 1, low, $1);
  *                                              high := select(high, mid, $1)
  *
- * In if_convert/, shape.c finds the `if`s that can be flattened, cost.c says whether it pays, and
- * flatten.c does it. Inner `if`s come first, so a nest can become flat in one run. */
-#include "opt/control/if_convert/cost.h"
-#include "opt/control/if_convert/flatten.h"
+ * It takes these shapes. Inner `if`s come first, so a nest can become flat in one run.
+ *
+ *        head            head            head
+ *        /  \            |   \           |   \
+ *     arm    arm         |   arm         |   test       `and` and `or` make further tests,
+ *        \  /            |   /           |   /  \       which all lead to the same two sides
+ *        join            join            arm     arm
+ *                                           \    /
+ *                                            join
+ *
+ * Afterwards every arm runs, so each of its quadruples must be harmless where the arm would not
+ * have been taken. `Predication` lists the ways to make it so. */
+#include "opt/analysis/match.h"
+#include "opt/analysis/speculation.h"
 #include "opt/passes.h"
+#include "target/costs.h"
+
+enum {
+    MAX_TESTS = 4,
+    MAX_TRACE_DEPTH = 5, /* of the search for where a condition comes from */
+    MAX_PHI_EDGES = 4,
+    MAX_LOOK_BACK = 48, /* quadruples before the test, for an earlier check or access */
+    TOO_MUCH_WORK = 1000
+};
+
+typedef enum {
+    AS_IT_IS,
+    OLD_VALUE,     /* a store writes back what was there: PCL has only one thread */
+    SAFE_OPERANDS, /* an access goes to a spare slot instead; a check gets operands that pass */
+    SHARED,        /* it is one of the twins, below */
+    IMPOSSIBLE,
+} Predication;
+
+typedef struct {
+    Quad *quad;
+    Predication how;
+    Value *old_value; /* for OLD_VALUE, if it need not be loaded */
+} Predicated;
+
+typedef struct {
+    Edge *entries[MAX_TESTS + 1]; /* from the tests */
+    int entry_count;
+    Block *arm; /* NULL if the entries lead straight to the join */
+    Edge *exit; /* into the join, which may have other predecessors too */
+} Side;
+
+typedef struct {
+    Block *tests[MAX_TESTS]; /* the head first, and each after those that lead to it */
+    int test_count;
+    Side sides[2];
+    /* Two like accesses that end the arms, or NULLs. One access, at a selected address, will do for
+     * both. If they are loads, only `twin_phi` reads them. */
+    Quad *twins[2], *twin_phi;
+} IfShape;
 
 typedef struct {
     PassContext *context;
     const LoopForest *loops;
-    const Aliases *aliases;
-    Object *spare_cells[TYPE_COUNT];
+    const Aliases *aliases; /* found when first needed */
+    Object *spare_slots[TYPE_COUNT];
+    IfShape shape;         /* the one in hand */
+    VEC(Predicated) quads; /* of its arms and further tests */
 } Converter;
+
+/* ---- Finding a shape ---- */
+
+static Block *shape_head(const IfShape *shape)
+{
+    return shape->tests[0];
+}
+
+static Block *shape_join(const IfShape *shape)
+{
+    return shape->sides[0].exit->to;
+}
+
+/* What a phi of the join gets from one side. */
+static Value *side_value(const IfShape *shape, const Quad *phi, int side)
+{
+    return arg(phi, shape->sides[side].exit->index);
+}
+
+static bool is_short(const PassContext *context, const Block *block)
+{
+    int left = threshold(context, PARAM_IF_CONVERT_MAX_ARM_SIZE);
+    for (const Quad *quad = block_body(block); quad != block->last; quad = quad->next)
+        if (--left < 0)
+            return false;
+    return true;
+}
+
+/* The block's place among the tests, or -1. */
+static int test_index(const IfShape *shape, const Block *block)
+{
+    for (int i = 0; i < shape->test_count; i++)
+        if (shape->tests[i] == block)
+            return i;
+    return -1;
+}
+
+/* Edges belong to one side if nothing after them can tell them apart. */
+static bool add_to_a_side(IfShape *shape, Edge *edge)
+{
+    for (int i = 0; i < 2; i++) {
+        Side *side = &shape->sides[i];
+        if (side->entry_count == 0 ||
+            (side->entries[0]->to == edge->to && edges_agree(side->entries[0], edge))) {
+            side->entries[side->entry_count++] = edge;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_sides(IfShape *shape)
+{
+    shape->sides[0] = shape->sides[1] = (Side){0};
+    for (int i = 0; i < 2 * shape->test_count; i++) {
+        Edge *edge = shape->tests[i / 2]->succs.items[i % 2];
+        if (test_index(shape, edge->to) <= 0 && !add_to_a_side(shape, edge))
+            return false;
+    }
+    return shape->sides[1].entry_count > 0;
+}
+
+/* The edge by which a side would reach the join, if its first block is an arm. Else NULL. */
+static Edge *edge_after_arm(const Side *side)
+{
+    const Block *block = side->entries[0]->to;
+    bool is_arm = block->preds.count == side->entry_count && block->last->op == OP_JUMP;
+    return is_arm ? block->succs.items[0] : NULL;
+}
+
+/* Tries each side with and without an arm, until the two meet. */
+static bool find_arms(Side *left, Side *right)
+{
+    for (int choice = 0; choice < 4; choice++) {
+        left->exit = choice % 2 ? edge_after_arm(left) : left->entries[0];
+        right->exit = choice / 2 ? edge_after_arm(right) : right->entries[0];
+        if (left->exit && right->exit && left->exit->to == right->exit->to) {
+            left->arm = choice % 2 ? left->exit->from : NULL;
+            right->arm = choice / 2 ? right->exit->from : NULL;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_further_test(const IfShape *shape, const Block *block)
+{
+    if (block->last->op != OP_BRANCH || test_index(shape, block) >= 0)
+        return false;
+    for (int i = 0; i < block->preds.count; i++)
+        if (test_index(shape, predecessor(block, i)) < 0)
+            return false;
+    return true;
+}
+
+static bool add_test(IfShape *shape)
+{
+    for (int i = 0; i < 2 * shape->test_count && shape->test_count < MAX_TESTS; i++) {
+        Block *block = successor(shape->tests[i / 2], i % 2);
+        if (is_further_test(shape, block)) {
+            shape->tests[shape->test_count++] = block;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The smallest shape that begins with the branch of `head`. */
+static bool find_shape(Block *head, IfShape *shape)
+{
+    *shape = (IfShape){.tests = {head}, .test_count = 1};
+    while (!find_sides(shape) || !find_arms(&shape->sides[0], &shape->sides[1]))
+        if (!add_test(shape))
+            return false;
+    return true;
+}
+
+/* ---- Making the arms harmless ---- */
+
+static bool is_safe_before_test(Converter *converter, const Quad *access)
+{
+    const PassContext *context = converter->context;
+    if (!converter->aliases)
+        converter->aliases = aliases_find(context->modref, context->function, context->arena);
+    Location location = location_of(converter->aliases, access);
+    return can_speculate(converter->aliases, &location, shape_head(&converter->shape)->last);
+}
+
+static Quad *final_access(const Block *arm)
+{
+    Quad *quad = arm ? arm->last->prev : NULL;
+    while (quad && quad_is_pure(quad))
+        quad = quad->prev;
+    return quad && (quad->op == OP_LOAD || quad->op == OP_STORE) ? quad : NULL;
+}
+
+static Quad *only_reader(const Quad *load)
+{
+    return has_one_use(load->result) ? load->result->uses->quad : NULL;
+}
+
+static void find_twins(Converter *converter)
+{
+    IfShape *shape = &converter->shape;
+    Quad *left = final_access(shape->sides[0].arm), *right = final_access(shape->sides[1].arm);
+    if (!left || !right || !quad_same_operator(left, right))
+        return;
+    if (left->op == OP_LOAD) {
+        Quad *phi = only_reader(left); /* only a phi can read from both arms */
+        if (!phi || phi != only_reader(right) ||
+            (is_safe_before_test(converter, left) && is_safe_before_test(converter, right)))
+            return;
+        shape->twin_phi = phi;
+    }
+    shape->twins[0] = left;
+    shape->twins[1] = right;
+}
+
+/* The arm of side 0 runs first. If it was the one taken, it has passed this very check. */
+static bool repeats_other_arm(const IfShape *shape, const Quad *check)
+{
+    const Block *first = shape->sides[0].arm;
+    if (!first || check->block != shape->sides[1].arm)
+        return false;
+    for (const Quad *quad = first->first; quad; quad = quad->next)
+        if (quad->op == OP_CHECK_BOUNDS && operand(quad, 0) == operand(check, 0) &&
+            operand(quad, 1) == operand(check, 1))
+            return true;
+    return false;
+}
+
+static Predication predication_of(Converter *converter, const Quad *quad)
+{
+    const IfShape *shape = &converter->shape;
+    if (quad_needs_vectors(quad))
+        return IMPOSSIBLE;
+    if (quad == shape->twins[0] || quad == shape->twins[1])
+        return SHARED;
+    switch (quad->op) {
+    case OP_LOAD:
+        if (is_safe_before_test(converter, quad))
+            return AS_IT_IS;
+        /* The spare slot holds any bits, which are a number but perhaps no boolean or pointer. */
+        return quad->type == TYPE_INTEGER || quad->type == TYPE_REAL || quad->type == TYPE_CHAR
+                   ? SAFE_OPERANDS
+                   : IMPOSSIBLE;
+    case OP_STORE:
+        return is_safe_before_test(converter, quad) ? OLD_VALUE : SAFE_OPERANDS;
+    case OP_CHECK_BOUNDS:
+        return repeats_other_arm(shape, quad) ? AS_IT_IS : SAFE_OPERANDS;
+    default:
+        return quad_is_pure(quad) ? AS_IT_IS : IMPOSSIBLE;
+    }
+}
+
+/* What the store's place holds just before `at`, if an access shortly before tells; else NULL. */
+static Value *known_contents(const Quad *store, const Quad *at)
+{
+    for (int i = 0; at && i < MAX_LOOK_BACK; i++, at = at->prev) {
+        if ((at->op == OP_LOAD || at->op == OP_STORE) && at->type == store->type &&
+            at->size == store->size && operand(at, 0) == operand(store, 0))
+            return at->op == OP_LOAD ? at->result : arg(at, 1);
+        if (op_is(at->op, OP_WRITES | OP_CALLS))
+            return NULL;
+    }
+    return NULL;
+}
+
+/* Decides for each quadruple, before any has moved. Returns false if a block is too long. */
+static bool plan_predication(Converter *converter)
+{
+    const IfShape *shape = &converter->shape;
+    converter->quads.count = 0;
+    for (int i = 1; i < shape->test_count + 2; i++) {
+        const Block *block =
+            i < shape->test_count ? shape->tests[i] : shape->sides[i - shape->test_count].arm;
+        if (block && !is_short(converter->context, block))
+            return false;
+        for (Quad *quad = block ? block->first : NULL; quad && quad->next; quad = quad->next)
+            VEC_PUSH(converter->context->arena, &converter->quads, ((Predicated){.quad = quad}));
+    }
+    find_twins(converter);
+    /* Once a block has stored, later blocks cannot trust what was in memory before the test. */
+    const Block *first_to_store = NULL;
+    for (int i = 0; i < converter->quads.count; i++) {
+        Predicated *item = &converter->quads.items[i];
+        item->how = predication_of(converter, item->quad);
+        if (item->quad->op == OP_STORE && !first_to_store)
+            first_to_store = item->quad->block;
+        if (item->how == OLD_VALUE && item->quad->block == first_to_store)
+            item->old_value = known_contents(item->quad, shape_head(shape)->last);
+    }
+    return true;
+}
+
+/* ---- Whether it pays ----
+ * A branch that the processor predicts costs almost nothing, and lets it run ahead; one that it
+ * mispredicts costs some fifteen cycles. A select always waits for its condition, and makes both
+ * arms run. So the question is how regular the condition is, and how much work the arms hold. */
+
+static int predicated_work(Predicated predicated)
+{
+    const Quad *quad = predicated.quad;
+    /* A quotient of integers gets here only if it is by a constant, and so becomes a product. */
+    bool is_slow = quad_is_slow(quad) && quad->op != OP_DIV && quad->op != OP_MOD;
+    switch (predicated.how) {
+    case AS_IT_IS:
+        return is_slow ? TOO_MUCH_WORK : quad_work(quad);
+    case OLD_VALUE:
+        return 1 + operator_work(OP_SELECT, quad->type);
+    case SHARED:
+        return quad->op == OP_STORE ? operator_work(OP_SELECT, quad->type) : 1;
+    case SAFE_OPERANDS:
+        return 3;
+    default:
+        return TOO_MUCH_WORK;
+    }
+}
+
+/* A further test costs a comparison and an `and`. No select of vectors takes a scalar condition. */
+static int total_work(const Converter *converter)
+{
+    const IfShape *shape = &converter->shape;
+    int work = 2 * (shape->test_count - 1);
+    for (int i = 0; i < converter->quads.count; i++)
+        work += predicated_work(converter->quads.items[i]);
+    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
+        if (side_value(shape, phi, 0) != side_value(shape, phi, 1))
+            work += is_vector(phi->type) ? TOO_MUCH_WORK : operator_work(OP_SELECT, phi->type);
+    return work;
+}
+
+/* The value comes from the iteration before. */
+static bool is_carried(const Loop *loop, const Value *value)
+{
+    return loop && defined_by(value, OP_PHI) && value->def->block == loop->header;
+}
+
+/* Whether `next` is the counter plus a constant, a fresh start, or a choice among those. */
+static bool steps_counter(const Loop *loop, const Value *counter, Value *next, int depth)
+{
+    const Value *base = offset_of(copied_value(next)).base;
+    if (base == counter || is_invariant(loop, base))
+        return true;
+    const Quad *phi = defined_by(base, OP_PHI);
+    if (!phi || is_carried(loop, base) || phi->arg_count > 2 || depth == MAX_TRACE_DEPTH)
+        return false;
+    for (int i = 0; i < phi->arg_count; i++)
+        if (!steps_counter(loop, counter, arg(phi, i), depth + 1))
+            return false;
+    return true;
+}
+
+static bool is_counter(const Loop *loop, const Quad *phi)
+{
+    for (int i = 0; i < phi->arg_count; i++)
+        if (i == MAX_PHI_EDGES || !steps_counter(loop, phi->result, arg(phi, i), 0))
+            return false;
+    return true;
+}
+
+typedef enum {
+    REGULAR,  /* follows the loop's counters */
+    DOUBTFUL, /* follows some other recurrence */
+    ERRATIC,  /* comes from memory, a call or a hash */
+} Regularity;
+
+static Regularity regularity_of_value(const Loop *loop, const Value *value, int depth)
+{
+    const Quad *def = value->def;
+    if (!def || (loop && is_invariant(loop, value)))
+        return REGULAR;
+    if (is_carried(loop, value))
+        return def->type != TYPE_BOOLEAN && is_counter(loop, def) ? REGULAR : DOUBTFUL;
+    if (def->op == OP_LOAD || def->op == OP_CALL)
+        return def->op == OP_LOAD && !arg(def, 0)->def ? DOUBTFUL : ERRATIC;
+    if (depth == MAX_TRACE_DEPTH)
+        return DOUBTFUL;
+    Regularity worst = REGULAR;
+    for (int i = 0; i < MIN(input_count(def), MAX_EXPRESSION_OPERANDS); i++) {
+        Regularity part = regularity_of_value(loop, arg(def, i), depth + 1);
+        worst = MAX(worst, part);
+    }
+    bool scrambles = def->op == OP_MOD || def->op == OP_AND;
+    if (worst == REGULAR)
+        return def->op == OP_PHI ? DOUBTFUL : REGULAR;
+    return scrambles ? ERRATIC : worst;
+}
+
+static bool depends_on(const Value *value, const Value *source, int depth)
+{
+    const Quad *def = value->def;
+    if (value == source || !def || def->op == OP_PHI || depth == MAX_TRACE_DEPTH)
+        return value == source;
+    for (int i = 0; i < MIN(input_count(def), MAX_EXPRESSION_OPERANDS); i++)
+        if (depends_on(arg(def, i), source, depth + 1))
+            return true;
+    return false;
+}
+
+/* Two arbitrary numbers are seldom equal, and a flag is mostly one way. Two letters or remainders
+ * often are equal. */
+static bool has_few_values(const Value *value)
+{
+    return value->type == TYPE_CHAR || defined_by(value, OP_AND) ||
+           (defined_by(value, OP_MOD) && is_constant(operand(value->def, 1)));
+}
+
+static Regularity regularity_of_test(const Loop *loop, const Quad *test)
+{
+    Value *x = operand(test, 0), *y = operand(test, 1);
+    Regularity left = regularity_of_value(loop, x, 0), right = regularity_of_value(loop, y, 0);
+    if (left == REGULAR && right == REGULAR)
+        return loop ? REGULAR : DOUBTFUL;
+    if ((test->relation == REL_EQ || test->relation == REL_NE) && !has_few_values(x))
+        return DOUBTFUL;
+    /* Two recurrences that race each other are erratic; one against a limit seldom is. */
+    return left + right >= ERRATIC ? ERRATIC : DOUBTFUL;
+}
+
+static bool a_test_depends_on(const IfShape *shape, const Value *source)
+{
+    for (int i = 0; i < 2 * shape->test_count; i++)
+        if (depends_on(arg(shape->tests[i / 2]->last, i % 2), source, 0))
+            return true;
+    return false;
+}
+
+/* Whether `value` reaches `phi` unchanged, directly or through one more phi. */
+static bool flows_into(const Value *value, const Quad *phi, int depth)
+{
+    for (int i = 0; i < MIN(phi->arg_count, MAX_PHI_EDGES); i++) {
+        const Quad *inner = depth == 0 ? defined_by(operand(phi, i), OP_PHI) : NULL;
+        if (operand(phi, i) == value || (inner && flows_into(value, inner, depth + 1)))
+            return true;
+    }
+    return phi->result == value;
+}
+
+/* With nothing but a comparison and a select of integers, an iteration waits only two cycles for
+ * the last. That is no slower than the branch in a long loop, and much faster in a short one. */
+static bool is_bare_extreme(const Quad *test, const Value *kept, int work)
+{
+    return test->type == TYPE_INTEGER && (operand(test, 0) == kept || operand(test, 1) == kept) &&
+           work == 1;
+}
+
+/* `if a[i] > best then best := a[i]` depends on data, yet is true ever more seldom. */
+static bool keeps_extreme_in_variable(const IfShape *shape, const Loop *loop, int work)
+{
+    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
+        for (int side = 0; side < 2; side++) {
+            Value *kept = copied_value(side_value(shape, phi, side));
+            if (kept->type != TYPE_BOOLEAN && is_carried(loop, kept) &&
+                flows_into(phi->result, kept->def, 0) &&
+                !depends_on(side_value(shape, phi, 1 - side), kept, 0) &&
+                a_test_depends_on(shape, kept))
+                return !is_bare_extreme(shape_head(shape)->last, kept, work);
+        }
+    }
+    return false;
+}
+
+/* The same for `if x < d[i] then d[i] := x`. */
+static bool keeps_extreme_in_memory(const Converter *converter)
+{
+    const Quad *test = converter->shape.tests[converter->shape.test_count - 1]->last;
+    for (int i = 0; i < 2 * converter->quads.count; i++) {
+        const Quad *store = converter->quads.items[i / 2].quad;
+        const Value *old = operand(test, i % 2), *fresh = operand(test, 1 - i % 2);
+        if (store->op == OP_STORE && operand(store, 1) == fresh && !is_constant(fresh) &&
+            defined_by(old, OP_LOAD) && operand(old->def, 0) == operand(store, 0))
+            return true;
+    }
+    return false;
+}
+
+/* As in `if k = n then k := 0`. That is seldom true, and a select would delay each iteration. */
+static bool resets_at_limit(const IfShape *shape, const Loop *loop)
+{
+    const Quad *test = shape_head(shape)->last;
+    if (!loop || (test->relation != REL_EQ && test->relation != REL_NE) ||
+        has_few_values(operand(test, 0)) || !is_invariant(loop, operand(test, 1)))
+        return false;
+    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
+        for (int side = 0; side < 2; side++)
+            if (copied_value(side_value(shape, phi, side)) == operand(test, 0) &&
+                is_invariant(loop, side_value(shape, phi, 1 - side)))
+                return true;
+    return false;
+}
+
+/* Two letters are equal now and then, so the processor is right more often than not. */
+static ParamId work_limit(const IfShape *shape, Regularity regularity, Level level)
+{
+    const Quad *test = shape_head(shape)->last;
+    if (regularity != ERRATIC || level < LEVEL_2)
+        return PARAM_IF_CONVERT_WORK;
+    bool is_lopsided = test->type == TYPE_CHAR && shape->test_count == 1 &&
+                       (test->relation == REL_EQ || test->relation == REL_NE);
+    return is_lopsided ? PARAM_IF_CONVERT_LOPSIDED_WORK : PARAM_IF_CONVERT_ERRATIC_WORK;
+}
+
+/* In words for a remark; NULL if the shape should be flattened. */
+static const char *reason_to_keep_branch(const Converter *converter)
+{
+    const PassContext *context = converter->context;
+    const IfShape *shape = &converter->shape;
+    const Loop *loop = innermost_loop(converter->loops, shape_head(shape));
+    int work = total_work(converter);
+    if (work >= TOO_MUCH_WORK)
+        return "an arm holds something that must not run without its condition, or is slow";
+    if (context->level == LEVEL_S)
+        return work > threshold(context, PARAM_IF_CONVERT_SIZE_WORK) ? "selects would be longer"
+                                                                     : NULL;
+    Regularity regularity = ERRATIC;
+    for (int i = 0; i < shape->test_count; i++) {
+        Regularity own = regularity_of_test(loop, shape->tests[i]->last);
+        regularity = MIN(regularity, own);
+    }
+    if (regularity == REGULAR)
+        return "it follows the loop's counters, so the processor will predict it";
+    if (keeps_extreme_in_memory(converter) || keeps_extreme_in_variable(shape, loop, work))
+        return "a new maximum or minimum is rare, so the processor will predict it";
+    if (resets_at_limit(shape, loop))
+        return "a value seldom is at its limit, so the processor will predict it";
+    if (work > threshold(context, work_limit(shape, regularity, context->level)))
+        return "running both arms would cost more than the mispredictions";
+    return NULL;
+}
+
+/* ---- Flattening ---- */
+
+/* The condition that `value` equals `truth`. Without a value, it always holds. */
+typedef struct {
+    Value *value;
+    bool truth;
+} Predicate;
+
+typedef struct {
+    Builder builder; /* before the head's test */
+    Converter *converter;
+    const IfShape *shape;
+    Predicate reached[MAX_TESTS], holds[MAX_TESTS]; /* for each test made so far */
+} Flattening;
+
+static Predicate opposite(Predicate condition)
+{
+    return (Predicate){condition.value, !condition.truth};
+}
+
+static Value *choose(Flattening *flattening, Predicate condition, Value *then, Value *otherwise)
+{
+    if (then == otherwise)
+        return then;
+    return condition.truth ? emit_select(&flattening->builder, then, otherwise, condition.value)
+                           : emit_select(&flattening->builder, otherwise, then, condition.value);
+}
+
+/* When `test` takes its edge 0. */
+static Predicate condition_of(Flattening *flattening, const Quad *test)
+{
+    Value *x = arg(test, 0), *y = arg(test, 1);
+    if (test->type == TYPE_BOOLEAN && is_constant(y) &&
+        (test->relation == REL_EQ || test->relation == REL_NE))
+        return (Predicate){x, (test->relation == REL_EQ) == (y->constant.integer != 0)};
+    return (Predicate){emit_compare(&flattening->builder, test->relation, x, y), true};
+}
+
+static Predicate both(Flattening *flattening, Predicate a, Predicate b)
+{
+    Builder *builder = &flattening->builder;
+    if (!a.value)
+        return b;
+    if (a.truth == b.truth)
+        return (Predicate){emit_binary(builder, a.truth ? OP_AND : OP_OR, a.value, b.value),
+                           a.truth};
+    Value *negated = emit_unary(builder, OP_NOT, a.truth ? b.value : a.value);
+    return (Predicate){emit_binary(builder, OP_AND, a.truth ? a.value : b.value, negated), true};
+}
+
+static Value *spare_slot(Flattening *flattening, Type type)
+{
+    Object **slot = &flattening->converter->spare_slots[type];
+    if (!*slot)
+        *slot = slot_new(flattening->builder.block->function, "spare", sizeof(Scalar));
+    return (*slot)->address;
+}
+
+static void guard_operand(Flattening *flattening, Predicate condition, Quad *quad, int index,
+                          Value *harmless)
+{
+    quad_set_arg(quad, index, choose(flattening, condition, arg(quad, index), harmless));
+}
+
+/* Whether index 0 is sure to pass a check against the length, just before `at`. */
+static bool is_positive_length(const Value *length, const Quad *at)
+{
+    if (is_constant(length))
+        return length->constant.integer > 0;
+    for (int i = 0; at && i < MAX_LOOK_BACK; i++, at = at->prev)
+        if (at->op == OP_CHECK_BOUNDS && operand(at, 1) == length)
+            return true;
+    return false;
+}
+
+static void predicate(Flattening *flattening, Predicate condition, Predicated item)
+{
+    Program *program = builder_program(&flattening->builder);
+    Quad *quad = item.quad;
+    if (item.old_value) {
+        guard_operand(flattening, condition, quad, 1, item.old_value);
+    } else if (item.how == OLD_VALUE) {
+        Quad *load = quad_new_like(quad->block->function, quad, 1);
+        load->op = OP_LOAD;
+        quad_set_arg(load, 0, arg(quad, 0));
+        guard_operand(flattening, condition, quad, 1, emit(&flattening->builder, load)->result);
+    } else if (item.how == SAFE_OPERANDS && quad->op == OP_CHECK_BOUNDS) {
+        guard_operand(flattening, condition, quad, 0, constant_integer(program, 0));
+        if (!is_positive_length(operand(quad, 1), flattening->builder.before))
+            guard_operand(flattening, condition, quad, 1, constant_integer(program, 1));
+    } else if (item.how == SAFE_OPERANDS) {
+        guard_operand(flattening, condition, quad, 0, spare_slot(flattening, quad->type));
+    }
+}
+
+/* Moves the quadruples of a block, which runs under the condition, into the head. */
+static void flatten_block(Flattening *flattening, Predicate condition, const Block *block)
+{
+    for (int i = 0; i < flattening->converter->quads.count; i++) {
+        Predicated item = flattening->converter->quads.items[i];
+        if (item.quad->block != block || item.how == SHARED)
+            continue;
+        predicate(flattening, condition, item);
+        quad_insert(item.quad, flattening->builder.block, flattening->builder.before);
+    }
+}
+
+static Predicate when_taken(Flattening *flattening, const Edge *edge)
+{
+    int test = test_index(flattening->shape, edge->from);
+    Predicate holds = flattening->holds[test];
+    return both(flattening, flattening->reached[test],
+                edge == edge->from->succs.items[0] ? holds : opposite(holds));
+}
+
+static Predicate when_any_taken(Flattening *flattening, Edge *const *edges, int count)
+{
+    Predicate none = {0};
+    for (int i = 0; i < count; i++)
+        none = both(flattening, none, opposite(when_taken(flattening, edges[i])));
+    return opposite(none);
+}
+
+/* Makes the tests, and returns when side 0 is taken. */
+static Predicate flatten_tests(Flattening *flattening)
+{
+    const IfShape *shape = flattening->shape;
+    for (int i = 0; i < shape->test_count; i++) {
+        const Block *test = shape->tests[i];
+        if (i > 0) {
+            flattening->reached[i] =
+                when_any_taken(flattening, test->preds.items, test->preds.count);
+            flatten_block(flattening, flattening->reached[i], test);
+        }
+        flattening->holds[i] = condition_of(flattening, test->last);
+    }
+    int simpler = shape->sides[1].entry_count < shape->sides[0].entry_count;
+    const Side *side = &shape->sides[simpler];
+    Predicate taken = when_any_taken(flattening, side->entries, side->entry_count);
+    return simpler == 0 ? taken : opposite(taken);
+}
+
+static void merge_twins(Flattening *flattening, Predicate condition)
+{
+    const IfShape *shape = flattening->shape;
+    Quad *kept = shape->twins[0];
+    for (int i = 0; i < kept->arg_count; i++)
+        guard_operand(flattening, condition, kept, i, arg(shape->twins[1], i));
+    quad_insert(kept, flattening->builder.block, flattening->builder.before);
+    if (shape->twin_phi)
+        quad_set_arg(shape->twin_phi, shape->sides[1].exit->index, kept->result);
+}
+
+static void remove_branches(const IfShape *shape)
+{
+    Edge *fresh = edge_add(shape_head(shape), shape_join(shape));
+    edge_copy_phi_args(fresh, shape->sides[0].exit);
+    edge_make_only(fresh);
+    for (int i = 1; i < shape->test_count; i++)
+        block_remove(shape->tests[i]);
+    for (int side = 0; side < 2; side++)
+        if (shape->sides[side].arm)
+            block_remove(shape->sides[side].arm);
+}
+
+static void flatten_shape(Converter *converter)
+{
+    const IfShape *shape = &converter->shape;
+    Flattening flattening = {builder_before(shape_head(shape)->last), converter, .shape = shape};
+    Predicate condition = flatten_tests(&flattening);
+    flatten_block(&flattening, condition, shape->sides[0].arm);
+    flatten_block(&flattening, opposite(condition), shape->sides[1].arm);
+    if (shape->twins[0])
+        merge_twins(&flattening, condition);
+    for (Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
+        quad_set_arg(
+            phi, shape->sides[0].exit->index,
+            choose(&flattening, condition, side_value(shape, phi, 0), side_value(shape, phi, 1)));
+    remove_branches(shape);
+}
+
+/* ---- The pass ---- */
 
 /* A flat `if` with what follows it may be an arm of an outer one. A long block cannot, and moving
  * it again for each `if` of a sequence would take quadratic time. */
 static void absorb_short_join(const Converter *converter, Block *head)
 {
     Block *join = successor(head, 0);
-    if (join->preds.count > 1 ||
-        innermost_loop(converter->loops, join) != innermost_loop(converter->loops, head))
-        return;
-    int count = 0;
-    for (const Quad *quad = block_body(join); quad; quad = quad->next)
-        if (++count > MAX_ARM_QUADS)
-            return;
-    block_absorb_successor(head);
+    if (join->preds.count == 1 && is_short(converter->context, join) &&
+        innermost_loop(converter->loops, join) == innermost_loop(converter->loops, head))
+        block_absorb_successor(head);
 }
 
 static void convert(Converter *converter, Block *head)
 {
     PassContext *context = converter->context;
-    IfShape shape;
-    if (head->is_cold || !find_shape(head, converter->aliases, &shape))
+    if (head->is_cold || head->last->op != OP_BRANCH || !find_shape(head, &converter->shape) ||
+        !plan_predication(converter))
         return;
-    const char *reason =
-        reason_to_keep_branch(&shape, innermost_loop(converter->loops, head), context->level);
+    const char *reason = reason_to_keep_branch(converter);
     if (reason) {
         note_missed(context, head->last, "the branch stays: %s", reason);
     } else if (may_change(context, head->last, "selects take the place of this branch")) {
-        flatten_shape(&shape, converter->spare_cells);
+        flatten_shape(converter);
         absorb_short_join(converter, head);
     }
 }
 
 void pass_if_convert(PassContext *context)
 {
-    Converter converter = {.context = context,
-                           .loops = loops_find(context->function, context->arena),
-                           .aliases =
-                               aliases_find(context->modref, context->function, context->arena)};
+    Converter converter = {context, .loops = loops_find(context->function, context->arena)};
     BlockVec order = converter.loops->order;
     for (int i = order.count - 1; i >= 0; i--)
         if (order.items[i]->function)

@@ -4,12 +4,139 @@
  *
  * A store or a clear goes if nothing in the program reads its object; if on every path it is
  * overwritten, or its object dies, before it can be read; or if it writes what is already there.
- * A check between two stores does not matter: if it fails, nobody sees memory again. */
-#include "opt/analysis/match.h"
+ * A check between two stores does not matter: if it fails, nobody sees memory again.
+ *
+ * Every call clears its local arrays. That is wasted on a path that returns without using them, so
+ * a large clear first sinks past such branches. It goes if a loop then fills the array. */
+#include "ir/arithmetic.h"
+#include "opt/analysis/induction.h"
 #include "opt/edit/loop_form.h"
 #include "opt/memory/available.h"
-#include "opt/memory/store_elim_clears.h"
 #include "opt/passes.h"
+
+enum {
+    MAX_CLEARS = 32, /* that sink in one function */
+    MAX_FILL_BLOCKS = 16
+};
+
+/* ---- Sinking clears ---- */
+
+/* The other uses of a cleared slot, as the span of their blocks in the dominator tree's preorder.
+ */
+typedef struct {
+    Quad *clear;
+    int first, last;
+} Span;
+
+typedef struct {
+    Span items[MAX_CLEARS];
+    int count;
+} Spans;
+
+static void find_large_clears(const PassContext *context, Spans *spans)
+{
+    int least_size = threshold(context, PARAM_STORE_ELIM_LARGE_CLEAR);
+    for (const Block *block = context->function->entry; block; block = block->next)
+        for (Quad *quad = block->first; quad && spans->count < MAX_CLEARS; quad = quad->next)
+            if (quad->op == OP_CLEAR && quad->size >= least_size &&
+                arg(quad, 0)->kind == VALUE_ADDRESS && arg(quad, 0)->object->kind == OBJECT_SLOT)
+                spans->items[spans->count++] = (Span){quad, INT32_MAX, -1};
+}
+
+static void note_use(Spans *spans, const Use *use, const Dominators *dominators)
+{
+    int place = dominators->nodes[use_block(use)->id].first;
+    for (Span *span = spans->items; span < spans->items + spans->count; span++)
+        if (use->value == arg(span->clear, 0) && use->quad != span->clear) {
+            span->first = MIN(span->first, place);
+            span->last = MAX(span->last, place);
+        }
+}
+
+/* A successor with no other way in runs at most once for each run of the block. */
+static Block *successor_with_all_uses(const Block *block, const Span *span,
+                                      const Dominators *dominators)
+{
+    for (int i = 0; i < block->succs.count; i++) {
+        Block *next = successor(block, i);
+        const DomNode *node = &dominators->nodes[next->id];
+        if (next->preds.count == 1 && node->first <= span->first && span->last <= node->last)
+            return next;
+    }
+    return NULL;
+}
+
+static void sink_clear(PassContext *context, const Span *span, const Dominators *dominators)
+{
+    Block *home = span->clear->block, *best = home;
+    for (Block *next; (next = successor_with_all_uses(home, span, dominators)); home = next)
+        if (home->succs.count > 1)
+            best = next;
+    if (best != span->clear->block &&
+        may_change(context, span->clear, "cleared only on the path that uses it"))
+        quad_insert(span->clear, best, block_body(best));
+}
+
+static void sink_clears(PassContext *context, Spans *spans, const Dominators *dominators)
+{
+    for (const Block *block = context->function->entry; block; block = block->next)
+        for (const Quad *quad = block->first; quad; quad = quad->next)
+            for (int i = 0; i < quad->arg_count; i++)
+                if (arg(quad, i)->kind == VALUE_ADDRESS)
+                    note_use(spans, &quad->args[i], dominators);
+    for (int i = 0; i < spans->count; i++)
+        if (spans->items[i].last >= 0)
+            sink_clear(context, &spans->items[i], dominators);
+}
+
+/* ---- Loops that fill ---- */
+
+/* `repeats` is the loop's repeat count. */
+static bool store_fills(const Aliases *aliases, Inductions *inductions, const Quad *store,
+                        const ExitTest *test, int64_t repeats, const Location *location)
+{
+    const Loop *loop = inductions->loop;
+    const Affine *address = affine_of(inductions, arg(store, 0));
+    if (!address || address->first.term_count > 0 || !runs_every_iteration(loop, store->block))
+        return false;
+    int64_t step = constant_step(address);
+    int64_t count =
+        repeats + dominates(loop->forest->dominators, store->block, test->branch->block);
+    if (step != store->size && step != -store->size)
+        return false;
+    Location filled = location_at(aliases, address->first.base, store->type, count * store->size);
+    int64_t start = wrapping_add(address->first.constant, step < 0 ? (count - 1) * step : 0);
+    filled.address.constant = wrapping_add(filled.address.constant, start);
+    return location_covers(&filled, location);
+}
+
+/* Whether the loop reads nothing of the location, and has overwritten all of it when it ends. */
+static bool loop_overwrites(AccessTable *table, const Loop *loop, const Location *location)
+{
+    Arena *arena = table->aliases->arena;
+    Inductions inductions = {.arena = arena, .loop = loop};
+    ExitTest test;
+    int64_t repeats = 0;
+    if (loop->height > MAX_LOOP_HEIGHT || loop->block_count > MAX_FILL_BLOCKS ||
+        loop_exits(loop, arena).count != 1 || !find_exit_test(&inductions, &test) ||
+        !constant_repeat_count(&test, &repeats) || repeats > INT32_MAX)
+        return false;
+    bool is_filled = false;
+    int steps_left = table->max_steps;
+    for (int i = 0; i < loop->block_count; i++) {
+        Accesses accesses = table_accesses(table, loop->blocks[i]);
+        for (const Access *at = accesses.items; at < accesses.items + accesses.count; at++) {
+            if (--steps_left < 0 || access_may_touch(at, location, ACCESS_READ))
+                return false;
+            is_filled |=
+                at->quad->block && at->quad->op == OP_STORE &&
+                store_fills(table->aliases, &inductions, at->quad, &test, repeats, location);
+        }
+    }
+    return is_filled;
+}
+
+/* ---- Dead stores ---- */
 
 typedef struct {
     PassContext *context;
@@ -149,9 +276,12 @@ void pass_store_elim(PassContext *context)
 {
     Function *function = context->function;
     const LoopForest *forest = NULL;
-    if (function->slots.count > 0 && has_large_clear(function)) {
+    Spans clears = {0};
+    if (function->slots.count > 0)
+        find_large_clears(context, &clears);
+    if (clears.count > 0) {
         forest = loops_normalize(function, context->arena);
-        sink_clears(context, forest->dominators);
+        sink_clears(context, &clears, forest->dominators);
     }
     StoreElim elim = {
         .context = context,

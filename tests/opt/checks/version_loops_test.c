@@ -1,6 +1,5 @@
 /* version-loops: the checks that still run, and that the first error stays the same. */
-#include "tests/unit/cli.h"
-#include "tests/unit/quads.h"
+#include "tests/opt/behaviour.h"
 
 #include <stdlib.h>
 
@@ -34,6 +33,8 @@ static const struct {
     {UP("if i >= w then " SHOW("i - w")), "7 0 9 3"},
     {DOWN("if i < w then " SHOW("i + 1")), "5 9 -1 4"},
     {UP("if i <> last then " SHOW("i + 1")), "10 -1 9 0"},
+    {UP(SHOW("i") "; if i > 0 then " SHOW("i - 1")), "10 0 9 0"},
+    {"while (a^[i] = 0) and (i < last) do begin " SHOW("i + 1") "; i := i + 1 end", "10 0 9 0"},
     {UP("if i > 2 then " SHOW("w")), "10 0 9 9"},
     {"while i <= last do begin " SHOW("i") "; i := i + 1 + w end", "10 0 9 2"},
     {"while i < last do begin i := i + w; " SHOW("i - w + 1") " end", "11 0 10 3"},
@@ -94,4 +95,96 @@ TEST(a_row_under_an_if_is_looked_up_once_if_its_table_is_alive)
 {
     assert_contains(remarks_on_row_under_if(""), "only once");
     assert_lacks(remarks_on_row_under_if("u := t; if i > 99 then dispose [] u"), "only once");
+}
+
+TEST(a_table_of_unknown_size_keeps_its_loads)
+{
+    assert_lacks(remarks_of("copy-prop,version-loops",
+                            "program p; var pair : array [2] of ^integer;\n"
+                            "procedure f(var t : array of ^integer); var i, last : integer;\n"
+                            "begin last := 3;" UP(
+                                "if i > 0 then writeBoolean(t[1] = nil)") " end;\n"
+                                                                          "begin f(pair) end."),
+                 "only once");
+}
+
+/* These test at the bottom, so their last iteration runs whole. */
+#define REPEAT(body, step) "one: " body "; i := i + " step "; if i <= last then goto one"
+/* The step is known only at run time, and j moves with i. */
+#define STRIDE(body) "while i <= last do begin " body "; i := i + w; j := j + w end"
+
+/* With a guard that is too weak, each of these loses its error. The input is n first last w. */
+static const Hazard hazards[] = {
+    /* Checks that no guard covers. */
+    {UP("writeChar(chr(w))"), "1 0 3 300"},
+    {UP("j := 9 div i"), "1 -2 3 0"},
+    {UP("new [5 - i] b; b^[2] := 1"), "1 0 4 0"},
+    {"while a^[i] = 0 do i := i + 1", "5 0 0 0"},
+    {STRIDE(SHOW("2 * j")), "10 0 9 1"},
+    {"while i <> last do begin " SHOW("i") "; i := i + w end", "10 0 9 2"},
+    {UP("j := 9 div w"), "1 0 3 0"},
+
+    /* Checks that must not share a guard. */
+    {UP("j := 9 div w;" SHOW("w")), "10 0 3 50"},
+    {UP("j := 9 div w + 9 div (w - 1)"), "1 0 3 1"},
+    {"new [2] b;" UP(SHOW("i") "; b^[i] := 1"), "10 0 9 0"},
+    {UP("if i < 3 then " SHOW("i") ";" SHOW("i")), "5 0 9 0"},
+    {UP(SHOW("i") ";" SHOW("i + " GREATEST)), "10 0 5 0"},
+
+    /* The width of the window wraps around, or is negative. */
+    {UP(SHOW("4 * i")), "10 0 " TWO_TO_62 " 0"},
+    {UP(SHOW("i") ";" SHOW("i + 5")), "10 0 9223372036854775806 0"},
+    {UP(SHOW("i * w")), "10 0 3 -1"},
+    {REPEAT("if w = 0 then " SHOW("i"), "1"), "10 0 10 0"},
+
+    /* A variable step. */
+    {STRIDE(SHOW("i")), "10 0 9 -1"},
+    {STRIDE(SHOW("i")), "10 1 9 " GREATEST},
+    {STRIDE(SHOW("j")), "10 9223372036854775805 " GREATEST " 1"},
+    {STRIDE(SHOW("j") ";" SHOW("j + 1")), "10 -" GREATEST " 0 1"},
+    {REPEAT(SHOW("j") ";" SHOW("j + 1") "; j := j + w", "w"), "1 1 " LEAST " 1"},
+    {REPEAT(SHOW("i"), "w"), "3 5 0 1"},
+    {REPEAT(SHOW("i"), "w"), "10 0 10 1"},
+
+    /* Tests that say nothing of the index, or less than they seem to. */
+    {UP("if w <= 5 then " SHOW("i * w")), "10 0 9 5"},
+    {UP("if 2 * i >= i then " SHOW("i")), "3 0 9 0"},
+    {UP("if 2 * i >= 6 then " SHOW("i - 4")), "10 0 9 0"},
+    {UP("if (i < 3) or (i > 5) then " SHOW("i")), "5 0 9 0"},
+    {UP("if @text[i] <> @text[3] then " SHOW("i")), "5 0 8 0"},
+    {UP("if i = 0 then j := 5 else if i = 1 then j := 7 else if i = 2 then j := 1 else "
+        "if i = 3 then j := 2 else if i = 4 then j := 4 else if i = 5 then " SHOW(
+            "i") ";"
+                 "writeInteger(j)"),
+     "5 0 9 0"},
+    {UP("if i >= w then " SHOW("i - w - 1")), "10 0 9 3"},
+    {"while i <= last do begin if i <> 1 then if i >= 1 then " SHOW("i - 3") "; i := i + 2 end",
+     "10 0 8 0"},
+    {UP("if i + w < 5 then " SHOW("i")), "3 0 9 9223372036854775805"},
+    {UP("if i = w then goto two; one: j := j + 1; two: " SHOW("i") "; if j < i then goto one"),
+     "5 0 9 2"},
+
+    /* Rows that change, or that lie outside their table when the `if` is false. */
+    {UP("if i > 0 then writeInteger(rows[i]^[0])"), "1 0 1 0"},
+    {UP("if i > 0 then begin writeInteger(rows[w]^[0]); rows[w] := a end"), "1 0 3 1"},
+    {UP("if (w >= 0) and (w < 2) then writeInteger(rows[w]^[0])"), "1 0 3 -1"},
+    {UP("if (w >= 0) and (w < 2) then writeInteger(rows[w]^[0])"), "1 0 3 2"},
+    {UP("if (w >= 0) and (w < 1) then writeBoolean(pair[w] = pair[w + 1])"), "1 0 3 1"},
+};
+
+TEST_ROWS(no_error_is_lost_and_none_is_added, COUNT_OF(hazards))
+{
+    const char *source =
+        arena_printf(test_arena(),
+                     "program p; var a, b : ^array of integer; text : array [9] of char;\n"
+                     "rows : array [2] of ^array of integer; pair : array [2] of ^integer;\n"
+                     "n, last, w, i, j : integer; label one, two;\n"
+                     "begin n := readInteger(); i := "
+                     "readInteger(); last := readInteger(); w := "
+                     "readInteger();\n"
+                     "new [n] a; new [1] rows[0]; new [1] "
+                     "rows[1]; rows[1]^[0] := 7; %s end.",
+                     hazards[row].code);
+    assert_same_behaviour("-O3 --passes=copy-prop,jump-tables,bce,version-loops", source,
+                          hazards[row].input);
 }

@@ -1,4 +1,5 @@
 /* If-conversion. */
+#include "tests/opt/behaviour.h"
 #include "tests/opt/cases.h"
 
 #define IN_LOOP(statement) "while i < a do begin " statement "; i := i + 1 end; result := j + k"
@@ -9,6 +10,7 @@ static const Case converted[] = {
     {IN_LOOP("if t[i] < b then j := j + i else k := k + i"), "select", 2},
     {IN_LOOP("if t[i] < 0 then t[i] := 0"), "select", 1},
     {IN_LOOP("if (t[i] < b) or (t[i] > c) then j := j + i"), "select", 1},
+    {IN_LOOP("if (t[i] < b) or (t[i] > c) or (t[i] < d) then j := j + i"), "select", 1},
     {IN_LOOP("if t[i] < b then begin u[j] := i; j := j + 1 end"), "@spare", 1},
     /* One access serves both arms. The selects are of each index, the address and the value. */
     {IN_LOOP("if t[i] < b then j := u[j] else j := t[j]"), "select", 3},
@@ -34,4 +36,118 @@ TEST_ROWS(erratic_branches_become_selects, COUNT_OF(converted))
 TEST_ROWS(predictable_or_unsafe_branches_stay, COUNT_OF(kept))
 {
     assert_case_with(options, kept[row]);
+}
+
+/* The input is k m. `a` has 3 elements, `none` is nil, h^ is g, and t[i] is i + 1. */
+static const Hazard hazards[] = {
+    /* Shapes with another way in or out. */
+    {"if k > 0 then begin if m > 0 then goto out; writeInteger(1) end", "1 0"},
+    {"if k > 0 then begin if m <= 0 then writeInteger(1) end", "1 0"},
+    {"if k = 7 then begin writeInteger(7); goto one end;"
+     "if k > 0 then one: if m > 0 then goto two; j := m + 1; goto out; two: j := m - 5",
+     "7 1"},
+    {"if k = 7 then begin writeInteger(7); goto out end; if k > 0 then j := m", "7 1"},
+
+    /* Only a comparison of a boolean with a constant is that boolean. */
+    {"if k = 5 then j := m", "5 1"},
+    {"p := k > 0; q := m > 0; writeBoolean(p); if p = q then j := 3", "1 1"},
+    {"p := k > 0; q := m > 0; writeBoolean(p); if p = q then j := 3", "0 0"},
+
+    /* Accesses at the ends of the arms that cannot share one. */
+    {"if k > 0 then t[m] := 9 else text[m] := 'a'; writeChar(text[m])", "0 1"},
+    {"if k > 0 then j := t[m] else i := t[m + 1]", "0 1"},
+    {"if k > 0 then begin j := t[m]; i := j + 1 end else begin j := t[m + 1]; i := j + 2 end",
+     "0 1"},
+    {"if k > 0 then begin j := t[m]; i := j; i := i + 1 end "
+     "else begin j := t[m + 1]; i := j; i := i + 2 end",
+     "0 1"},
+
+    /* The arm that is not taken would fail its check, or stray. */
+    {"if k > 0 then j := t[m]", "0 99"},
+    {"if k > 0 then t[m] := 1", "0 99"},
+    {"if k > 0 then j := t[m] else i := t[m - 99]", "1 1"},
+    {"if k > 0 then j := t[m] else i := a^[m]", "1 5"},
+    {"if k > 0 then i := a^[m] else j := t[m]", "0 5"},
+    {"if k > 0 then j := t[m - 99] else i := t[m]", "0 1"},
+    {"if none <> nil then j := none^[0]", "0 0"},
+    {"if k = 0 then a := nil; i := t[k]; if a <> nil then j := a^[0]", "0 0"},
+    {"if k > 0 then t[1] := 9; j := t[1]", "0 0"},
+
+    /* What is written back is not what was last seen there. */
+    {"i := g; setG(); if m > 0 then g := 2", "0 0"},
+    {"if k = 9 then new h; i := g; h^ := 5; if m > 0 then g := 2", "0 0"},
+    {"i := h^; g := 5; i := other; if m > 0 then g := 2", "0 0"},
+    {"i := g; if m > 0 then begin g := 1; other := 1 end else begin g := 2; text[0] := 'a' end",
+     "0 1"},
+    {"i := g; if m <= 0 then begin g := 2; text[0] := 'a' end else begin g := 1; other := 1 end",
+     "0 1"},
+};
+
+TEST_ROWS(an_arm_that_is_not_taken_does_no_harm, COUNT_OF(hazards))
+{
+    assert_same_behaviour(
+        "-O2 --param=if-convert-work=99 --param=if-convert-erratic-work=99 "
+        "--passes=copy-prop,nil-checks,dce,simplify-cfg,if-convert",
+        arena_printf(test_arena(),
+                     "program p; var t : array [9] of integer; text : array [9] of char;\n"
+                     "a, none : ^array of integer; i, j, k, m : integer; p, q : boolean;\n"
+                     "g, other : integer; h : ^integer; label one, two, out;\n"
+                     "procedure setG(); begin g := 7; other := 8 end;\n"
+                     "begin h := @g; while i < 9 do begin t[i] := i + 1; i := i + 1 end;\n"
+                     "k := readInteger(); m := readInteger(); new [3] a; %s;\n"
+                     "out: writeInteger(i); writeInteger(j); writeInteger(g) end.",
+                     hazards[row].code),
+        hazards[row].input);
+}
+
+/* Unlike PCL, quadruples have empty arrays, places of several types, and an order of booleans. */
+static const char *const stored_hazards[] = {
+    "5: =, k, 0, 9\n6: check-bounds, k, 0, -\n",
+    "4: check-bounds, k, 1, -\n5: =, k, 0, 9\n6: check-bounds, 3, k, -\n",
+    "4: :=.char.2, 25185, -, [@g]\n5: =, k, 0, 7\n6: :=, 'x', -, [@g]\n7: :=.char.2, [@g], -, k\n",
+    "4: :=, 1.5, -, [@g]\n5: =, k, 0, 9\n6: :=, 7, -, [@g]\n",
+    "5: set=, k, 0, p\n6: <, p, true, 9\n7: +, k, 5, k\n",
+    "5: set<>, k, 0, p\n6: <=, p, true, 9\n7: +, k, 5, k\n",
+    "5: set=, k, 0, p\n6: <=, p, true, 9\n7: +, k, 5, k\n",
+};
+
+TEST_ROWS(odd_quadruples_keep_their_meaning, COUNT_OF(stored_hazards))
+{
+    assert_same_behaviour(
+        "--passes=if-convert",
+        arena_printf(test_arena(),
+                     "; global g: 8 bytes\n"
+                     "1: unit, f, -, -\n2: par, k, RET, -\n3: call, -, -, readInteger\n%s"
+                     "9: par, k, V, -\n10: call, -, -, writeInteger\n11: endu, f, -, -\n",
+                     stored_hazards[row]),
+        "0");
+}
+
+/* Any bits would do for a number, but `and` and `not` need a boolean to be 0 or 1. */
+TEST(no_boolean_is_loaded_from_the_spare_slot)
+{
+    assert_lacks(
+        optimize_with(
+            "-O2 --param=if-convert-work=99 --param=if-convert-erratic-work=99 --passes=if-convert",
+            "program p; var t : array [9] of boolean; p : boolean; k : integer;"
+            "begin k := readInteger(); if k > 0 then p := t[k]; writeBoolean(p) end."),
+        "select");
+}
+
+/* They need the processor's vectors, and a select of vectors needs a mask. */
+static const char *const vector_arms[] = {
+    "5: :=.integer.32, v, -, [@g]\n6: jump, -, -, 9\n7: :=.integer.32, w, -, [@g]\n",
+    "5: :=.integer.32, v, -, [@g]\n7: jump, -, -, 9\n",
+    "5: :=, w, -, v\n7: jump, -, -, 9\n",
+};
+
+TEST_ROWS(arms_with_vectors_stay, COUNT_OF(vector_arms))
+{
+    const char *quads = arena_printf(test_arena(),
+                                     "; global g: 32 bytes\n; procedure f(k: integer)\n"
+                                     "1: unit, f, -, -\n2: splat, k, -, v\n3: splat, 1, -, w\n"
+                                     "4: >, k, 0, 7\n%s9: :=.integer.32, v, -, [@g]\n"
+                                     "10: endu, f, -, -\n11: unit, p, -, -\n12: endu, p, -, -\n",
+                                     vector_arms[row]);
+    assert_lacks(optimize("copy-prop,simplify-cfg,if-convert", quads), "select");
 }

@@ -1,4 +1,5 @@
 /* The pass `promote`. */
+#include "tests/opt/behaviour.h"
 #include "tests/opt/census.h"
 
 #define GLOBALS                                                    \
@@ -82,12 +83,86 @@ TEST(a_global_that_nothing_writes_is_zero)
         census(test_function(program_after("promote", locals, "set(g); f()"), "f"), OP_LOAD), 1);
 }
 
-TEST(a_string_that_nothing_writes_is_constant)
+#define THRICE(body) "i := 0; while i < 3 do begin " body "; i := i + 1 end"
+
+/* Each is the body of f, whose x is g and whose k is 9. */
+static const char *const hazards[] = {
+    "writeChar(\"abc\"[1])", /* nothing writes a string, yet it is not zero */
+    THRICE("a[i] := a[i] + i") "; writeInteger(a[2])",
+    THRICE("g := g + i"),
+    /* x and g are one place, and each is used often enough to be worth a variable. */
+    "j := x;" THRICE("g := g + g + g + 1; j := j + x + x") "; writeInteger(j)",
+    "j := x;" THRICE("j := j + x + x; g := g + g + g + 1") "; writeInteger(j)",
+
+    /* The frame record that holds `shared` is handed to a call. */
+    "shared := 1; bump(); writeInteger(shared)",
+
+    /* The place is not there before the loop, or not after it. */
+    THRICE("if k = 3 then a[k] := a[k] + 1"),
+    THRICE("j := 9 div (k - 9); a[k] := a[k] + 1"),
+    "new p;" THRICE("p^ := p^ + 1; p^ := p^ + p^; if i = 2 then begin q := p; dispose q end"),
+};
+
+TEST_ROWS(promotion_keeps_what_a_program_prints, COUNT_OF(hazards))
 {
-    const char *after = optimize("promote", "program t; begin writeChar(\"abc\"[1]) end.");
-    assert_contains(after, ":=, 'b'");
-    assert_lacks(optimize("promote", "program t; procedure set(var s : array of char);"
-                                     "begin s[1] := 'x'; writeChar(s[1]) end;"
-                                     "begin set(\"abc\") end."),
-                 ":=, 'b'");
+    assert_same_behaviour("--passes=copy-prop,invert-loops,simplify-cfg,bce,promote",
+                          arena_printf(test_arena(),
+                                       "program p; var g : integer; a : array [9] of integer;\n"
+                                       "procedure f(k : integer; var x : integer);\n"
+                                       "  var i, j, shared : integer; p, q : ^integer;\n"
+                                       "  procedure bump(); begin shared := shared + 1 end;\n"
+                                       "begin %s end;\n"
+                                       "procedure set(); begin g := 1 end;\n"
+                                       "begin set(); f(9, g); writeInteger(g) end.",
+                                       hazards[row]),
+                          "");
+}
+
+/* Once `nested` is inlined, its array starts as zero in each iteration. Of the two fields of its
+ * frame record, one must stay in memory. */
+static const char inlined_in_a_loop[] =
+    "program p; var i : integer;\n"
+    "procedure nested(k : integer); var u : integer; v, w : array [2] of integer;\n"
+    "  procedure inner(); begin u := u + 1; v[k mod 2] := u end;\n"
+    "begin inner(); w[1] := w[1] + 1; writeInteger(u + v[0] + w[1]) end;\n"
+    "begin " THRICE("nested(i)") " end.";
+
+TEST(the_locals_of_an_inlined_call_start_as_zero_each_time)
+{
+    assert_same_behaviour("--passes=inline,promote", inlined_in_a_loop, "");
+}
+
+TEST_ROWS(an_object_stays_if_its_promotion_is_refused, 8)
+{
+    assert_same_behaviour(
+        arena_printf(test_arena(), "--passes=inline,promote --max-changes=%d", row),
+        inlined_in_a_loop, "");
+}
+
+#define UNIT(quads)                                                                               \
+    "1: unit, p, -, -\n" quads "97: par, x, V, -\n98: call, -, -, writeInteger\n99: endu, p, -, " \
+    "-\n"
+
+/* Accesses that only other passes make, or people who write quadruples. */
+static const char *const stored_hazards[] = {
+    /* Two letters at once: of a slot, and in a loop. */
+    "; slot t: 2 bytes\n; var c: char\n" UNIT(
+        "2: :=.char.2, 25185, -, [@t]\n3: array.1, t, 1, q\n4: :=, [q], -, c\n5: ord, c, -, x\n"),
+    "; global g: 2 bytes\n" UNIT(
+        "2: :=.char.2, [@g], -, x\n3: +, x, 200, x\n4: :=.char.2, x, -, [@g]\n"
+        "5: <, x, 999, 2\n6: :=, 'a', -, [@g]\n"),
+    /* A clear of half a slot. */
+    "; slot t: 16 bytes\n" UNIT(
+        "2: array, t, 1, q\n3: :=, 7, -, [q]\n4: clear.integer.8, @t, -, -\n5: :=, [q], -, x\n"),
+    /* One place holds two types in turn. */
+    "; slot t: 8 bytes\n; var x: integer\n" UNIT(
+        "2: :=, 1.5, -, [@t]\n3: =, x, 0, 5\n4: :=, [@t], -, x\n5: +, x, 1, x\n"),
+    /* A vector, from a global that nothing writes. */
+    "; global g: 32 bytes\n; var x: integer\n; var v: integer4\n" UNIT(
+        "2: =, x, 0, 97\n3: :=.integer.32, [@g], -, v\n4: lane, v, 0, x\n"),
+};
+
+TEST_ROWS(only_whole_scalars_are_promoted, COUNT_OF(stored_hazards))
+{
+    assert_same_behaviour("--passes=promote", stored_hazards[row], "");
 }
