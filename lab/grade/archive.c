@@ -212,7 +212,7 @@ static const char *unpack_entries(Reader *reader)
         bool is_read = status == ARCHIVE_OK || status == ARCHIVE_WARN;
         const char *path = is_read ? reader->archive_entry_pathname(reader->entry) : NULL;
         problem = path ? count(reader, 1, 0) : broken(reader, reader->archive);
-        if (problem)
+        if (problem || !path)
             break;
         path = clean_path(&scratch, path);
         problem = unpack_entry(reader, &scratch, path);

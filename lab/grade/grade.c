@@ -82,8 +82,7 @@ static Status check_grading(const Grading *grading)
     for (int i = 0; i < request->reports.count; i++)
         if (check_report(grading, request->reports.items[i]) != STATUS_OK)
             return STATUS_USAGE;
-    return make_folder(request->details) || make_folder(request->results) ? STATUS_USAGE
-                                                                          : STATUS_OK;
+    return STATUS_OK;
 }
 
 /* Each file is named besides its suite, since it may be a link to somewhere else. Reports hold
@@ -125,6 +124,8 @@ static Status grade(Grading *grading, Arena *arena)
 {
     if (!grading->request.no_sandbox)
         sandbox_enable(&grading->sandbox);
+    if (make_folder(grading->request.details) || make_folder(grading->request.results))
+        return STATUS_USAGE;
     hide_own_files(grading, arena);
     if (!grades_class(&grading->request))
         submissions_name_apart(grading->submissions, arena);

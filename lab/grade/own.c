@@ -97,13 +97,13 @@ static int select_in_child(void *data)
     return STATUS_OK;
 }
 
-/* ---- Steps ---- */
+/* ---- In the job ---- */
 
-static Result compiler_step(Attempt *attempt, int (*work)(void *data))
+static Result run_compiler(Attempt *attempt, int (*work)(void *data))
 {
-    Run step = confined_run(&attempt->confinement, (Command){.in_child = work, .data = attempt});
-    Result result = judge_compilation(&attempt->judge, &step);
-    process_result_free(&step.process);
+    Run ended = confined_run(&attempt->confinement, (Command){.in_child = work, .data = attempt});
+    Result result = judge_compilation(&attempt->judge, &ended);
+    process_result_free(&ended.process);
     return result;
 }
 
@@ -111,7 +111,7 @@ static Result link_members(Attempt *attempt, const Text *assemblies, int count)
 {
     attempt->assemblies = assemblies;
     attempt->assembly_count = count;
-    return compiler_step(attempt, link_in_child);
+    return run_compiler(attempt, link_in_child);
 }
 
 /* Runs the program that has been built: in the interpreter, or as that member of the executable. */
@@ -126,13 +126,13 @@ static Result run(Attempt *attempt, bool interprets, int member)
     confinement.cleans_input = !test->is_ours;
     attempt->member = member;
     const char *argv[] = {attempt->executable, NULL};
-    Run step = confined_run(&confinement,
-                            (Command){.argv = interprets ? NULL : argv,
-                                      .input_path = test->input,
-                                      .in_child = interprets ? interpret_in_child : select_in_child,
-                                      .data = attempt});
-    Result result = judge_run(&attempt->judge, &step);
-    process_result_free(&step.process);
+    Run ended = confined_run(
+        &confinement, (Command){.argv = interprets ? NULL : argv,
+                                .input_path = test->input,
+                                .in_child = interprets ? interpret_in_child : select_in_child,
+                                .data = attempt});
+    Result result = judge_run(&attempt->judge, &ended);
+    process_result_free(&ended.process);
     confinement_close(&confinement);
     return result;
 }
@@ -182,7 +182,7 @@ void own_try_test(const Grading *grading, int test)
         attempt.submission = &grading->submissions.items[i];
         if (!is_to_do(grading, i, test))
             continue;
-        Result result = compiler_step(&attempt, compile_in_child);
+        Result result = run_compiler(&attempt, compile_in_child);
         if (result.was_built && !attempt.submission->interprets) {
             VEC_PUSH(&attempt.arena, &waiting, i);
             VEC_PUSH(&attempt.arena, &members, intern_assembly(&attempt, &distinct));
@@ -206,7 +206,7 @@ void own_try_program(const Grading *grading, int index)
     Attempt attempt;
     attempt_open(&attempt, grading, submission->program, &grading->tests.items[0]);
     attempt.submission = submission;
-    Result built = compiler_step(&attempt, compile_in_child);
+    Result built = run_compiler(&attempt, compile_in_child);
     if (built.was_built && !submission->interprets) {
         Text assembly = job_read(attempt.assembly_path);
         built = link_members(&attempt, &assembly, 1);

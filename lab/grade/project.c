@@ -168,7 +168,8 @@ static const char *gather(Search *search, StringVec files)
     return NULL;
 }
 
-/* Sets the top of the search. Moodle keeps what a student typed in a folder of its own. */
+/* Sets the top of the search, if some part can be searched. Moodle keeps what a student typed in a
+ * folder of its own. */
 static const char *open_parts(Search *search)
 {
     StringVec parts = search->submission->parts, archives = {0}, files = {0};
@@ -183,13 +184,7 @@ static const char *open_parts(Search *search)
     }
     if (archives.count > 0)
         return unpack(search, archives, 0);
-    if (files.count > 0)
-        return gather(search, files);
-    if (search->top)
-        return NULL;
-    return arena_printf(search->arena, "'%s' is no %s, folder or archive",
-                        path_base(parts.items[0]),
-                        search->grading->request.programs ? "PCL program" : "compiler");
+    return files.count > 0 ? gather(search, files) : NULL;
 }
 
 /* ---- Mending what Windows and zip have done ---- */
@@ -300,7 +295,7 @@ Project project_find(const Grading *grading, const Submission *submission, Arena
         return (Project){.program = first};
     Search search = {grading, submission, arena, stage, .unpacking = {.arena = arena}};
     const char *problem = open_parts(&search);
-    for (int level = 1; !problem; level++) {
+    for (int level = 1; !problem && search.top; level++) {
         StringVec found = find_work(&search);
         StringVec archives = found.count > 0 ? (StringVec){0}
                                              : project_search(arena, search.top, DEEPEST_PROJECT,
@@ -310,13 +305,18 @@ Project project_find(const Grading *grading, const Submission *submission, Arena
         problem = level > DEEPEST_NESTING ? "the archives are nested too deeply"
                                           : unpack(&search, archives, level);
     }
-    return (Project){.problem = problem};
+    return (Project){
+        .problem = problem
+                       ? problem
+                       : arena_printf(arena, "'%s' is no %s, folder or archive", path_base(first),
+                                      grading->request.programs ? "PCL program" : "compiler")};
 }
 
 const char *project_build(const Request *request, const Submission *submission, Arena *arena,
                           const char *root)
 {
-    const char *asked = request->build && strcmp(request->build, "auto") ? request->build : NULL;
+    const char *asked =
+        request->build && strcmp(request->build, "auto") != 0 ? request->build : NULL;
     if (submission->own_build)
         return submission->own_build;
     if (asked && (!build_lacks_its_file(arena, root, asked) || names_part_of(arena, asked, root)))

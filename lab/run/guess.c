@@ -12,7 +12,8 @@
 
 enum {
     SCRIPT_LIMIT = 64 << 10,
-    DEEPEST_COMPILER = 5
+    DEEPEST_COMPILER = 5,
+    MOST_COMPARED = 32
 };
 
 /* The patterns are separated by blanks. */
@@ -212,12 +213,36 @@ static bool script_calls(const char *script, const char *program)
     return calls;
 }
 
+/* A script that goes on to run ./a.out is for trying the compiler, and is not the compiler. */
+static bool runs_its_product(const char *script)
+{
+    Text text = {0};
+    if (!is_binary(script))
+        file_read(script, SCRIPT_LIMIT, &text);
+    bool runs = false;
+    for (const char *found = text_string(&text); !runs && (found = strstr(found, "./a.out"));
+         found++) {
+        const char *before = found;
+        while (before > text.bytes && isblank((unsigned char)before[-1]))
+            before--;
+        runs = before == text.bytes || strchr("\n;&|", before[-1]);
+    }
+    text_free(&text);
+    return runs;
+}
+
+static StringVec without_trial_scripts(Arena *arena, StringVec found)
+{
+    StringVec others = {0};
+    for (int i = 0; i < found.count; i++)
+        if (!runs_its_product(found.items[i]))
+            VEC_PUSH(arena, &others, found.items[i]);
+    return others.count > 0 ? others : found;
+}
+
 /* A driver script is the compiler, and the program that it calls is only its first stage. */
 static StringVec narrow_down(Arena *arena, StringVec found)
 {
-    enum {
-        MOST_COMPARED = 32
-    };
     StringVec uncalled = {0}, likely = {0};
     for (int i = 0; i < found.count; i++) {
         bool is_called = false;
@@ -240,7 +265,7 @@ const char *guess_compiler(Arena *arena, const char *folder, StringVec *command)
         found = project_search(arena, folder, searches[i].depth, is_of_kind, &searches[i].kind);
     if (found.count == 0)
         return "the folder has no 'pclc' and no other executable";
-    found = narrow_down(arena, found);
+    found = narrow_down(arena, without_trial_scripts(arena, found));
     size_t skipped = strlen(path_join(arena, folder, ""));
     if (found.count > 1)
         return arena_printf(arena,

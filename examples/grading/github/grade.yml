@@ -3,7 +3,7 @@
 #     grade-shard, merge-shards   the two scripts beside this file
 #     pclc.tar.gz                 from `make dist`
 #     suite/                      the tests
-#     submissions/                a folder for each student
+#     submissions/                Moodle's download, or a folder or an archive for each student
 name: Grade
 on: workflow_dispatch
 permissions:

@@ -117,6 +117,7 @@ static const struct {
 } projects[] = {
     {"cp good pcl.sh; chmod -x pcl.sh; cp good run-tests.sh", "compiler is './pcl.sh'"},
     {"cp /bin/true front; sed '1a./front' good >wrap", "compiler is './wrap'"},
+    {"cp good mine; printf '#!/bin/sh\\n./mine $1 && ./a.out' >run.sh", "compiler is './mine'"},
     {"cp good compile; cp good tidy", "compiler is './compile'"},
     {"mkdir bin lib; cp good bin/pcl", "compiler is './bin/pcl'"},
     {"sed 1d good >main.sh", "compiler is 'sh ./main.sh'"},
