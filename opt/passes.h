@@ -53,5 +53,6 @@ void pass_version_loops(PassContext *context);
 void pass_inline(PassContext *context);
 void pass_ipa_prop(PassContext *context);
 void pass_tail_recursion(PassContext *context);
+void pass_unroll_recursion(PassContext *context);
 
 #endif

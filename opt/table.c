@@ -91,6 +91,8 @@ const Pass pass_table[PASS_COUNT] = {
         "carries constants, ranges and array lengths across calls", "ipa-cp ipa-vrp"},
     [PASS_TAIL_RECURSION] = {"tail-recursion", FROM_S, ON_FUNCTIONS, pass_tail_recursion,
         "turns a recursion that ends in its call into a loop", ""},
+    [PASS_UNROLL_RECURSION] = {"unroll-recursion", FROM_2, ON_FUNCTIONS, pass_unroll_recursion,
+        "inlines a pure function into itself, and makes each of the equal calls once", ""},
     [PASS_REGALLOC] = {"regalloc", FROM_G, IN_BACKEND, NULL,
         "keeps variables in registers, not in the frame", ""},
     [PASS_OPTIMIZE_SIBLING_CALLS] = {"optimize-sibling-calls", FROM_S, IN_BACKEND, NULL,

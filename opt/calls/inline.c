@@ -14,8 +14,8 @@
  * own slots, so the copy does too, each time it runs. */
 #include "opt/analysis/call_graph.h"
 #include "opt/analysis/frequency.h"
+#include "opt/calls/expand.h"
 #include "opt/calls/unused.h"
-#include "opt/edit/clone.h"
 #include "opt/passes.h"
 #include "target/costs.h"
 
@@ -50,17 +50,12 @@ static Summary *summary_of(const Inliner *inliner, const Function *function)
 
 /* ---- Measuring ---- */
 
-/* What costs nothing still counts a little, since copying it takes time. */
-static void measure(Summary *summary, const Function *function)
+static void measure(Summary *summary, const Function *function, Arena *arena)
 {
-    int free_quads = 0;
+    summary->size = blocks_code_size(blocks_of(function, arena));
     for (const Block *block = function->entry; block; block = block->next)
-        for (const Quad *quad = block->first; quad; quad = quad->next) {
-            summary->size += quad_code_size(quad);
-            free_quads += quad_code_size(quad) == 0 && !op_is(quad->op, OP_CHECKS);
+        for (const Quad *quad = block->first; quad; quad = quad->next)
             summary->allocates |= quad->op == OP_NEW;
-        }
-    summary->size += free_quads / 8;
     for (int i = 0; i < function->slots.count; i++)
         summary->frame += function->slots.items[i]->size;
 }
@@ -107,7 +102,7 @@ static Inliner inliner_new(PassContext *context)
     FunctionVec functions = context->program->functions;
     for (int i = 0; i < functions.count; i++) {
         Summary *summary = summary_of(&inliner, functions.items[i]);
-        measure(summary, functions.items[i]);
+        measure(summary, functions.items[i], context->arena);
         inliner.budget += summary->size;
     }
     return inliner;
@@ -115,80 +110,22 @@ static Inliner inliner_new(PassContext *context)
 
 /* ---- Expanding ---- */
 
-static BlockVec blocks_of(const Function *function, Arena *arena)
-{
-    BlockVec blocks = {0};
-    for (Block *block = function->entry; block; block = block->next)
-        VEC_PUSH(arena, &blocks, block);
-    return blocks;
-}
-
-/* Copies the callee's blocks into the caller, where nothing leads to them yet. */
-static BlockVec copy_body(const Quad *call, BlockVec body, Arena *arena)
-{
-    const Function *callee = call->callee;
-    Clone clone = {.arena = arena, .function = call->block->function};
-    for (int i = 0; i < call->arg_count; i++)
-        clone_replace(&clone, callee->params.items[i].value, arg(call, i));
-    for (int i = 0, count = callee->slots.count; i < count; i++) {
-        const Object *slot = callee->slots.items[i];
-        Object *copy = slot_new(clone.function, slot->name, slot->size);
-        copy->stays_in_memory = slot->stays_in_memory;
-        clone_replace(&clone, slot->address, copy->address);
-    }
-    clone_blocks(&clone, body.items, body.count, call->block);
-    BlockVec copy = {NEW_ARRAY(arena, Block *, body.count), body.count, body.count};
-    for (int i = 0; i < body.count; i++)
-        copy.items[i] = cloned_block(&clone, body.items[i]);
-    return copy;
-}
-
-/* Makes the copy's returns jump to the call, which then goes. */
-static void lead_returns_back(BlockVec body, Quad *call)
-{
-    Quad *phi = call->result ? phi_new(call->block, NULL, call->result->type) : NULL;
-    for (int i = 0; i < body.count; i++) {
-        Quad *last = body.items[i]->last;
-        if (last->op != OP_RETURN)
-            continue;
-        Builder builder = {.block = body.items[i], .pos = last->pos};
-        Value *returned = phi ? arg(last, 0) : NULL;
-        block_remove_terminator(builder.block);
-        const Edge *edge = emit_jump(&builder, call->block);
-        if (phi)
-            quad_set_arg(phi, edge->index, returned);
-    }
-    if (!phi) {
-        quad_remove(call);
-        return;
-    }
-    quad_replace(call, phi->result);
-    if (phi->arg_count == 1)
-        quad_replace(phi, arg(phi, 0));
-}
-
-/* Splitting a block costs as much as what follows the call, so the calls of a block are best
- * taken last first. */
 static void put_in_place(Inliner *inliner, Quad *call, BlockVec copy)
 {
-    Block *head = call->block;
-    Summary *caller = summary_of(inliner, head->function);
+    Summary *caller = summary_of(inliner, call->block->function);
     const Summary *callee = summary_of(inliner, call->callee);
     caller->size += MAX(callee->size - quad_code_size(call), 1);
     caller->depth = MAX(caller->depth, callee->depth + 1);
     caller->frame += callee->frame;
     caller->allocates |= callee->allocates;
-
-    block_move_after(block_split_before(call), VEC_LAST(&copy));
-    edge_redirect(head->succs.items[0], copy.items[0]);
-    lead_returns_back(copy, call);
+    replace_call(call, copy);
 }
 
 /* Returns the blocks of the copy, which last until `scratch` is emptied. */
 static BlockVec expand(Inliner *inliner, Quad *call, Arena *scratch)
 {
     arena_reset(scratch);
-    BlockVec copy = copy_body(call, blocks_of(call->callee, scratch), scratch);
+    BlockVec copy = copy_for_call(call, blocks_of(call->callee, scratch), scratch);
     put_in_place(inliner, call, copy);
     return copy;
 }
@@ -342,7 +279,7 @@ static void inline_into_itself(Inliner *inliner, Function *function, Arena *scra
     for (int i = 0; i < calls.count && may_change(context, calls.items[i],
                                                   "'%s' is inlined into itself", function->name);
          i++)
-        VEC_PUSH(scratch, &copies, copy_body(calls.items[i], body, scratch));
+        VEC_PUSH(scratch, &copies, copy_for_call(calls.items[i], body, scratch));
     for (int i = 0; i < copies.count; i++)
         put_in_place(inliner, calls.items[i], copies.items[i]);
 }

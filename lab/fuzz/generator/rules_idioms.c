@@ -207,6 +207,15 @@ const Rule call_idiom_rules[] = {
      "$f($n - {1|2|2}, {$y|$y|$x}){|||; $x := $x + 1|; if $n = 3 then writeChar('.')} end;}"
      "$e={$f({$small mod 6|$input.int mod 6}, $var)}$print{$e}; {|$var := $leaf; |$x := $leaf; }"
      "$print{($e + $e)}"},
+    /* A tree recursion whose calls meet, and one whose base case is cheap to test. */
+    {5, INT | OURS,
+     "$x={$var}$k={{|-1|+1|+2}}$declare{function $f($m, $n : integer) : integer; begin "
+     "{||||$x := $x + 1; }if ($m < 1) {or|or ($m < 3) and} ($n $relation $small) then "
+     "begin result := {$m|$n|$x}; return end; if $m < 0 then return; "
+     "{|if $n mod 3 <> 0 then }result := $f($m - 1, $n$k); {|if result $relation $n then }"
+     "result := result {+|-|*} $f($m - {1|2}, $n{|-1|+1})$risk{ div ($n - $m)}{|| + $f($m - 2, "
+     "$n)} "
+     "end;}$print{$f($input mod 6, $leaf mod 7)}"},
     {2, INT | OURS,
      "$declare{function $f($m, $n : integer) : integer; begin if $m <= 0 then result := $n + 1 "
      "else if $n <= 0 then result := $f($m - 1, 1) else result := $f($m - 1, $f($m, $n - 1)) end;}"

@@ -1,0 +1,88 @@
+/* Replacing a call by a copy of blocks. */
+#include "opt/calls/expand.h"
+
+#include "ir/builder.h"
+#include "ir/cfg.h"
+#include "opt/edit/clone.h"
+#include "target/costs.h"
+
+BlockVec blocks_of(const Function *function, Arena *arena)
+{
+    BlockVec blocks = {0};
+    for (Block *block = function->entry; block; block = block->next)
+        VEC_PUSH(arena, &blocks, block);
+    return blocks;
+}
+
+int blocks_code_size(BlockVec blocks)
+{
+    int size = 0, free_quads = 0;
+    for (int i = 0; i < blocks.count; i++)
+        for (const Quad *quad = blocks.items[i]->first; quad; quad = quad->next) {
+            size += quad_code_size(quad);
+            free_quads += quad_code_size(quad) == 0 && !op_is(quad->op, OP_CHECKS);
+        }
+    return size + free_quads / 8;
+}
+
+static BlockVec copy_blocks(Clone *clone, BlockVec blocks, Block *after)
+{
+    clone_blocks(clone, blocks.items, blocks.count, after);
+    BlockVec copy = {NEW_ARRAY(clone->arena, Block *, blocks.count), blocks.count, blocks.count};
+    for (int i = 0; i < blocks.count; i++)
+        copy.items[i] = cloned_block(clone, blocks.items[i]);
+    return copy;
+}
+
+BlockVec detached_copy(BlockVec blocks, Arena *arena)
+{
+    Clone clone = {.arena = arena, .function = blocks.items[0]->function};
+    return copy_blocks(&clone, blocks, clone.function->last_block);
+}
+
+BlockVec copy_for_call(const Quad *call, BlockVec body, Arena *arena)
+{
+    const Function *callee = call->callee;
+    Clone clone = {.arena = arena, .function = call->block->function};
+    for (int i = 0; i < call->arg_count; i++)
+        clone_replace(&clone, callee->params.items[i].value, arg(call, i));
+    for (int i = 0, count = callee->slots.count; i < count; i++) {
+        const Object *slot = callee->slots.items[i];
+        Object *copy = slot_new(clone.function, slot->name, slot->size);
+        copy->stays_in_memory = slot->stays_in_memory;
+        clone_replace(&clone, slot->address, copy->address);
+    }
+    return copy_blocks(&clone, body, call->block);
+}
+
+/* Makes the copy's returns jump to the call, which then goes. */
+static void lead_returns_back(BlockVec body, Quad *call)
+{
+    Quad *phi = call->result ? phi_new(call->block, NULL, call->result->type) : NULL;
+    for (int i = 0; i < body.count; i++) {
+        Quad *last = body.items[i]->last;
+        if (last->op != OP_RETURN)
+            continue;
+        Builder builder = {.block = body.items[i], .pos = last->pos};
+        Value *returned = phi ? arg(last, 0) : NULL;
+        block_remove_terminator(builder.block);
+        const Edge *edge = emit_jump(&builder, call->block);
+        if (phi)
+            quad_set_arg(phi, edge->index, returned);
+    }
+    if (!phi) {
+        quad_remove(call);
+        return;
+    }
+    quad_replace(call, phi->result);
+    if (phi->arg_count == 1)
+        quad_replace(phi, arg(phi, 0));
+}
+
+void replace_call(Quad *call, BlockVec copy)
+{
+    Block *head = call->block;
+    block_move_after(block_split_before(call), VEC_LAST(&copy));
+    edge_redirect(head->succs.items[0], copy.items[0]);
+    lead_returns_back(copy, call);
+}
