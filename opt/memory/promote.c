@@ -22,7 +22,8 @@ enum {
     /* Placing phis may visit this many blocks for each of the function's, beyond a number
      * that is ample for a function written by hand. */
     VISITS_PER_BLOCK = 8,
-    FREE_VISITS = 50000
+    FREE_VISITS = 50000,
+    SMALL_LOOP_BLOCKS = 24
 };
 
 /* ---- Replacing one place in memory by a variable ---- */
@@ -376,10 +377,18 @@ typedef struct {
     Frequencies frequencies;
 } Promotion;
 
+/* The slot holds a variable whose phis were too many. Only a small loop is sure to need few. */
+static bool must_stay_in_slot(const Loop *loop, const Location *location)
+{
+    const Object *object = target_object(&location->target);
+    return object && object->stays_in_memory && loop->block_count > SMALL_LOOP_BLOCKS;
+}
+
 static void consider(Promotion *promotion, const Access *access)
 {
     const Quad *quad = access->quad;
-    if (!is_scalar_access(quad) || !location_is_invariant(promotion->loop, &access->location))
+    if (!is_scalar_access(quad) || !location_is_invariant(promotion->loop, &access->location) ||
+        must_stay_in_slot(promotion->loop, &access->location))
         return;
     for (int i = 0; i < promotion->candidates.count; i++) {
         Candidate *known = &promotion->candidates.items[i];

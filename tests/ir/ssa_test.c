@@ -115,7 +115,8 @@ TEST(with_many_exits_the_variables_stay_in_slots_through_every_pass)
     ck_assert_int_ge(f->slots.count, 150);
     ck_assert_int_le(phi_operands_of(f), 4 * 150);
     const Function *main_block = test_program("-O2", with_exits(150))->main;
-    ck_assert_int_ge(main_block->slots.count, 100); /* f has been inlined */
+    ck_assert_int_ge(main_block->slots.count, 140); /* f has been inlined */
+    ck_assert_int_le(phi_operands_of(main_block), 10 * 150);
 }
 
 static const char *const ways_to_run[] = {
