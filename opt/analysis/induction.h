@@ -70,10 +70,6 @@ typedef struct {
 /* Adds a condition, unless it is there already or is true of constants. */
 void guard_require(Guard *guard, Relation relation, Value *x, Value *y);
 
-/* The condition `counter + reach relation bound`. It is exact unless `bound - reach` wraps. */
-Condition reaches_within(Builder *builder, Value *counter, int64_t reach, Relation relation,
-                         Value *bound);
-
 /* ---- Counted loops ---- */
 
 /* A branch that each complete iteration passes, and that stays in the loop while

@@ -33,16 +33,6 @@ void guard_require(Guard *guard, Relation relation, Value *x, Value *y)
     VEC_PUSH(guard->arena, &guard->conditions, condition);
 }
 
-/* A loop mostly starts at a constant, and the test then needs no arithmetic. */
-Condition reaches_within(Builder *builder, Value *counter, int64_t reach, Relation relation,
-                         Value *bound)
-{
-    int64_t end;
-    if (is_constant(counter) && !__builtin_add_overflow(counter->constant.integer, reach, &end))
-        return (Condition){relation, constant_integer(builder_program(builder), end), bound};
-    return (Condition){relation, counter, emit_moved(builder, bound, -reach)};
-}
-
 /* ---- Finding the test ---- */
 
 static bool moves_towards_limit(Relation relation, int64_t step)
@@ -194,22 +184,22 @@ typedef struct {
     Value *first, *limit, *bound;
     Value *span; /* from the first value to the bound */
     Value *count;
-} Journey;
+} CountParts;
 
-static Journey emit_journey(Builder *builder, const ExitTest *test)
+static CountParts emit_count_parts(Builder *builder, const ExitTest *test)
 {
     Program *program = builder_program(builder);
-    Journey journey = {.first = emit_linear(builder, &test->counter.first)};
-    journey.limit = emit_linear(builder, &test->limit);
-    journey.bound = emit_moved(builder, journey.limit, slack(test));
-    journey.span = is_upward(test) ? emit_folded(builder, OP_SUB, journey.bound, journey.first)
-                                   : emit_folded(builder, OP_SUB, journey.first, journey.bound);
+    CountParts parts = {.first = emit_linear(builder, &test->counter.first)};
+    parts.limit = emit_linear(builder, &test->limit);
+    parts.bound = emit_moved(builder, parts.limit, slack(test));
+    parts.span = is_upward(test) ? emit_folded(builder, OP_SUB, parts.bound, parts.first)
+                                 : emit_folded(builder, OP_SUB, parts.first, parts.bound);
     int shift = exact_log2((uint64_t)stride(test));
-    journey.count =
+    parts.count =
         shift >= 0
-            ? emit_folded(builder, OP_SHIFT_RIGHT, journey.span, constant_integer(program, shift))
-            : emit_folded(builder, OP_DIV, journey.span, constant_integer(program, stride(test)));
-    return journey;
+            ? emit_folded(builder, OP_SHIFT_RIGHT, parts.span, constant_integer(program, shift))
+            : emit_folded(builder, OP_DIV, parts.span, constant_integer(program, stride(test)));
+    return parts;
 }
 
 Value *emit_repeat_count(Builder *builder, const ExitTest *test, Guard *guard)
@@ -219,24 +209,22 @@ Value *emit_repeat_count(Builder *builder, const ExitTest *test, Guard *guard)
     if (constant_repeat_count(test, &count))
         return constant_integer(program, count);
 
-    Journey journey = emit_journey(builder, test);
+    CountParts parts = emit_count_parts(builder, test);
     Value *zero = constant_integer(program, 0);
     Relation not_past = is_upward(test) ? REL_LE : REL_GE;
     int64_t edge = is_upward(test) ? INT64_MAX : INT64_MIN;
     if (slack(test) != 0)
-        guard_require(guard, not_past, journey.limit,
-                      constant_integer(program, edge - slack(test)));
+        guard_require(guard, not_past, parts.limit, constant_integer(program, edge - slack(test)));
     if (!test->is_guarded)
-        guard_require(guard, not_past, journey.first, journey.bound);
-    const Value *lower = is_upward(test) ? journey.first : journey.bound;
+        guard_require(guard, not_past, parts.first, parts.bound);
+    const Value *lower = is_upward(test) ? parts.first : parts.bound;
     if (!is_constant(lower) || lower->constant.integer < 0)
-        guard_require(guard, REL_GE, journey.span, zero);
+        guard_require(guard, REL_GE, parts.span, zero);
     if (test->relation == REL_NE && stride(test) > 1) {
         Value *size = constant_integer(program, stride(test));
-        guard_require(guard, REL_EQ, emit_folded(builder, OP_MUL, journey.count, size),
-                      journey.span);
+        guard_require(guard, REL_EQ, emit_folded(builder, OP_MUL, parts.count, size), parts.span);
     }
-    return journey.count;
+    return parts.count;
 }
 
 bool linear_repeat_count(const ExitTest *test, Linear *count)
@@ -256,9 +244,9 @@ Value *emit_finite_repeat_count(Builder *builder, const ExitTest *test)
     if (constant_repeat_count(test, &count))
         return constant_integer(program, count);
 
-    Journey journey = emit_journey(builder, test);
+    CountParts parts = emit_count_parts(builder, test);
     if (test->relation == REL_NE || test->is_guarded)
-        return journey.count;
-    Value *repeats = emit_compare(builder, test->relation, journey.first, journey.limit);
-    return emit_select(builder, journey.count, constant_integer(program, 0), repeats);
+        return parts.count;
+    Value *repeats = emit_compare(builder, test->relation, parts.first, parts.limit);
+    return emit_select(builder, parts.count, constant_integer(program, 0), repeats);
 }

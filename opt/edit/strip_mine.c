@@ -139,8 +139,11 @@ GroupBound group_bound(Inductions *inductions, Value *counter, Relation relation
 /* A loop mostly starts at a constant, and the test then needs no arithmetic. */
 Condition group_fits(Builder *outside, const GroupBound *bound, Value *start)
 {
-    return reaches_within(outside, start, bound->reach, bound->relation,
-                          emit_linear(outside, &bound->bound));
+    Value *limit = emit_linear(outside, &bound->bound);
+    int64_t end;
+    if (is_constant(start) && !__builtin_add_overflow(start->constant.integer, bound->reach, &end))
+        return (Condition){bound->relation, constant_integer(builder_program(outside), end), limit};
+    return (Condition){bound->relation, start, emit_moved(outside, limit, -bound->reach)};
 }
 
 Condition group_bound_is_exact(Builder *outside, const GroupBound *bound)

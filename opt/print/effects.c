@@ -1,8 +1,7 @@
 /* The mod/ref table: what memory each subprogram may read and write, with all that it calls. */
-#include "opt/print/tables.h"
+#include "opt/print/listing.h"
 
 #include "ir/ssa.h"
-#include "opt/analysis/modref.h"
 
 /* The analysis knows regions, not names. A large program's objects share them. */
 typedef struct {

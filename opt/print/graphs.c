@@ -1,27 +1,9 @@
-/* Graphs as text for Graphviz: the flow graph, def-use chains and the call graph. */
-#include "opt/print/dataflow.h"
-#include "opt/print/tables.h"
+/* Graphs as text for Graphviz: the flow graph and the call graph. */
+#include "opt/print/listing.h"
 
 #include "ir/cfg.h"
 #include "opt/analysis/call_graph.h"
 #include "opt/analysis/loops.h"
-
-static void open_graph(Text *out, const char *name)
-{
-    text_printf(out, "digraph \"%s\" {\n    node [shape=box, fontname=monospace];\n", name);
-}
-
-/* One line of a label, set flush left. A char constant may hold a quote or a backslash. */
-static void add_label_line(Text *out, const Listing *listing, int number)
-{
-    text_printf(out, "%d: ", number);
-    for (const char *next = listed_number(listing, number)->text; *next; next++) {
-        if (*next == '"' || *next == '\\')
-            text_add_char(out, '\\');
-        text_add_char(out, *next);
-    }
-    text_add(out, "\\l");
-}
 
 /* ---- The flow graph ---- */
 
@@ -51,86 +33,6 @@ void print_cfg(Text *out, const Sheet *sheet)
         text_add(out, innermost_loop(forest, block) ? "\", style=filled, fillcolor=aliceblue];\n"
                                                     : "\"];\n");
         print_edges(out, sheet, forest, block);
-    }
-    text_add(out, "}\n");
-}
-
-/* ---- Def-use chains ---- */
-
-typedef struct {
-    Text *out;
-    Dataflow flow;
-    QuadVec definitions;
-    IntVec *of_variable; /* by value id: indices in `definitions` */
-    const Quad **latest; /* by value id: its last definition so far in the text */
-    bool *is_drawn;      /* by the number of a quadruple, from the function's first */
-} Chains;
-
-static int draw_quad(const Chains *chains, const Quad *quad)
-{
-    const Sheet *sheet = chains->flow.sheet;
-    int number = listed_quad(sheet->listing, quad)->number;
-    if (!chains->is_drawn[number - sheet->first[0]]) {
-        chains->is_drawn[number - sheet->first[0]] = true;
-        text_printf(chains->out, "    q%d [label=\"", number);
-        add_label_line(chains->out, sheet->listing, number);
-        text_add(chains->out, "\"];\n");
-    }
-    return number;
-}
-
-static void draw_chain(const Chains *chains, const Quad *definition, const Quad *use)
-{
-    int from = draw_quad(chains, definition), to = draw_quad(chains, use);
-    text_printf(chains->out, "    q%d -> q%d [label=\"%s\"];\n", from, to,
-                definition->result->name);
-}
-
-static void draw_chains_to(const Chains *chains, const Quad *use, int operand)
-{
-    const Value *value = arg(use, operand);
-    if (!is_variable(value) || (operand > 0 && value == arg(use, 0)))
-        return;
-    const Quad *latest = chains->latest[value->id];
-    if (latest && latest->block == use->block) {
-        draw_chain(chains, latest, use);
-        return;
-    }
-    IntVec candidates = chains->of_variable[value->id];
-    for (int i = 0; i < candidates.count; i++)
-        if (bitset_has(sets_of(&chains->flow, use->block)->in, candidates.items[i]))
-            draw_chain(chains, chains->definitions.items[candidates.items[i]], use);
-}
-
-static void draw_chains(Chains *chains)
-{
-    const Sheet *sheet = chains->flow.sheet;
-    int line_count = sheet->last[sheet->blocks.count - 1] - sheet->first[0] + 1;
-    chains->of_variable = NEW_ARRAY(sheet->arena, IntVec, sheet->function->value_count);
-    chains->latest = NEW_ARRAY(sheet->arena, const Quad *, sheet->function->value_count);
-    chains->is_drawn = NEW_ARRAY(sheet->arena, bool, line_count);
-    for (int i = 0; i < chains->definitions.count; i++)
-        VEC_PUSH(sheet->arena, &chains->of_variable[chains->definitions.items[i]->result->id], i);
-    for (const Block *block = sheet->function->entry; block; block = block->next) {
-        for (const Quad *quad = block->first; quad; quad = quad->next) {
-            for (int i = 0; i < quad->arg_count; i++)
-                draw_chains_to(chains, quad, i);
-            if (quad->result)
-                chains->latest[quad->result->id] = quad;
-        }
-    }
-}
-
-void print_def_use(Text *out, const Sheet *sheet)
-{
-    Chains chains = {out, .flow.sheet = sheet};
-    open_graph(out, sheet->function->name);
-    if (pose_reaching_definitions(&chains.flow, &chains.definitions)) {
-        while (dataflow_round(&chains.flow))
-            continue;
-        draw_chains(&chains);
-    } else {
-        text_add(out, "    \"too large to draw\";\n");
     }
     text_add(out, "}\n");
 }

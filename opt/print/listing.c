@@ -157,3 +157,20 @@ void print_set(Text *out, StringVec members, int column)
     }
     text_add(out, "}\n");
 }
+
+void open_graph(Text *out, const char *name)
+{
+    text_printf(out, "digraph \"%s\" {\n    node [shape=box, fontname=monospace];\n", name);
+}
+
+/* A char constant may hold a quote or a backslash. */
+void add_label_line(Text *out, const Listing *listing, int number)
+{
+    text_printf(out, "%d: ", number);
+    for (const char *next = listed_number(listing, number)->text; *next; next++) {
+        if (*next == '"' || *next == '\\')
+            text_add_char(out, '\\');
+        text_add_char(out, *next);
+    }
+    text_add(out, "\\l");
+}

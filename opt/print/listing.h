@@ -6,6 +6,7 @@
 #define OPT_PRINT_LISTING_H
 
 #include "opt/analysis/modref.h"
+#include "opt/manager.h"
 #include "support/text.h"
 
 typedef struct {
@@ -54,5 +55,35 @@ void print_neighbours(Text *out, const Sheet *sheet, const Block *block, bool ar
 
 /* `{a, b, c}` and a line end, folded under its opening brace, which stands at `column`. */
 void print_set(Text *out, StringVec members, int column);
+
+/* For Graphviz: the start of a graph, and a quadruple as one line of a label, set flush left. */
+void open_graph(Text *out, const char *name);
+void add_label_line(Text *out, const Listing *listing, int number);
+
+/* ---- The printers behind opt/print/print.h. Each may change the listing's program. ---- */
+
+/* structure.c */
+void print_blocks(Text *out, const Sheet *sheet);
+void print_dominators(Text *out, const Sheet *sheet);
+void print_loops(Text *out, const Sheet *sheet);
+void print_frequencies(Text *out, const Sheet *sheet);
+
+/* values.c */
+void print_induction(Text *out, const Sheet *sheet);
+void print_dependences(Text *out, const Sheet *sheet);
+void print_ranges(Text *out, const Sheet *sheet);
+
+/* effects.c */
+void print_modref(Text *out, const Listing *listing, const OptOptions *options);
+
+/* dataflow.c */
+void print_reaching_definitions(Text *out, const Sheet *sheet, bool shows_rounds);
+void print_available_expressions(Text *out, const Sheet *sheet, bool shows_rounds);
+void print_liveness(Text *out, const Sheet *sheet, bool shows_rounds);
+void print_def_use(Text *out, const Sheet *sheet);
+
+/* graphs.c */
+void print_cfg(Text *out, const Sheet *sheet);
+void print_call_graph(Text *out, const Listing *listing, const OptOptions *options);
 
 #endif

@@ -2,7 +2,7 @@
 #include "opt/print/print.h"
 
 #include "ir/ssa.h"
-#include "opt/print/tables.h"
+#include "opt/print/listing.h"
 
 /* One of the three functions is set. */
 typedef struct {

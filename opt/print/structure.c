@@ -1,5 +1,5 @@
 /* The tables of the flow graph: blocks, dominators, loops and frequencies. */
-#include "opt/print/tables.h"
+#include "opt/print/listing.h"
 
 #include "ir/cfg.h"
 #include "ir/ssa.h"

@@ -3,7 +3,7 @@
  *
  * These analyses need SSA form. Versions keep their variable's name and quadruples their number,
  * so the tables still speak of the listing. */
-#include "opt/print/tables.h"
+#include "opt/print/listing.h"
 
 #include "ir/cfg.h"
 #include "ir/print.h"
