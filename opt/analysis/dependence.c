@@ -103,7 +103,7 @@ static bool add_value(const Reference *reference, Subscript *sum, Value *value, 
 static bool add_form(const Reference *reference, Subscript *sum, const Linear *form, int64_t factor,
                      int depth)
 {
-    const Loop *outermost = reference->loops[0]->loop;
+    const Loop *outermost = reference->nest->outermost->loop;
     sum->rest.constant = wrapping_add(sum->rest.constant, wrapping_mul(form->constant, factor));
     for (int i = 0; i < form->term_count; i++) {
         LinearTerm term = form->terms[i];
@@ -320,7 +320,8 @@ static void add_subscript_equations(ReferencePair *pair)
     Value *arrays[] = {operand(both[0].access, 0), operand(both[1].access, 0)};
     int64_t extent = MAX(both[0].access->size, both[1].access->size); /* of the inner dimensions */
     int count = 0;
-    for (; arrays[0] != arrays[1] || !is_invariant(both->loops[0]->loop, arrays[0]); count++) {
+    for (; arrays[0] != arrays[1] || !is_invariant(both->nest->outermost->loop, arrays[0]);
+         count++) {
         if (count == MAX_DIMENSIONS)
             return;
         const Quad *x = elements[count][0] = defined_by(arrays[0], OP_ARRAY);

@@ -9,7 +9,8 @@
  *     j := 0; while j <= n do if j = 0 then A else B   =>   A; j := 1; while j <= n do B
  *
  * The first iteration alone is peeled where it differs from the others: it takes its own branch, or
- * it must load what the others get from the iteration before. */
+ * it must load what the others get from the iteration before. The first is the border of a table,
+ * as in Pascal's triangle; the second a running sum or a run length that an `if` restarts. */
 #include "opt/edit/loop_form.h"
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
