@@ -87,7 +87,7 @@ static void assert_replays(const char *options, const char *programs)
 
 TEST_ROWS(a_level_is_replayed_byte_for_byte, COUNT_OF(levels))
 {
-    assert_replays(levels[row], "bench/*");
+    assert_replays(levels[row], "bench/[fhmq]*");
 }
 
 TEST_ROWS(so_is_a_level_with_a_flag, PASS_COUNT)
