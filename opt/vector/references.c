@@ -148,8 +148,9 @@ static OverlapTest overlap_in_step(const VectorPlan *plan, const MemoryReference
 static bool allows_distance(VectorPlan *plan, const OverlapTest *overlap, int64_t distance)
 {
     uint64_t ahead = (uint64_t)distance * (uint64_t)overlap->sign;
-    /* A load of exactly what an earlier group stored does not wait. */
-    if ((ahead - (uint64_t)overlap->least) >> overlap->bits || ahead % vector_size(plan) == 0)
+    /* Whole vectors apart, a load gets exactly what an earlier group stored, and does not wait. */
+    bool is_of_earlier_group = ahead != 0 && ahead % vector_size(plan) == 0;
+    if ((ahead - (uint64_t)overlap->least) >> overlap->bits || is_of_earlier_group)
         return true;
     return refuse(plan, first_store(overlap->stored),
                   "an iteration uses an element that one shortly before it stores");

@@ -183,6 +183,8 @@ static const struct {
          "k := k + m; if a[i] > 99 then m := h^[0]")},
 
     /* Dependences. */
+    {"one element under two names is not loaded early", BARE("licm,"),
+     UP("b[zero * 0 + i] := i; k := k + b[zero * 0 + i + 0 * 0]")},
     {"a column is not stored", EAGER,
      "while i < 39 + zero do begin c[i + 19] := a[5 * i] + 1; i := i + 1 end"},
 
