@@ -12,6 +12,7 @@ enum {
      * larger one, which gets little padding. */
     MAX_SMALL_LOOP_SIZE = LINE_SIZE + LINE_SIZE / 4,
     LITTLE_PADDING = 15,
+    MIN_ITERATIONS = 4, /* a shorter loop loses more in its padding than it gains */
 };
 
 static int number_size(int32_t number, bool is_address)
@@ -63,7 +64,7 @@ static void align_if_loop_top(const MachineFunction *function, int number)
     const MachineLoop *loop = block->loop;
     if (!loop || !loop->is_innermost || function->blocks.items[number - 1]->loop == loop ||
         block->frequency < loop->header->frequency / 2 || loop->header->source->is_cold ||
-        loop->header->source->is_brief)
+        loop->iterations < MIN_ITERATIONS)
         return;
     int size = loop_bytes(function->blocks, number);
 

@@ -49,6 +49,7 @@ typedef struct MachineLoop {
     MachineBlock *header, *last;
     MachineBlock *preheader; /* the only block that enters it, or NULL */
     bool is_innermost;
+    float iterations; /* expected, each time it is entered */
 } MachineLoop;
 
 /* Until layout no edge is critical: of its two ends, one has no other edge on that side. */

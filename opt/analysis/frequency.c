@@ -8,10 +8,12 @@
 #include "opt/analysis/frequency.h"
 
 #include "ir/cfg.h"
+#include "opt/analysis/match.h"
 
 static const float LOOP_ITERATIONS = 8;
 static const float BRIEF_LOOP_ITERATIONS = 3;   /* those that another loop has left over */
 static const float VECTOR_LOOP_ITERATIONS = 24; /* only long runs get there */
+static const float MATCHING_LOOP_ITERATIONS = 2;
 static const float MOST_RUNS = 1e15F;           /* so that a deep nest does not overflow */
 
 /* Odds of 2 mean twice as likely as not. */
@@ -28,6 +30,7 @@ static const float LONG_VECTOR_PROBABILITY = 0.4F;
 /* These keep the work for each branch constant. */
 enum {
     MAX_HEADER_EDGES = 64,
+    MAX_BLOCKS_TO_MATCH = 4,
     MAX_JUMPS_TO_COLD = 3
 };
 
@@ -47,8 +50,35 @@ bool block_may_be_hot(const LoopForest *forest, const Block *block)
     return loop && !loop_is_cold(loop);
 }
 
+/* An element or a remainder, unlike a flag or a state, has no reason to be what it was before. */
+static bool is_fresh(const Loop *loop, Value *value)
+{
+    value = copied_value(value);
+    return (defined_by(value, OP_LOAD) || defined_by(value, OP_MOD)) &&
+           loop_contains(loop, value->def->block);
+}
+
+Edge *edge_on_match(const Loop *loop)
+{
+    for (int i = 0; loop->height == 0 && i < MIN(loop->block_count, MAX_BLOCKS_TO_MATCH); i++) {
+        const Block *block = loop->blocks[i];
+        const Quad *branch = block->last;
+        if (branch->op != OP_BRANCH || branch->type == TYPE_BOOLEAN ||
+            (branch->relation != REL_EQ && branch->relation != REL_NE))
+            continue;
+        int equal = branch->relation == REL_NE;
+        if (loop_contains(loop, successor(block, equal)) &&
+            !loop_contains(loop, successor(block, !equal)) && !block_needs_vectors(block) &&
+            (is_fresh(loop, arg(branch, 0)) || is_fresh(loop, arg(branch, 1))))
+            return block->succs.items[equal];
+    }
+    return NULL;
+}
+
 static float expected_iterations(const Loop *loop)
 {
+    if (edge_on_match(loop))
+        return MATCHING_LOOP_ITERATIONS;
     if (loop->header->is_brief)
         return BRIEF_LOOP_ITERATIONS;
     return loop->height == 0 && block_needs_vectors(loop->header) ? VECTOR_LOOP_ITERATIONS

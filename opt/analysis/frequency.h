@@ -76,6 +76,10 @@ static inline float successor_frequency(const Frequencies *frequencies, const Bl
 /* The loop, or one close around it, is a fallback that a pass has left for the rare case. */
 bool loop_is_cold(const Loop *loop);
 
+/* An innermost loop that goes on only while two values are equal, as in comparing strings, mostly
+ * ends at once. Returns the edge on which it goes on, or NULL for any other loop. */
+Edge *edge_on_match(const Loop *loop);
+
 /* It may run many times in one call. Use this where to miss a hot block costs more than to be wrong
  * about a cold one: guessed odds make a block under three `if`s look rare even when it is not. */
 bool block_may_be_hot(const LoopForest *forest, const Block *block);

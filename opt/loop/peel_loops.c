@@ -10,7 +10,10 @@
  *
  * The first iteration alone is peeled where it differs from the others: it takes its own branch, or
  * it must load what the others get from the iteration before. The first is the border of a table,
- * as in Pascal's triangle; the second a running sum or a run length that an `if` restarts. */
+ * as in Pascal's triangle; the second a running sum or a run length that an `if` restarts.
+ *
+ * It is also peeled where it is mostly the only one, as in `while a[i + j] = b[j] do j := j + 1`.
+ * It then joins the loop around it, and what prepares the others leaves the likely path. */
 #include "opt/edit/loop_form.h"
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
@@ -19,7 +22,10 @@
 
 enum {
     CALL_DISCOUNT = 8, /* beside a call, the cost of the loop itself is small */
-    MAX_ROUNDS = 4     /* each peels one level of a nest */
+    MAX_ROUNDS = 4,    /* each peels one level of a nest */
+    /* How often a loop that goes on only at a match is taken to do so. */
+    PERCENT_FIRST_MATCH = 10,
+    PERCENT_LATER_MATCH = 50
 };
 
 static bool peel_completely(LoopWork *work)
@@ -131,8 +137,28 @@ static bool peel_first(LoopWork *work)
     return true;
 }
 
+/* The hint on the loop's own edge also tells a later run that the loop has been peeled. */
+static bool peel_likely_last(LoopWork *work)
+{
+    const Loop *loop = work->loop;
+    Arena *arena = work->context->arena;
+    Edge *match = edge_on_match(loop);
+    if (!match || match->percent || !loop->parent ||
+        loop_size(loop) > threshold(work->context, PARAM_PEEL_FIRST_MAX_SIZE) ||
+        loop_has(loop, OP_CALLS) || !afford_growth(work, loop_size(loop)) ||
+        !may_change(work->context, match->from->last,
+                    "wrote out the first iteration, which is likely to be the last"))
+        return false;
+    loop_close(loop, arena);
+    Clone first = loop_peel(loop, arena);
+    cloned_edge(&first, match)->percent = PERCENT_FIRST_MATCH;
+    match->percent = PERCENT_LATER_MATCH;
+    return true;
+}
+
 void pass_peel_loops(PassContext *context)
 {
     rewrite_loops(context, peel_completely, MAX_ROUNDS);
+    rewrite_loops(context, peel_likely_last, 1);
     rewrite_loops(context, peel_first, 1);
 }

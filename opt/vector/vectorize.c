@@ -206,12 +206,23 @@ static bool vectorize_innermost(LoopWork *work)
     return afford_plan(&plan) ? vectorize_by_plan(&plan) : give_up(work, test_of(loop), TOO_LARGE);
 }
 
+/* That two letters match is unlikely, but too common for a rare arm. */
+static bool holds_matching_loop(const Loop *loop)
+{
+    for (int i = 1; i < loop->block_count; i++) {
+        const Loop *inner = loop_headed_by(loop->forest, loop->blocks[i]);
+        if (inner && edge_on_match(inner))
+            return true;
+    }
+    return false;
+}
+
 /* An outer loop whose inner loops are scalar and stand in a rare arm, which the region excludes. */
 static bool vectorize_around_arm(LoopWork *work)
 {
     VectorPlan plan;
-    return work->loop->height > 0 && is_candidate(work->loop) && make_plan(&plan, work) &&
-           afford_plan(&plan) && vectorize_by_plan(&plan);
+    return work->loop->height > 0 && is_candidate(work->loop) && !holds_matching_loop(work->loop) &&
+           make_plan(&plan, work) && afford_plan(&plan) && vectorize_by_plan(&plan);
 }
 
 void pass_vectorize(PassContext *context)

@@ -80,6 +80,7 @@ static void close_loop(FlowBuilder *builder, const Loop *source)
         .header = builder->selector->blocks[source->header->id],
         .last = VEC_LAST(&builder->selector->machine->blocks),
         .is_innermost = source->height == 0,
+        .iterations = estimate_of(&builder->frequencies, source->header)->iterations,
     };
 }
 
