@@ -38,7 +38,7 @@ static const int schedule[] = {
     EARLY | PASS_LOAD_ELIM, CLEAN_UP,
     PASS_GCSE, PASS_THREAD_JUMPS, PASS_SIMPLIFY_CFG, PASS_STORE_ELIM, EARLY | PASS_VECTORIZE,
     PASS_JUMP_TABLES, PASS_SIMPLIFY_CFG, PASS_UNIFY_CODE, PASS_IF_CONVERT, CLEAN_UP,
-    PASS_UNROLL_AND_JAM, CLEAN_UP, PASS_VECTORIZE, PASS_UNROLL_LOOPS,
+    PASS_UNROLL_AND_JAM, CLEAN_UP, PASS_VECTORIZE, PASS_LOOP_IDIOM, PASS_UNROLL_LOOPS,
 
     /* The analyses have had their turn, so clear code may become fast code. */
     CLEAN_UP_WITH(PASS_ALGEBRA), PASS_LOAD_ELIM, PASS_STORE_ELIM, PASS_WIDEN_ACCESS, PASS_GCSE,
@@ -69,6 +69,8 @@ const OrderConstraint order_constraints[] = {
     {"unify-code", "if-convert", PREPARES, "arms are shorter without what they share"},
     {"unroll-and-jam", "vectorize", HINDERED, "a vectorised inner loop cannot be jammed"},
     {"vectorize", "unroll-loops", HINDERED, "an unrolled loop no longer steps by one element"},
+    {"vectorize", "loop-idiom", HINDERED, "vectors fill a table faster still"},
+    {"loop-idiom", "unroll-loops", HINDERED, "an unrolled fill is no longer recognised"},
     {"vectorize", "load-elim", HINDERED, "a load kept for the next iteration is a recurrence"},
     {"vectorize", "algebra", HINDERED, "the high half of a product has no vector form"},
     {"bce", "algebra", HINDERED, "the range of a quotient is lost once it is a product"},

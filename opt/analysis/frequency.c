@@ -11,10 +11,10 @@
 #include "opt/analysis/match.h"
 
 static const float LOOP_ITERATIONS = 8;
-static const float BRIEF_LOOP_ITERATIONS = 3;   /* those that another loop has left over */
-static const float VECTOR_LOOP_ITERATIONS = 24; /* only long runs get there */
-static const float MATCHING_LOOP_ITERATIONS = 2;
-static const float MOST_RUNS = 1e15F;           /* so that a deep nest does not overflow */
+static const float BRIEF_LOOP_ITERATIONS = 3;    /* those that another loop has left over */
+static const float VECTOR_LOOP_ITERATIONS = 24;  /* only long runs get there */
+static const float MATCHING_LOOP_ITERATIONS = 2; /* see edge_on_match */
+static const float MOST_RUNS = 1e15F;            /* so that a deep nest does not overflow */
 
 /* Odds of 2 mean twice as likely as not. */
 static const float UNEQUAL_ODDS = 2;
