@@ -8,7 +8,7 @@
 
 enum {
     MAX_COPIED_RETURN = 4, /* instructions */
-    MAX_COPIED_DISPATCH = 12,
+    MAX_COPIED_DISPATCH = 20,
     MAX_EMPTY_BLOCKS = 16, /* in a row; they may also form a cycle */
 };
 
@@ -242,24 +242,19 @@ static Symbol *label_of(MachineFunction *function, MachineBlock *block)
     return block->label;
 }
 
-/* Tail duplication pays for a short block that returns, or that jumps through a table: each copy
- * of such a jump is predicted by itself. */
-static bool is_worth_copying(const MachineBlock *block, bool prefer_size)
+/* What is left of `room` after a copy of the block; negative if it cannot be copied. */
+static int room_after(const MachineBlock *block, int room)
 {
-    const Instr *last = block->last;
-    bool is_dispatch = last && last->op == X_JMP && is_memory(last->operands[0]);
-    if (block->succs.count > 0 && !is_dispatch)
-        return false;
-    int room = prefer_size ? 1 : is_dispatch ? MAX_COPIED_DISPATCH : MAX_COPIED_RETURN;
-    for (const Instr *instr = block->first; instr; instr = instr->next)
-        if (--room < 0 || instr->op == X_LABEL)
-            return false;
-    return true;
+    for (const Instr *instr = block->first; instr && room >= 0; instr = instr->next)
+        room = instr->op == X_LABEL ? -1 : room - 1;
+    return room;
 }
 
 static void copy_instructions(const Cursor *at, const MachineBlock *block)
 {
     for (const Instr *instr = block->first; instr; instr = instr->next) {
+        if (instr->op == X_GOTO || instr->op == X_BRANCH)
+            break;
         Instr *copy = put0(at, instr->op), *prev = copy->prev;
         *copy = *instr;
         copy->prev = prev;
@@ -267,13 +262,14 @@ static void copy_instructions(const Cursor *at, const MachineBlock *block)
     }
 }
 
-/* A jump to a short block that itself ends in a jump becomes a copy of that block. */
+/* Tail duplication: a jump to a short block that returns becomes a copy of that block. */
 static void put_jump(const Cursor *at, MachineBlock *target, const MachineBlock *next)
 {
     const CodegenOptions *options = at->function->module->options;
     if (target == next)
         return;
-    if (options->guess_branch_probability && is_worth_copying(target, options->prefer_size))
+    if (options->guess_branch_probability && target->succs.count == 0 &&
+        room_after(target, options->prefer_size ? 1 : MAX_COPIED_RETURN) >= 0)
         copy_instructions(at, target);
     else
         put1(at, X_JMP, to_label(label_of(at->function, target)));
@@ -310,6 +306,43 @@ static void put_table_jump(MachineFunction *function, MachineBlock *block)
     Operand entry = at_sum(NO_REGISTER, index.reg, 8, 0);
     entry.symbol = table.label;
     put1(at, X_JMP, entry);
+}
+
+static bool is_dispatch(const MachineBlock *block)
+{
+    return block->succs.count > 0 && block->last->op == X_JMP;
+}
+
+/* Whether the likely path from `block` soon jumps through a table. */
+static bool leads_to_dispatch(const MachineBlock *block)
+{
+    for (int room = MAX_COPIED_DISPATCH; (room = room_after(block, room)) >= 0;
+         block = block->succs.items[0]) {
+        const Instr *last = block->last;
+        if (last->op != X_GOTO &&
+            (last->op != X_BRANCH || last->condition == CC_REAL_E || last->condition == CC_REAL_NE))
+            return is_dispatch(block);
+    }
+    return false;
+}
+
+/* Threaded code: each case of an interpreter ends in its own copy of the way to the next case, the
+ * loop's test included. It then takes one jump instead of three, which is predicted by itself. */
+static void thread_dispatch(MachineFunction *function, MachineBlock *block)
+{
+    const CodegenOptions *options = function->module->options;
+    const Cursor *at = &(Cursor){function, block, .quad = block->last->quad};
+    const MachineBlock *copied = block->succs.items[0];
+    if (!options->guess_branch_probability || options->prefer_size || !leads_to_dispatch(copied))
+        return;
+    instr_remove(block, block->last);
+    for (; !is_dispatch(copied); copied = copied->succs.items[0]) {
+        copy_instructions(at, copied);
+        if (copied->last->op == X_BRANCH)
+            put_jump_if(at, condition_negated(copied->last->condition),
+                        label_of(function, copied->succs.items[1]));
+    }
+    copy_instructions(at, copied);
 }
 
 static void put_jumps(MachineFunction *function, MachineBlock *block, const MachineBlock *next)
@@ -369,6 +402,10 @@ void x86_lay_out(MachineFunction *function)
         if (layout.placements[i].is_reached && function->blocks.items[i]->last->op == X_SWITCH)
             put_table_jump(function, function->blocks.items[i]);
     MachineBlock *block = function->blocks.items[0];
+    for (; block; block = placement(&layout, block)->next)
+        if (block->last->op == X_GOTO && block->succs.items[0] != placement(&layout, block)->next)
+            thread_dispatch(function, block);
+    block = function->blocks.items[0];
     for (function->blocks.count = 0; block; block = placement(&layout, block)->next) {
         function->blocks.items[function->blocks.count++] = block;
         put_jumps(function, block, placement(&layout, block)->next);

@@ -152,6 +152,28 @@ TEST(guessing_puts_the_test_of_a_loop_at_its_end)
     assert_contains(code_of("-fno-guess-branch-probability", counting), "jge\t");
 }
 
+TEST(each_case_of_an_interpreter_jumps_to_the_next_by_itself)
+{
+    const char *machine =
+        "function f(var code : array of integer) : integer; var pc, op : integer; begin "
+        "while code[pc] <> 0 do begin op := code[pc]; pc := pc + 1; "
+        "if op = 1 then result := result + 3 else if op = 2 then result := result * 5 "
+        "else if op = 3 then result := -result else if op = 4 then pc := result "
+        "else if op = 5 then result := result - pc else result := 1 end end;";
+    const char *threaded = "--passes=copy-prop,simplify-cfg,invert-loops,jump-tables,dce";
+    ck_assert_int_ge(occurrences(code_of(threaded, machine), "jmp\t["), 5);
+    const char *plain = arena_printf(test_arena(), "%s -fno-guess-branch-probability", threaded);
+    ck_assert_int_eq(occurrences(code_of(plain, machine), "jmp\t["), 1);
+}
+
+TEST(a_loop_that_mostly_ends_at_once_gets_no_padding)
+{
+    const char *format = "function f(var a, b : array of char) : integer; "
+                         "begin while a[result] %s b[result] do result := result + 1 end;";
+    assert_lacks(code_of("", arena_printf(test_arena(), format, "=")), "p2align\t6");
+    assert_contains(code_of("", arena_printf(test_arena(), format, "<>")), "p2align\t6");
+}
+
 static const char *const passes[] = {
     "regalloc",    "optimize-sibling-calls",   "leaf",
     "peephole2",   "guess-branch-probability", "align-functions",
