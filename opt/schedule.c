@@ -32,6 +32,9 @@ static const int schedule[] = {
     PASS_COPY_PROP, PASS_SIMPLIFY_CFG, PASS_PROMOTE, PASS_LICM, EARLY | PASS_LOAD_ELIM, CLEAN_UP,
     PASS_GCSE, PASS_NIL_CHECKS, PASS_BCE, PASS_REASSOCIATE, PASS_LICM, PASS_STORE_ELIM, PASS_DCE,
 
+    /* The tests of a base case have served to remove checks, and can now leave their function. */
+    PASS_PARTIAL_INLINE, CLEAN_UP, PASS_LICM,
+
     /* The passes that copy loops. */
     PASS_DELETE_LOOPS, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS, CLEAN_UP,
     PASS_VERSION_LOOPS, PASS_PROMOTE, PASS_LICM, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS,
@@ -55,6 +58,7 @@ const OrderConstraint order_constraints[] = {
     {"tail-recursion", "inline", PREPARES, "a function that has become a loop can be inlined"},
     {"inline", "promote", FOLLOWS, "inlining shows the variable behind a var parameter"},
     {"ipa-prop", "bce", HINDERED, "ranges and lengths must have crossed the calls"},
+    {"bce", "partial-inline", HINDERED, "the tests of a base case prove checks in the rest"},
     {"invert-loops", "licm", PREPARES, "only a body that is sure to run can give up its checks"},
     {"licm", "bce", PREPARES, "array lengths become plain values outside the loop"},
     {"reassociate", "licm", FOLLOWS, "regrouping makes new invariants"},

@@ -8,7 +8,8 @@
  * function with a single call moves into its caller, from the top down, so that a long chain of
  * them is copied once and not once a link.
  *
- * A small recursive function takes in one copy of itself, which halves the number of its calls.
+ * A small recursive function takes in copies of itself for as long as it stays small. Fewer calls
+ * are then open at once, so the processor can predict more of the returns.
  *
  * A nested subprogram needs no care: its link is a parameter like any other. A callee clears its
  * own slots, so the copy does too, each time it runs. */
@@ -255,33 +256,49 @@ static void inline_only_calls(Inliner *inliner, Function *caller, Arena *scratch
     }
 }
 
-/* All the copies are made before the first is put in, so that none contains another. */
-static void inline_into_itself(Inliner *inliner, Function *function, Arena *scratch)
+static QuadVec calls_of_itself(const Function *function, Arena *arena)
 {
-    PassContext *context = inliner->context;
-    QuadVec all = call_node(inliner->graph, function)->call_sites, calls = {0};
-    for (int i = all.count - 1; i >= 0; i--)
-        if (all.items[i]->block && all.items[i]->block->function == function)
-            VEC_PUSH(context->arena, &calls, all.items[i]);
-    const Summary *summary = summary_of(inliner, function);
-    int64_t growth = (int64_t)calls.count * summary->size;
-    if (calls.count == 0)
-        return;
-    int allowed = at_level(inliner, threshold(context, PARAM_INLINE_RECURSIVE_GROWTH));
-    if (summary->frame > 0 || growth > MIN(allowed, inliner->budget)) {
-        note_left_alone(context, calls.items[0],
-                        "it is recursive, and too large to take itself in");
-        return;
-    }
-    inliner->budget -= growth;
+    QuadVec calls = {0};
+    for (const Block *block = function->last_block; block; block = block->prev)
+        for (Quad *quad = block->last; quad; quad = quad->prev)
+            if (quad->op == OP_CALL && quad->callee == function)
+                VEC_PUSH(arena, &calls, quad);
+    return calls;
+}
+
+/* All the copies are made before the first is put in, so that none contains another. Returns
+ * whether there were any. */
+static bool take_in_copies(Inliner *inliner, Function *function, QuadVec calls, Arena *scratch)
+{
     BlockVec body = blocks_of(function, scratch);
     VEC(BlockVec) copies = {0};
-    for (int i = 0; i < calls.count && may_change(context, calls.items[i],
+    for (int i = 0; i < calls.count && may_change(inliner->context, calls.items[i],
                                                   "'%s' is inlined into itself", function->name);
          i++)
         VEC_PUSH(scratch, &copies, copy_for_call(calls.items[i], body, scratch));
     for (int i = 0; i < copies.count; i++)
         put_in_place(inliner, calls.items[i], copies.items[i]);
+    return copies.count > 0;
+}
+
+/* Each round doubles the levels that one call serves. */
+static void inline_into_itself(Inliner *inliner, Function *function, Arena *scratch)
+{
+    Summary *summary = summary_of(inliner, function);
+    int allowed = at_level(inliner, threshold(inliner->context, PARAM_INLINE_RECURSIVE_GROWTH));
+    for (int round = 0; call_node(inliner->graph, function)->is_recursive; round++) {
+        QuadVec calls = calls_of_itself(function, scratch);
+        int size = summary->size;
+        int64_t growth = (int64_t)calls.count * size;
+        bool fits = summary->frame == 0 && growth <= MIN(allowed, inliner->budget);
+        if (!fits && calls.count > 0 && round == 0)
+            note_left_alone(inliner->context, calls.items[0],
+                            "it is recursive, and too large to take itself in");
+        if (!fits || !take_in_copies(inliner, function, calls, scratch))
+            return;
+        summary->size = size + (int)growth;
+        inliner->budget -= growth;
+    }
 }
 
 static void copy_small_functions(PassContext *context, Arena *scratch)

@@ -233,6 +233,13 @@ const Rule call_idiom_rules[] = {
      "else result := $g($n - 1, $y, {$x|$literal}) end; "
      "function $g($n : integer; $x, $y : $type) : $type; begin if $n < 1 then result := $y "
      "else result := $f($n - 1, {$x, $y|$y, $x}) end;}$print{$f($small, $leaf, $leaf)}"},
+    /* A search that stops at what it has marked, with or without effects before that test. */
+    {5, INT | OURS,
+     "$x={$var}$declare{var $a : array [6] of integer; procedure $f($n, $m : integer); "
+     "var $t : integer; begin {||$x := $x + 1; }if ($n < 0) or ($n > 5$risk{ + 1}) then "
+     "{return|begin $x := $x + $m; return end}; $t := $a[$n]; {|$a[$n] := $t + 1; }"
+     "if $t > {0|0|1} then return; $a[$n] := $t + 1; $f($n + {1|2}, $m + $t); {|$print{$t}; }"
+     "$f($n - 1, {$m|$x|$n}){||; $print{($m + $a[$n])}} end;}$f($input mod 6, $leaf)"},
     /* A tail call that is handed a variable of the caller's own frame. */
     {2, ANY,
      "$declare{procedure $f($n : integer; var $x : $type); var $y : $type; begin $y := $literal; "
