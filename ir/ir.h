@@ -90,6 +90,9 @@ struct Object {
     int64_t offset;    /* of a field */
     const char *bytes; /* of a string: `size` of them, the final NUL included */
     Value *address;    /* NULL for a field */
+    /* Of a constant table, which is a global that is filled before it is read and never changes:
+     * the constant in each of its words, or NULL for zero. Like all hints, it is never printed. */
+    Value **entries;
     /* Of a slot: it holds a variable whose phis would be too many, so it is not to be promoted. */
     bool stays_in_memory;
 };

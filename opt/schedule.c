@@ -23,9 +23,9 @@ static const int schedule[] = {
 
     /* Calls, in two rounds: the first shows the addresses behind `var` parameters and frame
      * records, and the second sees what the functions cost without them. */
-    CLEAN_UP, PASS_UNROLL_RECURSION, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE,
+    CLEAN_UP, PASS_UNROLL_RECURSION, PASS_TAIL_RECURSION, PASS_IPA_PROP, EARLY | PASS_INLINE,
     CLEAN_UP, PASS_PROMOTE, EARLY | PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE, PASS_NIL_CHECKS,
-    PASS_STORE_ELIM, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE,
+    PASS_STORE_ELIM, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_UNROLL_TABLES, PASS_INLINE,
 
     /* Invariant code leaves the loops, and then the checks go. */
     CLEAN_UP, PASS_THREAD_JUMPS, PASS_CONST_PROP, PASS_SIMPLIFY_CFG, PASS_INVERT_LOOPS,
@@ -56,6 +56,8 @@ const OrderConstraint order_constraints[] = {
     {"dce", "inline", PREPARES, "the inliner should see what a callee will really cost"},
     {"unroll-recursion", "tail-recursion", HINDERED, "a call that has become a jump is not shared"},
     {"tail-recursion", "inline", PREPARES, "a function that has become a loop can be inlined"},
+    {"ipa-prop", "unroll-tables", HINDERED, "the tables must be known"},
+    {"unroll-tables", "inline", HINDERED, "a recursion that has taken itself in is too large"},
     {"inline", "promote", FOLLOWS, "inlining shows the variable behind a var parameter"},
     {"ipa-prop", "bce", HINDERED, "ranges and lengths must have crossed the calls"},
     {"bce", "partial-inline", HINDERED, "the tests of a base case prove checks in the rest"},

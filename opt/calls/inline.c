@@ -313,7 +313,8 @@ static void copy_small_functions(PassContext *context, Arena *scratch)
     }
     for (int i = 0; i < order.count; i++) {
         inline_small_callees(&inliner, order.items[i], scratch);
-        inline_into_itself(&inliner, order.items[i], scratch);
+        if (!context->is_early)
+            inline_into_itself(&inliner, order.items[i], scratch);
     }
 }
 

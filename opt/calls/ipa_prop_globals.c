@@ -3,13 +3,15 @@
  *
  *     limit := 100      PCL has no `const`, so programs are full of these
  *     new [n + 1] p     p is not nil; and if n is such a global too, p's length is n + 1
+ *     dx[0] := -1       if the same goes for all the stores into dx, it is a constant table
  */
 #include "opt/analysis/alias.h"
 #include "opt/calls/ipa_prop.h"
 
 enum {
     WORD = 8,
-    MAX_WORDS = 2,        /* a scalar, or a pointer with its length */
+    MAX_SCALAR_WORDS = 2, /* a pointer with its length */
+    MAX_WORDS = 64,       /* of a table */
     MAX_FORMULA_DEPTH = 2 /* enough for (n + 1) * (m + 1) */
 };
 
@@ -24,7 +26,8 @@ typedef struct {
 
 struct Global {
     Object *object;
-    Word words[MAX_WORDS];
+    Word *words;
+    int word_count;
     Regions regions;
     bool has_other_writes;
 };
@@ -48,11 +51,12 @@ typedef struct {
 static int word_index(const Quad *access, const Location *location)
 {
     const Value *base = location->address.base;
+    int64_t offset = location->address.constant;
     bool is_word = base->kind == VALUE_ADDRESS && base->object->kind == OBJECT_GLOBAL &&
                    base->object->size / WORD <= MAX_WORDS && location->address.term_count == 0 &&
-                   access->size == type_size(access->type) &&
-                   (location->address.constant == 0 || location->address.constant == WORD);
-    return is_word ? (int)(location->address.constant / WORD) : -1;
+                   access->size == type_size(access->type) && offset >= 0 &&
+                   offset < base->object->size && offset % WORD == 0;
+    return is_word ? (int)(offset / WORD) : -1;
 }
 
 /* ---- Stores that come before every read ---- */
@@ -86,11 +90,13 @@ static void note_store(GlobalFacts *facts, const Aliases *aliases, Quad *store,
     if (index < 0 || regions_meet(&location.target.regions, read_elsewhere))
         return;
     Object *object = location.address.base->object;
-    if (!facts->globals[object->id])
-        facts->globals[object->id] = NEW(arena, Global);
     Global *global = facts->globals[object->id];
-    global->object = object;
-    global->regions = location.target.regions;
+    if (!global) {
+        int count = (int)(align_up(object->size, WORD) / WORD);
+        global = facts->globals[object->id] = NEW(arena, Global);
+        *global = (Global){object, NEW_ARRAY(arena, Word, count), count, location.target.regions,
+                           .has_other_writes = false};
+    }
     Word *word = &global->words[index];
     *word = (Word){global, store, operand(store, 1), facts->store_count++};
     if (!map_get(&facts->holders, pointer_key(word->value)))
@@ -127,14 +133,11 @@ static void note_access(GlobalFacts *facts, const Aliases *aliases, Quad *quad)
     Global *global = object ? facts->globals[object->id] : NULL;
     if (!global)
         return;
-    if (quad->op != OP_LOAD) {
-        global->has_other_writes |=
-            quad != global->words[0].store && quad != global->words[1].store;
-        return;
-    }
     Location location = location_of(aliases, quad);
     int index = word_index(quad, &location);
-    if (index >= 0)
+    if (quad->op != OP_LOAD)
+        global->has_other_writes |= index < 0 || quad != global->words[index].store;
+    else if (index >= 0)
         VEC_PUSH(facts->context->arena, &facts->loads, ((Load){quad, &global->words[index]}));
 }
 
@@ -153,10 +156,14 @@ static void note_accesses(GlobalFacts *facts, const Function *function, Arena *s
         }
 }
 
+static bool has_only_early_stores(const GlobalFacts *facts, const Global *global)
+{
+    return !global->has_other_writes && !regions_meet(&global->regions, &facts->written_unseen);
+}
+
 static bool is_set_once(const GlobalFacts *facts, const Word *word)
 {
-    return word->store && !word->global->has_other_writes &&
-           !regions_meet(&word->global->regions, &facts->written_unseen);
+    return word->store && has_only_early_stores(facts, word->global);
 }
 
 /* ---- Lengths as formulas of other globals ---- */
@@ -191,8 +198,10 @@ static bool is_formula(const GlobalFacts *facts, const Value *value, const Word 
 static Value *emit_word(Builder *builder, const Word *word)
 {
     Value *address = word->global->object->address;
-    if (word != word->global->words)
-        address = emit_array(builder, address, constant_integer(builder_program(builder), 1), WORD);
+    if (word != word->global->words) {
+        Value *index = constant_integer(builder_program(builder), word - word->global->words);
+        address = emit_array(builder, address, index, WORD);
+    }
     return emit_load(builder, word->store->type, address);
 }
 
@@ -244,6 +253,28 @@ static void improve_load(const GlobalFacts *facts, Quad *load, const Word *word)
     }
 }
 
+/* The stores stay, so the table can still be read with any index. */
+static void mark_if_table(const GlobalFacts *facts, const Global *global)
+{
+    PassContext *context = facts->context;
+    if (global->word_count <= MAX_SCALAR_WORDS || global->object->entries ||
+        !has_only_early_stores(facts, global))
+        return;
+    Pos pos = {0};
+    for (int i = global->word_count - 1; i >= 0; i--) {
+        const Word *word = &global->words[i];
+        if (word->store && (!is_constant(word->value) || word->store->size != WORD))
+            return;
+        pos = word->store ? word->store->pos : pos;
+    }
+    context->function = context->program->main;
+    if (!may_change_at(context, pos, "'%s' is a constant table", global->object->name))
+        return;
+    global->object->entries = NEW_ARRAY(context->program->arena, Value *, global->word_count);
+    for (int i = 0; i < global->word_count; i++)
+        global->object->entries[i] = global->words[i].value;
+}
+
 static Map stores_by_value(const GlobalFacts *facts)
 {
     Map stores = {0};
@@ -272,5 +303,8 @@ Map propagate_globals_set_once(PassContext *context)
     arena_free(&scratch);
     for (int i = 0; i < facts.loads.count; i++)
         improve_load(&facts, facts.loads.items[i].quad, facts.loads.items[i].word);
+    for (int i = 0; i < program->globals.count; i++)
+        if (facts.globals[program->globals.items[i]->id])
+            mark_if_table(&facts, facts.globals[program->globals.items[i]->id]);
     return stores_by_value(&facts);
 }

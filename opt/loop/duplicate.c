@@ -78,3 +78,11 @@ void loop_run_once(const Loop *loop, const ExitTest *test)
         quad_replace(phi, entry_value(loop, phi));
     edge_make_only(test->exit);
 }
+
+void loop_write_out(const Loop *loop, const ExitTest *test, int64_t count, Arena *scratch)
+{
+    loop_close(loop, scratch);
+    for (int i = 0; i < count; i++)
+        loop_peel_staying(loop, test, scratch);
+    loop_run_once(loop, test);
+}

@@ -31,6 +31,9 @@ void loop_peel_staying(const Loop *loop, const ExitTest *test, Arena *scratch);
 /* Makes the loop's first iteration its last: the test always leaves. */
 void loop_run_once(const Loop *loop, const ExitTest *test);
 
+/* Replaces the loop by copies of all its iterations. `count` is the test's repeat count. */
+void loop_write_out(const Loop *loop, const ExitTest *test, int64_t count, Arena *scratch);
+
 /* Replaces the terminator of `block` by the guard's branches. Neither target has phis. */
 void branch_on_guard(Block *block, const Guard *guard, Block *if_all_hold, Block *otherwise);
 

@@ -46,11 +46,7 @@ static bool peel_completely(LoopWork *work)
                     count + 1, count == 0 ? "" : "s"))
         return false;
 
-    Arena *arena = work->context->arena;
-    loop_close(loop, arena);
-    for (int i = 0; i < count; i++)
-        loop_peel_staying(loop, &test, arena);
-    loop_run_once(loop, &test);
+    loop_write_out(loop, &test, count, work->context->arena);
     return true;
 }
 

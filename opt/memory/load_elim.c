@@ -8,7 +8,9 @@
  *
  * A load goes if every path to it has just stored, loaded or cleared the same place; where the
  * paths bring different values, a phi joins them. If a single edge lacks the value, the load moves
- * to that edge. In the second example that is the way into the loop. */
+ * to that edge. In the second example that is the way into the loop.
+ *
+ * A load from a known place in a constant table (see ir/ir.h) needs no search. */
 #include "opt/analysis/match.h"
 #include "opt/analysis/speculation.h"
 #include "opt/edit/ssa_repair.h"
@@ -132,6 +134,22 @@ static bool eliminate(const LoadElim *elim, Quad *load)
     return true;
 }
 
+static bool read_from_table(PassContext *context, Quad *load, const Location *location)
+{
+    const Linear *address = &location->address;
+    const Object *table = address->base->kind == VALUE_ADDRESS ? address->base->object : NULL;
+    int64_t offset = address->constant, word = sizeof(Scalar);
+    if (!table || !table->entries || address->term_count > 0 || load->size != word || offset < 0 ||
+        offset >= table->size || offset % word != 0)
+        return false;
+    Value *entry = table->entries[offset / word];
+    if ((entry && entry->type != load->result->type) ||
+        !may_change(context, load, "this is an entry of a constant table"))
+        return false;
+    quad_become_copy(load, entry ? entry : constant_zero(context->program, load->result->type));
+    return true;
+}
+
 void pass_load_elim(PassContext *context)
 {
     const Aliases *aliases = aliases_find(context->modref, context->function, context->arena);
@@ -147,7 +165,9 @@ void pass_load_elim(PassContext *context)
             /* An address that was loaded may have turned out to equal an earlier one. */
             if (has_changed && quad->op != OP_CALL)
                 accesses.items[j] = access_of(aliases, quad);
-            if (quad->op == OP_LOAD && find_available(&elim.available, block, j))
+            if (quad->op == OP_LOAD && read_from_table(context, quad, &accesses.items[j].location))
+                has_changed = true;
+            else if (quad->op == OP_LOAD && find_available(&elim.available, block, j))
                 has_changed |= eliminate(&elim, quad);
         }
         elim.is_done[block->id] = true;

@@ -108,6 +108,12 @@ const Rule memory_idiom_rules[] = {
      "function $f($i : integer) : $type; begin result := $a[$i] end;}"
      "{|||$print{$f($small mod 4)}; }$g(); $few{$print{$f($counter mod 4)}"
      "{|||; $a[$small mod 4] := $leaf}}"},
+    {5, NUMBER | OURS,
+     "$declare{var $a : array [4] of $type; procedure $f($n : integer); var $k : integer; begin "
+     "$k := {0|0|1}; while $k < 4$risk{ + 1} do begin $print{$a[{$k|$k|3 - $k}]}; "
+     "{|if $a[$k] $relation $n then return; }{|if $n > 0 then $f($n - 1); }$k := $k + 1 end end;}"
+     "$a[0] := $literal; {||||$f(0); }$a[1] := $literal; {|$a[3] := $literal; }$f($input.int mod 2)"
+     "{||||; $a[$small mod 4] := $leaf; $f(0)}"},
     /* Adjacent bytes. */
     {8, BOOL | CHAR,
      "$a={$array{9}}$k={{0|1|abs($input.int) mod 2}}$a[$k] := $literal; "
