@@ -16,10 +16,12 @@
  * The guard also keeps the count and the step small, unless the width is the count itself. The
  * width then cannot wrap around, so this holds even if the arithmetic that computes the index does.
  * Indexes a constant apart, as in a stencil, share one window. A test around the access, as in
- * `if j >= w then a[j - w]`, trims it.
+ * `if j >= w then a[j - w]`, trims it. An index that moves in some iterations only, as in
+ * partitioning an array, stays in the window that it would have if it moved in all.
  *
  * With m^[i]^[j], the row's length is loaded in the loop, behind the check of i. Once that check is
  * in the guard the load can leave the loop, and a further *stage* of the guard can cover j. */
+#include "ir/arithmetic.h"
 #include "opt/analysis/frequency.h"
 #include "opt/analysis/speculation.h"
 #include "opt/classic/licm.h"
@@ -29,6 +31,7 @@
 
 enum {
     MAX_ROW_LOADS = 32,
+    MAX_STEP_SEARCH = 16,
     MAX_SPREAD = 1 << 20,   /* between indexes that share a window */
     MAX_FACTOR = INT32_MAX, /* for the repeat count, and for a step */
 };
@@ -89,12 +92,76 @@ static void note_restriction(Stage *stage, CheckGroup *group, const Edge *edge)
         VEC_PUSH(stage->inductions.arena, &group->restrictions, restriction);
 }
 
+/* Whether `value` is the header's `phi` plus a number from 0 to `most`, on every path. */
+static bool is_at_most_ahead(const Loop *loop, Value *value, const Quad *phi, int most, int *budget)
+{
+    const Quad *def = copied_value(value)->def;
+    if (def == phi)
+        return true;
+    if (!def || is_invariant(loop, def->result) || --*budget < 0)
+        return false;
+    if (def->op == OP_ADD && is_integer(operand(def, 1), 1))
+        return most > 0 && is_at_most_ahead(loop, arg(def, 0), phi, most - 1, budget);
+    if (def->op != OP_PHI || def->block == loop->header)
+        return false;
+    for (int i = 0; i < def->arg_count; i++)
+        if (!is_at_most_ahead(loop, arg(def, i), phi, most, budget))
+            return false;
+    return true;
+}
+
+/* Whether the loop also walks along an array that `index` selects from, and starts no earlier. If
+ * not, as in a queue, the array may well be shorter than the window, and the guard would fail. */
+static bool trails_a_counter(Stage *stage, const Value *index, const Affine *fastest)
+{
+    const Loop *loop = stage->inductions.loop;
+    for (const Use *use = index->uses; use; use = use->next) {
+        if (use->quad->op != OP_ARRAY || !loop_contains(loop, use->quad->block))
+            continue;
+        for (int i = 0; i < loop->block_count; i++)
+            for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next) {
+                if (quad->op != OP_ARRAY || operand(quad, 0) != operand(use->quad, 0))
+                    continue;
+                const Affine *counter = affine_of(&stage->inductions, arg(quad, 1));
+                int64_t lead;
+                if (counter && affine_distance(counter, fastest, &lead) && lead >= 0)
+                    return true;
+            }
+    }
+    return false;
+}
+
+/* For an index that each iteration raises by 0 or 1, the form that it would have if all did. */
+static const Affine *fastest_form(Stage *stage, Value *index)
+{
+    const Loop *loop = stage->inductions.loop;
+    const Quad *sum = defined_by(index, OP_ADD);
+    bool has_offset = sum && is_constant(operand(sum, 1));
+    const Quad *phi = defined_by(has_offset ? operand(sum, 0) : index, OP_PHI);
+    int budget = MAX_STEP_SEARCH;
+    if (!stage->is_counted || !phi || phi->block != loop->header ||
+        !is_at_most_ahead(loop, next_value(loop, phi), phi, 1, &budget))
+        return NULL;
+    const Affine *first = affine_of(&stage->inductions, entry_value(loop, phi));
+    if (!first)
+        return NULL;
+    Affine *form = NEW(stage->inductions.arena, Affine);
+    *form = (Affine){first->first, .step.constant = 1};
+    if (has_offset)
+        form->first.constant =
+            wrapping_add(form->first.constant, operand(sum, 1)->constant.integer);
+    return trails_a_counter(stage, index, form) ? form : NULL;
+}
+
 /* Describes the check as a group of one. Returns false if no guard can cover it. */
 static bool describe(Stage *stage, const Quad *check, CheckGroup *group)
 {
     if (check->op != OP_CHECK_BOUNDS && check->op != OP_CHECK_NIL && check->op != OP_CHECK_DIVISOR)
         return false;
     *group = (CheckGroup){check->op, .operand = affine_of(&stage->inductions, arg(check, 0))};
+    bool may_lag = !group->operand && check->op == OP_CHECK_BOUNDS;
+    if (may_lag)
+        group->operand = fastest_form(stage, operand(check, 0));
     if (!group->operand)
         return false;
     if (check->op != OP_CHECK_BOUNDS)
@@ -113,6 +180,8 @@ static bool describe(Stage *stage, const Quad *check, CheckGroup *group)
          block = immediate_dominator(loop->forest->dominators, block))
         if (block->preds.count == 1)
             note_restriction(stage, group, block->preds.items[0]);
+    if (may_lag) /* a test of another counter says nothing of where the index is */
+        group->restrictions.count = 0;
     return true;
 }
 

@@ -38,6 +38,8 @@ static const struct {
     {UP("if i > 2 then " SHOW("w")), "10 0 9 9"},
     {"while i <= last do begin " SHOW("i") "; i := i + 1 + w end", "10 0 9 2"},
     {"while i < last do begin i := i + w; " SHOW("i - w + 1") " end", "11 0 10 3"},
+    {"w := i;" UP("if a^[i] = 0 then begin " SHOW("w") "; w := w + 1 end"), "10 0 9 0"},
+    {"w := i - 1;" UP("if a^[i] = 0 then begin w := w + 1;" SHOW("w") " end"), "10 0 9 0"},
 };
 
 static const char options[] = "--passes=copy-prop,version-loops --interpret";
@@ -163,6 +165,18 @@ static const Hazard hazards[] = {
     {UP("if i + w < 5 then " SHOW("i")), "3 0 9 9223372036854775805"},
     {UP("if i = w then goto two; one: j := j + 1; two: " SHOW("i") "; if j < i then goto one"),
      "5 0 9 2"},
+
+    /* An index that moves in some iterations only: too fast, backward, or under a test of i. */
+    {"j := i;" UP("if a^[i] = 0 then begin " SHOW("j") "; j := j + 2 end"), "10 0 9 0"},
+    {"j := i;" UP(
+         "if a^[i] = 0 then j := j + 1;" SHOW("i") "; if w = 0 then j := j + 1;" SHOW("j")),
+     "10 0 9 0"},
+    {"j := i;" UP(SHOW("j") "; if a^[i] = 0 then j := j + 1; if w = 0 then j := j + 1"),
+     "10 0 9 0"},
+    {"j := i;" UP(SHOW("j") "; if a^[i] = 0 then j := j - 1"), "10 0 9 0"},
+    {"j := i;" UP(SHOW("j") "; if a^[i] = 0 then j := w; w := w + 5"), "10 0 9 0"},
+    {"j := i;" UP("if i >= 3 then begin " SHOW("i") ";" SHOW("j - 1") "; j := j + 1 end"),
+     "10 0 9 0"},
 
     /* Rows that change, or that lie outside their table when the `if` is false. */
     {UP("if i > 0 then writeInteger(rows[i]^[0])"), "1 0 1 0"},
