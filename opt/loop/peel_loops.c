@@ -23,6 +23,7 @@
 enum {
     CALL_DISCOUNT = 8, /* beside a call, the cost of the loop itself is small */
     MAX_ROUNDS = 4,    /* each peels one level of a nest */
+    MAX_SEARCH_TRIPS = 4,
     /* How often a loop that goes on only at a match is taken to do so. */
     PERCENT_FIRST_MATCH = 10,
     PERCENT_LATER_MATCH = 50
@@ -36,6 +37,9 @@ static bool peel_completely(LoopWork *work)
     if (loop->height > 0 || !find_exit_test(&work->inductions, &test) ||
         !constant_repeat_count(&test, &count) ||
         count > threshold(work->context, PARAM_PEEL_MAX_TRIPS))
+        return false;
+    /* Each copy of a search's test is one more branch that the processor must learn. */
+    if (count > MAX_SEARCH_TRIPS && loop_exits(loop, work->context->arena).count > 1)
         return false;
     int growth = (int)count * loop_size(loop);
     if (growth * (loop_has(loop, OP_CALLS) ? CALL_DISCOUNT : 1) >

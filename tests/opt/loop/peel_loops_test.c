@@ -9,6 +9,7 @@ static const LoopCase peel_cases[] = {
      OP_LOAD, 0},
     {"while i < n do begin s := s + a[i]; i := i + 1 end", OP_LOAD, 1},
     {"while i < 90 do begin s := s + a[i]; i := i + 1 end", OP_LOAD, 1},
+    {"while i < 9 do begin if a[i] = d then goto out; i := i + 1 end", OP_LOAD, 1},
     /* The counter wraps around, so the loop is longer than it looks. */
     {"i := 9223372036854775805; while i <= 9223372036854775807 do begin s := s + a[0]; i := i + 1 "
      "end",
