@@ -7,6 +7,10 @@
  * Only copies, which leave the flags alone, may come between the two. */
 #include "codegen/x86/select/selector.h"
 
+#include "ir/cfg.h"
+#include "opt/analysis/match.h"
+#include "opt/analysis/range_arithmetic.h"
+
 #define TWO_TO_THE_63 INT64_C(0x43e0000000000000) /* as the bits of a real */
 
 typedef struct {
@@ -145,8 +149,88 @@ void select_compare(Selector *selector, const Quad *quad, Operand result)
     put1(&selector->at, X_SET, result)->condition = condition;
 }
 
+/* ---- Range tests ----
+ * `(x >= 1) and (x <= 8)` is two branches, but one comparison without sign decides it: x - 1 <= 7.
+ * The first branch makes that comparison, and leaves the second nothing to decide. */
+
+/* Exactly the values with which a branch on a small constant takes the edge, or FULL_RANGE. */
+static Range range_along(const Edge *edge)
+{
+    const Quad *branch = edge->from->last;
+    if (branch->op != OP_BRANCH || branch->type != TYPE_INTEGER || !is_constant(arg(branch, 1)) ||
+        branch->relation == REL_EQ || branch->relation == REL_NE ||
+        magnitude(arg(branch, 1)->constant.integer) > INT32_MAX / 4)
+        return FULL_RANGE;
+    int64_t bound = arg(branch, 1)->constant.integer;
+    return range_where(FULL_RANGE, relation_along(edge), (Range){bound, bound});
+}
+
+static bool lead_to_the_same(const Edge *a, const Edge *b)
+{
+    for (const Quad *phi = a->to->first; a->to == b->to && phi->op == OP_PHI; phi = phi->next)
+        if (arg(phi, a->index) != arg(phi, b->index))
+            return false;
+    return a->to == b->to;
+}
+
+typedef struct {
+    Range range;
+    int first_edge, second_edge; /* of each branch, the one that values in the range take */
+} RangeTest;
+
+/* Whether `second` is nothing but the other half of a range test that the block before begins. */
+static bool ends_range_test(const Block *second, RangeTest *test)
+{
+    if (second->preds.count != 1 || second->first->op != OP_BRANCH)
+        return false;
+    const Edge *link = second->preds.items[0];
+    const Block *first = link->from;
+    if (first->last->op != OP_BRANCH || arg(first->last, 0) != arg(second->last, 0))
+        return false;
+    test->first_edge = link != first->succs.items[0];
+    const Edge *out = first->succs.items[!test->first_edge];
+    test->second_edge = successor(second, 0) == out->to;
+    Range a = range_along(link), b = range_along(second->succs.items[test->second_edge]);
+    test->range = range_intersection(a, b);
+    return test->range.least != INT64_MIN && test->range.most != INT64_MAX &&
+           !range_is_empty(test->range) &&
+           lead_to_the_same(out, second->succs.items[!test->second_edge]);
+}
+
+/* No branch may belong to two range tests. */
+static bool is_joined_to_previous(const Block *second, RangeTest *test)
+{
+    return ends_range_test(second, test) &&
+           !ends_range_test(predecessor(second, 0), &(RangeTest){0});
+}
+
+static bool select_range_test(Selector *selector, const Quad *branch)
+{
+    RangeTest test;
+    if (is_joined_to_previous(branch->block, &test)) {
+        put1(&selector->at, X_DECIDED, immediate(test.second_edge));
+        return true;
+    }
+    if (!is_joined_to_previous(successor(branch->block, 0), &test) &&
+        !is_joined_to_previous(successor(branch->block, 1), &test))
+        return false;
+    Operand x = value_register(selector, arg(branch, 0));
+    if (test.range.least != 0) {
+        Operand moved = fresh_register(selector, KIND_INTEGER);
+        put2(&selector->at, X_LEA, moved, at_sum(x.reg, NO_REGISTER, 1, -test.range.least));
+        x = moved;
+    }
+    put2(&selector->at, X_CMP, x, immediate(test.range.most - test.range.least));
+    put0(&selector->at, X_BRANCH)->condition = test.first_edge == 0 ? CC_BE : CC_A;
+    return true;
+}
+
+/* ---- Branches ---- */
+
 void select_branch(Selector *selector, const Quad *quad)
 {
+    if (selector->source->in_ssa && select_range_test(selector, quad))
+        return;
     Comparison test = comparison_of(quad);
     if (test.x->type == TYPE_BOOLEAN && is_constant(test.y) && is_equality(test)) {
         bool wants_false = is_zero(test.y) == (test.relation == REL_EQ);
