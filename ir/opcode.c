@@ -63,6 +63,7 @@ const OpInfo op_table[OP_COUNT] = {
     [OP_SET_LANE]             = {"set-lane",      "Tei", 'T', V_NUMBERS,  OP_VECTOR_UNIT},
     [OP_SLIDE]                = {"slide",         "TTi", 'T', VECTORS,    OP_VECTOR_UNIT},
     [OP_REVERSE]              = {"reverse",       "T",   'T', V_NUMBERS,  OP_VECTOR_UNIT},
+    [OP_BIT_CAST]             = {"bit-cast",      "T",   'O', V_NUMBERS,  OP_VECTOR_UNIT},
     [OP_WIDEN]                = {"widen",         "i",   'T', V_INTEGERS, OP_VECTOR_UNIT},
     [OP_NARROW]               = {"narrow",        "T",   'i', V_INTEGERS, OP_VECTOR_UNIT},
     [OP_MASK_BITS]            = {"mask-bits",     "T",   'i', MASKS,      OP_VECTOR_UNIT},
@@ -112,6 +113,8 @@ Type type_of_letter(char letter, Type own)
         return is_byte_vector(own) ? own : vector_of(TYPE_INTEGER, type_size(own));
     case 'R':
         return is_vector(own) ? vector_of(TYPE_REAL, type_size(own)) : TYPE_REAL;
+    case 'O':
+        return vector_of(holds_reals(own) ? TYPE_INTEGER : TYPE_REAL, type_size(own));
     case 'i':
         return TYPE_INTEGER;
     case 'r':

@@ -84,6 +84,7 @@ typedef enum {
     OP_SET_LANE,   /* z := x with y in lane w, where w is a constant */
     OP_SLIDE,      /* z := x from lane w on, then the first w lanes of y; w is a constant above 0 */
     OP_REVERSE,    /* z := x with its lanes in the opposite order */
+    OP_BIT_CAST,   /* z := the bits of the integers x as reals, or of the reals x as integers */
     OP_WIDEN,      /* lane k of z := byte k of the integer x, from 0 to 255 */
     OP_NARROW,     /* byte k of the integer z := the lowest byte of lane k of x; the rest is 0 */
     OP_MASK_BITS,  /* bit k of the integer z := lane k of the mask x; the rest is 0 */
@@ -160,8 +161,8 @@ typedef struct {
     const char *spelling;
     /* A letter for each operand's type, and for the result's (0 if none): integer, real, boolean,
      * char, pointer, or T for the quadruple's own type. If T is a vector, e is one of its lanes, m
-     * its mask, and R a vector of reals; if not, m is boolean and R real. `operands` is NULL if
-     * their number varies. */
+     * its mask, R a vector of reals, and O one of the other kind of numbers; if not, m is boolean
+     * and R real. `operands` is NULL if their number varies. */
     const char *operands;
     char result;
     unsigned types; /* what T may be, as a set of 1 << Type */

@@ -3,6 +3,7 @@
 
 enum {
     CALL_SIZE = 3,       /* beside one for each argument */
+    DIVISION_WORK = 16,  /* by a variable; for a vector, by way of reals */
     REAL_SELECT_WORK = 3 /* reals have no conditional move, so it takes a mask */
 };
 
@@ -76,8 +77,15 @@ int operator_work(Opcode op, Type type)
     return op == OP_SELECT && type == TYPE_REAL ? REAL_SELECT_WORK : cost_of(op)->work;
 }
 
+static bool has_variable_divisor(const Quad *quad)
+{
+    return (quad->op == OP_DIV || quad->op == OP_MOD) && !is_constant(arg(quad, 1));
+}
+
 int quad_work(const Quad *quad)
 {
+    if (has_variable_divisor(quad))
+        return DIVISION_WORK;
     return operator_work(quad->op, quad->type);
 }
 
@@ -90,7 +98,7 @@ int quad_vector_work(const Quad *quad)
 {
     if (quad->op == OP_MUL && (quad->type == TYPE_REAL || is_power_of_two(arg(quad, 1))))
         return 1;
-    return cost_of(quad->op)->vector_work;
+    return has_variable_divisor(quad) ? DIVISION_WORK : cost_of(quad->op)->vector_work;
 }
 
 bool quad_is_slow(const Quad *quad)

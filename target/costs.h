@@ -19,10 +19,11 @@ enum {
  * away, and for an assertion, so that --verify changes no decision. */
 int quad_code_size(const Quad *quad);
 
-/* The work of running the quadruple once. A quotient of integers is taken to be by a constant. */
+/* The work of running the quadruple once. */
 int quad_work(const Quad *quad);
 
-/* The same for one operator on operands of that type. */
+/* The same for one operator on operands of that type. An integer divisor is taken to be constant.
+ */
 int operator_work(Opcode op, Type type);
 
 /* The work of doing what the scalar quadruple does in all the lanes of a vector. */

@@ -103,6 +103,12 @@ static void print_intrinsic(Writer *writer, const Quad *quad)
     define(writer, quad, "call %s @llvm.%s.v%df64(%s)", type, name, count, x);
 }
 
+static void print_bit_cast(Writer *writer, const Quad *quad)
+{
+    define(writer, quad, "bitcast %s to %s", typed(writer, arg(quad, 0)),
+           llvm_type(quad->result->type));
+}
+
 /* ---- Across lanes ---- */
 
 static void print_splat(Writer *writer, const Quad *quad)
@@ -199,6 +205,7 @@ void print_vector_quad(Writer *writer, const Quad *quad)
         [OP_NEG] = print_negation,
         [OP_ABS] = print_intrinsic,
         [OP_SQRT] = print_intrinsic,
+        [OP_BIT_CAST] = print_bit_cast,
         [OP_SPLAT] = print_splat,
         [OP_LANE] = print_lane,
         [OP_SET_LANE] = print_set_lane,

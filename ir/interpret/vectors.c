@@ -26,6 +26,8 @@ static Scalar result_lane(const Quad *quad, const Lanes args[3], int index)
         return lane_of(&args[(index + place) / count], type, (index + place) % count);
     case OP_REVERSE:
         return lane_of(&args[0], type, count - 1 - index);
+    case OP_BIT_CAST:
+        return x;
     case OP_WIDEN:
         return (Scalar){args[0].bytes[index]};
     case OP_SHIFT_LEFT:

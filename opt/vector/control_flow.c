@@ -155,12 +155,10 @@ static bool take_check(VectorPlan *plan, Quad *check)
                refuse(plan, check, "an index does not move by a fixed step, or its array changes");
     if (check->op == OP_CHECK_NIL)
         return refuse(plan, check, "it follows a pointer that may be nil");
-    if (check->op == OP_CHECK_DIVISOR)
-        return refuse(plan, check, "vectors cannot divide integers, except by a positive constant");
-    if (check->op != OP_CHECK_CHAR)
+    if (check->op != OP_CHECK_CHAR && check->op != OP_CHECK_DIVISOR)
         return refuse(plan, check, "vectors cannot turn reals into integers, or make objects");
-    if (!require_in_range(plan, x, plan_number(plan, CHAR_COUNT)))
-        VEC_PUSH(plan_arena(plan), &plan->char_checks, check);
+    if (check->op == OP_CHECK_DIVISOR || !require_in_range(plan, x, plan_number(plan, CHAR_COUNT)))
+        VEC_PUSH(plan_arena(plan), &plan->lane_checks, check);
     return true;
 }
 

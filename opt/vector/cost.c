@@ -42,14 +42,16 @@ static bool is_shorter_than(const VectorPlan *plan, int iterations)
            count < iterations;
 }
 
-/* After a search's exit or a failed check the loop is over. After any other stop it may go on. */
+/* After a search's exit or a failed check the loop is over. After any other stop it may go on,
+ * though a number too large for trial division in vectors will stay so. */
 Skeleton skeleton_of(const VectorPlan *plan)
 {
     for (int i = 0; i < plan->early_exits.count; i++)
         if (loop_contains(plan->loop, plan->early_exits.items[i]->to))
             return SKELETON_ALTERNATING;
     if ((has_recurrence(plan, CONDITIONAL_UPDATE) && plan->can_exit_early) ||
-        plan->divisions.count > 0 || plan->has_zero_hazard || has_changing_overlap(plan))
+        (plan->divisions.count > 0 && !(plan->is_search && is_trial_division(plan))) ||
+        plan->has_zero_hazard || has_changing_overlap(plan))
         return SKELETON_ALTERNATING;
     return plan->is_search ? SKELETON_SEARCH : SKELETON_COUNTED;
 }
@@ -96,6 +98,9 @@ static void set_search_thresholds(VectorPlan *plan)
     plan->prologue_unroll = MIN(MAX(PROLOGUE_SIZE / loop_size(plan->loop), 1),
                                 plan_threshold(plan, PARAM_VECTOR_PROLOGUE_UNROLL));
     plan->prologue_length = plan->prologue_unroll * (has_no_effects(plan) ? 4 : 2);
+    /* A few divisions take as long as starting the vector loop does. */
+    if (is_trial_division(plan))
+        plan->prologue_length = plan->prologue_unroll;
     plan->min_trips +=
         plan->prologue_length +
         (has_no_effects(plan) ? 0 : 2 * plan_threshold(plan, PARAM_VECTOR_MIN_TRIPS));

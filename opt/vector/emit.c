@@ -433,7 +433,7 @@ static Mask updating_lanes(Part *part, const Quad *phi)
 }
 
 /* In lanes of a byte the code is a byte plus a constant, so it can be wrong at one end only. */
-static Mask failing_lanes(Part *part, const Quad *check)
+static Mask lanes_without_char(Part *part, const Quad *check)
 {
     Widener *widener = &part->widener;
     Value *value = resolved(part->plan, arg(check, 0));
@@ -445,17 +445,21 @@ static Mask failing_lanes(Part *part, const Quad *check)
         wrong = mask_or(widener, wrong,
                         mask_where(widener, REL_GT, code.base,
                                    plan_number(part->plan, UINT8_MAX - code.amount)));
-    return mask_and(widener, wrong, block_mask(part, check->block));
+    return wrong;
 }
 
-static Mask large_dividends(Part *part, const Quad *division)
+static Mask failing_lanes(Part *part, const Quad *check)
 {
-    Widener *widener = &part->widener;
-    Value *upper =
-        emit_binary(widener->body, OP_SHIFT_RIGHT_UNSIGNED, widen(widener, arg(division, 0)),
-                    plan_number(part->plan, SMALL_BITS));
-    Mask large = mask_of_vectors(widener, REL_NE, upper, broadcast_integer(widener, 0));
-    return mask_and(widener, large, block_mask(part, division->block));
+    Mask wrong = check->op == OP_CHECK_CHAR ? lanes_without_char(part, check)
+                                            : mask_where(&part->widener, REL_EQ, arg(check, 0),
+                                                         plan_number(part->plan, 0));
+    return mask_and(&part->widener, wrong, block_mask(part, check->block));
+}
+
+static Mask large_operands(Part *part, const Quad *division)
+{
+    Mask large = lanes_too_large(&part->widener, division);
+    return mask_and(&part->widener, large, block_mask(part, division->block));
 }
 
 static Mask lanes_won_by_zero(Part *part, const Recurrence *recurrence)
@@ -480,10 +484,10 @@ Mask exiting_lanes(Part *part)
     Mask mask = NO_LANES;
     for (int i = 0; i < plan->early_exits.count; i++)
         mask = mask_or(widener, mask, edge_mask(part, plan->early_exits.items[i]));
-    for (int i = 0; i < plan->char_checks.count; i++)
-        mask = mask_or(widener, mask, failing_lanes(part, plan->char_checks.items[i]));
+    for (int i = 0; i < plan->lane_checks.count; i++)
+        mask = mask_or(widener, mask, failing_lanes(part, plan->lane_checks.items[i]));
     for (int i = 0; i < plan->divisions.count; i++)
-        mask = mask_or(widener, mask, large_dividends(part, plan->divisions.items[i]));
+        mask = mask_or(widener, mask, large_operands(part, plan->divisions.items[i]));
     for (int i = 0; i < plan->recurrences.count; i++) {
         const Recurrence *recurrence = &plan->recurrences.items[i];
         if (recurrence->kind == CONDITIONAL_UPDATE && !recurrence->reload)

@@ -151,13 +151,25 @@ static bool can_read_recurrence(VectorPlan *plan, const Recurrence *recurrence)
 static bool can_divide(VectorPlan *plan, Quad *division)
 {
     const Quad *dividend = resolved(plan, arg(division, 0))->def;
-    bool is_modular =
-        division->op == OP_MOD && copied_value(arg(division, 1))->constant.integer > UINT16_MAX;
+    bool is_modular = division->op == OP_MOD && !divides_by_variable(division) &&
+                      copied_value(arg(division, 1))->constant.integer > UINT16_MAX;
     if (has_byte_lanes(plan) || (is_modular && dividend && dividend->op == OP_MUL))
         return refuse(plan, division, "vectors cannot divide large integers");
     VEC_PUSH(plan_arena(plan), &plan->divisions, division);
     plan->can_exit_early = true;
-    return can_mask_block(plan, division->block) && can_widen(plan, arg(division, 0), division);
+    return can_mask_block(plan, division->block) && can_widen(plan, arg(division, 0), division) &&
+           can_widen(plan, arg(division, 1), division);
+}
+
+bool is_trial_division(const VectorPlan *plan)
+{
+    for (int i = 0; i < plan->references.count; i++)
+        if (plan->references.items[i]->is_read || plan->references.items[i]->is_stored)
+            return false;
+    for (int i = 0; i < plan->divisions.count; i++)
+        if (divides_by_variable(plan->divisions.items[i]))
+            return true;
+    return false;
 }
 
 static bool can_compute(VectorPlan *plan, Quad *quad)
@@ -292,8 +304,10 @@ static bool can_see_update(VectorPlan *plan, const Recurrence *recurrence)
 }
 
 /* In lanes of a byte, `chr(ord(c) - 32)` is checked on c. */
-static bool can_check_char(VectorPlan *plan, const Quad *check)
+static bool can_check_lanes(VectorPlan *plan, const Quad *check)
 {
+    if (check->op == OP_CHECK_DIVISOR)
+        return can_mask_block(plan, check->block) && can_test(plan, arg(check, 0), check);
     Offset code = offset_of(resolved(plan, arg(check, 0)));
     if (has_byte_lanes(plan) && (code.amount <= -UNBOUNDED || code.amount >= UNBOUNDED))
         return refuse(plan, check, "a value does not fit in a byte");
@@ -303,21 +317,33 @@ static bool can_check_char(VectorPlan *plan, const Quad *check)
 static bool can_test_early_exits(VectorPlan *plan)
 {
     plan->has_rare_path = plan->early_exits.count > 0;
-    plan->can_exit_early = plan->has_rare_path || plan->char_checks.count > 0;
+    plan->can_exit_early = plan->has_rare_path || plan->lane_checks.count > 0;
     for (int i = 0; i < plan->early_exits.count; i++)
         if (!can_mask_edge(plan, plan->early_exits.items[i]))
             return false;
-    for (int i = 0; i < plan->char_checks.count; i++)
-        if (!can_check_char(plan, plan->char_checks.items[i]))
+    for (int i = 0; i < plan->lane_checks.count; i++)
+        if (!can_check_lanes(plan, plan->lane_checks.items[i]))
             return false;
     for (int i = 0; i < plan->recurrences.count; i++)
         if (!can_see_update(plan, &plan->recurrences.items[i]))
             return false;
+    return true;
+}
+
+static bool reads_array(const VectorPlan *plan)
+{
     for (int i = 0; i < plan->references.count; i++)
         if (plan->references.items[i]->is_read && plan->references.items[i]->stride != STRIDE_ZERO)
             return true;
-    return !plan->has_rare_path || refuse(plan, plan->loop->header->last,
-                                          "an `if` that cannot be vectorised tests no array");
+    return false;
+}
+
+/* A test of nothing but counters follows a pattern, which the processor predicts. */
+static bool rare_path_tests_data(VectorPlan *plan, bool tests_array)
+{
+    return !plan->has_rare_path || tests_array || is_trial_division(plan) ||
+           refuse(plan, plan->loop->header->last,
+                  "an `if` that cannot be vectorised tests no array");
 }
 
 /* ---- The whole ---- */
@@ -357,17 +383,43 @@ static bool has_counted_exit(VectorPlan *plan)
     for (int i = 0; i < plan->range_tests.count; i++)
         if (!plan->range_tests.items[i].is_tested_once && plan_counter(plan))
             return true;
-    return refuse(plan, plan->loop->header->last,
-                  "it has no counter that moves by a constant step towards a fixed limit");
+    return false;
+}
+
+static bool has_variable_divisor(const Loop *loop)
+{
+    for (int i = 0; i < loop->block_count; i++)
+        for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
+            if (divides_by_variable(quad))
+                return true;
+    return false;
+}
+
+/* The skeletons need a limit for some counter. `while d * d <= n` is an early exit and gives none,
+ * so trial division gets the one beyond which vectors could not divide anyway. */
+static bool find_limit(VectorPlan *plan)
+{
+    if (has_counted_exit(plan))
+        return true;
+    const Recurrence *counter = plan_counter(plan);
+    if (!counter || plan->references.count > 0 || !has_variable_divisor(plan->loop) ||
+        constant_step(form_of(plan, counter->phi->result)) < 0)
+        return refuse(plan, plan->loop->header->last,
+                      "it has no counter that moves by a constant step towards a fixed limit");
+    RangeTest limit = {counter->phi->result, REL_LT,
+                       .bound = {.constant = INT64_C(1) << QUOTIENT_BITS}};
+    VEC_PUSH(plan_arena(plan), &plan->range_tests, limit);
+    return true;
 }
 
 static bool try_attempt(VectorPlan *plan, LoopWork *work, Attempt attempt)
 {
     *plan = (VectorPlan){.work = work, .loop = work->loop, .attempt = attempt};
     bool is_legal = find_region(plan) && classify_recurrences(plan) && find_references(plan) &&
-                    take_checks(plan) && has_counted_exit(plan) && can_test_early_exits(plan) &&
-                    can_have_effects(plan) && lanes_suit_references(plan) &&
-                    references_are_safe(plan) && test_dependences(plan);
+                    take_checks(plan) && find_limit(plan) && can_test_early_exits(plan);
+    bool tests_array = reads_array(plan);
+    is_legal = is_legal && can_have_effects(plan) && rare_path_tests_data(plan, tests_array) &&
+               lanes_suit_references(plan) && references_are_safe(plan) && test_dependences(plan);
     if (is_legal)
         choose_skeleton(plan);
     return is_legal && plan_pays(plan);

@@ -116,8 +116,8 @@ typedef struct VectorPlan {
     Attempt attempt;
     SmallSet region;
     EdgeVec early_exits;
-    QuadVec char_checks; /* a lane that would fail one exits early */
-    QuadVec divisions;   /* and so does one with a dividend that is not small: see widen.h */
+    QuadVec lane_checks; /* of chars and divisors: a lane that would fail one exits early */
+    QuadVec divisions;   /* and so does one with operands that are not small: see widen.h */
     /* And so does one whose real minimum or maximum would become zero. Otherwise two lanes might
      * end with 0.0 and -0.0, and nothing would tell which came first. */
     bool has_zero_hazard;
@@ -277,6 +277,10 @@ bool test_dependences(VectorPlan *plan);
 bool references_are_safe(VectorPlan *plan);
 
 /* ---- legality.c ---- */
+
+/* As in trial division, the loop's work is in a `div` or a `mod` by a variable, and not in arrays.
+ */
+bool is_trial_division(const VectorPlan *plan);
 
 /* Tries up to a few attempts, with short vectors. If all fail, the plan has the reason of the
  * first. */

@@ -155,7 +155,7 @@ static const char *description_of(const VectorPlan *plan)
     if (plan->has_rare_path)
         return ", as long as none takes a rare `if`";
     if (plan->divisions.count > 0)
-        return ", as long as what it divides is from 0 to 2^31 - 1";
+        return ", as long as what it divides is small and not negative";
     return plan->overlaps.count > 0 ? ", where its arrays do not overlap" : "";
 }
 

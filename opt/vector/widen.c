@@ -22,13 +22,20 @@ static bool is_shift(Opcode op)
     return op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT || op == OP_SHIFT_RIGHT_UNSIGNED;
 }
 
+bool divides_by_variable(const Quad *quad)
+{
+    return (quad->op == OP_DIV || quad->op == OP_MOD) && !is_constant(copied_value(arg(quad, 1)));
+}
+
 bool is_small_division(const Quad *quad)
 {
     if (quad->op != OP_DIV && quad->op != OP_MOD)
         return false;
+    if (divides_by_variable(quad))
+        return true;
     Value *divisor = copied_value(arg(quad, 1));
-    return is_constant(divisor) && divisor->constant.integer > 0 &&
-           divisor->constant.integer >> SMALL_BITS == 0 && exponent_of(divisor) < 0;
+    return divisor->constant.integer > 0 && divisor->constant.integer >> PRODUCT_BITS == 0 &&
+           exponent_of(divisor) < 0;
 }
 
 const char *obstacle_to_widening(const Quad *quad, Type lanes)
@@ -39,7 +46,7 @@ const char *obstacle_to_widening(const Quad *quad, Type lanes)
     if (op == OP_DIV || op == OP_MOD)
         return is_integer_vector(lanes) && exponent_of(arg(quad, 1)) >= 0
                    ? NULL
-                   : "vectors cannot divide integers, except by a positive constant";
+                   : "vectors cannot divide integers by such a divisor";
     Type vector = vector_in(lanes, quad->type);
     if (quad->type == TYPE_POINTER || !(op_table[op].types >> vector & 1) ||
         (is_shift(op) && !is_constant(arg(quad, 1))))
@@ -246,7 +253,7 @@ static Value *divide_by_power(Widener *widener, Opcode op, Value *x, int64_t div
 static Value *divide_small(Widener *widener, Opcode op, Value *x, int64_t divisor)
 {
     Builder *body = widener->body;
-    int shift = SMALL_BITS + 64 - __builtin_clzll((uint64_t)divisor);
+    int shift = PRODUCT_BITS + 64 - __builtin_clzll((uint64_t)divisor);
     Value *multiplier = broadcast_integer(widener, (INT64_C(1) << shift) / divisor + 1);
     Value *small = emit_binary(body, OP_AND, x, broadcast_integer(widener, INT32_MAX));
     Value *quotient =
@@ -258,11 +265,76 @@ static Value *divide_small(Widener *widener, Opcode op, Value *x, int64_t diviso
     return emit_binary(body, OP_SUB, x, multiple);
 }
 
+/* The reals from 2^52 to 2^53 are exactly the integers there, and their lower 52 bits count them.
+ * So an `or` turns a small integer n into the real 2^52 + n, and a sum in that range is rounded to
+ * an integer that can be read from its bits. */
+#define TWO_TO_52 0x1p52
+#define BITS_OF_TWO_TO_52 INT64_C(0x4330000000000000)
+#define HALF_WAY_UP (INT64_C(1) << 51)
+
+static Value *raised_to_real(Widener *widener, Value *small)
+{
+    Value *bits =
+        emit_binary(widener->body, OP_OR, small, broadcast_integer(widener, BITS_OF_TWO_TO_52));
+    return emit_unary(widener->body, OP_BIT_CAST, bits);
+}
+
+static Value *lowered_to_integer(Widener *widener, Value *real, int64_t more)
+{
+    return emit_binary(widener->body, OP_SUB, emit_unary(widener->body, OP_BIT_CAST, real),
+                       broadcast_integer(widener, BITS_OF_TWO_TO_52 + more));
+}
+
+static Value *real_plus(Widener *widener, Value *x, double amount)
+{
+    return emit_binary(widener->body, OP_ADD, x,
+                       widen(widener, constant_real(builder_program(widener->body), amount)));
+}
+
+/* x div y is the integer nearest to (x + 1/2) / y - 1/2.
+ *
+ * With x = q * y + r and 0 <= r < y, that number is q + (r + 1/2) / y - 1/2, so it is at most
+ * 1/2 - 1/(2y) away from q. The operands are exact as reals. The quotient is below 2^50 / y, so
+ * rounding it moves it by less than 1/(8y). Subtracting 1/2 is exact from 1/4 up, and below that is
+ * out by at most 2^-55, which is less again. So the nearest integer is still q. And q * y <= x, so
+ * the remainder is computed exactly. */
+static Value *divide_as_reals(Widener *widener, Opcode op, Value *x, Value *y)
+{
+    Builder *body = widener->body;
+    Value *raised = raised_to_real(widener, x);
+    Value *dividend = real_plus(widener, raised, 0.5 - TWO_TO_52);
+    Value *divisor = real_plus(widener, raised_to_real(widener, y), -TWO_TO_52);
+    Value *near = real_plus(widener, emit_binary(body, OP_DIVIDE, dividend, divisor), -0.5);
+    /* It may be negative, so 2^52 alone would not lift it into the range of whole numbers. */
+    Value *rounded = real_plus(widener, near, TWO_TO_52 + HALF_WAY_UP);
+    if (op == OP_DIV)
+        return lowered_to_integer(widener, rounded, HALF_WAY_UP);
+    Value *quotient = real_plus(widener, rounded, -(TWO_TO_52 + HALF_WAY_UP));
+    Value *multiple = emit_binary(body, OP_MUL, quotient, divisor);
+    return lowered_to_integer(widener, emit_binary(body, OP_SUB, raised, multiple), 0);
+}
+
+Mask lanes_too_large(Widener *widener, const Quad *division)
+{
+    Builder *body = widener->body;
+    Value *bits = widen(widener, arg(division, 0));
+    bool is_variable = divides_by_variable(division);
+    if (is_variable)
+        bits = emit_binary(body, OP_OR, bits,
+                           emit_binary(body, OP_SUB, widen(widener, arg(division, 1)),
+                                       broadcast_integer(widener, 1)));
+    Value *upper = emit_binary(body, OP_SHIFT_RIGHT_UNSIGNED, bits,
+                               number(widener, is_variable ? QUOTIENT_BITS : PRODUCT_BITS));
+    return mask_of_vectors(widener, REL_GT, upper, broadcast_integer(widener, 0));
+}
+
 static Value *widen_arithmetic(Widener *widener, const Quad *quad, Value *x)
 {
     Builder *body = widener->body;
     if (quad->arg_count == 1)
         return emit_unary(body, quad->op, x);
+    if (divides_by_variable(quad))
+        return divide_as_reals(widener, quad->op, x, widen(widener, arg(quad, 1)));
     int exponent = exponent_of(arg(quad, 1));
     if (quad->op == OP_DIV || quad->op == OP_MOD)
         return (exponent < 0 ? divide_small : divide_by_power)(

@@ -34,14 +34,17 @@ struct Widener {
 /* Why an expression other than a select has no vector form in such lanes, or NULL. */
 const char *obstacle_to_widening(const Quad *quad, Type lanes);
 
-/* Vectors multiply only 32 bits by 32 at once. That is enough to divide by any constant below
- * 2^SMALL_BITS, but the result is right only in lanes whose dividend is from 0 to below that too.
- */
+/* Vectors have no division of integers, except by shifts. There are two ways round that, each right
+ * only for small operands: a product for a constant divisor below 2^PRODUCT_BITS, and a quotient of
+ * reals for a variable one. The dividend must be from 0 to below 2^bits, and a variable divisor
+ * from 1 to 2^bits. */
 enum {
-    SMALL_BITS = 31
+    PRODUCT_BITS = 31, /* vectors multiply only 32 bits by 32 at once */
+    QUOTIENT_BITS = 50
 };
 
 bool is_small_division(const Quad *quad);
+bool divides_by_variable(const Quad *quad);
 
 /* The test that all code with such lanes stands behind. */
 Condition vectors_are_supported(Builder *builder, Type lanes);
@@ -76,6 +79,9 @@ Mask mask_or(Widener *widener, Mask x, Mask y);
 Mask mask_of(Widener *widener, Value *condition);
 Mask mask_where(Widener *widener, Relation relation, Value *x, Value *y);
 Mask mask_of_vectors(Widener *widener, Relation relation, Value *x, Value *y);
+
+/* The lanes in which `widen` gets a small division wrong. They hold some number, and never trap. */
+Mask lanes_too_large(Widener *widener, const Quad *division);
 
 /* The mask as a vector, and as an integer with a bit for each lane. */
 Value *mask_vector(Widener *widener, Mask mask);

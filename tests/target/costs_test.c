@@ -8,7 +8,7 @@ static const struct {
     bool is_slow;
 } rows[] = {
     {OP_ADD, 1, 1, 1, false},     {OP_COPY, 0, 0, 1, false}, {OP_ARRAY, 1, 0, 1, false},
-    {OP_TO_REAL, 1, 2, 6, false}, {OP_DIV, 1, 5, 6, true},
+    {OP_TO_REAL, 1, 2, 6, false}, {OP_SQRT, 1, 4, 1, true},
 };
 
 TEST_ROWS(each_question_reads_its_own_column, COUNT_OF(rows))

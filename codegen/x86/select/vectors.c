@@ -141,6 +141,8 @@ static void select_unary(Selector *selector, const Quad *quad, Operand result)
         put3(at, X_VPAND, result, x, in_every_lane(selector, INT64_MAX));
     else if (quad->op == OP_SQRT)
         put2(at, X_VSQRTPD, result, x);
+    else if (quad->op == OP_BIT_CAST)
+        put_copy(at, vector_kind(selector), result, x);
     else if (quad->op == OP_HIGHEST_BIT)
         find_highest_bit(selector, x, result);
     else

@@ -55,6 +55,14 @@ const Rule scalar_idiom_rules[] = {
      "$d := {$input|$number + $input mod 2|$p + $input mod 3|abs($input mod 99)}; "
      "if $d = 0 then $d := {1|-1|3}; $few{$print{({|-}({$p|$p div $d * $d|$d * $input} {+|-} "
      "$counter) {div|mod} {$d|$d|($d * 2 + $counter * 2 + 1)})}}"},
+    /* Trial division, which may meet a divisor of zero or run into large numbers. */
+    {4, INT | OURS | SCANS,
+     "$d={$temp}$n={$temp}$s={$temp}$k={{0|0|0|1125899906842600|$number|(-90)}}"
+     "$n := {5000|720 * 13|97 * 89} + $input mod 9; $s := 0; $d := {1|2|2}$risk{ - 30}; "
+     "while {$d * $d <= $n|$d < $n div 90} do begin "
+     "{if ($n + $k) mod $d = 0 then {$s := $s + ($n + $k) div $d|$print{$d}|$n := $n - 900}|"
+     "$s := $s + ($n + $k + $d) {div|mod} {$d|($d + $k + 1000)|(abs($input mod 9) + 1)}}; "
+     "$d := $d + {1|1|2} end; $print{$s}"},
     /* Chains of tests on one value. */
     {3, ANY | LOOPS,
      "$t={$temp.int}$x={$var}$k={{0|1|(-2)|100}}$for{$t := $counter + $k - 1; "

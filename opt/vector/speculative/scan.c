@@ -101,7 +101,8 @@ bool is_scan(const VectorPlan *plan)
 {
     const Loop *loop = plan->loop;
     if (!has_no_effects(plan) || plan->recurrences.count != 1 || plan->early_exits.count != 1 ||
-        plan->skeleton != SKELETON_SEARCH || plan->char_checks.count > 0 || has_byte_lanes(plan))
+        plan->skeleton != SKELETON_SEARCH || plan->lane_checks.count > 0 ||
+        plan->divisions.count > 0 || has_byte_lanes(plan))
         return false;
     const Quad *branch = loop->header->last;
     return branch == plan->early_exits.items[0]->from->last && branch->relation != REL_EQ &&

@@ -230,8 +230,11 @@ static void write_program(Type type)
     for (Relation relation = REL_EQ; relation < REL_COUNT; relation++)
         try_relation(&writer, relation);
     show(&writer, type, splat(&writer, "n", compute(&writer, "real", "n", "-")));
-    if (!is_byte_vector(type))
+    if (!is_byte_vector(type)) {
         try_lanes(&writer);
+        const char *other = compute(&writer, "bit-cast", load(&writer, "[p]"), "-");
+        show(&writer, type, compute(&writer, "bit-cast", compute(&writer, "neg", other, "-"), "-"));
+    }
     quad(&writer, "endu", "try", "-", "-");
     quad(&writer, "unit", "main", "-", "-");
     quad(&writer, ":=.char.8", "-81985529216486896", "-", "[@bytes]");
