@@ -133,13 +133,26 @@ void store_lanes(Widener *widener, Type type, Value *address, Value *vector)
 
 /* ---- Masks ---- */
 
+/* Two variables that one `if` sets ask for the same mask. They must get the same value, so that
+ * mask_and can see that `x or x` is x. The body only grows at its end. */
+static Value *combine_masks(Widener *widener, Opcode op, Value *x, Value *y)
+{
+    for (const Use *use = x->uses; use; use = use->next) {
+        const Quad *quad = use->quad;
+        if (quad->op == op && quad->block == widener->body->block && arg(quad, 0) == x &&
+            arg(quad, 1) == y)
+            return quad->result;
+    }
+    return emit_binary(widener->body, op, x, y);
+}
+
 Value *mask_vector(Widener *widener, Mask mask)
 {
     if (!mask.bits)
         return broadcast_integer(widener, mask.is_negated ? 0 : -1);
     if (!mask.is_negated)
         return mask.bits;
-    return emit_binary(widener->body, OP_XOR, mask.bits, broadcast_integer(widener, -1));
+    return combine_masks(widener, OP_XOR, mask.bits, broadcast_integer(widener, -1));
 }
 
 Value *mask_bits(Widener *widener, Mask mask)
@@ -160,9 +173,9 @@ Mask mask_and(Widener *widener, Mask x, Mask y)
     if (x.bits == y.bits)
         return x.is_negated == y.is_negated ? x : NO_LANES;
     if (x.is_negated && y.is_negated)
-        return (Mask){emit_binary(widener->body, OP_OR, x.bits, y.bits), true};
+        return (Mask){combine_masks(widener, OP_OR, x.bits, y.bits), true};
     Value *left = mask_vector(widener, x), *right = mask_vector(widener, y);
-    return (Mask){emit_binary(widener->body, OP_AND, left, right), false};
+    return (Mask){combine_masks(widener, OP_AND, left, right), false};
 }
 
 Mask mask_or(Widener *widener, Mask x, Mask y)

@@ -275,3 +275,18 @@ TEST(a_value_chosen_by_its_predecessor_is_not_known_ahead)
         shell_output("echo 99 0 | pclc run --interpret -w -O3 -fno-unswitch-loops --verify p.pcl"),
         "false");
 }
+
+TEST(variables_that_one_if_sets_share_its_mask)
+{
+    const char *after = optimize_with(
+        "-O3 -march=x86-64-v4",
+        "program p; var i, n, least, at : integer;\n"
+        "a : array [999] of integer; t : array [999] of char;\n"
+        "begin n := readInteger(); a[n] := -5; t[n div 2] := 'x';\n"
+        "while i < n do begin\n"
+        "  if (t[i] <> 'x') and (a[i] < least) then begin least := a[i]; a[0] := i; at := i end;\n"
+        "  i := i + 1 end;\n"
+        "writeInteger(at) end.\n");
+    assert_contains(after, "mask-bits");
+    assert_lacks(after, ": or, ");
+}
