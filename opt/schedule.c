@@ -41,7 +41,8 @@ static const int schedule[] = {
     EARLY | PASS_LOAD_ELIM, CLEAN_UP,
     PASS_GCSE, PASS_THREAD_JUMPS, PASS_SIMPLIFY_CFG, PASS_STORE_ELIM, EARLY | PASS_VECTORIZE,
     PASS_JUMP_TABLES, PASS_SIMPLIFY_CFG, PASS_UNIFY_CODE, PASS_IF_CONVERT, CLEAN_UP,
-    PASS_UNROLL_AND_JAM, CLEAN_UP, PASS_VECTORIZE, PASS_LOOP_IDIOM, PASS_UNROLL_LOOPS,
+    PASS_INTERCHANGE_LOOPS, CLEAN_UP, PASS_LICM, PASS_UNROLL_AND_JAM, CLEAN_UP,
+    PASS_VECTORIZE, PASS_LOOP_IDIOM, PASS_UNROLL_LOOPS,
 
     /* The analyses have had their turn, so clear code may become fast code. */
     CLEAN_UP_WITH(PASS_ALGEBRA), PASS_LOAD_ELIM, PASS_STORE_ELIM, PASS_WIDEN_ACCESS, PASS_GCSE,
@@ -73,6 +74,8 @@ const OrderConstraint order_constraints[] = {
     {"vectorize:early", "jump-tables", HINDERED, "an indexed jump has no vector form"},
     {"jump-tables", "if-convert", HINDERED, "selects would break up a chain of tests"},
     {"unify-code", "if-convert", PREPARES, "arms are shorter without what they share"},
+    {"if-convert", "interchange-loops", PREPARES, "only a body without branches is interchanged"},
+    {"interchange-loops", "unroll-and-jam", HINDERED, "a jammed nest walks down several columns"},
     {"unroll-and-jam", "vectorize", HINDERED, "a vectorised inner loop cannot be jammed"},
     {"vectorize", "unroll-loops", HINDERED, "an unrolled loop no longer steps by one element"},
     {"vectorize", "loop-idiom", HINDERED, "vectors fill a table faster still"},

@@ -78,6 +78,8 @@ const Pass pass_table[PASS_COUNT] = {
         "does several iterations for each test of a counted loop", ""},
     [PASS_UNROLL_TABLES] = {"unroll-tables", FROM_2, ON_FUNCTIONS, pass_unroll_tables,
         "writes out a loop over a constant table, whose entries then become constants", ""},
+    [PASS_INTERCHANGE_LOOPS] = {"interchange-loops", FROM_3, ON_FUNCTIONS, pass_interchange_loops,
+        "swaps two loops, so that the inner one runs along a row", "loop-interchange"},
     [PASS_UNROLL_AND_JAM] = {"unroll-and-jam", FROM_3, ON_FUNCTIONS, pass_unroll_and_jam,
         "runs several outer iterations through one inner loop", "loop-unroll-and-jam"},
     [PASS_VECTORIZE] = {"vectorize", FROM_3, ON_FUNCTIONS, pass_vectorize,

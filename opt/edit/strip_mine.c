@@ -231,8 +231,30 @@ void strip_mine_expect(StripMine *strip, Condition condition, bool outcome)
 
 void strip_mine_end(StripMine *strip)
 {
-    const Loop *loop = strip->inductions->loop;
     strip_mine_advance(strip, strip->size);
+    strip_mine_close(strip);
+}
+
+/* The distance to the bound is negative only if it has wrapped around, and so is very long. */
+Value *strip_mine_room(StripMine *strip, int most)
+{
+    Condition fits = next_group_fits(strip);
+    Builder builder = builder_at_end(loop_preheader(strip->inductions->loop));
+    Program *program = builder_program(&builder);
+    bool is_upward = fits.relation == REL_LT || fits.relation == REL_LE;
+    bool is_strict = fits.relation == REL_LT || fits.relation == REL_GT;
+    Value *ahead =
+        emit_binary(&builder, OP_SUB, is_upward ? fits.y : fits.x, is_upward ? fits.x : fits.y);
+    Value *is_near = emit_binary(
+        &builder, OP_AND, emit_compare(&builder, REL_GE, ahead, constant_integer(program, 0)),
+        emit_compare(&builder, REL_LE, ahead, constant_integer(program, most - strip->size)));
+    return emit_select(&builder, emit_moved(&builder, ahead, strip->size - is_strict),
+                       constant_integer(program, most), is_near);
+}
+
+void strip_mine_close(StripMine *strip)
+{
+    const Loop *loop = strip->inductions->loop;
     Condition fits = next_group_fits(strip);
     LoopState again = open_preheader(loop), done = again;
     done.block = block_after(again.block);

@@ -107,6 +107,12 @@ void strip_mine_advance(StripMine *strip, int iteration);
  * must have had no effect yet. */
 void strip_mine_expect(StripMine *strip, Condition condition, bool outcome);
 
+/* Ends a group of `size` iterations. */
 void strip_mine_end(StripMine *strip);
+
+/* For a longer group: how many iterations it may have, up to `most`, if the counter steps by 1 or
+ * -1. Such a group ends with strip_mine_close, once the caller has advanced the counters. */
+Value *strip_mine_room(StripMine *strip, int most);
+void strip_mine_close(StripMine *strip);
 
 #endif

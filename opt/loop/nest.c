@@ -1,6 +1,6 @@
 /* Whether a nest can be jammed. It can if
  *
- * 1. it has the shape that nest.h shows, and every lane's inner loop repeats equally often;
+ * 1. it has the shape that nest.h shows, and one can tell whose inner loop is the shortest;
  * 2. no lane's head or body needs a variable that an earlier lane computes, counters apart;
  * 3. no dependence through memory is reversed (opt/analysis/dependence.h);
  * 4. what a lane does is harmless even if the program would have ended in an earlier lane;
@@ -14,7 +14,8 @@
 #include "opt/analysis/speculation.h"
 
 enum {
-    MAX_DEPTH = 8 /* of the definitions that lane_step follows */
+    MAX_DEPTH = 8, /* of the definitions that lane_step follows */
+    MAX_ROWS_APART = 2
 };
 
 static Arena *arena_of(const Nest *nest)
@@ -35,7 +36,50 @@ NestPart part_of(const Nest *nest, const Block *block)
                                                                                   : PART_TAIL;
 }
 
+NestPart part_of_access(const Nest *nest, const Quad *access)
+{
+    NestPart part = part_of(nest, access->block);
+    return part == PART_BODY && access->op == OP_STORE && nest->sinks_stores ? PART_TAIL : part;
+}
+
 /* ---- Values across the lanes ---- */
+
+static bool is_never_stored(Nest *nest, const Quad *load)
+{
+    const Aliases *aliases = work_aliases(nest->work);
+    Location read = location_of(aliases, load);
+    for (int i = 0; i < nest->accesses.count; i++) {
+        if (nest->accesses.items[i]->op != OP_STORE)
+            continue;
+        Location written = location_of(aliases, nest->accesses.items[i]);
+        if (may_share_object(&read, &written))
+            return false;
+    }
+    return true;
+}
+
+const Quad *same_load_in_head(Nest *nest, const Quad *load)
+{
+    const Aliases *aliases = work_aliases(nest->work);
+    Location read = location_of(aliases, load);
+    for (int i = 0; i < nest->accesses.count; i++) {
+        const Quad *other = nest->accesses.items[i];
+        if (other->op != OP_LOAD || part_of(nest, other->block) != PART_HEAD)
+            continue;
+        Location earlier = location_of(aliases, other);
+        if (must_alias(&read, &earlier))
+            return is_never_stored(nest, load) ? other : NULL;
+    }
+    return NULL;
+}
+
+/* Whether lanes that load from one address get one value. */
+static bool loads_alike(Nest *nest, const Quad *load)
+{
+    if (part_of(nest, load->block) == PART_TAIL)
+        return same_load_in_head(nest, load) != NULL;
+    return !stores_before_tail(nest) || is_never_stored(nest, load);
+}
 
 /* A missing part of a form is NULL, and counts as the same. */
 static bool is_outer_invariant(const Nest *nest, Value *value)
@@ -66,7 +110,10 @@ static bool step_at_depth(Nest *nest, Value *value, int64_t *step, int depth)
     if (form || is_invariant(nest->outer, value))
         return !form || linear_is_constant(&form->step);
     const Quad *def = value->def;
-    if (depth == MAX_DEPTH || (def->op == OP_LOAD && stores_before_tail(nest)))
+    if (depth == MAX_DEPTH)
+        return false;
+    if (def->op == OP_LOAD ? !loads_alike(nest, def)
+                           : part_of(nest, def->block) == PART_TAIL && !quad_is_pure(def))
         return false;
     if (def->op == OP_PHI) {
         /* An inner counter keeps the distance that the lanes start with. */
@@ -118,10 +165,26 @@ static bool tests_last(const Nest *nest)
     return block == nest->inner->header;
 }
 
-static bool inner_count_is_shared(Nest *nest)
+static bool has_small_lane_step(Nest *nest, Value *value, int64_t *step)
 {
-    const Quad *branch = nest->inner_test.branch;
-    return is_shared(nest, arg(branch, 0)) && is_shared(nest, arg(branch, 1));
+    return lane_step(nest, value, step) && magnitude(*step) <= INT32_MAX;
+}
+
+/* If the inner counter and its limit both move by constants from lane to lane, the first lane or
+ * the last has the shortest loop. nest_guard.c tests that neither is near to wrapping around. What
+ * a lane has left runs after the common loop, so it must not store. */
+static bool find_shortest_lane(Nest *nest)
+{
+    const ExitTest *test = &nest->inner_test;
+    int64_t counter, limit;
+    if (!has_small_lane_step(nest, arg(test->branch, test->counter_arg), &counter) ||
+        !has_small_lane_step(nest, arg(test->branch, 1 - test->counter_arg), &limit))
+        return false;
+    nest->lanes_count_alike = counter == 0 && limit == 0;
+    nest->is_triangular = counter != limit;
+    if (nest->is_triangular && (limit < counter) == (constant_step(&test->counter) > 0))
+        nest->shortest_lane = nest->lane_count - 1;
+    return !nest->is_triangular || (test->relation != REL_NE && !stores_before_tail(nest));
 }
 
 /* Where the two arms of an `if` meet again, neither is taken to be the way on. */
@@ -266,6 +329,41 @@ static bool find_tail(Nest *nest)
     return true;
 }
 
+/* How the address moves in the inner loop; NULL if it does so irregularly. Not for the tail. */
+static const Affine *inner_form(Nest *nest, const Quad *access)
+{
+    return affine_of(&nest->inner_inductions, arg(access, 0));
+}
+
+/* The store stays at one place, which the body does not plainly load again. Its other loads are
+ * left to the dependence tests. */
+static bool can_sink(Nest *nest, const Quad *store)
+{
+    const Affine *form = inner_form(nest, store);
+    if (!form || !affine_is_invariant(form))
+        return false;
+    for (int i = 0; i < nest->accesses.count; i++) {
+        const Quad *load = nest->accesses.items[i];
+        if (load->op == OP_LOAD && part_of(nest, load->block) == PART_BODY &&
+            inner_form(nest, load) && affine_is_invariant(inner_form(nest, load)) &&
+            linear_equal(&inner_form(nest, load)->first, &form->first))
+            return false;
+    }
+    return true;
+}
+
+static void choose_sinking(Nest *nest)
+{
+    for (int i = 0; i < nest->accesses.count; i++) {
+        const Quad *store = nest->accesses.items[i];
+        if (store->op == OP_STORE && part_of(nest, store->block) == PART_BODY &&
+            !can_sink(nest, store))
+            return;
+    }
+    nest->sinks_stores = true;
+    nest->stores[PART_BODY] = false;
+}
+
 bool nest_find(Nest *nest, LoopWork *work, int lane_count, int max_inner_size)
 {
     const Loop *outer = work->loop,
@@ -274,59 +372,136 @@ bool nest_find(Nest *nest, LoopWork *work, int lane_count, int max_inner_size)
         return false;
     *nest = (Nest){work, outer, inner, lane_count,
                    .inner_inductions = {.arena = work->context->arena, .loop = inner}};
-    return strip_mine_plan(&nest->strip, &work->inductions, lane_count) &&
-           find_exit_test(&nest->inner_inductions, &nest->inner_test) &&
-           inner_count_is_shared(nest) && tests_last(nest) && find_path(nest) && find_tail(nest);
+    if (!strip_mine_plan(&nest->strip, &work->inductions, lane_count) ||
+        !find_exit_test(&nest->inner_inductions, &nest->inner_test) || !tests_last(nest) ||
+        !find_path(nest) || !find_tail(nest))
+        return false;
+    choose_sinking(nest);
+    return find_shortest_lane(nest);
 }
 
 /* ---- Dependences (3) ---- */
 
 /* Whether `first`, in an earlier lane, still comes before `second` wherever the two meet. Within
  * the body, that is the textbook's rule: no dependence may have the direction (<, >). Other pairs
- * have only the outer loop in common, so the second direction does not count. */
+ * have only the outer loop in common, so the second direction does not count. A sunk store and a
+ * repeated head also change their order with the body of their own lane. */
 static bool keeps_order(Nest *nest, Dependences *dependences, const Quad *first, const Quad *second)
 {
-    NestPart part = part_of(nest, first->block), other = part_of(nest, second->block);
+    NestPart part = part_of_access(nest, first), other = part_of_access(nest, second);
     if (part < other || (part == other && part != PART_BODY))
         return true;
-    DirectionVector reversed = {{DIRECTION_LESS, DIRECTION_GREATER}};
-    return !may_depend(reference_pair(dependences, first, second), reversed);
+    const ReferencePair *pair = reference_pair(dependences, first, second);
+    if (part == other)
+        return !may_depend(pair, (DirectionVector){{DIRECTION_LESS, DIRECTION_GREATER}});
+    if (nest->repeats_head)
+        return !may_depend(pair, (DirectionVector){0});
+    bool was_together = part_of(nest, first->block) == other;
+    return !may_depend(pair, (DirectionVector){{DIRECTION_LESS}}) &&
+           !(was_together && may_depend(pair, (DirectionVector){{DIRECTION_EQUAL}}));
 }
 
-/* Whether the address moves by fixed steps, both from lane to lane and in the inner loop. Its first
- * and last places in the first and last lanes, the *corners*, then enclose all the others. */
-static bool has_corners(Nest *nest, const Quad *access)
+static bool first_is_affine(const Nest *nest, const Linear *first)
 {
-    const Affine *form = affine_of(&nest->inner_inductions, arg(access, 0));
-    if (!form || !linear_is_shared(nest, &form->step) || !outer_form(nest, form->first.base))
-        return false;
-    for (int i = 0; i < form->first.term_count; i++) {
-        LinearTerm term = form->first.terms[i];
+    for (int i = 0; i < first->term_count; i++) {
+        LinearTerm term = first->terms[i];
         if (!outer_form(nest, term.value) || (term.times && !outer_form(nest, term.times)) ||
             !(is_outer_invariant(nest, term.value) || is_outer_invariant(nest, term.times)))
             return false;
     }
-    return true;
+    return outer_form(nest, first->base) != NULL;
 }
 
-/* Likewise, if it moves only from lane to lane, the first lane's address and the last's enclose the
- * others, unless it wraps around between them. It cannot if its step is small, or if every lane
- * makes the access. */
-static bool has_ends(const Nest *nest, const Quad *access)
+/* Whether the address moves by fixed steps, both from lane to lane and in the inner loop. Its first
+ * and last places in the first and last lanes, the *corners*, then enclose all the others, unless
+ * it wraps around between them. It cannot if its step is small, or if every lane makes the access.
+ */
+static bool has_corners(Nest *nest, const Quad *access)
 {
-    const Affine *form = outer_form(nest, arg(access, 0));
-    return form &&
-           ((linear_is_constant(&form->step) && magnitude(form->step.constant) <= INT32_MAX) ||
-            runs_every_iteration(nest->outer, access->block));
+    int64_t step;
+    bool is_near = has_small_lane_step(nest, arg(access, 0), &step);
+    if (part_of(nest, access->block) == PART_TAIL)
+        return is_near || (outer_form(nest, arg(access, 0)) &&
+                           runs_every_iteration(nest->outer, access->block));
+    const Affine *form = inner_form(nest, access);
+    return form && (is_near ||
+                    (linear_is_shared(nest, &form->step) && first_is_affine(nest, &form->first)));
 }
 
+/* One address is what the other was a few inner iterations ago, as a[i - 1][j] is of a[i][j]. */
+static bool is_same_column(const Affine *x, const Affine *y)
+{
+    for (int rows = -MAX_ROWS_APART; rows <= MAX_ROWS_APART; rows++) {
+        Linear moved = x->first;
+        if (linear_add(&moved, &x->step, rows) && linear_equal(&moved, &y->first))
+            return true;
+    }
+    return false;
+}
+
+/* Two accesses of the body to one array mostly share a region of it. But if they walk down columns,
+ * and the group is narrower than a row, they meet only in one inner iteration or in one lane. This
+ * is what tests the two subscripts of a[i * n + j] one by one. */
+static bool walk_down_columns(Nest *nest, LaneOverlap *overlap)
+{
+    const Affine *late = inner_form(nest, overlap->late), *early = inner_form(nest, overlap->early);
+    int64_t step, early_step;
+    if (!linear_is_shared(nest, &late->step) || !linear_equal(&late->step, &early->step) ||
+        !has_small_lane_step(nest, arg(overlap->late, 0), &step) ||
+        !has_small_lane_step(nest, arg(overlap->early, 0), &early_step))
+        return false;
+    bool has_own_column =
+        magnitude(step) >= (uint64_t)MAX(overlap->late->size, overlap->early->size) &&
+        is_same_column(late, early);
+    overlap->kind = has_own_column ? APART_BY_COLUMNS : APART_BY_ROWS;
+    int64_t distance = 0;
+    if (!has_own_column)
+        linear_distance(&late->first, &early->first, &distance);
+    return !linear_is_constant(&late->step) ||
+           magnitude(late->step.constant) >
+               magnitude(step) * (uint64_t)(nest->lane_count - 1) + magnitude(distance);
+}
+
+static bool choose_overlap_test(Nest *nest, LaneOverlap *overlap)
+{
+    const Quad *late = overlap->late, *early = overlap->early;
+    if (!inner_form(nest, early))
+        return false;
+    if (part_of_access(nest, late) == PART_BODY && part_of_access(nest, early) == PART_BODY) {
+        if (!inner_form(nest, late))
+            return false;
+        if (inner_form(nest, late)->first.base == inner_form(nest, early)->first.base)
+            return walk_down_columns(nest, overlap);
+    }
+    overlap->kind = has_corners(nest, early) ? APART_AS_GROUPS : APART_BY_LANES;
+    return has_corners(nest, late) && !(overlap->kind == APART_BY_LANES && nest->repeats_head);
+}
+
+/* Each kind of test speaks for the pair in either order. */
 static bool plan_overlap_test(Nest *nest, const Quad *late, const Quad *early)
 {
-    if (!has_ends(nest, late) || !has_corners(nest, early))
+    for (int i = 0; i < nest->overlaps.count; i++)
+        if (nest->overlaps.items[i].late == early && nest->overlaps.items[i].early == late)
+            return true;
+    LaneOverlap overlap = {.late = late, .early = early};
+    if (!choose_overlap_test(nest, &overlap))
         return false;
-    VEC_PUSH(arena_of(nest), &nest->overlaps, ((LaneOverlap){late, early}));
+    VEC_PUSH(arena_of(nest), &nest->overlaps, overlap);
     nest->has_tests[PART_HEAD] = true;
     return nest->overlaps.count <= threshold(nest->work->context, PARAM_JAM_MAX_OVERLAP_TESTS);
+}
+
+/* Ranges take time to find, so they are the second try. They speak only of the accesses that the
+ * program makes, which those of a speculative lane need not be. */
+static bool is_proved_in_order(Nest *nest, Dependences *dependences, const Quad *first,
+                               const Quad *second)
+{
+    if (keeps_order(nest, dependences, first, second))
+        return true;
+    if (dependences->ranges || nest->is_speculative)
+        return false;
+    dependences->ranges = work_ranges(nest->work);
+    return keeps_order(nest, dependences, first, second);
 }
 
 static bool keeps_dependences(Nest *nest)
@@ -336,7 +511,7 @@ static bool keeps_dependences(Nest *nest)
         for (int j = 0; j < nest->accesses.count; j++) {
             const Quad *first = nest->accesses.items[i], *second = nest->accesses.items[j];
             if ((first->op == OP_STORE || second->op == OP_STORE) &&
-                !keeps_order(nest, &dependences, first, second) &&
+                !is_proved_in_order(nest, &dependences, first, second) &&
                 !plan_overlap_test(nest, first, second))
                 return false;
         }
@@ -361,17 +536,20 @@ static bool inner_loop_must_end(Nest *nest)
     return exit_test_must_leave(&nest->inner_test);
 }
 
-/* A test that does not change in the inner loop is made before it, and none is made twice. */
+/* A test in the body is made before it if its value stays the same or moves by a fixed step. None
+ * is made twice. */
 static void add_test(Nest *nest, Value *value, Value *length, const Quad *before)
 {
-    LaneTest test = {copied_value(value), length ? copied_value(length) : NULL, before};
+    LaneTest test = {copied_value(value), length ? copied_value(length) : NULL, .before = before};
     for (int i = 0; i < nest->tests.count; i++)
         if (nest->tests.items[i].value == test.value && nest->tests.items[i].length == test.length)
             return;
     if (before && part_of(nest, before->block) == PART_BODY &&
-        is_invariant(nest->inner, test.value) &&
-        (!length || is_invariant(nest->inner, test.length)))
-        test.before = NULL;
+        (!length || is_invariant(nest->inner, test.length))) {
+        bool moves = !is_invariant(nest->inner, test.value);
+        test.spans_body = moves && length && affine_of(&nest->inner_inductions, test.value);
+        test.before = moves && !test.spans_body ? before : NULL;
+    }
     nest->has_tests[test.before ? part_of(nest, before->block) : PART_HEAD] = true;
     VEC_PUSH(arena_of(nest), &nest->tests, test);
 }
@@ -403,7 +581,8 @@ static bool keep_inside_array(Nest *nest, const Quad *access, const Quad *elemen
 static bool make_harmless(Nest *nest, const Quad *quad)
 {
     if (is_access(quad))
-        return is_same_in_all_lanes(nest, arg(quad, 0)) ||
+        return part_of_access(nest, quad) == PART_TAIL ||
+               is_same_in_all_lanes(nest, arg(quad, 0)) ||
                keep_inside_array(nest, quad, defined_by(operand(quad, 0), OP_ARRAY));
     if (quad_is_expression(quad) && op_is(quad->op, OP_GUARDED) && !quad_is_pure(quad))
         add_test(nest, arg(quad, 1), NULL, quad);
@@ -413,7 +592,6 @@ static bool make_harmless(Nest *nest, const Quad *quad)
 /* The tests are planned in the order in which a lane makes them. */
 static bool plan_tests(Nest *nest)
 {
-    nest->is_speculative |= nest->outer->has_irregular_cycle || !inner_loop_must_end(nest);
     for (NestPart part = PART_HEAD; part < PART_TAIL; part++) {
         for (int i = 0; i < nest->path[part].count; i++) {
             for (const Quad *quad = nest->path[part].items[i]->to->first; quad; quad = quad->next) {
@@ -433,6 +611,7 @@ static bool plan_tests(Nest *nest)
 
 const char *nest_obstacle(Nest *nest)
 {
+    nest->is_speculative |= nest->outer->has_irregular_cycle || !inner_loop_must_end(nest);
     if (!keeps_dependences(nest))
         return "one iteration may use what another stores";
     if (!plan_tests(nest))

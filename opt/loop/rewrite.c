@@ -16,6 +16,7 @@ static bool rewrite_round(LoopWork *work, LoopRewrite *rewrite)
     const LoopForest *forest = loops_normalize(work->context->function, arena);
     Bitset stale = bitset_new(arena, forest->all.count);
     bool changed = false;
+    work->ranges = NULL;
     for (int i = 0; i < forest->shallow.count; i++) {
         const Loop *loop = forest->shallow.items[i];
         if (bitset_has(stale, loop->id))
@@ -60,6 +61,13 @@ const Aliases *work_aliases(LoopWork *work)
     if (!work->aliases)
         work->aliases = aliases_find(context->modref, context->function, work->pass_arena);
     return work->aliases;
+}
+
+const Ranges *work_ranges(LoopWork *work)
+{
+    if (!work->ranges)
+        work->ranges = ranges_find(work->context->function, work->pass_arena);
+    return work->ranges;
 }
 
 bool loop_has(const Loop *loop, unsigned flags)

@@ -4,6 +4,7 @@
 
 #include "opt/analysis/alias.h"
 #include "opt/analysis/frequency.h"
+#include "opt/analysis/ranges.h"
 #include "opt/loop/duplicate.h"
 #include "opt/pass.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     Inductions inductions;
     int growth_left;        /* quadruples that the pass may still add to the function */
     const Aliases *aliases; /* see work_aliases */
+    const Ranges *ranges;   /* and work_ranges */
 } LoopWork;
 
 /* Returns whether it changed the loop's blocks or edges. */
@@ -27,8 +29,9 @@ void rewrite_loops(PassContext *context, LoopRewrite *rewrite, int max_rounds);
 /* Whether the loop deserves `growth` more quadruples. If so, they count as spent. */
 bool afford_growth(LoopWork *work, int growth);
 
-/* The function's aliases, found when first needed. */
+/* The function's aliases and ranges, found when first needed. */
 const Aliases *work_aliases(LoopWork *work);
+const Ranges *work_ranges(LoopWork *work);
 
 /* Whether the loop has a quadruple with any of the OpFlags. Checks that were proved do not count.
  */

@@ -11,10 +11,13 @@
 #include "opt/loop/nest.h"
 #include "opt/passes.h"
 
-/* Real sums side by side hide each other's latency, and a shared access is made once. */
+/* Real sums side by side hide each other's latency, and a shared access is made once. The few
+ * iterations that vectors leave of a triangle are not worth a second set of copies. */
 static bool pays_off(Nest *nest)
 {
     QuadVec accesses = nest->accesses;
+    if (nest->is_triangular && nest->outer->header->is_vectorized)
+        return false;
     for (const Quad *phi = nest->inner->header->first; phi->op == OP_PHI; phi = phi->next)
         if (phi->result->type == TYPE_REAL)
             return true;

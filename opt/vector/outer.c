@@ -109,6 +109,12 @@ static const char *plan_with(Nest *nest, OuterSurvey *survey)
     return nest_obstacle(nest);
 }
 
+/* Each lane has scalar work of its own, which more lanes do not make cheaper. */
+static bool has_scalar_lanes(const OuterSurvey *survey)
+{
+    return survey->sources[SOURCE_GATHERED] > 0 || survey->nest->is_triangular;
+}
+
 static bool find_nest(Nest *nest, LoopWork *work, int lanes)
 {
     return nest_find(nest, work, lanes, threshold(work->context, PARAM_VECTOR_MAX_INNER_SIZE));
@@ -123,20 +129,18 @@ const char *plan_outer_loop(Nest *nest, LoopWork *work)
         const char *obstacle = plan_with(nest, &survey);
         /* Each sum takes a register for each vector, and each gathered lane an address. */
         bool is_crowded = survey.sources[SOURCE_SUM] * lanes > 2 * MOST_LANES ||
-                          (survey.sources[SOURCE_GATHERED] > 0 && lanes > GATHERING_LANES);
+                          (has_scalar_lanes(&survey) && lanes > GATHERING_LANES);
         if (obstacle || !is_crowded || lanes == FEWEST_LANES)
             return obstacle;
     }
-    return "it does not hold just one short loop, of the same length each time and without `if`s, "
-           "or it calls a subprogram";
+    return "it does not hold just one short counted loop without `if`s, or it calls a subprogram";
 }
 
-/* Lanes that are gathered come one at a time, however long the vector. */
 bool plan_long_outer_loop(Nest *nest, LoopWork *work)
 {
     OuterSurvey survey;
     return !plan_outer_loop(nest, work) && find_nest(nest, work, 2 * nest->lane_count) &&
-           !plan_with(nest, &survey) && survey.sources[SOURCE_GATHERED] == 0;
+           !plan_with(nest, &survey) && !has_scalar_lanes(&survey);
 }
 
 /* ---- Emitting ---- */

@@ -86,10 +86,7 @@ static void check_jam(NestCase nest)
 
 static const NestCase shapes[] = {
     {"", SUM, KEEP, UNCHECKED, .is_done = true},
-    /* The lanes' inner loops must repeat equally often, and test at their bottom. */
-    {"j := i", "s := s + g[1] * m[j][i]", KEEP, UNCHECKED, .is_done = false,
-     "one: %s; j := j + 1; if j < 30 then goto one"},
-    {"", SUM, KEEP, UNCHECKED, .is_done = false, "one: %s; j := j + 1; if j < i then goto one"},
+    /* The lengths of the lanes' inner loops must be in order, and they test at their bottom. */
     {"", SUM, KEEP, UNCHECKED, .is_done = false,
      "one: %s; j := j + 1; if j * (i + 1) < 9 then goto one"},
     {"", SUM, KEEP, UNCHECKED, .is_done = false,
@@ -137,7 +134,7 @@ static const NestCase dependences[] = {
     {"", "g[j] := g[j] * 3 + m[j][i]", "", UNCHECKED, .is_done = true},
     {"", "h[j - i + 20] := h[j - i + 20] * 3 + g[j]", "", UNCHECKED, .is_done = true},
     /* A later lane's head now comes before this one's body, and both before its tail. */
-    {"s := g[3]", "g[j] := g[j] + s", "", UNCHECKED, .is_done = false},
+    {"s := g[3]", "g[j] := g[j] + s", "", UNCHECKED, .is_done = true},
     {"g[3] := i", SUM, KEEP, UNCHECKED, .is_done = false},
     {"h[i] := 1", SUM, "t := t * 3 + h[i + 1]", UNCHECKED, .is_done = false},
     {"s := h[i]", SUM, KEEP, UNCHECKED, .is_done = true},
@@ -152,13 +149,15 @@ static const NestCase dependences[] = {
     /* But only if the corners enclose all the addresses. */
     {"", SUM, "g[m[3][i]] := s", UNCHECKED, .is_done = false},
     {"", "s := s + g[j] * a[m[j][i]]", "b[9] := s", UNCHECKED, .is_done = false},
-    {"u := m[1][i]", "s := s + g[j] * a[u]", "b[8] := s; " KEEP, UNCHECKED, .is_done = false},
-    {"u := m[1][i]", "s := s + g[j] * a[d * u]", "b[8] := s; " KEEP, UNCHECKED, .is_done = false},
-    {"u := i - 2", "s := s + g[j] * a[u * u]", "b[0] := s; " KEEP, UNCHECKED, .is_done = false,
+    /* Or those of each lane by itself do. */
+    {"u := m[1][i]", "s := s + g[j] * a[u]", "b[8] := s; " KEEP, UNCHECKED, .is_done = true},
+    {"u := m[1][i]", "s := s + g[j] * a[d * u]", "b[8] := s; " KEEP, UNCHECKED, .is_done = true},
+    {"u := i - 2", "s := s + g[j] * a[u * u]", "b[0] := s; " KEEP, UNCHECKED, .is_done = true,
      .before = "n := n - 10"},
     {"u := 0; t := m[1][i]", "s := s + g[j] * a[u]; u := u + t", "b[16] := s; " KEEP, UNCHECKED,
-     .is_done = false, .before = "k := k - 4"},
-    {"q := @a[m[1][i]]", "s := s + g[j] * q^", "b[8] := s; " KEEP, UNCHECKED, .is_done = false},
+     .is_done = true, .before = "k := k - 4"},
+    {"q := @a[m[1][i]]", "s := s + g[j] * q^", "b[8] := s; " KEEP, UNCHECKED, .is_done = true},
+    /* A late address must not wrap around between the lanes. */
     {"", "s := s + g[j] * a[j]",
      "if i = 1 then b[(i - 1) * 576460752303423490 * d + 1] := s; " KEEP, UNCHECKED,
      .is_done = false, .before = "k := k - 5"},
@@ -169,6 +168,102 @@ static const NestCase dependences[] = {
 TEST_ROWS(no_dependence_is_reversed, COUNT_OF(dependences))
 {
     check_jam(dependences[row]);
+}
+
+#define UNTIL(test) "one: %s; j := j + 1; if " test " then goto one"
+#define DOWN_TO(test) "one: %s; j := j - 1; if " test " then goto one"
+
+static const NestCase triangles[] = {
+    /* The common loop is the first lane's, or the last one's. */
+    {"", SUM, KEEP, UNCHECKED, .is_done = true, UNTIL("j < i")},
+    {"", SUM, KEEP, UNCHECKED, .is_done = true, UNTIL("j < 30 - i")},
+    {"j := i", "s := s + g[1] * m[j][i]", KEEP, UNCHECKED, .is_done = true, UNTIL("j < 30")},
+    {"j := i", "s := s + g[1] * m[j][i]", KEEP, UNCHECKED, .is_done = true, UNTIL("j < i + 5")},
+    {"j := 30", SUM, KEEP, UNCHECKED, .is_done = true, DOWN_TO("j > i")},
+    {"j := 30", SUM, KEEP, UNCHECKED, .is_done = true, DOWN_TO("j >= 25 - i")},
+    {"", SUM, "h[i] := s + j", UNCHECKED, .is_done = true,
+     "one: %s; j := j + 3; if j < i then goto one"},
+    /* Not if a limit wraps around from one lane to the next, or must be hit. */
+    {"j := t - 9", "s := s + g[1] * m[3][i]", KEEP, UNCHECKED, .is_done = true, UNTIL("j < t + i"),
+     .before = "t := 9223372036854775805 * d"},
+    {"j := t + i", "s := s + g[1] * m[3][i]", KEEP, UNCHECKED, .is_done = true,
+     UNTIL("j < -9223372036854775790"), .before = "t := 9223372036854775804 * d"},
+    {"", SUM, KEEP, UNCHECKED, .is_done = false, UNTIL("j <> i + 1")},
+    /* What a lane has left runs after the tails before it, and makes its own checks. */
+    {"", SUM, "g[i] := s mod 100", UNCHECKED, .is_done = true, UNTIL("j < i")},
+    {"", SUM, "g[i] := s mod 100", UNCHECKED, .is_done = true, UNTIL("j < i + 3")},
+    {"", "s := s + g[j] * six[j]", "writeInteger(s)", "", .is_done = true, UNTIL("j < i")},
+    {"", "g[j] := g[j] * 3 + m[j][i]", "", UNCHECKED, .is_done = false, UNTIL("j < 30 - i")},
+};
+
+TEST_ROWS(each_lane_of_a_triangle_runs_its_own_iterations, COUNT_OF(triangles))
+{
+    check_jam(triangles[row]);
+}
+
+#define HOISTED .passes = ",licm,cse,copy-prop"
+
+static const NestCase sunk_stores[] = {
+    {"", SUM "; h[i] := s", "", UNCHECKED, .is_done = true, HOISTED},
+    {"", SUM "; h[i] := s", "", UNCHECKED, .is_done = true, UNTIL("j < i"), HOISTED},
+    /* The body may read the element, in the same lane or in a later one. */
+    {"", SUM "; g[i] := s", "", UNCHECKED, .is_done = true, HOISTED},
+    {"", "s := s + g[j] * m[i][j]; m[i][2] := s", "", UNCHECKED, .is_done = true, HOISTED},
+    {"", SUM "; g[i] := s mod 9", "", UNCHECKED, .is_done = true, UNTIL("j < i + 2"), HOISTED},
+    /* Addresses in the tail are known ahead only if the nest does not change what they load. */
+    {"w := r[20]", "s := s + g[j] * w^[j]", "r[20]^[i] := s", UNCHECKED, .is_done = true},
+    {"w := r[20]", "s := s + g[j] * r[21]^[j]", "r[20]^[3] := s; r[20] := r[21]", UNCHECKED,
+     .is_done = false},
+    {"u := h[0]", SUM, "h[0] := u + 1; g[20 - h[0]] := s", UNCHECKED, .is_done = false},
+};
+
+TEST_ROWS(a_store_after_the_body_is_one_that_the_lanes_do_not_read, COUNT_OF(sunk_stores))
+{
+    check_jam(sunk_stores[row]);
+}
+
+#define COLUMN "m[j][i] := m[j][i] * 3 + g[j]"
+
+static const NestCase interchanges[] = {
+    {"", COLUMN, "", UNCHECKED, .is_done = true},
+    {"", COLUMN, "", "", .is_done = true},
+    {"", "m[j][30 - i] := i + j", "", UNCHECKED, .is_done = true},
+    {"u := g[i]", "m[j][i] := u + j", "", UNCHECKED, .is_done = true},
+    {"", "m[i][j] := i + j", "", UNCHECKED, .is_done = false},
+    /* (=, <) and (<, <) may be swapped, and (<, >) may not. */
+    {"", "m[j + 1][i] := m[j][i] * 3", "", UNCHECKED, .is_done = true},
+    {"", "m[j + 1][i + 1] := m[j][i] * 3", "", "", .is_done = false},
+    {"", "m[j][i + 1] := m[j + 1][i] * 3", "", UNCHECKED, .is_done = false},
+    /* Rows of k elements are too short for all the lanes, and `a` is `b`. */
+    {"", "a[j * k + i] := a[j * k + i] * 3 + j", "", UNCHECKED, .is_done = true, UNTIL("j < 5")},
+    {"", "a[j * t + i] := a[j * t + i] * 3 + j", "", UNCHECKED, .is_done = true, UNTIL("j < 3"),
+     .before = "t := n"},
+    {"", "a[j * t + i] := a[j * t + i + 17] * 3 + j", "", UNCHECKED, .is_done = true,
+     UNTIL("j < 2"), .before = "t := n"},
+    {"", "a[j * t + i] := b[j * t + i + 18] * 3 + j", "", UNCHECKED, .is_done = true,
+     UNTIL("j < 2"), .before = "t := n"},
+    /* The head runs again before each body. */
+    {"u := m[1][i]", "m[j][i] := u + j + 20", "", UNCHECKED, .is_done = true},
+    {"h[i] := h[i] + 1", COLUMN, "", UNCHECKED, .is_done = false},
+    /* The nest is perfect and rectangular. */
+    {"", COLUMN, "h[i] := i", UNCHECKED, .is_done = false},
+    {"", COLUMN, "writeInteger(i)", UNCHECKED, .is_done = false},
+    {"", COLUMN, "t := t * 3 + i", UNCHECKED, .is_done = false},
+    {"", "s := s + g[j]; m[j][i] := s", "", UNCHECKED, .is_done = false},
+    {"u := i", "m[j][i] := u; u := u + 1", "", UNCHECKED, .is_done = false},
+    {"j := i", COLUMN, "", UNCHECKED, .is_done = false, UNTIL("j < i + 5")},
+    {"", "m[j][i div 2] := i", "i := i + 1", UNCHECKED, .is_done = false},
+    /* Each lane passes its tests before any stores. */
+    {"if i <> 9 then begin u := 1", COLUMN, "u := 1 end", UNCHECKED, .is_done = true},
+    {"", "m[j][i + 50] := 1 + six[j]", "", "", .is_done = true},
+};
+
+TEST_ROWS(only_a_perfect_nest_that_keeps_its_dependences_is_interchanged, COUNT_OF(interchanges))
+{
+    NestCase nest = interchanges[row];
+    nest.before = arena_printf(test_arena(), "%s; i := 0", nest.before ? nest.before : "");
+    nest.tail = arena_printf(test_arena(), "%s; s := 0", nest.tail);
+    check_nest(nest, "const-prop,copy-prop,dce,interchange-loops", "made this loop the inner one");
 }
 
 static const NestCase tests[] = {
@@ -189,8 +284,14 @@ static const NestCase tests[] = {
     {"h[i] := h[i] + 1; if g[i] > 6 then goto two", SUM, "two:", UNCHECKED, .is_done = false},
     {"if i <> 6 then begin u := i", "h[j] := h[j] + u", "u := 0 end", UNCHECKED, .is_done = true},
     {"h[0] := h[0] + 1", "s := s + g[1] * a[i + j + 40]", "", "", .is_done = false},
-    {"", "h[j] := h[j] + 1; s := s + h[j] + a[i + j + 40]", "writeInteger(s)", "",
+    {"", "h[j] := h[j] + 1; s := s + h[j] + a[i + j * j + 20]", "writeInteger(s)", "",
      .is_done = false},
+    /* An index that moves by a fixed step is tested before the body, at both ends. */
+    {"", "h[j] := h[j] + 1; s := s + h[j] + a[i + j + 40]", "writeInteger(s)", "", .is_done = true},
+    {"", "s := s + g[j] * a[i - j + 3]", "writeInteger(s)", "", .is_done = true},
+    {"", "s := s + g[j] * a[i + 50 - j]", "writeInteger(s)", "", .is_done = true},
+    {"", "s := s + g[j] * a[j * t + i]", "writeInteger(s)", "", .is_done = true,
+     .before = "t := d * 3074457345618258603"},
 };
 
 TEST_ROWS(a_failing_test_leaves_the_group_to_the_original_nest, COUNT_OF(tests))
@@ -244,6 +345,8 @@ static const NestCase outer_vectors[] = {
     {"", SUM " + i", KEEP, UNCHECKED, .is_done = true},
     {"u := g[i]", SUM " + u", KEEP, UNCHECKED, .is_done = true},
     {"u := 1", SUM " + u; u := m[j][i]", "h[i] := s + u", UNCHECKED, .is_done = true},
+    {"", SUM, KEEP, UNCHECKED, .is_done = true, UNTIL("j < i")},
+    {"", SUM "; h[i] := s", "", UNCHECKED, .is_done = true, UNTIL("j < 25 - i"), HOISTED},
     /* The vectors are loaded at the end of the body. */
     {"", "s := s + m[j][i]; m[j][i] := 0", KEEP, UNCHECKED, .is_done = false, .before = "n := 40"},
     {"", "s := s + m[j][i] div 3", KEEP, UNCHECKED, .is_done = false, .before = "m[1][1] := -7"},

@@ -22,13 +22,15 @@ static const LoopCase kept_cases[] = {
     {"while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n then "
      "goto one; g[h[i]] := s; i := i + 1 end",
      OP_MUL, 1},
-    {"while i < n do begin s := h[i]; j := 0; one: g[j] := g[j + 1] * s; j := j + 1; if j < n then "
+    {"while i < n do begin s := i + n; j := 0; one: g[j] := g[j + 1] * s; j := j + 1; if j < n "
+     "then "
      "goto one; s := 0; i := i + 1 end",
      OP_MUL, 1},
     {"while i < n do begin d := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < n then "
      "goto one; h[i] := s; i := i + 1 end",
      OP_MUL, 1},
-    {"while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j < i then "
+    {"while i < n do begin s := 0; j := 0; one: s := s + m[i][j] * g[j]; j := j + 1; if j + g[j] < "
+     "i then "
      "goto one; h[i] := s; i := i + 1 end",
      OP_MUL, 1},
 };
@@ -58,7 +60,8 @@ static const LoopCase checked_cases[] = {
      "goto one; s := s + d; i := i + 1 end",
      OP_MUL, 5},
     /* The original would store again what the lanes have stored. */
-    {"while i < n do begin d := 0; j := 0; one: g[j] := g[j] + m[j][i] * n; j := j + 1; if j < n "
+    {"while i < n do begin d := 0; j := 0; one: g[j] := g[j] + m[h[j]][i] * n; j := j + 1; if j < "
+     "n "
      "then goto one; i := i + 1 end",
      OP_MUL, 1},
 };
