@@ -50,12 +50,11 @@ bool block_may_be_hot(const LoopForest *forest, const Block *block)
     return loop && !loop_is_cold(loop);
 }
 
-/* An element or a remainder, unlike a flag or a state, has no reason to be what it was before. */
+/* An element, unlike a flag or a state, has no reason to be what it was before. */
 static bool is_fresh(const Loop *loop, Value *value)
 {
     value = copied_value(value);
-    return (defined_by(value, OP_LOAD) || defined_by(value, OP_MOD)) &&
-           loop_contains(loop, value->def->block);
+    return defined_by(value, OP_LOAD) && loop_contains(loop, value->def->block);
 }
 
 Edge *edge_on_match(const Loop *loop)

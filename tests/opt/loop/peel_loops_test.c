@@ -62,7 +62,7 @@ static const struct {
     bool is_peeled;
 } matching_cases[] = {
     {"while (j < d) and (a[i + j] = b[j]) do j := j + 1", true},
-    {"j := i + 1; while j mod d = 0 do j := j div d", true},
+    {"j := i + 1; while j mod d = 0 do j := j div d", false},
     {"while (j < d) and (a[i + j] <> b[j]) do j := j + 1", false},
     {"while j = 0 do j := a[i] + s", false},
     {"while a[j] = d do begin writeInteger(j); j := j + 1 end", false},

@@ -284,7 +284,7 @@ TEST(variables_that_one_if_sets_share_its_mask)
         "a : array [999] of integer; t : array [999] of char;\n"
         "begin n := readInteger(); a[n] := -5; t[n div 2] := 'x';\n"
         "while i < n do begin\n"
-        "  if (t[i] <> 'x') and (a[i] < least) then begin least := a[i]; a[0] := i; at := i end;\n"
+        "  if (t[i] <> 'x') and (a[i] < least) then begin least := a[i]; at := i end;\n"
         "  i := i + 1 end;\n"
         "writeInteger(at) end.\n");
     assert_contains(after, "mask-bits");
