@@ -57,19 +57,23 @@ const char *describe_symbol(const Symbol *symbol)
     return symbol->kind == SYMBOL_LABEL ? "a label" : "a variable";
 }
 
-static const char *spell_header(Checker *checker, const Routine *routine)
+const char *variable_spelling(Arena *arena, const Symbol *variable)
+{
+    return arena_printf(arena, "%s%s : %s", variable->by_reference ? "var " : "",
+                        variable->name->text, type_spelling(arena, variable->type));
+}
+
+const char *header_spelling(Arena *arena, const Routine *routine)
 {
     Text text = {0};
     text_printf(&text, "%s %s(", routine->result ? "function" : "procedure", routine->name);
-    for (int i = 0; i < routine->parameters.count; i++) {
-        const Symbol *parameter = routine->parameters.items[i];
-        text_printf(&text, "%s%s%s : %s", i > 0 ? "; " : "", parameter->by_reference ? "var " : "",
-                    parameter->name->text, spell(checker, parameter->type));
-    }
+    for (int i = 0; i < routine->parameters.count; i++)
+        text_printf(&text, "%s%s", i > 0 ? "; " : "",
+                    variable_spelling(arena, routine->parameters.items[i]));
     text_add_char(&text, ')');
     if (routine->result)
-        text_printf(&text, " : %s", spell(checker, routine->result->type));
-    const char *header = arena_string(checker->arena, text.bytes, text.length);
+        text_printf(&text, " : %s", type_spelling(arena, routine->result->type));
+    const char *header = arena_string(arena, text.bytes, text.length);
     text_free(&text);
     return header;
 }
@@ -78,7 +82,7 @@ void note_declaration(Checker *checker, const Symbol *symbol)
 {
     if (symbol->kind == SYMBOL_ROUTINE && symbol->routine->is_library)
         diagnostic_note(checker->diagnostics, (Span){0}, "the library declares %s",
-                        spell_header(checker, symbol->routine));
+                        header_spelling(checker->arena, symbol->routine));
     else if (symbol->pos.line > 0)
         diagnostic_note(checker->diagnostics, name_span(symbol->name, symbol->pos),
                         "'%s' is declared here", symbol->name->text);

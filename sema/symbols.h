@@ -54,4 +54,8 @@ struct Routine {
     VEC(Routine *) callers;
 };
 
+/* As a header writes them: "var s : array of char", and "function abs(n : integer) : integer". */
+const char *variable_spelling(Arena *arena, const Symbol *variable);
+const char *header_spelling(Arena *arena, const Routine *routine);
+
 #endif

@@ -28,7 +28,7 @@ static void add_accesses(Accesses *accesses, Arena *arena, const Function *funct
 {
     for (const Block *block = function->entry; block; block = block->next) {
         for (const Quad *quad = block->first; quad; quad = quad->next) {
-            if (quad->op != OP_CHECK_BOUNDS || access_at(accesses, quad->pos))
+            if (quad->op != accesses->op || access_at(accesses, quad->pos))
                 continue;
             Access *access = NEW(arena, Access);
             access->pos = quad->pos;
@@ -39,9 +39,9 @@ static void add_accesses(Accesses *accesses, Arena *arena, const Function *funct
     }
 }
 
-Accesses find_accesses(Compilation *compilation)
+Accesses find_accesses(Compilation *compilation, Opcode op)
 {
-    Accesses accesses = {0};
+    Accesses accesses = {.op = op};
     FunctionVec functions = compilation->program->functions;
     for (int i = 0; i < functions.count; i++)
         if (function_is_selected(&compilation->options.opt, functions.items[i]->name))
@@ -64,7 +64,7 @@ static void count_copies(const Accesses *accesses, const Function *function)
     for (const Block *block = function->entry; block; block = block->next) {
         for (const Quad *quad = block->first; quad; quad = quad->next) {
             Access *access = access_at(accesses, quad->pos);
-            if (!access || quad->op != OP_CHECK_BOUNDS || !quad_is_open_check(quad))
+            if (!access || quad->op != accesses->op || !quad_is_open_check(quad))
                 continue;
             if (is_in_cold_loop(innermost_loop(forest, block)))
                 access->cold_copies++;
@@ -77,7 +77,7 @@ static void count_copies(const Accesses *accesses, const Function *function)
 
 static void note_remark(const Accesses *accesses, Arena *arena, const Remark *remark)
 {
-    const char *spelling = op_table[OP_CHECK_BOUNDS].spelling;
+    const char *spelling = op_table[accesses->op].spelling;
     Access *access = access_at(accesses, remark->pos);
     if (!access || !remark->quad || strncmp(remark->quad, spelling, strlen(spelling)) != 0)
         return;

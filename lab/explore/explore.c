@@ -66,7 +66,7 @@ static Status follow(Exploration *exploration, Compilation *compilation, const c
     json_t *config = json_pack("{sosi}", "name", user_string(name), "callsBefore",
                                add_call_graph(graphs, compilation->program, options));
     json_array_append_new(json_object_get(exploration->page, "configs"), config);
-    Accesses accesses = find_accesses(compilation);
+    Accesses accesses = find_accesses(compilation, OP_CHECK_BOUNDS);
     History history;
     history_start(&history, compilation, graphs, config);
     compile_to_quads(compilation);
