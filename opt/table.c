@@ -25,7 +25,7 @@ const Pass pass_table[PASS_COUNT] = {
     [PASS_CONST_PROP] = {"const-prop", FROM_G, ON_FUNCTIONS, pass_const_prop,
         "folds constants and carries them along the branches that can run", "tree-ccp cprop"},
     [PASS_ALGEBRA] = {"algebra", FROM_G, ON_FUNCTIONS, pass_algebra,
-        "applies identities, and divides by constants without dividing", "tree-forwprop"},
+        "applies identities, and turns divisions into products", "tree-forwprop"},
     [PASS_COPY_PROP] = {"copy-prop", FROM_1, ON_FUNCTIONS, pass_copy_prop,
         "reads a value where it was made, not from its copies",
         "tree-copy-prop cprop-registers"},

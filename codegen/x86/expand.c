@@ -144,24 +144,62 @@ static Cursor rare_path(const Cursor *at, Symbol *label)
     return rare;
 }
 
+/* A dividend that a loop keeps or hands on, as in trial division and in Euclid's algorithm, is
+ * small or large for long stretches. One that is loaded or multiplied afresh is not, and would make
+ * the test of its size hard to predict. */
+static bool tries_32_bits(const Cursor *at, const Quad *division)
+{
+    const CodegenOptions *options = at->function->module->options;
+    const Quad *def = arg(division, 0)->def;
+    return options->peephole && !options->prefer_size && !division->block->is_cold &&
+           !is_constant(arg(division, 0)) && !is_constant(arg(division, 1)) &&
+           (!def || def->op == OP_PHI || (def->block != division->block && def->op != OP_MUL));
+}
+
+/* Operands from 0 to 2^32 - 1 take the 32-bit `div`, which is faster, above all on older
+ * processors. The test leaves edx zero, as that instruction needs. */
+static void divide_32_bits(const Cursor *at, Instr *division, Symbol *otherwise)
+{
+    Operand rdx = in_register(RDX);
+    copy_to_register(at, rdx, in_register(RAX));
+    put3(at, X_OR, rdx, rdx, division->operands[0]);
+    put3(at, X_SHR, rdx, rdx, immediate(32));
+    put_jump_if(at, CC_NE, otherwise);
+    division->op = X_DIV;
+    division->size = 4;
+}
+
 /* `idiv` traps on the least integer div -1, so -1 takes a path of its own. */
 static void expand_division(const Cursor *at, Instr *division)
 {
     Operand rax = in_register(RAX), rdx = in_register(RDX), divisor = division->operands[0];
     const Value *known = arg(division->quad, 1);
     division->op = X_IDIV;
-    if (!is_constant(known) || is_integer(known, -1)) {
-        Symbol *by_minus_one = local_label_new(at->function), *done = local_label_new(at->function);
-        put2(at, X_CMP, divisor, immediate(-1));
-        put_jump_if(at, CC_E, by_minus_one);
-        Cursor rare = rare_path(at, by_minus_one);
-        put2(&rare, X_NEG, rax, rax);
-        copy_to_register(&rare, rdx, immediate(0));
-        put1(&rare, X_JMP, to_label(done));
-        Cursor after = {at->function, at->block, division->next, .quad = at->quad};
-        put1(&after, X_LABEL, to_label(done));
+    if (is_constant(known) && !is_integer(known, -1)) {
+        put0(at, X_CQO)->writes = REGISTER_BIT(RDX);
+        return;
     }
-    put0(at, X_CQO)->writes = REGISTER_BIT(RDX);
+    Symbol *by_minus_one = local_label_new(at->function), *done = local_label_new(at->function);
+    Cursor wide = *at, after = {at->function, at->block, division->next, .quad = at->quad};
+    put1(&after, X_LABEL, to_label(done));
+    if (tries_32_bits(at, division->quad)) {
+        Symbol *large = local_label_new(at->function);
+        divide_32_bits(at, division, large);
+        wide = rare_path(at, large);
+    }
+    put2(&wide, X_CMP, divisor, immediate(-1));
+    put_jump_if(&wide, CC_E, by_minus_one);
+    put0(&wide, X_CQO)->writes = REGISTER_BIT(RDX);
+    if (division->op == X_DIV) {
+        Instr *signed_division = put1(&wide, X_IDIV, divisor);
+        signed_division->reads = division->reads;
+        signed_division->writes = division->writes;
+        put1(&wide, X_JMP, to_label(done));
+    }
+    Cursor rare = rare_path(at, by_minus_one);
+    put2(&rare, X_NEG, rax, rax);
+    copy_to_register(&rare, rdx, immediate(0));
+    put1(&rare, X_JMP, to_label(done));
 }
 
 /* ---- Checks ---- */

@@ -49,6 +49,7 @@ const InstrInfo instr_table[X_COUNT] = {
     [X_MUL_WIDE]  = {"mul",   SETS_FLAGS, {OWN(R | M)}},
     [X_CQO]       = {"cqo",   0, {{0}}},
     [X_IDIV]      = {"idiv",  SETS_FLAGS, {OWN(R | M)}},
+    [X_DIV]       = {"div",   SETS_FLAGS, {OWN(R | M)}},
     [X_CMP]       = {"cmp",   SETS_FLAGS, {OWN(R | M), OWN(R | M | I)}},
     [X_TEST]      = {"test",  SETS_FLAGS, {OWN(R | M), OWN(R | I)}},
     [X_SET]       = {"set",   CONDITIONAL, {{OUT | R, WIDTH_8}}},

@@ -29,6 +29,7 @@ typedef enum {
     X_MUL_WIDE,
     X_CQO,
     X_IDIV,
+    X_DIV,
     X_CMP,
     X_TEST,
     X_SET,

@@ -390,6 +390,8 @@ static void drop_unreached_rare_paths(MachineFunction *function)
             is_reached = instr->operands[0].symbol->is_jumped_to;
         if (!is_reached)
             instr_remove(function->rare_paths, instr);
+        else if (instr->op == X_JCC) /* to a later one */
+            instr->operands[0].symbol->is_jumped_to = true;
     }
 }
 

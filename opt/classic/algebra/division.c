@@ -103,6 +103,11 @@ static Value *emit_remainder(const Division *division)
                    emit_with(division, OP_MUL, emit_quotient(division), divisor));
 }
 
+Value *emit_natural_quotient(Site *site, uint64_t largest)
+{
+    return emit_quotient(&(Division){site, site->y->constant.integer, false, largest});
+}
+
 bool expand_division(Site *site, Range dividend)
 {
     if (!is_constant(site->y))

@@ -51,6 +51,9 @@ bool simplify_address(Site *site);
  * shorter the code. */
 bool expand_division(Site *site, Range dividend);
 
+/* x div y without dividing, for a constant y above 1 and an x from 0 to `largest`. */
+Value *emit_natural_quotient(Site *site, uint64_t largest);
+
 /* Rules for the end of the schedule: what value ranges allow, and division by constants. Returns
  * whether anything changed. */
 bool apply_late_rules(PassContext *context);

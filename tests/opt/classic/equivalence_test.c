@@ -23,7 +23,7 @@ static int pick(uint64_t *state, int count)
     return (int)(next_random(state) >> 33) % count;
 }
 
-/* ---- Running a function of integers, in SSA form and without memory ---- */
+/* ---- Running a function of integers, in SSA form and with at most one slot ---- */
 
 static Value *value_now(Value **values, Value *value)
 {
@@ -46,6 +46,7 @@ static int64_t run(const Function *function, const int64_t inputs[3])
     for (int i = 0; i < 3; i++)
         values[function->params.items[i].value->id] =
             constant_integer(function->program, inputs[i]);
+    Value *in_slot = NULL;
     for (const Quad *quad = function->entry->first;;) {
         if (quad->op == OP_RETURN)
             return value_now(values, arg(quad, 0))->constant.integer;
@@ -53,7 +54,11 @@ static int64_t run(const Function *function, const int64_t inputs[3])
         for (int i = 0; i < quad->arg_count; i++)
             operands[i] = value_now(values, arg(quad, i));
         if (quad->next) {
-            if (quad->result)
+            if (quad->op == OP_STORE)
+                in_slot = operands[1];
+            else if (quad->op == OP_LOAD)
+                values[quad->result->id] = in_slot;
+            else if (quad->result)
                 values[quad->result->id] = fold_quad(function->program, quad, operands);
             quad = quad->next;
             continue;
