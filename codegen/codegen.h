@@ -17,6 +17,7 @@ typedef struct {
     March march;
     bool prefer_size;
     bool debug_info;    /* -g */
+    bool names_callers; /* after a run-time error; only the x86 back end can */
     bool verify;        /* check the instructions and the register allocation */
     bool verbose_asm;   /* source lines and quadruples as comments */
     const char *source; /* for those comments; NULL if the input was not PCL */

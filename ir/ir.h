@@ -103,8 +103,9 @@ struct Quad {
     Opcode op : 8;
     /* T in the opcode table: the type that is added, compared or selected. For an access to
      * memory, the type that lies there. Accesses of different types never overlap. */
-    Type type : 8;
-    Relation relation : 8;
+    Type type : 4;
+    Relation relation : 4;
+    unsigned inlined_at : 16; /* the inlined calls that it came through: see ir/inlined.h */
     int arg_count;
     Quad *next, *prev; /* beside `op`, so that a search for one operator reads little */
     Use *args;
@@ -194,6 +195,7 @@ struct Program {
     NameTable function_names, object_names;
     Map constants[TYPE_COUNT];
     const struct DebugInfo *debug; /* what the source said, for debuggers; or NULL */
+    VEC(const struct InlinedCall *) inlined_calls;
     /* Passes have run on it, or it was stored, perhaps after some had. */
     bool may_be_optimised;
 };

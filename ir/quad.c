@@ -101,6 +101,7 @@ Quad *quad_new_like(Function *function, const Quad *model, int arg_count)
 {
     Quad *quad = quad_new(function, model->op, model->type, arg_count, model->pos);
     quad->relation = model->relation;
+    quad->inlined_at = model->inlined_at;
     if (model->op != OP_PHI)
         quad->size = model->size; /* the whole union */
     return quad;

@@ -150,10 +150,13 @@ statement
   | block
   | place ":=" expr                 { $$ = STMT(@$, STMT_ASSIGN, .place = $1, .value = $3); }
   | call                            { $$ = STMT(@$, STMT_CALL, .value = $1); }
-  | "if" expr "then" statement      { $$ = STMT(@$, STMT_IF, .value = $2, .body = $4); }
+  | "if" expr "then" statement
+      { $$ = STMT(@$, STMT_IF, .value = $2, .body = $4, .keyword = @3.begin); }
   | "if" expr "then" statement "else" statement
-      { $$ = STMT(@$, STMT_IF, .value = $2, .body = $4, .otherwise = $6); }
-  | "while" expr "do" statement     { $$ = STMT(@$, STMT_WHILE, .value = $2, .body = $4); }
+      { $$ = STMT(@$, STMT_IF, .value = $2, .body = $4, .otherwise = $6, .has_else = true,
+                  .keyword = @5.begin); }
+  | "while" expr "do" statement
+      { $$ = STMT(@$, STMT_WHILE, .value = $2, .body = $4, .keyword = @3.begin); }
   | name ":" statement              { $$ = STMT(@$, STMT_LABELED, .label = $1, .body = $3); }
   | "goto" name                     { $$ = STMT(@$, STMT_GOTO, .label = $2); }
   | "return"                        { $$ = STMT(@$, STMT_RETURN); }

@@ -111,6 +111,7 @@ typedef enum {
 struct Stmt {
     StmtKind kind : 8;
     bool has_brackets; /* of `new` and `dispose` */
+    bool has_else;     /* even if only an empty statement follows it */
     int depth;
     Pos pos; /* of its first token */
     Stmt *next;
@@ -123,6 +124,7 @@ struct Stmt {
         Stmt *body;
     };
     Stmt *otherwise;
+    Pos keyword; /* of the `else` if there is one, otherwise of the `then` or `do` */
 };
 
 /* ---- Declarations ---- */

@@ -23,6 +23,12 @@ void find_warnings(const SyntaxTree *tree, Diagnostics *diagnostics)
     Arena arena = {0}, scratch = {0};
     int *label_points = NEW_ARRAY(&arena, int, tree->symbol_count);
     bool *is_settled = NEW_ARRAY(&arena, bool, tree->symbol_count);
+    WarningSettings settings = diagnostics->settings.warnings;
+    bool checks_layout = warning_is_on(settings, WARNING_EMPTY_BODY) ||
+                         warning_is_on(settings, WARNING_MISLEADING_INDENTATION) ||
+                         warning_is_on(settings, WARNING_DANGLING_ELSE);
+    SourceLines lines =
+        checks_layout ? source_lines(&diagnostics->source, &arena) : (SourceLines){0};
     for (int i = 0; i < tree->routines.count; i++) {
         const Routine *routine = tree->routines.items[i];
         if (routine->is_library)
@@ -31,6 +37,10 @@ void find_warnings(const SyntaxTree *tree, Diagnostics *diagnostics)
             warn_if_unused(routine->scope.items[j], diagnostics);
         warn_of_flow(routine, label_points, &scratch, diagnostics);
         warn_of_unset_variables(routine, is_settled, diagnostics);
+        if (checks_layout)
+            warn_of_layout(routine, lines, diagnostics);
+        if (warning_is_on(settings, WARNING_PARAMETER_SET))
+            warn_of_set_parameters(routine, &scratch, diagnostics);
         arena_reset(&scratch);
     }
     arena_free(&scratch);

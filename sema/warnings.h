@@ -15,4 +15,10 @@ void warn_of_flow(const Routine *routine, int *label_points, Arena *scratch,
 /* Variables that are read before they are set. `is_settled` is a zeroed flag for each symbol. */
 void warn_of_unset_variables(const Routine *routine, bool *is_settled, Diagnostics *diagnostics);
 
+/* Statements that do not mean what their layout suggests. */
+void warn_of_layout(const Routine *routine, SourceLines lines, Diagnostics *diagnostics);
+
+/* Value parameters that are set in vain. */
+void warn_of_set_parameters(const Routine *routine, Arena *scratch, Diagnostics *diagnostics);
+
 #endif

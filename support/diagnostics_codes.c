@@ -21,6 +21,10 @@ static const WarningInfo warnings[LAST_WARNING - FIRST_WARNING + 1] = {
     [WARNING_UNUSED_LABEL - FIRST_WARNING] = {"unused-label", true},
     [WARNING_UNUSED_SUBPROGRAM - FIRST_WARNING] = {"unused-function", true},
     [WARNING_UNREACHABLE - FIRST_WARNING] = {"unreachable-code", true},
+    [WARNING_EMPTY_BODY - FIRST_WARNING] = {"empty-body", true},
+    [WARNING_MISLEADING_INDENTATION - FIRST_WARNING] = {"misleading-indentation", true},
+    [WARNING_DANGLING_ELSE - FIRST_WARNING] = {"dangling-else", true},
+    [WARNING_PARAMETER_SET - FIRST_WARNING] = {"unused-but-set-parameter", true},
 };
 
 const char *warning_name(DiagnosticCode code)

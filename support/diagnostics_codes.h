@@ -61,17 +61,21 @@ typedef enum {
     WARNING_UNUSED_LABEL = 707,
     WARNING_UNUSED_SUBPROGRAM = 708,
     WARNING_UNREACHABLE = 709,
+    WARNING_EMPTY_BODY = 710,
+    WARNING_MISLEADING_INDENTATION = 711,
+    WARNING_DANGLING_ELSE = 712,
+    WARNING_PARAMETER_SET = 713,
 
     FIRST_WARNING = WARNING_RESULT_UNSET,
-    LAST_WARNING = WARNING_UNREACHABLE,
+    LAST_WARNING = WARNING_PARAMETER_SET,
 } DiagnosticCode;
 
-/* A zeroed one holds the defaults. */
 /* A bit for each warning that is switched by its name. */
 typedef struct {
     unsigned on, off;
 } WarningSwitches;
 
+/* A zeroed one holds the defaults. */
 typedef struct {
     bool silent, all, as_errors; /* -w, -Wall, -Werror */
     WarningSwitches shown;       /* -WNAME, -Wno-NAME */

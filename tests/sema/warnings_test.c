@@ -38,14 +38,75 @@ static const Mistake under_all[] = {
      WARNING_UNUSED_SUBPROGRAM, false},
     {"program p; begin return; writeChar('a'); writeChar('b') end.", "1:26", "never run",
      WARNING_UNREACHABLE, false},
-    {"program p; begin while true do ; return end.", "1:34", "never run", WARNING_UNREACHABLE,
-     false},
+    {"program p; begin while true do writeChar('y'); return end.", "1:48", "never run",
+     WARNING_UNREACHABLE, false},
 };
 
 TEST_ROWS(some_warnings_need_wall, COUNT_OF(under_all))
 {
     assert_diagnosed(&under_all[row], "-Wall");
     ck_assert_str_eq(diagnostics_of("", under_all[row].text), "");
+}
+
+/* `statements` start on line 3, in a procedure with the value parameters `n` and `m`. */
+static const char *in_procedure(const char *statements)
+{
+    return arena_printf(test_arena(),
+                        "program p; procedure g(); begin end; procedure s(var k : integer); begin "
+                        "k := 1 end;\nprocedure q(n, m : integer); begin\n%s\nend;\n"
+                        "var k : integer; begin g(); s(k); q(1, 2) end.",
+                        statements);
+}
+
+static const Mistake silent_bugs[] = {
+    {"while n > 0 do;\nbegin g() end", "3:13", "-Wempty-body", WARNING_EMPTY_BODY, false},
+    {"while readBoolean() do;\n  g()", "3:21", "after 'do'", WARNING_EMPTY_BODY, false},
+    {"if n > 0 then; g()", "3:10", "after 'then'", WARNING_EMPTY_BODY, false},
+    {"if n > 0 then g() else;\ng()", "3:19", "after 'else'", WARNING_EMPTY_BODY, false},
+    {"while n > 0 do\n  g();\n  g()", "5:3", "3:1: note", WARNING_MISLEADING_INDENTATION, false},
+    {"if n > 0 then\r\n\tg();\r\n\r\n\tg()", "6:2", "'if'", WARNING_MISLEADING_INDENTATION, false},
+    {"if n > 0 then g()\nelse if m > 0 then g()\nelse\n  g();\n  g()", "7:3", "'else'",
+     WARNING_MISLEADING_INDENTATION, false},
+    {"while n > 0 do\n  if m > 0 then begin\n    g()\n  end;\n  g()", "7:3", "'while'",
+     WARNING_MISLEADING_INDENTATION, false},
+    {"while n > 0 do\n  g(); g()", "4:8", "'while'", WARNING_MISLEADING_INDENTATION, false},
+    {"if n > 0 then\n  if m > 0 then g()\nelse g()", "5:1", "4:3: note", WARNING_DANGLING_ELSE,
+     false},
+    {"if n > 0 then\n  while m > 0 do\n    if m > 1 then g()\nelse g()", "6:1", "nearest",
+     WARNING_DANGLING_ELSE, false},
+    {"if n > 0 then if m > 0 then g() else g()", "3:33", "nearest", WARNING_DANGLING_ELSE, false},
+    {"n := n + m", "3:1", "'var n'", WARNING_PARAMETER_SET, false},
+    {"writeInteger(n); while m > 0 do n := 1", "3:33", "2:13: note", WARNING_PARAMETER_SET, false},
+};
+
+TEST_ROWS(a_silent_bug_is_found_under_wall, COUNT_OF(silent_bugs))
+{
+    Mistake mistake = silent_bugs[row];
+    mistake.text = in_procedure(mistake.text);
+    assert_diagnosed(&mistake, "-Wall");
+    ck_assert_str_eq(diagnostics_of("", mistake.text), "");
+}
+
+static const char *const honest_statements[] = {
+    "while readChar() <> '\\n' do ;\ng()",
+    "if n > 0 then else g()",
+    "while n > 0 do begin end",
+    "if n > 0 then\n  g();\ng()",
+    "if n > 0 then\ng();\ng()",
+    "if n > 0 then\n  begin g() end;\n  g()",
+    "\tif n > 0 then\n        g();\n        g()",
+    "if n > 0 then\n  if m > 0 then g()\n  else g()",
+    "if n > 0 then\n  if m > 0 then g() else g()",
+    "if n > 0 then begin\n  if m > 0 then g()\nend\nelse g()",
+    "n := n + 1; writeInteger(n)",
+    "while n > 0 do n := n - 1",
+    "while m > 0 do begin writeInteger(n); if m > 1 then while m > 2 do n := 1 end",
+    "s(n); n := 2",
+};
+
+TEST_ROWS(honest_layout_and_working_copies_get_no_warning, COUNT_OF(honest_statements))
+{
+    ck_assert_str_eq(diagnostics_of("-Wall", in_procedure(honest_statements[row])), "");
 }
 
 static const char *const blameless[] = {
