@@ -38,7 +38,7 @@ static const int schedule[] = {
     /* The passes that copy loops. */
     PASS_DELETE_LOOPS, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS, CLEAN_UP,
     PASS_VERSION_LOOPS, PASS_PROMOTE, PASS_LICM, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS,
-    EARLY | PASS_LOAD_ELIM, CLEAN_UP,
+    EARLY | PASS_LOAD_ELIM, CLEAN_UP, PASS_DELETE_LOOPS,
     PASS_GCSE, PASS_THREAD_JUMPS, PASS_SIMPLIFY_CFG, PASS_STORE_ELIM, EARLY | PASS_VECTORIZE,
     PASS_JUMP_TABLES, PASS_SIMPLIFY_CFG, PASS_UNIFY_CODE, PASS_IF_CONVERT, CLEAN_UP,
     PASS_INTERCHANGE_LOOPS, CLEAN_UP, PASS_LICM, PASS_UNROLL_AND_JAM, CLEAN_UP,
@@ -66,6 +66,7 @@ const OrderConstraint order_constraints[] = {
     {"licm", "bce", PREPARES, "array lengths become plain values outside the loop"},
     {"reassociate", "licm", FOLLOWS, "regrouping makes new invariants"},
     {"bce", "delete-loops", PREPARES, "a loop with a check in it has an effect"},
+    {"unswitch-loops", "delete-loops", FOLLOWS, "one outcome of the test may leave only counting"},
     {"bce", "version-loops", PREPARES, "a check that is proved needs no second loop"},
     {"version-loops", "promote", FOLLOWS, "the copy without checks can keep more in registers"},
     {"version-loops", "unroll-and-jam", PREPARES, "a check that may fail fixes the order of a nest"},

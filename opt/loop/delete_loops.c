@@ -124,8 +124,9 @@ static bool delete_loop(LoopWork *work)
         loop_exits(loop, context->arena).count != 1 || !find_exit_test(&work->inductions, &test) ||
         !find_closed_forms(work, &forms))
         return false;
-    if (!exit_test_must_leave(&test) &&
-        (context->level < LEVEL_2 || !afford_growth(work, loop_size(loop))))
+    /* A cold loop may be the very copy that an earlier run kept for the endless case. */
+    if (!exit_test_must_leave(&test) && (context->level < LEVEL_2 || loop->header->is_cold ||
+                                         !afford_growth(work, loop_size(loop))))
         return false;
     if (!may_change(context, test.branch, "replaced the loop by the values that it ends with"))
         return false;
