@@ -3,9 +3,10 @@
  *     s[0] := 'a'; s[1] := 'b'             =>   the two bytes at s := 25185
  *     s[i] := t[j]; s[i + 1] := t[j + 1]   =>   the two bytes at s[i] := the two at t[j]
  *     ord(s[i]) + 256 * ord(s[i + 1])      =>   the two bytes at s[i]
+ *     ord(s[i]) - ord(s[i + 1])            =>   w := the two bytes at s[i]; (w and 255) - (w shr 8)
  *
- * Only these three shapes gain: taking a wide value apart costs as much as the loads it saves.
  * The wide access stands where the last narrow one stood, after all their checks. */
+#include "opt/analysis/loops.h"
 #include "opt/analysis/match.h"
 #include "opt/memory/access.h"
 #include "opt/passes.h"
@@ -179,20 +180,118 @@ static bool collect_bytes(Value *value, int64_t scale, Quad **loads, int *steps_
     return false;
 }
 
-static void widen_sum(PassContext *context, const Aliases *aliases, Quad *sum)
+static bool widen_sum(PassContext *context, const Aliases *aliases, Quad *sum)
 {
     Quad *loads[MAX_WIDTH] = {0};
     int steps_left = 4 * MAX_WIDTH;
     if (!collect_bytes(sum->result, 1, loads, &steps_left))
-        return;
+        return false;
     int width = MAX_WIDTH;
     while (width > 2 && !loads[width - 1])
         width--;
     if ((width & (width - 1)) != 0 || !can_join_loads(aliases, loads, width, sum) ||
         !may_change(context, sum, "%d bytes are loaded at once", width))
-        return;
+        return false;
     Builder builder = builder_before(sum);
     quad_become_copy(sum, emit_wide_load(&builder, loads[0], width));
+    return true;
+}
+
+/* ---- Pairs of loads ----
+ * Taking a wide value apart costs an operator for each byte, so only pairs are worth it, and only
+ * where both bytes are wanted as integers. */
+
+/* The `ord` that is the only reader of a byte load, in the same block; or NULL. */
+static Quad *ord_of(const Quad *load)
+{
+    if (!is_byte_access(load, OP_LOAD) || !has_one_use(load->result))
+        return NULL;
+    Quad *user = load->result->uses->quad;
+    return user->op == OP_ORD && user->block == load->block ? user : NULL;
+}
+
+static bool reads_one_of(const Quad *quad, Quad *const *others, int count)
+{
+    for (int i = 0; i < quad->arg_count; i++)
+        for (int k = 0; k < count; k++)
+            if (arg(quad, i) == others[k]->result)
+                return true;
+    return false;
+}
+
+/* Lists the first load and what is computed from it before the second, all of which must wait for
+ * the wide load. Returns how many they are, or 0 if one of them cannot wait. */
+static int find_waiting(Quad *first, const Quad *second, Quad **waiting)
+{
+    int count = 0;
+    waiting[count++] = first;
+    for (Quad *quad = first->next; quad != second; quad = quad->next) {
+        if (!reads_one_of(quad, waiting, count))
+            continue;
+        if (!quad_is_pure(quad))
+            return 0;
+        waiting[count++] = quad;
+    }
+    return count;
+}
+
+/* `second` follows `first` by at most WINDOW quadruples. */
+static bool widen_pair(PassContext *context, const Aliases *aliases, Quad *first, Quad *second)
+{
+    Location early = location_of(aliases, first), late = location_of(aliases, second);
+    bool ascends = lies_after(&early, &late, 1);
+    if ((!ascends && !lies_after(&late, &early, 1)) || !can_delay_load(aliases, first, second))
+        return false;
+    Quad *waiting[WINDOW + 1];
+    int count = find_waiting(first, second, waiting);
+    if (count == 0 || !may_change(context, second, "2 bytes are loaded at once"))
+        return false;
+    Quad *low = ascends ? first : second, *high = ascends ? second : first;
+    Builder builder = builder_before(second);
+    Value *wide = emit_wide_load(&builder, low, 2);
+    Value *low_byte = emit_binary(&builder, OP_AND, wide, constant_integer(context->program, 255));
+    Value *high_byte =
+        emit_binary(&builder, OP_SHIFT_RIGHT_UNSIGNED, wide, constant_integer(context->program, 8));
+    for (int i = 0; i < count; i++)
+        quad_insert(waiting[i], second->block, second);
+    quad_replace(ord_of(low), low_byte);
+    quad_replace(ord_of(high), high_byte);
+    quad_remove(first);
+    quad_remove(second);
+    return true;
+}
+
+static void widen_pairs(PassContext *context, const Aliases *aliases, Accesses accesses)
+{
+    for (int i = 0; i < accesses.count; i++) {
+        Quad *first = accesses.items[i].quad;
+        Quad *second = ord_of(first) ? first->next : NULL;
+        for (int seen = 0; second && seen < WINDOW; second = second->next, seen++)
+            if (ord_of(second) && widen_pair(context, aliases, first, second))
+                break;
+    }
+}
+
+/* By block id: whether it, or its innermost loop, stores bytes. A processor hands a byte that has
+ * just been stored to a load of that byte at once, but makes a wider load wait. */
+static bool *find_fresh_bytes(Function *function, Arena *arena)
+{
+    const LoopForest *forest = loops_find(function, arena);
+    bool *is_fresh = NEW_ARRAY(arena, bool, function->block_count);
+    Map storing = {0};
+    for (const Block *block = function->entry; block; block = block->next) {
+        for (const Quad *quad = block->first; quad; quad = quad->next)
+            is_fresh[block->id] |= quad->op == OP_STORE && type_size(quad->type) == 1;
+        for (const Loop *loop = innermost_loop(forest, block);
+             is_fresh[block->id] && loop && !map_get(&storing, pointer_key(loop));
+             loop = loop->parent)
+            map_put(arena, &storing, pointer_key(loop), is_fresh);
+    }
+    for (const Block *block = function->entry; block; block = block->next) {
+        const Loop *loop = innermost_loop(forest, block);
+        is_fresh[block->id] |= loop && map_get(&storing, pointer_key(loop));
+    }
+    return is_fresh;
 }
 
 static bool has_several_byte_accesses(const Block *block)
@@ -206,18 +305,25 @@ static bool has_several_byte_accesses(const Block *block)
 void pass_widen_access(PassContext *context)
 {
     const Aliases *aliases = NULL;
+    const bool *has_fresh_bytes = NULL;
     for (const Block *block = context->function->entry; block; block = block->next) {
         if (!has_several_byte_accesses(block))
             continue;
-        if (!aliases)
+        if (!aliases) {
             aliases = aliases_find(context->modref, context->function, context->arena);
+            has_fresh_bytes = find_fresh_bytes(context->function, context->arena);
+        }
         Accesses accesses = accesses_in(aliases, block);
         for (int i = 0; i < accesses.count; i++)
             if (is_byte_access(accesses.items[i].quad, OP_STORE))
                 widen_stores_from(context, aliases, accesses, i);
         /* Backwards, so that a whole sum comes before its parts. */
+        bool has_sum = false;
         for (Quad *quad = block->last; quad; quad = quad->prev)
             if (quad->type == TYPE_INTEGER && (quad->op == OP_ADD || quad->op == OP_OR))
-                widen_sum(context, aliases, quad);
+                has_sum |= widen_sum(context, aliases, quad);
+        /* The loads of a sum are dead now. A pair makes the code longer. */
+        if (!has_sum && !has_fresh_bytes[block->id] && context->level != LEVEL_S)
+            widen_pairs(context, aliases, accesses);
     }
 }

@@ -1,4 +1,5 @@
 /* The passes `load-elim`, `store-elim` and `widen-access`, on the body of one procedure. */
+#include "tests/opt/behaviour.h"
 #include "tests/opt/census.h"
 
 typedef struct {
@@ -129,7 +130,13 @@ static const struct {
     {0, 2, "s[i] := 'a'; s[i + 2] := 'b'"},
     {0, 2, "s[0] := 'a'; writeString(s); s[1] := 'b'"},
     {2, 2, "s[i + 1] := s[i]; s[i + 2] := s[i + 1]"},
-    {2, 0, "writeInteger(256 * ord(s[i]) + ord(s[i + 1]))"},
+    {1, 0, "writeInteger(256 * ord(s[i]) + ord(s[i + 1]))"},
+    {1, 0, "writeInteger(ord(s[i + 1]) * 3 - ord(s[i]))"},
+    {2, 0, "writeInteger(ord(s[i]) + ord(s[i + 2]))"},
+    {2, 0, "writeInteger(ord(s[i]) + ord(t[i + 1]))"},
+    {2, 0, "writeInteger(ord(s[i])); writeInteger(ord(s[i + 1]))"},
+    {2, 0, "writeChar(s[i]); writeChar(s[i + 1])"},
+    {2, 1, "s[j] := 'a'; writeInteger(ord(s[i]) + ord(s[i + 1]))"},
 };
 
 TEST_ROWS(neighbouring_bytes_are_joined_only_if_nothing_comes_between, COUNT_OF(wide_rows))
@@ -137,4 +144,22 @@ TEST_ROWS(neighbouring_bytes_are_joined_only_if_nothing_comes_between, COUNT_OF(
     const Function *f = after("widen-access,dce", wide_rows[row].body);
     ck_assert_int_eq(census(f, OP_LOAD), wide_rows[row].loads);
     ck_assert_int_eq(census(f, OP_STORE), wide_rows[row].stores);
+}
+
+static const Hazard pair_hazards[] = {
+    {"writeInteger(ord(s[i]) * 1000 + ord(s[i + 1]))", "abcde\n1"},
+    {"writeInteger(ord(s[i + 1]) * 1000 + ord(s[i]))", "a\xe9\xf1\n1"},
+    {"writeInteger(ord(s[i]) + ord(s[i + 1]))", "abcde\n7"},
+    {"writeInteger(ord(s[i]) + ord(s[i - 1]))", "abcde\n0"},
+    {"writeInteger(7 div (ord(s[i]) - 98) + ord(s[i + 1]))", "abcde\n2"},
+    {"n := ord(s[i]); readString(8, s); writeInteger(n * 1000 + ord(s[i + 1]))", "abc\n1xyz\n"},
+};
+
+TEST_ROWS(a_pair_of_bytes_is_loaded_as_it_was_and_after_its_checks, COUNT_OF(pair_hazards))
+{
+    const char *source = arena_printf(test_arena(),
+                                      "program p; var s : array [8] of char; i, n : integer;"
+                                      "begin readString(8, s); i := readInteger(); %s end.",
+                                      pair_hazards[row].code);
+    assert_same_behaviour("--passes=copy-prop,widen-access", source, pair_hazards[row].input);
 }
