@@ -106,8 +106,21 @@ static Status write_products(Products products)
     return outputs_finish(&outputs);
 }
 
+/* A fragment makes no executable, so a call that asks for tables or passes wants only those. */
+static void choose_output_of_fragment(Options *options)
+{
+    if (options->emit != EMIT_COURSE || options->output)
+        return;
+    if (options->analyses.count > 0)
+        options->emit = EMIT_NOTHING;
+    else if (options->opt.has_list || options->opt.level != LEVEL_0)
+        options->emit = EMIT_IMM;
+}
+
 static Status make_products(Compilation *compilation)
 {
+    if (compilation_is_fragment(compilation))
+        choose_output_of_fragment(&compilation->options);
     Products products = plan_products(compilation);
     const Options *options = &compilation->options;
     Status status = check_options_take_effect(options, compilation_language(compilation), false);

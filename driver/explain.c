@@ -9,6 +9,11 @@
 #include "support/embedded.h"
 #include "support/os/output.h"
 
+typedef struct {
+    const EmbeddedFile *file;
+    Notation notation;
+} Example;
+
 /* Follows the passes, and keeps the run of one of them that changed the most. */
 typedef struct {
     PassId pass;
@@ -50,16 +55,17 @@ static void watch(void *data, PassId pass, const Function *function, bool change
         watcher->remarks_seen = remarks;
 }
 
-static Compilation *open_example(const EmbeddedFile *example, PassId pass, PassSwitch state)
+static Compilation *open_example(const Example *example, PassId pass, PassSwitch state)
 {
-    Options options = {.remarks = true, .warnings.silent = true};
+    const EmbeddedFile *file = example->file;
+    Options options = {.notation = example->notation, .remarks = true, .warnings.silent = true};
     for (Level level = 0; level < LEVEL_COUNT; level++) {
-        const char *name = strstr(example->bytes, level_name(level));
-        if (name && name < strchr(example->bytes, ':'))
+        const char *name = strstr(file->bytes, level_name(level));
+        if (name && name < strchr(file->bytes, ':'))
             options.opt.level = level;
     }
     options.opt.switches[pass] = state;
-    return compilation_new(&options, example->path, example->bytes, example->length);
+    return compilation_new(&options, file->path, file->bytes, file->length);
 }
 
 static void show_remarks(Text *out, const Compilation *compilation, PassId pass, int first,
@@ -77,7 +83,7 @@ static void show_change(Text *out, const char *before, const char *after)
     print_marked_lines(out, before, after);
 }
 
-static void show_quad_pass(Text *out, const EmbeddedFile *example, PassId pass)
+static void show_quad_pass(Text *out, const Example *example, PassId pass)
 {
     Watcher watcher = {pass, .compilation = open_example(example, pass, SWITCH_ON)};
     watcher.compilation->options.opt.observer = (PassObserver){watch, &watcher};
@@ -90,7 +96,7 @@ static void show_quad_pass(Text *out, const EmbeddedFile *example, PassId pass)
 }
 
 /* For `rename`, before which no pass runs. */
-static void show_renaming(Text *out, const EmbeddedFile *example)
+static void show_renaming(Text *out, const Example *example)
 {
     Compilation *compilation = open_example(example, PASS_RENAME, SWITCH_AS_LEVEL);
     compilation->options.opt = (OptOptions){.switches[PASS_RENAME] = SWITCH_ON};
@@ -102,7 +108,7 @@ static void show_renaming(Text *out, const EmbeddedFile *example)
     compilation_free(compilation);
 }
 
-static void show_backend_pass(Text *out, const EmbeddedFile *example, PassId pass)
+static void show_backend_pass(Text *out, const Example *example, PassId pass)
 {
     Compilation *without = open_example(example, pass, SWITCH_OFF);
     Compilation *with = open_example(example, pass, SWITCH_ON);
@@ -114,15 +120,15 @@ static void show_backend_pass(Text *out, const EmbeddedFile *example, PassId pas
     compilation_free(with);
 }
 
-static void explain_pass(Text *out, PassId pass)
+static void explain_pass(Text *out, PassId pass, Notation notation)
 {
     Text path = {0};
     text_printf(&path, "examples/passes/%s.pcl", pass_table[pass].name);
-    const EmbeddedFile *example = embedded_find(path.bytes);
-    if (!example)
+    const Example *example = &(Example){embedded_find(path.bytes), notation};
+    if (!example->file)
         internal_error("%s is missing", path.bytes);
     text_printf(out, "%s: %s.\n\n%s", pass_table[pass].name, pass_table[pass].summary,
-                example->bytes);
+                example->file->bytes);
     if (pass == PASS_RENAME)
         show_renaming(out, example);
     else if (pass_table[pass].kind == IN_BACKEND)
@@ -136,16 +142,27 @@ Status explain_main(int count, const char *const *args)
 {
     if (wants_help(count, args))
         return print_help("explain");
-    if (count != 1)
+    const char *subject = NULL;
+    int subjects = 0, notation = NOTATION_PCLC;
+    for (int i = 0; i < count; i++) {
+        const char *value = option_value(args[i], "--notation");
+        if (strcmp(args[i], "--notation") == 0 && i + 1 < count)
+            value = args[++i];
+        if (value && option_choice("--notation", value, NOTATION_NAMES, &notation) != STATUS_OK)
+            return STATUS_USAGE;
+        subject = value ? subject : args[i];
+        subjects += !value;
+    }
+    if (subjects != 1)
         return usage_error("explain what? Give one pass or one code, as in 'pclc explain licm'");
     Text out = {0};
-    PassId pass = pass_find(args[0], strlen(args[0]));
+    PassId pass = pass_find(subject, strlen(subject));
     if (pass != PASS_COUNT)
-        explain_pass(&out, pass);
-    else if (!explain_diagnostic(args[0], &out))
+        explain_pass(&out, pass, (Notation)notation);
+    else if (!explain_diagnostic(subject, &out))
         return usage_error("'%s' is neither a pass nor the code of a diagnostic; 'pclc passes' "
                            "lists the passes",
-                           args[0]);
+                           subject);
     Status status = output_write("-", &out);
     text_free(&out);
     return status;

@@ -146,6 +146,14 @@ static Status set_backend(Setting setting)
     return status;
 }
 
+static Status set_notation(Setting setting)
+{
+    int index = 0;
+    Status status = choose(setting, NOTATION_NAMES, &index);
+    setting.options->notation = index;
+    return status;
+}
+
 March native_march(void)
 {
     int size = pcl_supported_vector_size();
@@ -295,6 +303,7 @@ static const ValueOption value_options[] = {
     {"-o", set_output},
     {"-x", set_language},
     {"--emit", set_emit},
+    {"--notation", set_notation},
     {"--backend", set_backend},
     {"-march", set_march},
     {"--color", set_color},

@@ -6,6 +6,8 @@
 #include "opt/print/print.h"
 #include "support/diagnostics.h"
 
+#define NOTATION_NAMES "pclc|course"
+
 typedef enum {
     LANGUAGE_BY_NAME,
     LANGUAGE_PCL,
@@ -44,6 +46,7 @@ typedef struct {
 
     OptOptions opt;
     bool no_checks;
+    Notation notation;
     Backend backend;
     const char *llvm_passes;
     bool verbose_asm, debug_info;

@@ -5,6 +5,7 @@
 #include "driver/effect.h"
 #include "driver/link.h"
 #include "driver/symbols.h"
+#include "ir/course/course.h"
 #include "ir/lower/lower.h"
 #include "ir/notation.h"
 #include "ir/print.h"
@@ -50,6 +51,13 @@ Language compilation_language(const Compilation *compilation)
     if (has_extension(compilation->name, ".asm") || has_extension(compilation->name, ".s"))
         return LANGUAGE_ASM;
     return has_extension(compilation->name, ".imm") ? LANGUAGE_IMM : LANGUAGE_PCL;
+}
+
+bool compilation_is_fragment(const Compilation *compilation)
+{
+    Source source = {compilation->name, text_string(&compilation->source),
+                     compilation->source.length};
+    return compilation_language(compilation) == LANGUAGE_IMM && is_fragment_text(&source);
 }
 
 static size_t size_limit(const Compilation *compilation)
@@ -116,6 +124,15 @@ static Status close_diagnostics(Diagnostics *diagnostics)
     return status;
 }
 
+/* No PCL program begins with a number, or with one in brackets. */
+static bool begins_with_label(const Source *source)
+{
+    const char *text = source->bytes + source_mark_size(source);
+    text += strspn(text, " \t\r\n(");
+    size_t digits = strspn(text, "0123456789");
+    return digits > 0 && text[digits] && strchr(":.)", text[digits]);
+}
+
 /* Takes PCL as far as `emit` needs: to tokens, to a tree, or to the compilation's quadruples. */
 static void translate_pcl(Compilation *compilation, Diagnostics *diagnostics, Emit emit, Text *out)
 {
@@ -126,6 +143,11 @@ static void translate_pcl(Compilation *compilation, Diagnostics *diagnostics, Em
     if (strncmp(diagnostics->source.bytes, IMM_HEADER, strlen(IMM_HEADER)) == 0) {
         diagnose(diagnostics, ERROR_SYNTAX, span_at((Pos){1, 1}, (int)strlen(IMM_HEADER)),
                  "these are stored quadruples, not PCL; add the option '-x imm'");
+        return;
+    }
+    if (begins_with_label(&diagnostics->source)) {
+        diagnose(diagnostics, ERROR_SYNTAX, span_at((Pos){1, 1}, 1),
+                 "these look like quadruples, not PCL; add the option '-x imm'");
         return;
     }
     Arena tree_arena = {0};
@@ -168,8 +190,11 @@ static void strip_checks(const Function *function)
 {
     for (Block *block = function->entry; block; block = block->next)
         for (Quad *quad = block->first; quad; quad = quad->next)
-            if (op_is(quad->op, OP_CHECKS))
+            if (op_is(quad->op, OP_CHECKS)) {
                 quad_remove(quad);
+                /* A fragment can no longer be shown as it was written. */
+                function->program->may_be_optimised |= function->program->fragment != NULL;
+            }
 }
 
 static Status check_function_name(const Compilation *compilation)
@@ -195,6 +220,8 @@ Status compile_to_lowered_quads(Compilation *compilation)
 
     const Options *options = &compilation->options;
     Program *program = compilation->program;
+    if (!program->fragment)
+        program->notation = options->notation;
     for (int i = 0; i < program->functions.count; i++) {
         if (options->no_checks)
             strip_checks(program->functions.items[i]);
@@ -213,6 +240,20 @@ Status compile_to_quads(Compilation *compilation)
                      &compilation->timings);
     compilation->is_optimized = true;
     return STATUS_OK;
+}
+
+Status require_whole_program(Compilation *compilation)
+{
+    if (!compilation_is_fragment(compilation))
+        return STATUS_OK;
+    Status status = compile_to_lowered_quads(compilation);
+    if (status != STATUS_OK)
+        return status;
+    Diagnostics diagnostics = open_diagnostics(compilation);
+    diagnose(&diagnostics, ERROR_QUADRUPLES, span_at(compilation->program->main->pos, 1),
+             "this is a fragment, which cannot run: ask for -i, --passes or --print. A whole "
+             "program begins with '" IMM_HEADER IMM_VERSION "'");
+    return close_diagnostics(&diagnostics);
 }
 
 Status compile_to_stored_quads(Compilation *compilation)
@@ -272,7 +313,9 @@ Status compile_to_assembly(Compilation *compilation)
         return STATUS_OK;
     if (compilation->options.llvm_passes && compilation->options.backend != BACKEND_LLVM)
         return usage_error("--llvm-passes needs --backend=llvm");
-    Status status = compile_to_quads(compilation);
+    Status status = require_whole_program(compilation);
+    if (status == STATUS_OK)
+        status = compile_to_quads(compilation);
     if (status != STATUS_OK)
         return status;
     CodegenOptions options = codegen_options(compilation);
@@ -320,7 +363,9 @@ Status compile_to_text(Compilation *compilation, Emit emit, Text *out)
     Status status;
     if (emit == EMIT_IMM) {
         status = compile_to_stored_quads(compilation);
-        if (status == STATUS_OK)
+        if (status == STATUS_OK && compilation->program->notation == NOTATION_COURSE)
+            print_course(out, compilation->program);
+        else if (status == STATUS_OK)
             print_program(out, compilation->program);
         timings_charge(&compilation->timings, "print quadruples");
     } else if (emit == EMIT_ASM) {
@@ -330,7 +375,9 @@ Status compile_to_text(Compilation *compilation, Emit emit, Text *out)
         status = compile_to_executable(compilation, out);
     } else if (emit == EMIT_LLVM) {
         CodegenOptions options = codegen_options(compilation);
-        status = compile_to_quads(compilation);
+        status = require_whole_program(compilation);
+        if (status == STATUS_OK)
+            status = compile_to_quads(compilation);
         if (status == STATUS_OK)
             llvm_emit_ir(compilation->program, &options, out);
     } else if (emit == EMIT_NOTHING && reports_on_passes(&compilation->options)) {
@@ -356,6 +403,11 @@ static Status print_analyses(Text *out, const Compilation *compilation)
     Status status = compile_to_stored_quads(again);
     for (int i = 0; status == STATUS_OK && i < options.analyses.count; i++) {
         Analysis analysis = options.analyses.items[i];
+        if (i > 0 && again->program->notation == NOTATION_COURSE) { /* a table has used it up */
+            compilation_free(again);
+            again = compilation_new(&options, source.name, source.bytes, source.length);
+            compile_to_stored_quads(again);
+        }
         if (analysis != ANALYSIS_SYMBOLS)
             print_analysis(out, again->program, analysis, &options.opt, options.prints_rounds);
         else if (compilation_language(compilation) == LANGUAGE_PCL)

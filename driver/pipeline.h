@@ -39,6 +39,12 @@ Status compilation_report(const Compilation *compilation);
 /* What the input is, by -x or else by its name. */
 Language compilation_language(const Compilation *compilation);
 
+/* Whether it is a bare piece of a program, as ir/fragment.h describes. */
+bool compilation_is_fragment(const Compilation *compilation);
+
+/* Reports a fragment, for which there can be no machine code and no run. */
+Status require_whole_program(Compilation *compilation);
+
 /* Appends what --emit writes, an executable's bytes included. */
 Status compile_to_text(Compilation *compilation, Emit emit, Text *out);
 

@@ -45,6 +45,8 @@ static Status run(const Options *options, bool interprets, bool print_stats)
     Status status =
         check_options_take_effect(options, compilation_language(compilation), interprets);
     if (status == STATUS_OK)
+        status = require_whole_program(compilation);
+    if (status == STATUS_OK)
         status = interprets ? run_interpreted(compilation, print_stats) : run_natively(compilation);
     compilation_free(compilation);
     return status;

@@ -6,6 +6,7 @@
  *
  * Blocks, temporaries and SSA versions go by their ids, which no pass changes. */
 #include "ir/cfg.h"
+#include "ir/course/course.h"
 #include "ir/notation.h"
 #include "ir/print.h"
 
@@ -109,9 +110,17 @@ static void dump_z(Text *out, const Quad *quad, int most)
         text_add_char(out, '-');
 }
 
+void dump_operator(Text *out, const Quad *quad)
+{
+    if (quad->block && quad->block->function->program->notation == NOTATION_COURSE)
+        print_course_operator(out, quad);
+    else
+        print_operator(out, quad);
+}
+
 static void dump_fields(Text *out, const Quad *quad, int most)
 {
-    print_operator(out, quad);
+    dump_operator(out, quad);
     text_add(out, ", ");
     dump_x(out, quad, most);
     text_add(out, ", ");
@@ -130,28 +139,58 @@ void quote_quad(Text *out, const Quad *quad)
     dump_fields(out, quad, MAX_QUOTED_ITEMS);
 }
 
-static void dump_block(Text *out, const Block *block)
+DumpLines dump_lines(const Function *function, Arena *arena)
+{
+    if (function->program->notation == NOTATION_COURSE)
+        return course_dump_lines(function, arena);
+    DumpLines lines = {0};
+    Text text = {0};
+    for (const Block *block = function->entry; block; block = block->next) {
+        for (const Quad *quad = block->first; quad; quad = quad->next) {
+            text.length = 0;
+            dump_quad(&text, quad);
+            DumpLine line = {quad, .text = arena_string(arena, text.bytes, text.length)};
+            VEC_PUSH(arena, &lines, line);
+        }
+    }
+    text_free(&text);
+    return lines;
+}
+
+static void dump_heading(Text *out, const Block *block)
 {
     text_printf(out, "B%d:", block->id);
     for (int i = 0; i < block->preds.count; i++)
         text_printf(out, "%sB%d", i == 0 ? "  ; from " : ", ", predecessor(block, i)->id);
     text_add_char(out, '\n');
-    for (const Quad *quad = block->first; quad; quad = quad->next) {
-        text_add(out, "    ");
-        dump_quad(out, quad);
-        text_add_char(out, '\n');
+}
+
+void dump_unit_line(Text *out, const Function *function)
+{
+    text_printf(out, "unit %s(", function->name);
+    const char *before = "";
+    for (int i = 0; i < function->params.count; i++) {
+        if (function->program->notation == NOTATION_COURSE &&
+            is_implicit_param(&function->params.items[i]))
+            continue;
+        text_add(out, before);
+        dump_value(out, function, function->params.items[i].value);
+        before = "; ";
     }
+    text_add_char(out, ')');
 }
 
 void dump_function(Text *out, const Function *function)
 {
-    text_printf(out, "unit %s(", function->name);
-    for (int i = 0; i < function->params.count; i++) {
-        if (i > 0)
-            text_add(out, "; ");
-        dump_value(out, function, function->params.items[i].value);
+    dump_unit_line(out, function);
+    text_add_char(out, '\n');
+    Arena arena = {0};
+    DumpLines lines = dump_lines(function, &arena);
+    for (int i = 0; i < lines.count; i++) {
+        const Block *block = lines.items[i].quad->block;
+        if (i == 0 || block != lines.items[i - 1].quad->block)
+            dump_heading(out, block);
+        text_printf(out, "    %s\n", lines.items[i].text);
     }
-    text_add(out, ")\n");
-    for (const Block *block = function->entry; block; block = block->next)
-        dump_block(out, block);
+    arena_free(&arena);
 }

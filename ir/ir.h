@@ -95,6 +95,9 @@ struct Object {
     Value **entries;
     /* Of a slot: it holds a variable whose phis would be too many, so it is not to be promoted. */
     bool stays_in_memory;
+    /* What the source calls it, for the course's notation. The home of a `var` parameter holds an
+     * address, and `is_array` then speaks of what lies there. */
+    bool holds_reference, is_array;
 };
 
 /* ---- Code ---- */
@@ -156,6 +159,7 @@ typedef struct {
     Value *value;
     Range range;       /* of an integer: holds what any call passes */
     bool by_reference; /* a `var` parameter or a link to a frame record: a pointer, never nil */
+    bool is_link, is_array;
 } Param;
 
 /* With so many variables a function outgrows the processor's cache. See ir/compact.h. */
@@ -182,6 +186,12 @@ struct Function {
     GraphMemo *memo;              /* see ir/graph_memo.h; NULL outside the pass manager */
 };
 
+/* How quadruples are shown to the user. ir/course/course.h has the second. */
+typedef enum {
+    NOTATION_PCLC,
+    NOTATION_COURSE
+} Notation;
+
 struct Program {
     Arena *arena;
     Arena graph_arena;       /* inside `arena`: blocks and edges, which many walks visit alone */
@@ -198,6 +208,8 @@ struct Program {
     VEC(const struct InlinedCall *) inlined_calls;
     /* Passes have run on it, or it was stored, perhaps after some had. */
     bool may_be_optimised;
+    Notation notation;
+    const struct Fragment *fragment; /* set if it is only a piece of a program: ir/fragment.h */
 };
 
 /* ---- Making things ---- */
@@ -228,6 +240,12 @@ Value *constant_zero(Program *program, Type type); /* 0, 0.0, false, '\0' or nil
 static inline bool is_variable(const Value *value)
 {
     return value->kind == VALUE_VARIABLE;
+}
+
+/* Of a variable. The temporaries of a fragment keep their numbers as names. */
+static inline bool is_temporary(const Value *value)
+{
+    return !value->name || (value->name[0] == '$' && value->name[1] != '$');
 }
 
 static inline bool is_constant(const Value *value)

@@ -27,6 +27,7 @@ typedef struct LibraryRoutine {
     Type result;
     bool reads_chars, writes_chars; /* through that pointer, which it does not keep */
     bool can_fault;                 /* the symbol then takes the call's position last */
+    bool is_unknown;                /* a fragment calls it, and it may read and write any memory */
 } LibraryRoutine;
 
 /* A routine's Function has its LibraryId as its id. */

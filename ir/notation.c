@@ -11,6 +11,20 @@ bool is_ifb(const Quad *quad)
            is_constant(arg(quad, 1)) && !arg(quad, 1)->constant.integer;
 }
 
+bool is_named_result(const Value *value)
+{
+    return is_variable(value) && value->name && strcmp(value->name, RESULT_NAME) == 0;
+}
+
+Value *result_variable_of(const Function *function)
+{
+    for (const Block *block = function->last_block; block; block = block->prev)
+        if (block->last->op == OP_RETURN && block->last->arg_count > 0 &&
+            is_named_result(arg(block->last, 0)))
+            return arg(block->last, 0);
+    return NULL;
+}
+
 static void print_type_and_size(Text *out, const Quad *quad)
 {
     bool is_scalar_access = op_is(quad->op, OP_TRANSFERS);

@@ -26,4 +26,10 @@ void print_quoted(Text *out, const char *bytes, size_t length);
 /* A branch on `x <> false`, which is written `ifb`. */
 bool is_ifb(const Quad *quad);
 
+bool is_named_result(const Value *value);
+
+/* The variable that goes by `$$`, or NULL. Inlined callees bring results of their own, which are
+ * shown as temporaries. */
+Value *result_variable_of(const Function *function);
+
 #endif

@@ -31,21 +31,6 @@ typedef struct {
 
 /* ---- Names of variables ---- */
 
-static bool is_named_result(const Value *value)
-{
-    return is_variable(value) && value->name && strcmp(value->name, RESULT_NAME) == 0;
-}
-
-/* Inlined callees bring results of their own, which become temporaries. */
-static const Value *find_result(const Function *function)
-{
-    for (const Block *block = function->last_block; block; block = block->prev)
-        if (block->last->op == OP_RETURN && block->last->arg_count > 0 &&
-            is_named_result(arg(block->last, 0)))
-            return arg(block->last, 0);
-    return NULL;
-}
-
 /* Returns whether the variable was met for the first time. */
 static bool give_name(Printer *printer, const Value *value)
 {
@@ -71,7 +56,7 @@ static void name_variables(Printer *printer)
     printer->names = NEW_ARRAY(&printer->arena, const char *, function->value_count);
     for (int i = 0; i < function->params.count; i++)
         give_name(printer, function->params.items[i].value);
-    printer->result = find_result(function);
+    printer->result = result_variable_of(function);
     if (printer->result && printer->names[printer->result->id])
         printer->result = NULL; /* it is a parameter */
     if (printer->result)

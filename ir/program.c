@@ -45,7 +45,7 @@ Function *function_new(Program *program, const char *name, Type result_type, Pos
 
 Value *param_new(Function *function, const char *name, Type type, bool by_reference)
 {
-    Param param = {variable_new(function, name, type), FULL_RANGE, by_reference};
+    Param param = {variable_new(function, name, type), FULL_RANGE, .by_reference = by_reference};
     VEC_PUSH(function->program->arena, &function->params, param);
     return param.value;
 }

@@ -190,7 +190,7 @@ void replace_uses(Value *variable, Value *value)
 {
     if (variable == value)
         return;
-    if (is_variable(value) && !value->name)
+    if (is_variable(value) && (!value->name || (is_temporary(value) && !is_temporary(variable))))
         value->name = variable->name;
     while (variable->uses)
         use_set(variable->uses, value);

@@ -188,7 +188,7 @@ static bool know_life(Merger *merger, Group *group)
 /* A parameter must stand for its group. Otherwise a name is preferred, and then `a`. */
 static Value *better_variable(Value *a, Value *b)
 {
-    return !b->def || (a->def && !a->name) ? b : a;
+    return !b->def || (a->def && (!a->name || (is_temporary(a) && !is_temporary(b)))) ? b : a;
 }
 
 static bool try_merge(Merger *merger, Value *a, Value *b)

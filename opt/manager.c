@@ -238,7 +238,8 @@ static int run_next(Manager *manager, const Step *steps, int count)
     FunctionVec *functions = &manager->program->functions;
     refresh_modref(manager);
     if (pass_table[steps->pass].kind == ON_PROGRAM) {
-        bool changed = run_pass(manager, *steps, NULL);
+        /* A fragment's callers and callees are out of sight. */
+        bool changed = !manager->program->fragment && run_pass(manager, *steps, NULL);
         for (int i = 0; i < functions->count; i++)
             finish_function(manager, steps->pass, functions->items[i], changed);
         return 1;

@@ -96,8 +96,10 @@ static void plan_function(Lowering *lowering, Frame *frame)
         frame->record_size = lowering->link_field->size;
     }
     choose_homes(lowering, frame);
-    if (frame->takes_link)
+    if (frame->takes_link) {
         frame->link = param_new(frame->function, "link", TYPE_POINTER, true);
+        VEC_LAST(&frame->function->params).is_link = true;
+    }
     if (frame->has_record) {
         const char *name = arena_printf(program->arena, "%s.frame", routine->name);
         frame->record = slot_new(frame->function, name, align_up(frame->record_size, 8));

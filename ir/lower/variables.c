@@ -112,6 +112,8 @@ static Pair new_variables(Frame *frame, const Symbol *symbol, const char *name)
     const char *first_name = symbol == frame->routine->result ? RESULT_NAME : name;
     Pair pair = {
         .value = new_variable(frame, symbol, first_name, scalar_type(&type), symbol->by_reference)};
+    if (symbol->is_parameter)
+        VEC_LAST(&frame->function->params).is_array = is_array(symbol->type);
     if (is_open_pointer(&type)) {
         const char *length_name = arena_printf(frame->function->program->arena, "%s.length", name);
         pair.length = new_variable(frame, symbol, length_name, TYPE_INTEGER, false);
@@ -138,8 +140,11 @@ static void choose_home(Lowering *lowering, Frame *frame, const Symbol *symbol)
     const char *name =
         arena_string(lowering->program->arena, symbol->name->text, symbol->name->length);
     bool needs_address = !symbol->by_reference && (symbol->is_addressed || is_array(symbol->type));
-    if (needs_address || symbol->is_captured)
+    if (needs_address || symbol->is_captured) {
         home->object = new_object(frame, symbol, name);
+        home->object->holds_reference = symbol->by_reference;
+        home->object->is_array = is_array(symbol->type);
+    }
     if (!home->object || symbol->is_parameter)
         home->variables = new_variables(frame, symbol, name);
 }

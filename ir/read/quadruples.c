@@ -164,8 +164,7 @@ static void read_suffix(Reader *reader, Word part, Quad *model)
     }
 }
 
-/* What the operator's field says. The type and the size are zero where it does not give them. */
-static Quad read_operator(Reader *reader, const QuadLine *line)
+Quad read_operator(Reader *reader, const QuadLine *line)
 {
     Word rest = line->op, name = next_part(&rest);
     Relation relation = REL_EQ;

@@ -1,5 +1,6 @@
 /* What the parts of the reader share. words.c takes a line apart, declarations.c reads the lines
  * that begin with `;`, quadruples.c reads the others, and units.c leads the way through the file.
+ * A file without a header goes to fragment/ instead.
  *
  * The first flaw ends the reading: reader_fail does not return. */
 #ifndef IR_READ_READER_H
@@ -104,6 +105,9 @@ Value *variable_named(Reader *reader, Word name, Type type);
 
 void read_quadruple(Reader *reader, const QuadLine *line);
 
+/* What the operator's field says. The type and the size are zero where it does not give them. */
+Quad read_operator(Reader *reader, const QuadLine *line);
+
 /* Whether z is the label of a quadruple. */
 bool is_jump(const QuadLine *line);
 
@@ -115,5 +119,9 @@ Value *result_variable(Reader *reader);
 
 /* Notes that `thing` comes from the current line. */
 void note_line(Reader *reader, const void *thing);
+
+/* ---- fragment/build.c ---- */
+
+void read_fragment(Reader *reader);
 
 #endif

@@ -30,8 +30,7 @@ static bool is_blank(Reader *reader)
 static void read_version(Reader *reader)
 {
     go_to_line(reader, 0);
-    if (!take_if(reader, IMM_HEADER))
-        fail_at_line(reader, 0, "stored quadruples begin with '" IMM_HEADER IMM_VERSION "'");
+    expect(reader, IMM_HEADER);
     Word version = next_word(reader);
     if (!word_is(version, IMM_VERSION))
         reader_fail(reader, version, "unknown version; this pclc reads version " IMM_VERSION);
@@ -211,6 +210,7 @@ static void read_file(Reader *reader)
         const char *name = library.items[i]->name;
         give_meaning(reader, &reader->functions, (Word){name, strlen(name)}, library.items[i]);
     }
+    reader->program->may_be_optimised = true;
     read_version(reader);
     ExtentVec extents = survey(reader);
     list_functions(reader, extents);
@@ -218,11 +218,23 @@ static void read_file(Reader *reader)
         read_unit(reader, &extents.items[i]);
 }
 
+bool is_fragment_text(const Source *source)
+{
+    size_t start = source_mark_size(source), length = strlen(IMM_HEADER);
+    while (start < source->length && (source->bytes[start] == ' ' || source->bytes[start] == '\t'))
+        start++;
+    return source->length - start < length ||
+           memcmp(source->bytes + start, IMM_HEADER, length) != 0;
+}
+
 static bool try_reading(Reader *reader)
 {
     if (setjmp(reader->on_failure))
         return false;
-    read_file(reader);
+    if (is_fragment_text(&reader->diagnostics->source))
+        read_fragment(reader);
+    else
+        read_file(reader);
     return true;
 }
 
@@ -233,7 +245,6 @@ Program *read_program(Arena *arena, Diagnostics *diagnostics)
                      .diagnostics = diagnostics,
                      .scratch = &scratch,
                      .lines = source_lines(&diagnostics->source, &scratch)};
-    reader.program->may_be_optimised = true;
     if (reader.lines.count == 0)
         VEC_PUSH(&scratch, &reader.lines, ((SourceLine){"", 0}));
     bool is_sound = try_reading(&reader);

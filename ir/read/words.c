@@ -12,6 +12,9 @@ void reader_fail(Reader *reader, Word word, const char *format, ...)
     const char *message = arena_vprintf(reader->scratch, format, args);
     va_end(args);
     const char *start = reader->lines.items[reader->line].bytes;
+    size_t length = reader->lines.items[reader->line].length;
+    if ((uintptr_t)word.text - (uintptr_t)start > length) /* it is only implied by this line */
+        word = (Word){start, length};
     Pos pos = {reader->line + 1, character_count(start, (size_t)(word.text - start)) + 1};
     diagnose(reader->diagnostics, ERROR_QUADRUPLES,
              span_at(pos, character_count(word.text, word.length)), "%s", message);

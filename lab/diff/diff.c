@@ -124,6 +124,8 @@ static Status compile_side(Report *report, Arena *arena, int side)
         compile_to_text(compilation, report->shows_assembly ? EMIT_ASM : EMIT_IMM, &code);
     if (status == STATUS_OK && report->shows_assembly)
         report->sides[side] = split_assembly(arena, &code, compilation->program->main->name);
+    else if (status == STATUS_OK && compilation->program->fragment)
+        report->sides[side] = split_fragment(arena, &code);
     else if (status == STATUS_OK)
         report->sides[side] = split_quadruples(arena, &code);
     text_free(&code);

@@ -81,6 +81,16 @@ Sections split_quadruples(Arena *arena, const Text *listing)
     return sections;
 }
 
+Sections split_fragment(Arena *arena, const Text *listing)
+{
+    Sections sections = {.arena = arena};
+    open_section(&sections, DATA_SECTION);
+    Section *section = open_section(&sections, "fragment");
+    section->lines = lines_of(arena, listing);
+    section->size = section->lines.count;
+    return sections;
+}
+
 /* ---- Assembly ---- */
 
 /* Either back end puts a prefix and a dot before a user's name. `pcl_main` is the main program

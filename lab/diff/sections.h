@@ -23,6 +23,9 @@ typedef struct {
 /* A jump's target becomes a label, `.L12`, so that no line holds its own number. */
 Sections split_quadruples(Arena *arena, const Text *listing);
 
+/* A fragment is one section, whose lines keep their labels. */
+Sections split_fragment(Arena *arena, const Text *listing);
+
 /* `main_name` is the name of the main program. */
 Sections split_assembly(Arena *arena, const Text *assembly, const char *main_name);
 

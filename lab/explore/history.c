@@ -26,18 +26,29 @@ bool history_is_too_long(const History *history)
     return history->weight > MAX_WEIGHT;
 }
 
-int quad_identity(History *history, const Quad *quad)
+static int identity_of(History *history, uint64_t key)
 {
-    int *identity = map_get(&history->identities, pointer_key(quad));
+    int *identity = map_get(&history->identities, key);
     if (!identity) {
         identity = NEW(history->arena, int);
         *identity = history->identities.count + 1;
-        map_put(history->arena, &history->identities, pointer_key(quad), identity);
+        map_put(history->arena, &history->identities, key, identity);
     }
     return *identity;
 }
 
+int quad_identity(History *history, const Quad *quad)
+{
+    return identity_of(history, pointer_key(quad));
+}
+
 /* ---- Rows ---- */
+
+/* In the course's notation, its last field is the callee and not the result. */
+static bool is_call_line(const char *text)
+{
+    return strncmp(text, "call, -,", strlen("call, -,")) == 0;
+}
 
 /* Empties `text`. */
 static int row_of(History *history, RowKind kind, int identity, Text *text, Pos pos)
@@ -60,23 +71,27 @@ static IntVec list_rows(History *history, const Function *function)
 {
     IntVec rows = {0};
     Text text = {0};
-    text_printf(&text, "unit %s(", function->name);
-    for (int i = 0; i < function->params.count; i++) {
-        text_add(&text, i > 0 ? "; " : "");
-        dump_value(&text, function, function->params.items[i].value);
-    }
-    text_add_char(&text, ')');
+    dump_unit_line(&text, function);
     VEC_PUSH(history->arena, &rows, row_of(history, ROW_HEADING, 0, &text, function->pos));
-    for (const Block *block = function->entry; block; block = block->next) {
-        text_printf(&text, "B%d", block->id);
-        VEC_PUSH(history->arena, &rows, row_of(history, ROW_BLOCK, block->id, &text, (Pos){0}));
-        for (const Quad *quad = block->first; quad; quad = quad->next) {
-            dump_quad(&text, quad);
-            int row = row_of(history, quad->result ? ROW_DEFINITION : ROW_QUAD,
-                             quad_identity(history, quad), &text, quad->pos);
-            VEC_PUSH(history->arena, &rows, row);
+    Arena scratch = {0};
+    DumpLines lines = dump_lines(function, &scratch);
+    for (int i = 0; i < lines.count; i++) {
+        DumpLine line = lines.items[i];
+        const Block *block = line.quad->block;
+        if (i == 0 || block != lines.items[i - 1].quad->block) {
+            text_printf(&text, "B%d", block->id);
+            VEC_PUSH(history->arena, &rows, row_of(history, ROW_BLOCK, block->id, &text, (Pos){0}));
         }
+        text_add(&text, line.text);
+        int identity = quad_identity(history, line.quad);
+        if (line.part > 0)
+            identity = identity_of(history, ~pair_key(identity, line.part));
+        bool defines = line.quad->result && line.part == 0 && !is_call_line(line.text);
+        VEC_PUSH(
+            history->arena, &rows,
+            row_of(history, defines ? ROW_DEFINITION : ROW_QUAD, identity, &text, line.quad->pos));
     }
+    arena_free(&scratch);
     text_free(&text);
     return rows;
 }

@@ -91,7 +91,9 @@ static int compile_in_child(void *data)
         return STATUS_INTERNAL;
     if (trial->config.interprets) {
         set_cpu(trial);
-        Status status = compile_for_interpreter(compilation);
+        Status status = require_whole_program(compilation);
+        if (status == STATUS_OK)
+            status = compile_for_interpreter(compilation);
         return (int)(status == STATUS_OK ? interpret(compilation->program, false) : status);
     }
     Status status = compile_to_assembly(compilation);

@@ -65,6 +65,8 @@ static Effect effect_of(const ModRef *modref, const Function *callee, AccessKind
     const LibraryRoutine *routine = callee->library;
     if (!routine)
         return modref->summaries[callee->id]->effects[kind];
+    if (routine->is_unknown)
+        return (Effect){.footprint = {all_regions(), type_set(TYPE_NONE)}};
     if (!(kind == ACCESS_READ ? routine->reads_chars : routine->writes_chars))
         return (Effect){0};
     int pointer = (int)strcspn(routine->params, "p");
@@ -125,6 +127,10 @@ static void scan_call(const Scan *scan, const Quad *call, AccessKind kind)
     Footprint *own = &scan->summary->effects[kind].footprint;
     regions_add(&own->regions, &effect.footprint.regions);
     own->types |= effect.footprint.types;
+    if (call->callee->library) {
+        regions_add(&scan->modref->accessed[kind], &effect.footprint.regions);
+        regions_add(&scan->modref->accessed_indirectly[kind], &effect.footprint.regions);
+    }
     for (uint64_t params = effect.params; params; params &= params - 1) {
         add_to_summary(scan, lowest_argument(call, params), effect.footprint.types, kind);
         if (call->callee->library)

@@ -36,7 +36,7 @@ struct Pointers {
     bool has_phis, gave_up;
 };
 
-static Regions all_regions(void)
+Regions all_regions(void)
 {
     Regions all;
     memset(&all, 0xff, sizeof all);
@@ -367,6 +367,21 @@ static void enter_function(PointsTo *points_to, const Pointers *pointers, Arena 
             place_new(points_to, pointers->sources.items[i], arena);
 }
 
+/* Each array of a fragment is an object of its own. Any other address that comes from outside, in
+ * a variable, in memory or from a call, may point anywhere. */
+static void enter_surroundings(PointsTo *points_to, const Program *program)
+{
+    const Function *fragment = program->main;
+    for (int i = 0; i < fragment->params.count; i++)
+        points_to->params[fragment->id][i] = fragment->params.items[i].by_reference
+                                                 ? one_region(next_region(points_to))
+                                                 : all_regions();
+    for (int i = 0; i < REGION_COUNT; i++)
+        points_to->contents[i] = all_regions();
+    for (int i = 0; i < program->function_count; i++)
+        points_to->results[i] = all_regions();
+}
+
 PointsTo *points_to_find(const Program *program, const CallGraph *graph, Arena *arena)
 {
     PointsTo *points_to = NEW(arena, PointsTo);
@@ -384,6 +399,8 @@ PointsTo *points_to_find(const Program *program, const CallGraph *graph, Arena *
         all[i] = list_pointers(points_to, graph->callees_first.items[i], &scratch);
         enter_function(points_to, all[i], arena);
     }
+    if (program->fragment)
+        enter_surroundings(points_to, program);
     for (int sweeps = 0; sweep_program(points_to, all, count, sweeps % 2 == 0, &scratch); sweeps++)
         points_to->gave_up |= sweeps == MAX_SWEEPS;
     arena_free(&scratch);

@@ -20,6 +20,8 @@ typedef struct {
     uint64_t words[REGION_WORDS];
 } Regions;
 
+Regions all_regions(void);
+
 /* Adds the members of `other`, and says whether any was new. */
 static inline bool regions_add(Regions *set, const Regions *other)
 {

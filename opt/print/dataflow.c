@@ -9,7 +9,6 @@
  * instead; this one is for students to check their own work against. */
 #include "opt/print/listing.h"
 
-#include "ir/notation.h"
 #include "ir/print.h"
 #include "support/bitset.h"
 
@@ -30,6 +29,11 @@ typedef struct {
     StringVec members;    /* the universe */
     BlockSets *sets;      /* by the index of a block */
 } Dataflow;
+
+static bool is_shown(const Value *value)
+{
+    return value && is_variable(value) && value->name;
+}
 
 static BlockSets *sets_of(const Dataflow *flow, const Block *block)
 {
@@ -143,13 +147,12 @@ static bool pose_reaching_definitions(Dataflow *flow, QuadVec *definitions)
     IntVec *of_variable = NEW_ARRAY(arena, IntVec, sheet->function->value_count);
     for (Block *block = sheet->function->entry; block; block = block->next) {
         for (Quad *quad = block->first; quad; quad = quad->next) {
-            if (!quad->result)
+            if (!is_shown(quad->result))
                 continue;
-            int number = listed_quad(sheet->listing, quad)->number;
             VEC_PUSH(arena, &of_variable[quad->result->id], definitions->count);
             VEC_PUSH(arena, definitions, quad);
             VEC_PUSH(arena, &flow->members,
-                     arena_printf(arena, "d%d:%s", number, quad->result->name));
+                     arena_printf(arena, "d%s:%s", label_of(sheet, quad), quad->result->name));
         }
     }
     if (!dataflow_start(flow))
@@ -171,7 +174,7 @@ static void spell_expression(Text *out, const Quad *quad)
         dump_value(out, NULL, arg(quad, 0));
         text_add_char(out, ' ');
     }
-    print_operator(out, quad);
+    dump_operator(out, quad);
     text_add_char(out, is_infix ? ' ' : '(');
     for (int i = is_infix; i < quad->arg_count; i++) {
         text_add(out, i > is_infix ? "; " : "");
@@ -188,10 +191,21 @@ typedef struct {
     IntVec *reading;   /* by value id: the members that have it as an operand */
 } Expressions;
 
+/* In the course's notation an operand may be memory, and an address may have no line. */
+static bool is_listed_expression(const Quad *quad)
+{
+    if (!quad_is_expression(quad) || quad->op == OP_COPY)
+        return false;
+    for (int i = 0; i < quad->arg_count; i++)
+        if (is_variable(arg(quad, i)) && !is_shown(arg(quad, i)))
+            return false;
+    return is_shown(quad->result) || quad->result->type != TYPE_POINTER;
+}
+
 /* The member that the quadruple computes, entered if it is new; or -1. */
 static int expression_of(Expressions *expressions, const Quad *quad)
 {
-    if (!quad_is_expression(quad) || quad->op == OP_COPY)
+    if (!is_listed_expression(quad))
         return -1;
     Dataflow *flow = expressions->flow;
     Arena *arena = flow->sheet->arena;
@@ -248,7 +262,7 @@ static bool pose_available_expressions(Dataflow *flow)
 /* `member_of` is by value id, and holds one more than the member. */
 static void enter_variable(Dataflow *flow, int *member_of, const Value *value)
 {
-    if (!value || !is_variable(value) || member_of[value->id])
+    if (!is_shown(value) || member_of[value->id])
         return;
     VEC_PUSH(flow->sheet->arena, &flow->members, value->name);
     member_of[value->id] = flow->members.count;
@@ -257,9 +271,9 @@ static void enter_variable(Dataflow *flow, int *member_of, const Value *value)
 static void read_and_set(BlockSets *sets, const int *member_of, const Quad *quad)
 {
     for (int i = 0; i < quad->arg_count; i++)
-        if (is_variable(arg(quad, i)) && !bitset_has(sets->kill, member_of[arg(quad, i)->id] - 1))
+        if (is_shown(arg(quad, i)) && !bitset_has(sets->kill, member_of[arg(quad, i)->id] - 1))
             bitset_add(sets->gen, member_of[arg(quad, i)->id] - 1);
-    if (quad->result)
+    if (is_shown(quad->result))
         bitset_add(sets->kill, member_of[quad->result->id] - 1);
 }
 
@@ -317,10 +331,12 @@ static void print_result(Text *out, const Dataflow *flow)
     const Sheet *sheet = flow->sheet;
     for (int i = 0; i < sheet->blocks.count; i++) {
         const Block *block = sheet->blocks.items[i];
-        text_printf(out, "\n%s: %d", block_name(sheet, block), sheet->first[i]);
+        text_printf(out, "\n%s:", block_name(sheet, block));
+        if (sheet->last[i] >= sheet->first[i])
+            text_printf(out, " %s", listed_number(sheet->listing, sheet->first[i])->label);
         if (sheet->last[i] > sheet->first[i])
-            text_printf(out, "-%d", sheet->last[i]);
-        text_add(out, "; to");
+            text_printf(out, "-%s", listed_number(sheet->listing, sheet->last[i])->label);
+        text_add(out, sheet->last[i] >= sheet->first[i] ? "; to" : " to");
         print_neighbours(out, sheet, block, true);
         text_add_char(out, '\n');
         print_row(out, flow, "", "GEN", flow->sets[i].gen);
@@ -395,6 +411,12 @@ static int draw_quad(const Chains *chains, const Quad *quad)
 {
     const Sheet *sheet = chains->flow.sheet;
     int number = listed_quad(sheet->listing, quad)->number;
+    if (is_exit_block(sheet, quad->block)) {
+        number++;
+        if (!chains->is_drawn[number - sheet->first[0]])
+            text_printf(chains->out, "    q%d [label=\"EXIT\"];\n", number);
+        chains->is_drawn[number - sheet->first[0]] = true;
+    }
     if (!chains->is_drawn[number - sheet->first[0]]) {
         chains->is_drawn[number - sheet->first[0]] = true;
         text_printf(chains->out, "    q%d [label=\"", number);
@@ -414,7 +436,7 @@ static void draw_chain(const Chains *chains, const Quad *definition, const Quad 
 static void draw_chains_to(const Chains *chains, const Quad *use, int operand)
 {
     const Value *value = arg(use, operand);
-    if (!is_variable(value) || (operand > 0 && value == arg(use, 0)))
+    if (!is_shown(value) || (operand > 0 && value == arg(use, 0)))
         return;
     const Quad *latest = chains->latest[value->id];
     if (latest && latest->block == use->block) {
@@ -433,7 +455,7 @@ static void draw_chains(Chains *chains)
     int line_count = sheet->last[sheet->blocks.count - 1] - sheet->first[0] + 1;
     chains->of_variable = NEW_ARRAY(sheet->arena, IntVec, sheet->function->value_count);
     chains->latest = NEW_ARRAY(sheet->arena, const Quad *, sheet->function->value_count);
-    chains->is_drawn = NEW_ARRAY(sheet->arena, bool, line_count);
+    chains->is_drawn = NEW_ARRAY(sheet->arena, bool, line_count + 1);
     for (int i = 0; i < chains->definitions.count; i++)
         VEC_PUSH(sheet->arena, &chains->of_variable[chains->definitions.items[i]->result->id], i);
     for (const Block *block = sheet->function->entry; block; block = block->next) {

@@ -50,8 +50,8 @@ static void name_regions_of(Effects *effects, const Pointers *pointers, const Qu
         name_region(effects, pointers, quad->result, quad->field->name, NULL);
     if (op_is(quad->op, OP_ALLOCATES))
         name_region(effects, pointers, quad->result,
-                    arena_printf(effects->listing->arena, "the new at %d",
-                                 listed_quad(effects->listing, quad)->number),
+                    arena_printf(effects->listing->arena, "the new at %s",
+                                 listed_quad(effects->listing, quad)->label),
                     NULL);
 }
 
@@ -90,6 +90,11 @@ void print_modref(Text *out, const Listing *listing, const OptOptions *options)
     Pointers **pointers = NEW_ARRAY(arena, Pointers *, functions.count);
     for (int i = 0; i < functions.count; i++) {
         pointers[i] = pointers_find(modref_points_to(effects.modref), functions.items[i], arena);
+        for (int k = 0; listing->program->fragment && k < functions.items[i]->params.count; k++) {
+            Param param = functions.items[i]->params.items[k];
+            if (param.by_reference)
+                name_region(&effects, pointers[i], param.value, param.value->name, NULL);
+        }
         for (const Block *block = functions.items[i]->entry; block; block = block->next)
             for (const Quad *quad = block->first; quad; quad = quad->next)
                 name_regions_of(&effects, pointers[i], quad);

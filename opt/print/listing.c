@@ -2,6 +2,7 @@
 #include "opt/print/listing.h"
 
 #include "ir/cfg.h"
+#include "ir/course/course.h"
 #include "ir/print.h"
 #include "ir/read.h"
 
@@ -26,7 +27,9 @@ static void keep_lines(Listing *listing, const Text *printed, Text *kept)
         } else if (strncmp(line, "; source ", 9) != 0) {
             int number = (int)strtol(line, &rest, 10);
             listing->line_of_number[number] = listing->lines.count;
-            ListedLine listed = {number > 0 ? rest + strlen(": ") : line, number, source_line};
+            ListedLine listed = {number > 0 ? rest + strlen(": ") : line,
+                                 arena_string(arena, line, (size_t)(rest - line)), number,
+                                 source_line};
             VEC_PUSH(arena, &listing->lines, listed);
             text_printf(kept, "%s\n", line);
         }
@@ -48,6 +51,16 @@ static void remove_unlisted_blocks(Function *function)
             edge_redirect(block->preds.items[0], block->next);
         block_remove(block);
     }
+}
+
+/* So that each terminator stands on the last line of its block. */
+static void place_unlisted_jumps(const Listing *listing, Function *function)
+{
+    function->entry->last->pos = function->pos;
+    for (Block *block = function->entry->next; block; block = block->next)
+        if (falls_through(block))
+            block->last->pos.line =
+                listing->line_of_number[listed_quad(listing, block->last)->number - 1];
 }
 
 static void name_if_temporary(Arena *arena, Value *value, int *count)
@@ -79,10 +92,28 @@ static void restore_ranges(Function *copy, const Function *original)
         copy->params.items[i].range = original->params.items[i].range;
 }
 
-Listing *listing_new(const Program *stored, Arena *arena)
+/* An empty line stands at each end, for the ENTRY and the EXIT of a fragment. */
+static void list_course_lines(Listing *listing, Program *program)
+{
+    CourseLines lines = course_lay_out(program, listing->arena);
+    listing->program = program;
+    listing->line_of_number = NEW_ARRAY(listing->arena, int, lines.count + 2);
+    for (int i = 0; i <= lines.count + 1; i++) {
+        CourseLine line = i > 0 && i <= lines.count ? lines.items[i - 1] : (CourseLine){"", "", 0};
+        VEC_PUSH(listing->arena, &listing->lines,
+                 ((ListedLine){line.text, line.label, i, line.source_line}));
+        listing->line_of_number[i] = i;
+    }
+}
+
+Listing *listing_new(Program *stored, Arena *arena)
 {
     Listing *listing = NEW(arena, Listing);
     listing->arena = arena;
+    if (stored->notation == NOTATION_COURSE) {
+        list_course_lines(listing, stored);
+        return listing;
+    }
     Text printed = {0}, kept = {0};
     print_program(&printed, stored);
     keep_lines(listing, &printed, &kept);
@@ -94,6 +125,7 @@ Listing *listing_new(const Program *stored, Arena *arena)
         const Function *original = stored->functions.items[i];
         Function *function = original == stored->main ? copy->main : copy->functions.items[next++];
         remove_unlisted_blocks(function);
+        place_unlisted_jumps(listing, function);
         restore_names(function, arena);
         restore_ranges(function, original);
     }
@@ -116,9 +148,8 @@ Sheet sheet_new(const Listing *listing, Function *function, Arena *arena)
         int index = sheet.index[block->id] = sheet.blocks.count;
         VEC_PUSH(arena, &sheet.blocks, block);
         sheet.first[index] = next;
-        if (index > 0)
-            next = listed_quad(listing, block->last)->number - falls_through(block);
-        sheet.last[index] = next++;
+        sheet.last[index] = listed_quad(listing, block->last)->number;
+        next = sheet.last[index] + 1;
     }
     return sheet;
 }
@@ -126,6 +157,8 @@ Sheet sheet_new(const Listing *listing, Function *function, Arena *arena)
 const char *block_name(const Sheet *sheet, const Block *block)
 {
     int index = sheet->index[block->id];
+    if (is_exit_block(sheet, block))
+        return "EXIT";
     return index == 0 ? "ENTRY" : arena_printf(sheet->arena, "B%d", index);
 }
 
@@ -137,7 +170,7 @@ void print_neighbours(Text *out, const Sheet *sheet, const Block *block, bool ar
         text_printf(out, " %s", block_name(sheet, are_successors ? edge->to : edge->from));
     }
     if (edges.count == 0)
-        text_add(out, are_successors ? " EXIT" : " nowhere");
+        text_add(out, are_successors && !is_exit_block(sheet, block) ? " EXIT" : " nowhere");
 }
 
 void print_set(Text *out, StringVec members, int column)
@@ -166,7 +199,7 @@ void open_graph(Text *out, const char *name)
 /* A char constant may hold a quote or a backslash. */
 void add_label_line(Text *out, const Listing *listing, int number)
 {
-    text_printf(out, "%d: ", number);
+    text_printf(out, "%s: ", listed_number(listing, number)->label);
     for (const char *next = listed_number(listing, number)->text; *next; next++) {
         if (*next == '"' || *next == '\\')
             text_add_char(out, '\\');

@@ -1,7 +1,9 @@
 /* A program as -i prints it: the sheet of paper on which the tables of --print are worked.
  *
  * It is printed and read back, so its blocks are those that the textbook's leaders give, its
- * variables have their printed names, and each quadruple knows its number. */
+ * variables have their printed names, and each quadruple knows its number. The course's notation
+ * does not read back, so there course_lay_out brings the program itself into that state. A variable
+ * without a name does not show in it, nor in the tables. */
 #ifndef OPT_PRINT_LISTING_H
 #define OPT_PRINT_LISTING_H
 
@@ -10,19 +12,21 @@
 #include "support/text.h"
 
 typedef struct {
-    const char *text; /* without its number */
-    int number;       /* 0 for a line that is no quadruple */
+    const char *text;  /* without its label */
+    const char *label; /* its number, except in a fragment */
+    int number;        /* among the quadruples, from 1. 0 for a line that is no quadruple */
     int source_line;
 } ListedLine;
 
 typedef struct {
     Arena *arena;
-    Program *program;      /* a copy, whose positions are lines of the listing */
+    Program *program;      /* its positions are lines of the listing */
     VEC(ListedLine) lines; /* by line, from 1 */
     int *line_of_number;
 } Listing;
 
-/* One function of a listing. Its first block, ENTRY, is the `unit` line. */
+/* One function of a listing. Its first block, ENTRY, is the `unit` line. In a fragment that block
+ * has no line, and nor has the last, EXIT. */
 typedef struct {
     Arena *arena;
     const Listing *listing;
@@ -34,7 +38,7 @@ typedef struct {
 } Sheet;
 
 /* No function of `stored` is in SSA form. */
-Listing *listing_new(const Program *stored, Arena *arena);
+Listing *listing_new(Program *stored, Arena *arena);
 Sheet sheet_new(const Listing *listing, Function *function, Arena *arena);
 
 static inline const ListedLine *listed_quad(const Listing *listing, const Quad *quad)
@@ -45,6 +49,16 @@ static inline const ListedLine *listed_quad(const Listing *listing, const Quad *
 static inline const ListedLine *listed_number(const Listing *listing, int number)
 {
     return &listing->lines.items[listing->line_of_number[number]];
+}
+
+static inline const char *label_of(const Sheet *sheet, const Quad *quad)
+{
+    return listed_quad(sheet->listing, quad)->label;
+}
+
+static inline bool is_exit_block(const Sheet *sheet, const Block *block)
+{
+    return sheet->function->program->fragment && block == VEC_LAST(&sheet->blocks);
 }
 
 /* "ENTRY", "B1", "B2", ... */

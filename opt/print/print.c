@@ -62,7 +62,7 @@ static void print_functions(Text *out, const Printer *printer, const Listing *li
     }
 }
 
-void print_analysis(Text *out, const Program *stored, Analysis analysis, const OptOptions *options,
+void print_analysis(Text *out, Program *stored, Analysis analysis, const OptOptions *options,
                     bool shows_rounds)
 {
     Arena arena = {0};

@@ -27,8 +27,9 @@ typedef enum {
     ANALYSIS_COUNT
 } Analysis;
 
-/* No function of `stored` is in SSA form. `options` selects the functions. */
-void print_analysis(Text *out, const Program *stored, Analysis analysis, const OptOptions *options,
+/* No function of `stored` is in SSA form. `options` selects the functions. In the course's
+ * notation the program is used up. */
+void print_analysis(Text *out, Program *stored, Analysis analysis, const OptOptions *options,
                     bool shows_rounds);
 
 #endif

@@ -26,7 +26,8 @@ void print_blocks(Text *out, const Sheet *sheet)
         print_neighbours(out, sheet, block, true);
         text_add_char(out, '\n');
         for (int number = sheet->first[i]; number <= sheet->last[i]; number++)
-            text_printf(out, "%6d: %s\n", number, listed_number(sheet->listing, number)->text);
+            text_printf(out, "%6s: %s\n", listed_number(sheet->listing, number)->label,
+                        listed_number(sheet->listing, number)->text);
     }
 }
 
@@ -118,7 +119,7 @@ static void print_estimate(Text *out, const Sheet *sheet, const Block *block,
     for (int i = 0; i < block->succs.count; i++)
         text_printf(out, "%s %s %.0f%%", i > 0 ? "," : "", block_name(sheet, successor(block, i)),
                     100 * estimate->probabilities[i]);
-    text_add(out, block->succs.count > 0 ? "\n" : " EXIT\n");
+    text_add(out, block->succs.count > 0 || is_exit_block(sheet, block) ? "\n" : " EXIT\n");
 }
 
 /* SSA form shows which branches test for vectors. It drops the blocks that cannot be reached. */

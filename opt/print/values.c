@@ -13,7 +13,7 @@
 static void begin_row(Text *out, const Sheet *sheet, const Quad *quad)
 {
     const ListedLine *line = listed_quad(sheet->listing, quad);
-    text_printf(out, "%6d: %-32s ", line->number, line->text);
+    text_printf(out, "%6s: %-32s ", line->label, line->text);
 }
 
 /* ---- Induction variables ---- */
@@ -52,7 +52,7 @@ static void print_linear(Text *out, const Linear *form)
 static void print_if_induction(Text *out, const Sheet *sheet, Inductions *inductions, Quad *quad)
 {
     bool is_basic = quad->op == OP_PHI && quad->block == inductions->loop->header;
-    if (!quad->result || (quad->op == OP_PHI && !is_basic))
+    if (!quad->result || !quad->result->name || (quad->op == OP_PHI && !is_basic))
         return;
     const Affine *form = affine_of(inductions, quad->result);
     if (!form || affine_is_invariant(form))
@@ -76,8 +76,8 @@ static void print_loop_inductions(Text *out, const Sheet *sheet, const Loop *loo
     ExitTest test;
     int64_t count;
     if (find_exit_test(&inductions, &test) && constant_repeat_count(&test, &count))
-        text_printf(out, ": the test at %d stays in it %lld times",
-                    listed_quad(sheet->listing, test.branch)->number, (long long)count);
+        text_printf(out, ": the test at %s stays in it %lld times", label_of(sheet, test.branch),
+                    (long long)count);
     text_add_char(out, '\n');
     size_t length = out->length;
     for (int i = 0; i < loop->block_count; i++)
@@ -146,12 +146,11 @@ static void print_pair(Text *out, const Sheet *sheet, Dependences *nest, QuadVec
 {
     const Quad *source = references.items[from], *sink = references.items[to];
     const ReferencePair *pair = reference_pair(nest, source, sink);
-    int first = listed_quad(sheet->listing, source)->number;
-    int second = listed_quad(sheet->listing, sink)->number;
+    const char *first = label_of(sheet, source), *second = label_of(sheet, sink);
     const char *proof = independence_proof(pair);
     const char *kind = source->op == OP_LOAD ? "anti" : sink->op == OP_LOAD ? "flow" : "output";
     if (proof && from < to)
-        text_printf(out, "  none    %d, %d: by %s\n", first, second, proof);
+        text_printf(out, "  none    %s, %s: by %s\n", first, second, proof);
     DirectionVector vector = {0};
     for (int level = 0; level < common_depth(pair) + (from < to); level++) {
         if (level > 0)
@@ -160,7 +159,7 @@ static void print_pair(Text *out, const Sheet *sheet, Dependences *nest, QuadVec
             vector.at[level] = DIRECTION_LESS;
         if (!may_depend(pair, vector))
             continue;
-        text_printf(out, "  %-7s %d -> %d: direction ", kind, first, second);
+        text_printf(out, "  %-7s %s -> %s: direction ", kind, first, second);
         print_vectors(out, pair, vector);
     }
 }
@@ -181,7 +180,7 @@ static void print_nest(Text *out, const Sheet *sheet, Dependences *nest)
     }
     for (int i = 0; i < references.count; i++) {
         const ListedLine *line = listed_quad(sheet->listing, references.items[i]);
-        text_printf(out, "%6d: %-32s line %d\n", line->number, line->text, line->source_line);
+        text_printf(out, "%6s: %-32s line %d\n", line->label, line->text, line->source_line);
     }
     for (int from = 0; from < references.count; from++)
         for (int to = 0; to < references.count; to++)
@@ -234,7 +233,7 @@ void print_ranges(Text *out, const Sheet *sheet)
     for (const Block *block = sheet->function->entry; block; block = block->next) {
         for (const Quad *quad = block_body(block); quad; quad = quad->next) {
             Value *value = op_is(quad->op, OP_CHECKS) ? arg(quad, 0) : quad->result;
-            if (!value || !is_variable(value) || value->type != TYPE_INTEGER)
+            if (!value || !is_variable(value) || !value->name || value->type != TYPE_INTEGER)
                 continue;
             begin_row(out, sheet, quad);
             print_range(out, value, range_at(ranges, value, quad->result ? quad->next : quad));
