@@ -6,6 +6,7 @@
 #include "lab/fuzz/bisect.h"
 #include "lab/fuzz/fuzz.h"
 #include "lab/grade/grade.h"
+#include "lab/lsp/lsp.h"
 #include "lab/run/sandbox.h"
 #include "support/command_line.h"
 #include "support/os/output.h"
@@ -20,6 +21,7 @@ static const struct {
     {"run", run_main},     {"passes", passes_main},   {"explain", explain_main},
     {"bench", bench_main}, {"fuzz", fuzz_main},       {"bisect", bisect_main},
     {"grade", grade_main}, {"explore", explore_main}, {"diff", diff_main},
+    {"lsp", lsp_main},
 };
 
 typedef struct {
