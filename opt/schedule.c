@@ -23,17 +23,19 @@ static const int schedule[] = {
 
     /* Calls, in two rounds: the first shows the addresses behind `var` parameters and frame
      * records, and the second sees what the functions cost without them. */
-    CLEAN_UP, PASS_UNROLL_RECURSION, PASS_TAIL_RECURSION, PASS_IPA_PROP, EARLY | PASS_INLINE,
+    CLEAN_UP, PASS_UNROLL_RECURSION, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE,
     CLEAN_UP, PASS_PROMOTE, EARLY | PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE, PASS_NIL_CHECKS,
-    PASS_STORE_ELIM, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_UNROLL_TABLES, PASS_INLINE,
+    PASS_STORE_ELIM, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE,
 
     /* Invariant code leaves the loops, and then the checks go. */
-    CLEAN_UP, PASS_THREAD_JUMPS, PASS_CONST_PROP, PASS_SIMPLIFY_CFG, PASS_INVERT_LOOPS,
+    CLEAN_UP, PASS_UNROLL_TABLES, PASS_THREAD_JUMPS, PASS_CONST_PROP, PASS_SIMPLIFY_CFG,
+    PASS_INVERT_LOOPS,
     PASS_COPY_PROP, PASS_SIMPLIFY_CFG, PASS_PROMOTE, PASS_LICM, EARLY | PASS_LOAD_ELIM, CLEAN_UP,
-    PASS_GCSE, PASS_NIL_CHECKS, PASS_BCE, PASS_REASSOCIATE, PASS_LICM, PASS_STORE_ELIM, PASS_DCE,
+    PASS_GCSE, PASS_NIL_CHECKS, PASS_BCE,
 
     /* The tests of a base case have served to remove checks, and can now leave their function. */
-    PASS_PARTIAL_INLINE, CLEAN_UP, PASS_LICM,
+    PASS_PARTIAL_INLINE, PASS_DCE, PASS_INLINE_RECURSION, PASS_SIMPLIFY_CFG,
+    PASS_REASSOCIATE, PASS_LICM, PASS_STORE_ELIM, PASS_DCE,
 
     /* The passes that copy loops. */
     PASS_DELETE_LOOPS, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS, CLEAN_UP,
@@ -58,7 +60,8 @@ const OrderConstraint order_constraints[] = {
     {"unroll-recursion", "tail-recursion", HINDERED, "a call that has become a jump is not shared"},
     {"tail-recursion", "inline", PREPARES, "a function that has become a loop can be inlined"},
     {"ipa-prop", "unroll-tables", HINDERED, "the tables must be known"},
-    {"unroll-tables", "inline", HINDERED, "a recursion that has taken itself in is too large"},
+    {"unroll-tables", "inline-recursion", HINDERED, "a nest of copies is too large to write out"},
+    {"partial-inline", "inline-recursion", HINDERED, "each copy should start after the base case"},
     {"inline", "promote", FOLLOWS, "inlining shows the variable behind a var parameter"},
     {"ipa-prop", "bce", HINDERED, "ranges and lengths must have crossed the calls"},
     {"bce", "partial-inline", HINDERED, "the tests of a base case prove checks in the rest"},

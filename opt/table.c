@@ -95,6 +95,8 @@ const Pass pass_table[PASS_COUNT] = {
         "replaces a call by the callee's body", "inline-functions inline-small-functions"},
     [PASS_PARTIAL_INLINE] = {"partial-inline", FROM_2, ON_PROGRAM, pass_partial_inline,
         "inlines the base case of a recursion, so that only the rest is called", "partial-inlining"},
+    [PASS_INLINE_RECURSION] = {"inline-recursion", FROM_2, ON_FUNCTIONS, pass_inline_recursion,
+        "inlines a small recursive function into itself", ""},
     [PASS_IPA_PROP] = {"ipa-prop", FROM_S, ON_PROGRAM, pass_ipa_prop,
         "carries constants, ranges and array lengths across calls", "ipa-cp ipa-vrp"},
     [PASS_TAIL_RECURSION] = {"tail-recursion", FROM_S, ON_FUNCTIONS, pass_tail_recursion,

@@ -8,9 +8,6 @@
  * function with a single call moves into its caller, from the top down, so that a long chain of
  * them is copied once and not once a link.
  *
- * A small recursive function takes in copies of itself for as long as it stays small. Fewer calls
- * are then open at once, so the processor can predict more of the returns.
- *
  * A nested subprogram needs no care: its link is a parameter like any other. A callee clears its
  * own slots, so the copy does too, each time it runs. */
 #include "opt/analysis/call_graph.h"
@@ -256,51 +253,6 @@ static void inline_only_calls(Inliner *inliner, Function *caller, Arena *scratch
     }
 }
 
-static QuadVec calls_of_itself(const Function *function, Arena *arena)
-{
-    QuadVec calls = {0};
-    for (const Block *block = function->last_block; block; block = block->prev)
-        for (Quad *quad = block->last; quad; quad = quad->prev)
-            if (quad->op == OP_CALL && quad->callee == function)
-                VEC_PUSH(arena, &calls, quad);
-    return calls;
-}
-
-/* All the copies are made before the first is put in, so that none contains another. Returns
- * whether there were any. */
-static bool take_in_copies(Inliner *inliner, Function *function, QuadVec calls, Arena *scratch)
-{
-    BlockVec body = blocks_of(function, scratch);
-    VEC(BlockVec) copies = {0};
-    for (int i = 0; i < calls.count && may_change(inliner->context, calls.items[i],
-                                                  "'%s' is inlined into itself", function->name);
-         i++)
-        VEC_PUSH(scratch, &copies, copy_for_call(calls.items[i], body, scratch));
-    for (int i = 0; i < copies.count; i++)
-        put_in_place(inliner, calls.items[i], copies.items[i]);
-    return copies.count > 0;
-}
-
-/* Each round doubles the levels that one call serves. */
-static void inline_into_itself(Inliner *inliner, Function *function, Arena *scratch)
-{
-    Summary *summary = summary_of(inliner, function);
-    int allowed = at_level(inliner, threshold(inliner->context, PARAM_INLINE_RECURSIVE_GROWTH));
-    for (int round = 0; call_node(inliner->graph, function)->is_recursive; round++) {
-        QuadVec calls = calls_of_itself(function, scratch);
-        int size = summary->size;
-        int64_t growth = (int64_t)calls.count * size;
-        bool fits = summary->frame == 0 && growth <= MIN(allowed, inliner->budget);
-        if (!fits && calls.count > 0 && round == 0)
-            note_left_alone(inliner->context, calls.items[0],
-                            "it is recursive, and too large to take itself in");
-        if (!fits || !take_in_copies(inliner, function, calls, scratch))
-            return;
-        summary->size = size + (int)growth;
-        inliner->budget -= growth;
-    }
-}
-
 static void copy_small_functions(PassContext *context, Arena *scratch)
 {
     Inliner inliner = inliner_new(context);
@@ -311,11 +263,8 @@ static void copy_small_functions(PassContext *context, Arena *scratch)
             context->level >= LEVEL_3 && is_nest_over_arrays(order.items[i], scratch);
         arena_reset(scratch);
     }
-    for (int i = 0; i < order.count; i++) {
+    for (int i = 0; i < order.count; i++)
         inline_small_callees(&inliner, order.items[i], scratch);
-        if (!context->is_early)
-            inline_into_itself(&inliner, order.items[i], scratch);
-    }
 }
 
 static void move_functions_called_once(PassContext *context, Arena *scratch)

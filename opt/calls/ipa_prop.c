@@ -120,20 +120,57 @@ static void propagate_result(PassContext *context, const Function *function, Qua
 
 /* ---- Unused parameters and results ---- */
 
-/* A recursive call that hands a parameter on unchanged does not use it. */
-static bool is_handed_on(const Use *use, int index)
+/* The search for the variables that a recursive function needs for more than passing to itself. */
+typedef struct {
+    bool *is_needed; /* by value id */
+    ValueVec pending;
+    Arena *arena;
+} Needs;
+
+static void need(Needs *needs, Value *value)
 {
-    const Quad *quad = use->quad;
-    return quad->op == OP_CALL && quad->callee == quad->block->function &&
-           use == &quad->args[index];
+    if (!is_variable(value) || needs->is_needed[value->id])
+        return;
+    needs->is_needed[value->id] = true;
+    VEC_PUSH(needs->arena, &needs->pending, value);
 }
 
-static bool is_unused(const Param *param, int index)
+static void need_operands(Needs *needs, const Quad *quad)
 {
-    for (const Use *use = param->value->uses; use; use = use->next)
-        if (!is_handed_on(use, index))
-            return false;
-    return true;
+    for (int i = 0; i < quad->arg_count; i++)
+        need(needs, arg(quad, i));
+}
+
+static bool only_passes_on(const Quad *quad)
+{
+    return quad->op == OP_PHI || quad_is_pure(quad);
+}
+
+/* As in dce, nothing is needed until it proves to be. A program that only counts the moves of the
+ * towers of Hanoi does not need its three pegs, though each call permutes them. */
+static const bool *needed_in_recursion(const Function *function, Arena *arena)
+{
+    Needs needs = {NEW_ARRAY(arena, bool, function->value_count), .arena = arena};
+    Map params = {0};
+    for (int i = 0; i < function->params.count; i++)
+        map_put(arena, &params, pointer_key(function->params.items[i].value),
+                &function->params.items[i]);
+    QuadVec own_calls = {0};
+    for (const Block *block = function->entry; block; block = block->next)
+        for (Quad *quad = block->first; quad; quad = quad->next)
+            if (quad->op == OP_CALL && quad->callee == function)
+                VEC_PUSH(arena, &own_calls, quad);
+            else if (!only_passes_on(quad))
+                need_operands(&needs, quad);
+    while (needs.pending.count > 0) {
+        const Value *value = VEC_POP(&needs.pending);
+        if (value->def && only_passes_on(value->def))
+            need_operands(&needs, value->def);
+        const Param *param = map_get(&params, pointer_key(value));
+        for (int i = 0; param && i < own_calls.count; i++)
+            need(&needs, arg(own_calls.items[i], (int)(param - function->params.items)));
+    }
+    return needs.is_needed;
 }
 
 /* Leaves the quadruple the operands with these indexes, which ascend. */
@@ -144,15 +181,19 @@ static void keep_operands(Quad *quad, IntVec kept)
     quad->arg_count = kept.count;
 }
 
-static void drop_unused_params(PassContext *context, Function *function, QuadVec call_sites)
+static void drop_unused_params(PassContext *context, Function *function, const CallNode *node)
 {
+    QuadVec call_sites = node->call_sites;
+    const bool *is_needed =
+        node->is_recursive ? needed_in_recursion(function, context->arena) : NULL;
     IntVec kept = {0};
     for (int i = 0; i < function->params.count; i++) {
-        const Param *param = &function->params.items[i];
-        if (!is_unused(param, i) ||
-            !may_change_at(context, function->pos, "'%s' need not be passed",
-                           param_name(param->value)))
+        Value *param = function->params.items[i].value;
+        if ((is_needed ? is_needed[param->id] : param->uses != NULL) ||
+            !may_change_at(context, function->pos, "'%s' need not be passed", param_name(param)))
             VEC_PUSH(context->arena, &kept, i);
+        else
+            replace_uses(param, constant_zero(context->program, param->type));
     }
     if (kept.count == function->params.count)
         return;
@@ -188,7 +229,7 @@ static void drop_unused_params_and_results(PassContext *context, const CallGraph
         Function *function = graph->callees_first.items[i];
         context->function = function;
         drop_unused_result(context, function, call_node(graph, function)->call_sites);
-        drop_unused_params(context, function, call_node(graph, function)->call_sites);
+        drop_unused_params(context, function, call_node(graph, function));
     }
 }
 

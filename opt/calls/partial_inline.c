@@ -12,11 +12,11 @@
  * ending belongs to both. What the head has loaded for the rest becomes a parameter.
  *
  * The same quadruples run in the same order as before, so the head may hold stores and checks. */
-#include "ir/dominators.h"
 #include "opt/analysis/call_graph.h"
 #include "opt/analysis/match.h"
 #include "opt/calls/expand.h"
 #include "opt/edit/clone.h"
+#include "opt/edit/loop_form.h"
 #include "opt/edit/ssa_repair.h"
 #include "opt/passes.h"
 
@@ -136,17 +136,33 @@ static BlockVec common_dominators(const Dominators *dominators, Arena *arena)
     return chain;
 }
 
+/* A loop that was a tail call steps a parameter, and begins with the tests of the base case. In any
+ * other, or if the head could go round, a split would only move some iterations to the callers. */
+static bool opens_with_base_case(const Loop *loop, const Split *split)
+{
+    if (loop->depth > 1 || loop->height > MAX_LOOP_HEIGHT ||
+        split->head.has[loop_back_edge(loop)->from->id])
+        return false;
+    for (const Quad *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next)
+        if (is_variable(entry_value(loop, phi)) && !entry_value(loop, phi)->def)
+            return true;
+    return false;
+}
+
 /* The last split whose head is small enough, and has one more way to return. Its start is NULL if
  * there is none. */
-static Split choose_split(const Function *function, int max_size, Arena *arena)
+static Split choose_split(Function *function, int max_size, Arena *arena)
 {
-    const Dominators *dominators = dominators_find(function, arena);
+    const LoopForest *forest = loops_normalize(function, arena);
+    const Dominators *dominators = forest->dominators;
     BlockVec chain = common_dominators(dominators, arena);
     Split best = {0};
     for (int i = 1; i < MIN(chain.count, MAX_HEAD_BLOCKS); i++) {
         Split split = {.start = chain.items[i]};
         split.head = region_from(function->entry, split.start, arena);
-        if (blocks_code_size(split.head.blocks) > max_size)
+        const Loop *loop = innermost_loop(forest, split.start);
+        if (blocks_code_size(split.head.blocks) > max_size ||
+            (loop && !opens_with_base_case(loop, &split)))
             break;
         if (split.start->first->op == OP_PHI ||
             !can_return(region_from(chain.items[i - 1], split.start, arena).blocks))

@@ -510,6 +510,17 @@ static ParamId work_limit(const IfShape *shape, Regularity regularity, Level lev
     return is_lopsided ? PARAM_IF_CONVERT_LOPSIDED_WORK : PARAM_IF_CONVERT_ERRATIC_WORK;
 }
 
+static bool is_hinted_rare(const IfShape *shape, int most_percent)
+{
+    for (int i = 0; i < shape->test_count; i++)
+        for (int j = 0; j < 2; j++) {
+            int percent = shape->tests[i]->succs.items[j]->percent;
+            if (percent > 0 && percent <= most_percent)
+                return true;
+        }
+    return false;
+}
+
 /* In words for a remark; NULL if the shape should be flattened. */
 static const char *reason_to_keep_branch(const Converter *converter)
 {
@@ -522,6 +533,8 @@ static const char *reason_to_keep_branch(const Converter *converter)
     if (context->level == LEVEL_S)
         return work > threshold(context, PARAM_IF_CONVERT_SIZE_WORK) ? "selects would be longer"
                                                                      : NULL;
+    if (is_hinted_rare(shape, threshold(context, PARAM_IF_CONVERT_RARE_PERCENT)))
+        return "an arm is expected to be rare";
     Regularity regularity = ERRATIC;
     for (int i = 0; i < shape->test_count; i++) {
         Regularity own = regularity_of_test(loop, shape->tests[i]->last);

@@ -38,6 +38,21 @@ static const Object *table_of_loop(LoopWork *work)
     return NULL;
 }
 
+/* In a search each place is entered once, so about one of the moves from a place leads to the arm
+ * that records it. */
+static void hint_at_rare_arms(const Loop *loop, int64_t moves)
+{
+    for (int i = 0; i < loop->block_count; i++) {
+        const Block *block = loop->blocks[i];
+        if (block->preds.count != 1 || predecessor(block, 0)->last->op != OP_BRANCH ||
+            runs_every_iteration(loop, block))
+            continue;
+        for (const Quad *quad = block->first; quad; quad = quad->next)
+            if (quad->op == OP_STORE)
+                block->preds.items[0]->percent = (int)(100 / MAX(moves, 2));
+    }
+}
+
 static bool unroll_over_table(LoopWork *work)
 {
     ExitTest test;
@@ -53,6 +68,7 @@ static bool unroll_over_table(LoopWork *work)
                     "wrote out every iteration of the loop over the constant table '%s'",
                     table->name))
         return false;
+    hint_at_rare_arms(work->loop, count);
     loop_write_out(work->loop, &test, count, work->context->arena);
     return true;
 }

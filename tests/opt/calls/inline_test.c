@@ -55,14 +55,6 @@ TEST(a_recursive_function_stays)
     assert_contains(remarks_for(locals, "r(3)"), "'r' is not inlined: it is recursive");
 }
 
-TEST(a_small_recursive_function_takes_in_one_copy_at_each_call)
-{
-    const char *locals =
-        "procedure r(n : integer); begin if n > 0 then begin r(n - 1); r(n - 2) end end;";
-    ck_assert_int_eq(census(test_function(program_after("inline", locals, "r(3)"), "r"), OP_CALL),
-                     4);
-}
-
 TEST(a_recursion_does_not_take_in_a_large_frame)
 {
     const char *locals = "procedure big(); var t : array [1000] of integer; begin t[1] := 1 end;"

@@ -190,3 +190,21 @@ TEST_ROWS(rows_of_one_length_are_checked_against_it, COUNT_OF(length_rows))
     ck_assert_int_eq(occurrences(remarks_of("copy-prop,ipa-prop", text), "the same length: `check"),
                      length_rows[row].is_known);
 }
+
+static int params_of_hanoi(const char *middle)
+{
+    const char *locals = arena_printf(
+        test_arena(),
+        "var moves : integer; procedure h(n, a, b, c : integer); begin if n = 0 then return;"
+        "h(n - 1, a, c, b + 1); %s; h(n - 1, c, b, a) end;",
+        middle);
+    const Program *program =
+        program_after("tail-recursion,ipa-prop", locals, "h(readInteger(), 1, 2, 3)");
+    return test_function(program, "h")->params.count;
+}
+
+TEST(parameters_that_a_recursion_only_permutes_go)
+{
+    ck_assert_int_eq(params_of_hanoi("moves := moves + 1"), 1);
+    ck_assert_int_eq(params_of_hanoi("writeInteger(a)"), 4);
+}
