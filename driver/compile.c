@@ -81,7 +81,9 @@ static Status check_paths(Compilation *compilation, Products products)
     Arena *arena = &compilation->arena;
     for (int i = 0; i < products.count; i++) {
         const char *path = products.items[i].path;
-        if (output_check_spares(path, compilation->options.input) != STATUS_OK)
+        const char *profile = compilation->options.profile_use;
+        if (output_check_spares(path, compilation->options.input) != STATUS_OK ||
+            (profile && output_check_spares(path, profile) != STATUS_OK))
             return STATUS_USAGE;
         for (int k = 0; k < i; k++)
             if (strcmp(path_destination(arena, path),

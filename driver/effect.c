@@ -125,6 +125,8 @@ Status check_options_take_effect(const Options *options, Language language, bool
 
     bool has_no_program = language == LANGUAGE_ASM || emit == EMIT_RUNTIME;
     const char *idle = has_no_program && options->analyses.count > 0 ? "--print" : NULL;
+    if (has_no_program && (options->profile_generate || options->profile_use))
+        idle = options->profile_use ? "-fprofile-use" : "-fprofile-generate";
     bool only_checks =
         emit == EMIT_NOTHING && !reports_on_passes(options) && options->analyses.count == 0;
     if (!idle && (has_no_program || only_checks || emit == EMIT_TOKENS || emit == EMIT_AST))

@@ -288,6 +288,16 @@ static Status set_function(Setting setting)
     return STATUS_OK;
 }
 
+static Status set_profile(Setting setting)
+{
+    Options *options = setting.options;
+    bool is_use = strcmp(setting.name, "-fprofile-use") == 0;
+    *(is_use ? &options->profile_use : &options->profile_generate) = setting.value;
+    if (!*setting.value || strcmp(setting.value, "-") == 0)
+        return usage_error("%s needs a file, as in %s=p.profile", setting.name, setting.name);
+    return STATUS_OK;
+}
+
 static Status set_llvm_passes(Setting setting)
 {
     setting.options->llvm_passes = setting.value;
@@ -317,6 +327,8 @@ static const ValueOption value_options[] = {
     {"--stop-after", set_stop_after},
     {"--max-changes", set_max_changes},
     {"--function", set_function},
+    {"-fprofile-generate", set_profile},
+    {"-fprofile-use", set_profile},
     {"--llvm-passes", set_llvm_passes},
 };
 
@@ -421,7 +433,9 @@ Status options_take(Options *options, Arena *arena, int count, const char *const
         return STATUS_OK;
     for (int i = 0; i < COUNT_OF(value_options); i++) {
         const char *name = value_options[i].name, *value = attached_value(word, name);
-        if (strcmp(word, name) == 0) {
+        if (strcmp(word, name) == 0 && value_options[i].set == set_profile) {
+            value = ""; /* gcc takes it bare, so the next word is likely to be the source */
+        } else if (strcmp(word, name) == 0) {
             if (*index == count)
                 return usage_error("%s needs a value", name);
             value = args[(*index)++];

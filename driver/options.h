@@ -47,6 +47,7 @@ typedef struct {
     OptOptions opt;
     bool no_checks;
     Notation notation;
+    const char *profile_generate, *profile_use; /* files */
     Backend backend;
     const char *llvm_passes;
     bool verbose_asm, debug_info;

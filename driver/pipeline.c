@@ -9,6 +9,7 @@
 #include "ir/lower/lower.h"
 #include "ir/notation.h"
 #include "ir/print.h"
+#include "ir/profile.h"
 #include "ir/read.h"
 #include "ir/ssa.h"
 #include "lexer/print.h"
@@ -25,6 +26,7 @@
 /* Quadruples and assembly are much longer than their source, and must read back. */
 enum {
     MAX_SOURCE_MIB = 32,
+    MAX_PROFILE_MIB = 256,
     MAX_GENERATED_MIB = 1024
 };
 
@@ -167,6 +169,24 @@ static void translate_pcl(Compilation *compilation, Diagnostics *diagnostics, Em
     timings_charge(&compilation->timings, "lowering");
 }
 
+/* This is part of the front end, since its warnings belong among the others. */
+static Status apply_profile_options(Compilation *compilation, Diagnostics *diagnostics)
+{
+    const char *use = compilation->options.profile_use;
+    const char *generate = compilation->options.profile_generate;
+    Text profile = {0};
+    Status status = STATUS_OK;
+    if (use && !file_read(use, (size_t)MAX_PROFILE_MIB << 20, &profile))
+        status = usage_error("cannot read the profile '%s': %s", use, strerror(errno));
+    else if (use)
+        profile_annotate(compilation->program, &profile, use, diagnostics);
+    text_free(&profile);
+    if (generate &&
+        !profile_instrument(compilation->program, path_destination(&compilation->arena, generate)))
+        status = usage_error("'%s' counts its branches already", compilation->name);
+    return status;
+}
+
 static Status run_front_end(Compilation *compilation, Emit emit, Text *out)
 {
     Language language = compilation_language(compilation);
@@ -181,7 +201,13 @@ static Status run_front_end(Compilation *compilation, Emit emit, Text *out)
         compilation->program = read_program(&compilation->arena, &diagnostics);
         timings_charge(&compilation->timings, "read quadruples");
     }
-    return close_diagnostics(&diagnostics);
+    Status status =
+        compilation->program ? apply_profile_options(compilation, &diagnostics) : STATUS_OK;
+    if (close_diagnostics(&diagnostics) != STATUS_OK && status == STATUS_OK)
+        status = STATUS_REJECTED;
+    if (status != STATUS_OK)
+        compilation->program = NULL;
+    return status;
 }
 
 /* ---- Quadruples ---- */

@@ -184,7 +184,7 @@ Block *edges_join(EdgeVec edges)
     for (int i = 0; i < edges.count; i++) {
         Edge *edge = edges.items[i];
         detach(edge);
-        *edge = (Edge){edge->from, join, i, edge->percent};
+        *edge = (Edge){edge->from, join, i, edge->percent, edge->counts};
         VEC_PUSH(arena_of(join), &join->preds, edge);
     }
     return join;

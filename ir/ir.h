@@ -129,11 +129,18 @@ struct Quad {
     Block *block; /* NULL once removed */
 };
 
+/* From a profile, or zeros. A copy of an edge has the same, so only their ratios mean anything. */
+typedef struct {
+    float taken;
+    float misses; /* of its branch, in either direction */
+} EdgeCounts;
+
 /* Two blocks may be joined by more than one edge. */
 struct Edge {
     Block *from, *to;
     int index;   /* in to->preds, and so among the operands of each phi of `to` */
     int percent; /* a hint: how often its branch is taken to go this way; or 0 */
+    EdgeCounts counts;
 };
 
 /* Phis come first, and exactly one terminator last. */

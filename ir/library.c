@@ -13,4 +13,6 @@ const LibraryRoutine library_table[LIB_COUNT] = {
     [LIB_READ_REAL] = {"readReal", "pcl_read_real", "", TYPE_REAL, .can_fault = true},
     [LIB_READ_STRING] = {"readString", "pcl_read_string", "ipi", .writes_chars = true,
                          .can_fault = true},
+    [LIB_PROFILE_BEGIN] = {"profile.begin", "pcl_profile_begin", "pi", .reads_chars = true},
+    [LIB_PROFILE_COUNT] = {"profile.count", "pcl_profile_count", "ib", .result = TYPE_NONE},
 };

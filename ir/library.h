@@ -16,6 +16,8 @@ typedef enum {
     LIB_READ_CHAR,
     LIB_READ_REAL,
     LIB_READ_STRING,
+    LIB_PROFILE_BEGIN, /* no PCL program can name these two; see ir/profile.h */
+    LIB_PROFILE_COUNT,
     LIB_COUNT,
 } LibraryId;
 

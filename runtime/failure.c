@@ -38,6 +38,7 @@ static void begin_report(PclPos pos)
 _Noreturn static void end_report(int status)
 {
     fputc('\n', stderr);
+    pcl_profile_save();
     if (the_host.after_failure)
         the_host.after_failure(the_host.data);
     _exit(status);

@@ -26,6 +26,9 @@ void pcl_flush(void);
 /* The same for a program that is failing already. Returns 0, or the `errno` of the write. */
 int pcl_try_flush(void);
 
+/* Adds the counts of -fprofile-generate, if there are any, to their file. A failure does so too. */
+void pcl_profile_save(void);
+
 /* After an allocation has failed: whether the host has made room, so that it is worth another try.
  */
 bool pcl_release_memory(void);

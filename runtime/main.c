@@ -65,5 +65,6 @@ int main(void)
     swapcontext(&start, &program);
 
     pcl_flush();
+    pcl_profile_save();
     return 0;
 }

@@ -43,6 +43,11 @@ int64_t pcl_read_char(void);
 double pcl_read_real(PclPos pos);
 void pcl_read_string(int64_t size, char *chars, int64_t length, PclPos pos);
 
+/* For -fprofile-generate. `plan` is the name of the file, a NUL, and a line of a profile for each
+ * counter. `index` counts those lines. */
+void pcl_profile_begin(const char *plan, int64_t length);
+void pcl_profile_count(int64_t index, int64_t holds);
+
 /* `count` is at least 1. The memory is zeroed, and is disposed of with the same total size. */
 void *pcl_new(int64_t count, int64_t element_size, PclPos pos);
 void pcl_dispose(void *memory, int64_t count, int64_t element_size);

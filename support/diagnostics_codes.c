@@ -25,6 +25,7 @@ static const WarningInfo warnings[LAST_WARNING - FIRST_WARNING + 1] = {
     [WARNING_MISLEADING_INDENTATION - FIRST_WARNING] = {"misleading-indentation", true},
     [WARNING_DANGLING_ELSE - FIRST_WARNING] = {"dangling-else", true},
     [WARNING_PARAMETER_SET - FIRST_WARNING] = {"unused-but-set-parameter", true},
+    [WARNING_PROFILE - FIRST_WARNING] = {"coverage-mismatch", false},
 };
 
 const char *warning_name(DiagnosticCode code)

@@ -65,9 +65,10 @@ typedef enum {
     WARNING_MISLEADING_INDENTATION = 711,
     WARNING_DANGLING_ELSE = 712,
     WARNING_PARAMETER_SET = 713,
+    WARNING_PROFILE = 714,
 
     FIRST_WARNING = WARNING_RESULT_UNSET,
-    LAST_WARNING = WARNING_PARAMETER_SET,
+    LAST_WARNING = WARNING_PROFILE,
 } DiagnosticCode;
 
 /* A bit for each warning that is switched by its name. */

@@ -360,6 +360,10 @@ static void call_procedure(const Machine *machine, const Quad *call, const Scala
         pcl_write_real(args[0].real);
     else if (id == LIB_WRITE_STRING)
         pcl_write_string(chars_in(machine, args, call), args[2].integer);
+    else if (id == LIB_PROFILE_BEGIN)
+        pcl_profile_begin(chars_in(machine, args, call), args[2].integer);
+    else if (id == LIB_PROFILE_COUNT)
+        pcl_profile_count(args[0].integer, args[1].integer);
     else
         pcl_read_string(args[0].integer, chars_in(machine, args + 1, call), args[3].integer,
                         pos_of(call));
@@ -515,6 +519,7 @@ Status interpret(const Program *program, bool print_stats)
     machine->image = decode_program(program, &machine->memory, &arena);
     run(machine);
     pcl_flush();
+    pcl_profile_save();
     if (print_stats)
         print_counts(&machine->image);
 

@@ -1,13 +1,15 @@
-/* Estimating block frequencies from the shape of the code.
+/* Estimating block frequencies from the shape of the code, or from a profile.
  *
  *     while i < n do            the test runs 8 times, and the body 7
  *       if a[i] = x then S      S runs in a third of those, since two numbers are seldom equal
  *
- * Branches are predicted one by one, with heuristics in the manner of Ball and Larus. One walk in
- * reverse postorder then carries the frequencies forward from the entry. */
+ * Branches are predicted one by one, with heuristics in the manner of Ball and Larus, unless their
+ * edges carry counts. One walk in reverse postorder then carries the frequencies forward from the
+ * entry. */
 #include "opt/analysis/frequency.h"
 
 #include "ir/cfg.h"
+#include "ir/profile.h"
 #include "opt/analysis/match.h"
 
 static const float LOOP_ITERATIONS = 8;
@@ -86,7 +88,7 @@ Edge *edge_on_match(const Loop *loop)
     return NULL;
 }
 
-static float expected_iterations(const Loop *loop)
+static float guessed_iterations(const Loop *loop)
 {
     if (edge_on_match(loop))
         return MATCHING_LOOP_ITERATIONS;
@@ -94,6 +96,33 @@ static float expected_iterations(const Loop *loop)
         return BRIEF_LOOP_ITERATIONS;
     return loop->height == 0 && block_needs_vectors(loop->header) ? VECTOR_LOOP_ITERATIONS
                                                                   : LOOP_ITERATIONS;
+}
+
+/* What a profile says of a loop. Its busiest branch stands for its header. */
+typedef struct {
+    float iterations, exits;
+} LoopCounts;
+
+/* A brief loop has the counts of the whole loop whose last iterations it runs. */
+static float expected_iterations(const Loop *loop, LoopCounts counts)
+{
+    if (counts.exits == 0)
+        return guessed_iterations(loop);
+    float counted = MAX(counts.iterations / counts.exits, 1);
+    return loop->header->is_brief ? MIN(counted, guessed_iterations(loop)) : counted;
+}
+
+/* Adds the block's branch to the counts of the innermost loop around it. */
+static void count_for_loop(const Frequencies *frequencies, const Block *block, LoopCounts *by_place)
+{
+    const Loop *loop = innermost_loop(frequencies->forest, block);
+    if (!loop || profiled_runs(block) == 0)
+        return;
+    LoopCounts *counts = &by_place[estimate_of(frequencies, loop->header) - frequencies->estimates];
+    counts->iterations = MAX(counts->iterations, profiled_runs(block));
+    for (int i = 0; i < 2; i++)
+        if (!loop_contains(loop, successor(block, i)))
+            counts->exits += block->succs.items[i]->counts.taken;
 }
 
 /* ---- Where an edge leads ---- */
@@ -188,7 +217,10 @@ static float branch_probability(const Frequencies *frequencies, const Block *blo
     if (first->percent || second->percent)
         return (float)(first->percent ? first->percent : 100 - second->percent) / 100;
     const Loop *loop = innermost_loop(frequencies->forest, block);
-    if (loop && loop_contains(loop, first->to) != loop_contains(loop, second->to)) {
+    bool is_exit = loop && loop_contains(loop, first->to) != loop_contains(loop, second->to);
+    if (profiled_runs(block) > 0 && !(is_exit && loop->header->is_brief))
+        return first->counts.taken / profiled_runs(block);
+    if (is_exit) {
         float leaves = 1 / estimate_of(frequencies, loop->header)->iterations;
         return loop_contains(loop, first->to) ? 1 - leaves : leaves;
     }
@@ -200,11 +232,11 @@ static float branch_probability(const Frequencies *frequencies, const Block *blo
 
 /* The header of the block's loop has been estimated before it. */
 static void estimate_block(Frequencies *frequencies, const Block *block, BranchOdds odds,
-                           Arena *arena)
+                           LoopCounts counts, Arena *arena)
 {
     BlockEstimate *estimate = estimate_of(frequencies, block);
     const Loop *loop = loop_headed_by(frequencies->forest, block);
-    estimate->iterations = loop ? expected_iterations(loop) : 1;
+    estimate->iterations = loop ? expected_iterations(loop, counts) : 1;
     estimate->probabilities = NEW_ARRAY(arena, float, block->succs.count);
     if (block->last->op == OP_BRANCH) {
         estimate->probabilities[0] = branch_probability(frequencies, block, odds);
@@ -252,8 +284,11 @@ static Frequencies estimate_slice(const LoopForest *forest, int first, int count
                                   Arena *arena)
 {
     Frequencies frequencies = {forest, first, count, NEW_ARRAY(arena, BlockEstimate, count)};
+    LoopCounts *counts = NEW_ARRAY(arena, LoopCounts, count);
     for (int i = 0; i < count; i++)
-        estimate_block(&frequencies, forest->order.items[first + i], odds, arena);
+        count_for_loop(&frequencies, forest->order.items[first + i], counts);
+    for (int i = 0; i < count; i++)
+        estimate_block(&frequencies, forest->order.items[first + i], odds, counts[i], arena);
     frequencies_propagate(&frequencies);
     return frequencies;
 }

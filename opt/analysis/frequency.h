@@ -24,7 +24,7 @@
 
 #define LEAST_SHARE 1e-3F
 
-/* What to assume of a branch that leaves no loop, and on which no pass has left a hint. */
+/* What to assume of a branch that leaves no loop, and has neither a pass's hint nor counts. */
 typedef enum {
     EVEN_ODDS,
     GUESSED_ODDS, /* static branch prediction, from what it compares and where it leads */
@@ -49,7 +49,7 @@ Frequencies frequencies_find(const LoopForest *forest, BranchOdds odds, Arena *a
 Frequencies frequencies_in_loop(const Loop *loop, BranchOdds odds, Arena *arena);
 
 /* Works the frequencies out again, after probabilities and iterations have been replaced by better
- * ones. This is where a profile comes in. */
+ * ones. */
 void frequencies_propagate(Frequencies *frequencies);
 
 /* The block must be one of the analysis, and so one that can be reached. */

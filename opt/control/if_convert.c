@@ -16,6 +16,7 @@
  *
  * Afterwards every arm runs, so each of its quadruples must be harmless where the arm would not
  * have been taken. `Predication` lists the ways to make it so. */
+#include "ir/profile.h"
 #include "opt/analysis/match.h"
 #include "opt/analysis/speculation.h"
 #include "opt/passes.h"
@@ -521,6 +522,15 @@ static bool is_hinted_rare(const IfShape *shape, int most_percent)
     return false;
 }
 
+/* Mispredictions in a hundred runs of the shape, by the profile. Below 0 if that does not know. */
+static float miss_percent(const IfShape *shape)
+{
+    float misses = 0, runs = profiled_runs(shape_head(shape));
+    for (int i = 0; i < shape->test_count; i++)
+        misses += shape->tests[i]->succs.items[0]->counts.misses;
+    return runs > 0 ? 100 * misses / runs : -1;
+}
+
 /* In words for a remark; NULL if the shape should be flattened. */
 static const char *reason_to_keep_branch(const Converter *converter)
 {
@@ -535,6 +545,9 @@ static const char *reason_to_keep_branch(const Converter *converter)
                                                                      : NULL;
     if (is_hinted_rare(shape, threshold(context, PARAM_IF_CONVERT_RARE_PERCENT)))
         return "an arm is expected to be rare";
+    float misses = miss_percent(shape);
+    if (misses >= 0 && misses < (float)threshold(context, PARAM_IF_CONVERT_MISS_PERCENT))
+        return "the profile shows that it is seldom mispredicted";
     Regularity regularity = ERRATIC;
     for (int i = 0; i < shape->test_count; i++) {
         Regularity own = regularity_of_test(loop, shape->tests[i]->last);

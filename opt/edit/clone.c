@@ -75,6 +75,7 @@ static void copy_edge(const Clone *clone, const Edge *edge, Block *from)
 {
     Edge *copy = edge_add(from, cloned_block(clone, edge->to));
     copy->percent = edge->percent;
+    copy->counts = edge->counts;
     Quad *target = copy->to->first;
     for (Quad *phi = edge->to->first; phi && phi->op == OP_PHI; phi = phi->next) {
         bool was_left_out = copy->to != edge->to &&

@@ -92,6 +92,23 @@ static void restore_ranges(Function *copy, const Function *original)
         copy->params.items[i].range = original->params.items[i].range;
 }
 
+/* Nor are a profile's counts. The copy has the same branches in the same order. */
+static void restore_counts(const Function *copy, const Function *original)
+{
+    const Block *twin = copy->entry;
+    for (const Block *block = original->entry; block; block = block->next) {
+        if (block->last->op != OP_BRANCH)
+            continue;
+        while (twin && twin->last->op != OP_BRANCH)
+            twin = twin->next;
+        if (!twin)
+            return;
+        for (int i = 0; i < 2; i++)
+            twin->succs.items[i]->counts = block->succs.items[i]->counts;
+        twin = twin->next;
+    }
+}
+
 /* An empty line stands at each end, for the ENTRY and the EXIT of a fragment. */
 static void list_course_lines(Listing *listing, Program *program)
 {
@@ -128,6 +145,7 @@ Listing *listing_new(Program *stored, Arena *arena)
         place_unlisted_jumps(listing, function);
         restore_names(function, arena);
         restore_ranges(function, original);
+        restore_counts(function, original);
     }
     diagnostics_free(&diagnostics);
     text_free(&printed);

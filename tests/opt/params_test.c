@@ -79,11 +79,16 @@ static const char programs[] =
 TEST_ROWS(an_end_of_its_range_changes_some_code, PARAM_COUNT)
 {
     const ParamInfo *param = &param_table[row];
-    Outcome search = shell("for level in -O3 -Os; do for name in %s; do p=\"$ROOT\"/$name.pcl; "
+    bool needs_profile = row == PARAM_IF_CONVERT_MISS_PERCENT;
+    if (needs_profile)
+        shell_output("p=\"$ROOT\"/examples/bench/lcs; "
+                     "pclc run --interpret -fprofile-generate=counts \"$p\".pcl <\"$p\".input");
+    Outcome search = shell("for level in %s; do for name in %s; do p=\"$ROOT\"/$name.pcl; "
                            "pclc -f $level \"$p\" >plain; for value in %d %d; do "
                            "pclc -f $level --param %s=$value \"$p\" >turned || exit 2; "
                            "cmp -s plain turned || exit 0; done; done; done; exit 1",
-                           programs, param->least, param->most, param->name);
+                           needs_profile ? "'-O3 -w -fprofile-use=counts'" : "-O3 -Os", programs,
+                           param->least, param->most, param->name);
     ck_assert_msg(search.status == 0, "no program of the list shows %s%s", param->name, search.err);
 }
 

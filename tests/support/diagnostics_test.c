@@ -101,8 +101,8 @@ static void check_explanation(int number)
     ck_assert_msg(explain_diagnostic(code, &text), "%s has no explanation", code);
     const char *explanation = keep_text(&text);
     const char *wrong = example_after(explanation, "Wrong:\n\n");
-    if (number == ERROR_ENCODING || number == ERROR_QUADRUPLES) /* no PCL text can show these */
-        return;
+    if (number == ERROR_ENCODING || number == ERROR_QUADRUPLES || number == WARNING_PROFILE)
+        return; /* no PCL text can show these */
     ck_assert_ptr_nonnull(wrong);
     const char *found = diagnostics_of("-Wall", wrong);
     assert_contains(found, code);
