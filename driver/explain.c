@@ -142,16 +142,18 @@ Status explain_main(int count, const char *const *args)
 {
     if (wants_help(count, args))
         return print_help("explain");
-    const char *subject = NULL;
+    const char *subject = "";
     int subjects = 0, notation = NOTATION_PCLC;
     for (int i = 0; i < count; i++) {
-        const char *value = option_value(args[i], "--notation");
-        if (strcmp(args[i], "--notation") == 0 && i + 1 < count)
+        const char *word = args[i], *value = option_value(word, "--notation");
+        if (strcmp(word, "--notation") == 0 && i + 1 < count)
             value = args[++i];
-        if (value && option_choice("--notation", value, NOTATION_NAMES, &notation) != STATUS_OK)
+        if (!value) {
+            subject = word;
+            subjects++;
+        } else if (option_choice("--notation", value, NOTATION_NAMES, &notation) != STATUS_OK) {
             return STATUS_USAGE;
-        subject = value ? subject : args[i];
-        subjects += !value;
+        }
     }
     if (subjects != 1)
         return usage_error("explain what? Give one pass or one code, as in 'pclc explain licm'");

@@ -143,6 +143,7 @@ static void close_fragment(const Layout *layout)
 {
     Function *function = layout->function;
     Block *exit = layout->first_exit;
+    assert(function->entry && exit);
     while (exit->next)
         replace_block(exit->next, exit);
     for (Quad *quad = exit->first; quad; quad = quad->next)

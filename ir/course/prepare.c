@@ -135,7 +135,7 @@ void restore_exits(Function *function, Arena *arena)
     BlockVec reached = reverse_postorder(function, arena);
     for (int i = 0; i < reached.count; i++)
         is_reached[reached.items[i]->id] = true;
-    for (Block *block = function->entry; block != first; block = block->next)
+    for (Block *block = function->entry; block && block != first; block = block->next)
         if (!is_reached[block->id])
             block_remove(block);
 }

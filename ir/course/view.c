@@ -10,6 +10,7 @@
  * `:=, x, -, $1` where x lies in memory, and the lines mean what the program does. */
 #include "ir/course/view.h"
 
+#include "ir/fragment.h"
 #include "ir/library.h"
 #include "ir/notation.h"
 
@@ -286,6 +287,14 @@ static bool is_taken(const View *view, const char *name)
     return name_find(&view->taken, name, strlen(name)) != NULL;
 }
 
+/* The temporary that the fragment's own line sets, if the quadruple stems from such a line. */
+static const char *written_temporary(const Fragment *fragment, const Quad *def)
+{
+    const char *text = def ? fragment->lines[def->pos.line].text : NULL;
+    const char *z = text ? strrchr(text, ' ') + 1 : "";
+    return z[0] == '$' && z[1] != '$' ? z : NULL;
+}
+
 /* A namesake in a fragment becomes a temporary, since a named variable would be live at the end. */
 static void name_variable(View *view, const Value *value)
 {
@@ -294,10 +303,12 @@ static void name_variable(View *view, const Value *value)
     Appearance *appearance = appearance_of(view, value);
     if (appearance->name || !appearance->is_shown || object_at(view, value))
         return;
-    bool is_fragment = view->function->program->fragment != NULL;
-    if (is_fragment ? !is_taken(view, value->name)
-                    : value == view->result || strcmp(value->name, RESULT_NAME) != 0)
-        appearance->name = name_unique(view->arena, &view->taken, value->name);
+    const Fragment *fragment = view->function->program->fragment;
+    const char *name = value->name;
+    if (fragment && is_taken(view, name))
+        name = written_temporary(fragment, appearance->def);
+    if (fragment ? name && !is_taken(view, name) : value == view->result || !is_named_result(value))
+        appearance->name = name_unique(view->arena, &view->taken, name);
 }
 
 static void name_variables(View *view)

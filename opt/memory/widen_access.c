@@ -199,12 +199,13 @@ static bool widen_sum(PassContext *context, const Aliases *aliases, Quad *sum)
 
 /* ---- Pairs of loads ----
  * Taking a wide value apart costs an operator for each byte, so only pairs are worth it, and only
- * where both bytes are wanted as integers. */
+ * where both are chars that are wanted as integers. Booleans are counted in tight loops, whose
+ * pace the operators set. */
 
 /* The `ord` that is the only reader of a byte load, in the same block; or NULL. */
 static Quad *ord_of(const Quad *load)
 {
-    if (!is_byte_access(load, OP_LOAD) || !has_one_use(load->result))
+    if (!is_byte_access(load, OP_LOAD) || load->type != TYPE_CHAR || !has_one_use(load->result))
         return NULL;
     Quad *user = load->result->uses->quad;
     return user->op == OP_ORD && user->block == load->block ? user : NULL;

@@ -8,7 +8,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
 /* Demands a program or an error, never both; renders the diagnostics both ways; and demands that
- * the program is valid, and that what it prints reads back. Frees the diagnostics. */
-void examine_outcome(const Program *program, Diagnostics *diagnostics);
+ * the program is valid, and that what it prints reads back. Then prints it in the course's
+ * notation. Frees the diagnostics. */
+void examine_outcome(Program *program, Diagnostics *diagnostics);
 
 #endif

@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     Diagnostics diagnostics = {.source = {"p.pcl", (const char *)bytes, length},
                                .settings.warnings.all = true};
     Arena tree_arena = {0}, ir_arena = {0};
-    const Program *program = NULL;
+    Program *program = NULL;
     SyntaxTree *tree = parse_program(&tree_arena, &diagnostics);
     if (tree) {
         Text outline = {0};

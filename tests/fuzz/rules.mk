@@ -25,7 +25,9 @@ fuzz-imm: fuzz-targets $(PCLC)
 	@mkdir -p $(FUZZ_BUILD)/corpus-imm
 	@for seed in $(FUZZ_SEEDS); do for level in O0 O3; do \
 		$(abspath $(PCLC)) -w -$$level -i $$seed >$(FUZZ_BUILD)/corpus-imm/$${seed##*/}-$$level \
-		|| exit 1; done; done
+		|| exit 1; done; \
+		$(abspath $(PCLC)) -w --notation=course -i $$seed | sed '1d; /endu/,$$d' \
+		>$(FUZZ_BUILD)/corpus-imm/$${seed##*/}-fragment; done
 	$(call FUZZ_RUN,imm)
 
 fuzz-parsers: fuzz-pcl fuzz-imm

@@ -282,6 +282,10 @@ void read_fragment_lines(Exercise *exercise)
         if (memchr(reader->rest.text, '\0', reader->rest.length))
             reader_fail(reader, (Word){reader->rest.text, 0},
                         "this is not plain text; if it is UTF-16, save it as UTF-8");
+        reader->rest = part_of(reader->rest, 0, reader->rest.length);
+        if (memchr(reader->rest.text, '\r', reader->rest.length))
+            reader_fail(reader, (Word){reader->rest.text, 0},
+                        "the lines end in CR alone; save them with LF or CR LF");
         reader->rest = part_of(reader->rest, 0, find_unquoted(reader->rest, ";#/"));
         Word label = reader->rest.length > 0 ? take_label(reader) : reader->rest;
         if (label.length > 0) {

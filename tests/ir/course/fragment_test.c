@@ -30,6 +30,7 @@ static const struct {
     const char *text, *message;
 } flawed[] = {
     {"1: +, a, b\n", ":1:4: error: expected a quadruple: four fields"},
+    {"1: :=, a, -, b\r2: :=, b, -, c\r", "the lines end in CR alone"},
     {"1: pow, a, b, c\n", "unknown operator 'pow'"},
     {"1: :=, a, -, b\n1: :=, a, -, c\n", ":2:1: error: an earlier quadruple has the label 1"},
     {"1: jump, -, -, 2\n3: :=, a, -, b\n", "there is no quadruple 2"},
@@ -93,6 +94,8 @@ static const struct {
 } optimised[] = {
     {"cse,copy-prop,dce", "5: +, a, b, $4\n6: +, a, b, $9\n7: *, $4, $9, $2\n8: :=, $2, -, x\n",
      "5: +, a, b, $4\n6: *, $4, $4, x\n"},
+    {"gcse,copy-prop", "1: *, a, b, $1\n2: >, $1, m, 5\n3: *, a, b, $2\n4: :=, $2, -, m\n",
+     "1: *, a, b, $1\n2: >, $1, m, 4\n3: :=, $1, -, m\n"},
     /* Named variables are unknown at the start and live at the end. */
     {"const-prop,dce", "1: +, x, 1, x\n2: +, x, 1, $1\n", "1: +, x, 1, x\n"},
     {"copy-prop", "1: :=, a, -, t\n2: :=, b, -, a\n3: :=, t, -, b\n",
