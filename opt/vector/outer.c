@@ -120,6 +120,11 @@ static bool find_nest(Nest *nest, LoopWork *work, int lanes)
     return nest_find(nest, work, lanes, threshold(work->context, PARAM_VECTOR_MAX_INNER_SIZE));
 }
 
+bool has_nest_shape(Nest *nest, LoopWork *work)
+{
+    return find_nest(nest, work, FEWEST_LANES);
+}
+
 const char *plan_outer_loop(Nest *nest, LoopWork *work)
 {
     for (int lanes = MOST_LANES; lanes >= FEWEST_LANES; lanes /= 2) {

@@ -4,6 +4,9 @@
 
 #include "opt/loop/nest.h"
 
+/* Whether the loop holds one short counted loop without `if`s. */
+bool has_nest_shape(Nest *nest, LoopWork *work);
+
 /* Finds the nest, with as many lanes as pay. Returns NULL, or else why it cannot be vectorised. */
 const char *plan_outer_loop(Nest *nest, LoopWork *work);
 

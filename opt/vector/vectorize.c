@@ -6,7 +6,7 @@
  *     end                               (the loop as it was)
  *
  * For an innermost loop, plan.h says whether that is legal and pays, and skeleton.h does it.
- * outer.h does both for a loop around an ordered sum.
+ * outer.h does both for a loop around an ordered sum, and while_loop.h for one around a `while`.
  *
  * The pass runs twice. The early run takes outer loops before unroll-and-jam does, and loops with
  * `if`s before if-convert and jump-tables disguise them. The late run takes the rest, which those
@@ -14,9 +14,11 @@
 #include "opt/passes.h"
 #include "opt/vector/outer.h"
 #include "opt/vector/skeleton.h"
+#include "opt/vector/while_loop.h"
 
 enum {
-    FIXED_GROWTH = 30
+    FIXED_GROWTH = 30,
+    MAX_WHILE_LOOPS = 4 /* that are tried in one outer loop */
 };
 
 static const char TOO_LARGE[] = "its subprogram has grown too much already";
@@ -100,6 +102,40 @@ static bool vectorize_outer(LoopWork *work)
     return true;
 }
 
+/* The first loop directly inside the work's that has a plan. If there is none, returns why not. */
+static const char *plan_some_while_loop(WhilePlan *plan, LoopWork *work)
+{
+    const Loop *outer = work->loop;
+    const char *first = NULL;
+    for (int i = 1, tries = 0; i < outer->block_count && tries < MAX_WHILE_LOOPS; i++) {
+        const Loop *inner = loop_headed_by(outer->forest, outer->blocks[i]);
+        if (!inner || inner->parent != outer || inner->height > 0 || !is_undecided(inner))
+            continue;
+        const char *obstacle = plan_while_loop(plan, work, inner);
+        if (!obstacle)
+            return NULL;
+        first = tries++ == 0 ? obstacle : first;
+    }
+    return first ? first : "only the two innermost loops of a nest can be";
+}
+
+static bool vectorize_around_while(LoopWork *work)
+{
+    WhilePlan plan;
+    if (work->loop->height == 0 || !is_candidate(work->loop) || plan_some_while_loop(&plan, work))
+        return false;
+    int lanes = while_group_size(&plan, TYPE_INTEGER4);
+    if (!afford_growth(work,
+                       FIXED_GROWTH + lanes * (int)(plan.origins.count + plan.replayed.count)) ||
+        !may_change_at(work->context, plan.strip.test.branch->pos,
+                       "vectorised the outer loop around a `while`: %d iterations at a time, each "
+                       "until its own inner loop would end",
+                       lanes))
+        return false;
+    vectorize_while_loop(&plan);
+    return true;
+}
+
 static const char *obstacle_to_outer(LoopWork *work)
 {
     if (holds_vectors(work->loop))
@@ -107,7 +143,9 @@ static const char *obstacle_to_outer(LoopWork *work)
     if (work->loop->height > 1)
         return "only the two innermost loops of a nest can be";
     Nest nest;
-    const char *obstacle = plan_outer_loop(&nest, work);
+    WhilePlan plan;
+    const char *obstacle = has_nest_shape(&nest, work) ? plan_outer_loop(&nest, work)
+                                                       : plan_some_while_loop(&plan, work);
     return obstacle ? obstacle : TOO_LARGE;
 }
 
@@ -238,6 +276,7 @@ void pass_vectorize(PassContext *context)
     rewrite_loops(context, vectorize_innermost, 1);
     if (context->is_early)
         return;
+    rewrite_loops(context, vectorize_around_while, 1);
     rewrite_loops(context, vectorize_around_arm, 1);
     rewrite_loops(context, explain_outer, 1);
 }

@@ -87,13 +87,24 @@ Value *broadcast_integer(Widener *widener, int64_t integer)
     return widen(widener, number(widener, integer));
 }
 
+Value *emit_lane_numbers(Builder *builder, Type lanes, int first)
+{
+    uint64_t bytes = UINT64_C(0x0706050403020100) + UINT64_C(0x0101010101010101) * (uint64_t)first;
+    return emit_typed(builder, OP_WIDEN, lanes,
+                      constant_integer(builder_program(builder), (int64_t)bytes), NULL, NULL);
+}
+
+Value *from_lane(Builder *builder, Value *scalar, Type type)
+{
+    if (type == TYPE_BOOLEAN)
+        return emit_compare(builder, REL_NE, scalar, constant_integer(builder_program(builder), 0));
+    return type == TYPE_CHAR ? emit_unary(builder, OP_CHR, scalar) : scalar;
+}
+
 Value *emit_lane(Builder *builder, Value *vector, int lane, Type type)
 {
-    Program *program = builder_program(builder);
-    Value *scalar = emit_binary(builder, OP_LANE, vector, constant_integer(program, lane));
-    if (type == TYPE_BOOLEAN)
-        return emit_compare(builder, REL_NE, scalar, constant_integer(program, 0));
-    return type == TYPE_CHAR ? emit_unary(builder, OP_CHR, scalar) : scalar;
+    Value *index = constant_integer(builder_program(builder), lane);
+    return from_lane(builder, emit_binary(builder, OP_LANE, vector, index), type);
 }
 
 Value *with_lane(Widener *widener, Builder *builder, Value *vector, int lane, Value *scalar)
@@ -354,6 +365,11 @@ static Value *widen_arithmetic(Widener *widener, const Quad *quad, Value *x)
             widener, quad->op, x, copied_value(arg(quad, 1))->constant.integer);
     if (quad->op == OP_MUL && exponent >= 0)
         return emit_binary(body, OP_SHIFT_LEFT, x, number(widener, exponent));
+    Value *y = copied_value(arg(quad, 1));
+    if (quad->op == OP_MUL && (is_integer(y, 3) || is_integer(y, 5) || is_integer(y, 9))) {
+        Value *shift = number(widener, exact_log2((uint64_t)y->constant.integer - 1));
+        return emit_binary(body, OP_ADD, emit_binary(body, OP_SHIFT_LEFT, x, shift), x);
+    }
     return emit_binary(body, quad->op, x,
                        is_shift(quad->op) ? arg(quad, 1) : widen(widener, arg(quad, 1)));
 }

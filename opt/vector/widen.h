@@ -55,6 +55,12 @@ Value *widen(Widener *widener, Value *value);
 Value *broadcast(Widener *widener, Builder *builder, Value *scalar);
 Value *broadcast_integer(Widener *widener, int64_t integer);
 
+/* The vector (first, first + 1, ...) of integers, for a `first` below 248. */
+Value *emit_lane_numbers(Builder *builder, Type lanes, int first);
+
+/* What a lane holds, as a scalar of `type`. */
+Value *from_lane(Builder *builder, Value *scalar, Type type);
+
 /* One lane, as a scalar of `type`. */
 Value *emit_lane(Builder *builder, Value *vector, int lane, Type type);
 

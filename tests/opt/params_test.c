@@ -66,7 +66,7 @@ TEST(a_configuration_may_set_one)
 /* Each parameter changes the code of one of these. */
 static const char programs[] =
     "examples/passes/promote examples/passes/strength-reduce examples/passes/unroll-and-jam "
-    "examples/passes/interchange-loops "
+    "examples/passes/interchange-loops examples/bench/collatz "
     "examples/life examples/calculator examples/functions examples/caesar examples/hanoi "
     "examples/passes/align-loops examples/passes/jump-tables tests/opt/idioms/distances "
     "tests/opt/idioms/ranks tests/opt/idioms/distinct tests/opt/idioms/digits "

@@ -284,7 +284,8 @@ Kind choose_kernel_kind(Generator *g);
 
 Filler fill_carried, fill_assigned, fill_steady, fill_mark, fill_dice, fill_item, fill_target,
     fill_position, fill_value, fill_work, fill_while_alive, fill_fenced, fill_exit, fill_inner,
-    fill_brief, fill_carrying, fill_stored, fill_test, fill_body, fill_along, fill_cursor;
+    fill_brief, fill_carrying, fill_stored, fill_test, fill_body, fill_along, fill_column,
+    fill_cursor;
 
 /* ---- The tables: rules_*.c ---- */
 

@@ -149,6 +149,7 @@ static const HoleMeaning meanings[] = {
     {"target", .fill = fill_target},   /* one to be written */
     {"stored", .fill = fill_stored},   /* one that the loop has written, if there is any */
     {"along", .fill = fill_along},     /* one whose index is just the innermost counter */
+    {"column", .fill = fill_column},   /* an element of a column that the loop walks down */
     {"cursor", .fill = fill_cursor},   /* its argument, with an index that the body itself moves */
     {"carried", .fill = fill_carried}, /* a scalar, to be read */
     {"assigned", .fill = fill_assigned}, /* one to be written */

@@ -144,6 +144,11 @@ const char *fill_along(Generator *g, Hole hole)
     return element(g, shape, true, counter_at(g, 0).name);
 }
 
+const char *fill_column(Generator *g, Hole hole)
+{
+    return cell(g, hole.kind, true, counter_at(g, 0), counter_at(g, 1));
+}
+
 /* In the argument, $k is the index, $x the element there and $n the next index. In a single loop
  * it cannot outrun the counter. */
 const char *fill_cursor(Generator *g, Hole hole)

@@ -138,6 +138,17 @@ const Rule outer_body_rules[] = {
      "$work}}; "
      "{$target := $x|$target := $x|$target := $x; $work|$work}"},
     {2, NUMBER, "$x={$target}$inner{$x := $x + {$value|$item * $item}}"},
+    {3, NUMBER, "$inner{$y={$column}$y := {$y|$atom} {+|-|*} {$column|$steady|$position}}"},
+    /* A `while` that only computes, on temporaries $x and $y, for at most $small steps. */
+    {5, NUMBER,
+     "$x={$temp}$y={$temp}$k={$temp.int}$x := {$position|$item|$value}; $y := {$atom|$position}; "
+     "$k := 0; while ($k < $small + 3) and ({$x|$x * $x} $relation {$y|$steady|$mark}) do begin "
+     "{$x := $x * {$x|3} + $y|if $x $relation $y then $x := $x - $y else $y := $y - $x}; "
+     "$k := $k + 1 end; $target := $x; $target.int := $k"},
+    {3, INT,
+     "$x={$temp}$y={$temp}$k={$temp}$x := {$position * $number|$item|$value}; "
+     "$y := {$atom|$position|$number}; while $y <> 0 do begin {$k := $x mod $y; $x := $y; $y := $k|"
+     "$x := $x + $y mod 10; $y := $y div {2|10}} end; $target := $x"},
     {0},
 };
 
