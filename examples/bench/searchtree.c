@@ -1,5 +1,4 @@
-/* Inserts n random keys into a binary search tree, then finds its height and the sum of its keys.
- */
+/* Inserts n random keys into a binary search tree, then finds its height and their sum. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
