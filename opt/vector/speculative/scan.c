@@ -18,7 +18,8 @@
 #include "opt/edit/loop_form.h"
 
 enum {
-    MAX_DEPTH = 6
+    MAX_DEPTH = 6,
+    MAX_BLOCKS_AROUND = 300 /* keeps the work for each scan bounded */
 };
 
 /* The only edge into the first block, going back from `block`, that does more than jump. */
@@ -94,6 +95,25 @@ static bool leave_alike(const VectorPlan *plan, const Edge *exit, const Edge *sk
     return exit->to == skip->to;
 }
 
+/* Vectors gain where a scan moves on through data that has settled. One that starts over in each
+ * iteration of the loop around it, on an array which that loop changes, would wait for those stores
+ * each time: a vector load cannot take its value from narrower stores that are still under way. */
+static bool rereads_fresh_stores(const VectorPlan *plan)
+{
+    const Loop *around = plan->loop->parent;
+    if (!around || around->block_count > MAX_BLOCKS_AROUND ||
+        !is_invariant(around, entry_value(plan->loop, plan->recurrences.items[0].phi)))
+        return false;
+    const Aliases *aliases = work_aliases(plan->work);
+    const LoopMemory *memory = loop_memory_find(aliases, around);
+    for (int i = 0; i < plan->references.count; i++) {
+        Location element = location_of(aliases, plan->references.items[i]->accesses.items[0]);
+        if (loop_may_access(memory, &element, ACCESS_WRITE))
+            return true;
+    }
+    return false;
+}
+
 /* The only early exit is the header's, so the lane that takes it leaves the loop, and the first
  * lane is sure to make the loads that speculate.c relies on. A test for equality is mostly
  * predictable, and had better stay scalar for the first elements. */
@@ -108,7 +128,8 @@ bool is_scan(const VectorPlan *plan)
     return branch == plan->early_exits.items[0]->from->last && branch->relation != REL_EQ &&
            branch->relation != REL_NE &&
            plan->region == block_bit(loop, loop->header) +
-                               (loop->block_count > 1 ? block_bit(loop, loop->blocks[1]) : 0);
+                               (loop->block_count > 1 ? block_bit(loop, loop->blocks[1]) : 0) &&
+           !rereads_fresh_stores(plan);
 }
 
 /* The block whose test is that of iteration -1, or NULL. */

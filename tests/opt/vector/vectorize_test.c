@@ -290,3 +290,15 @@ TEST(variables_that_one_if_sets_share_its_mask)
     assert_contains(after, "mask-bits");
     assert_lacks(after, ": or, ");
 }
+
+/* Each step of a scalar prologue is one more comparison with k. */
+TEST(a_scan_that_starts_over_on_changed_elements_begins_with_scalar_steps)
+{
+    const char *format = "program p; var i, k, n : integer; a, b : array [99] of integer;\n"
+                         "begin n := readInteger(); a[n] := 9; while k < n do begin\n"
+                         "  i := 0; while a[i] < k do i := i + 1;\n"
+                         "  %s[i] := k; k := k + 1 end; writeInteger(b[n]) end.\n";
+    const char *settled = optimize_with("-O3", arena_printf(test_arena(), format, "b"));
+    const char *changed = optimize_with("-O3", arena_printf(test_arena(), format, "a"));
+    ck_assert_int_ge(occurrences(changed, ", k"), occurrences(settled, ", k") + 6);
+}
