@@ -1,4 +1,4 @@
-/* The table of the library's input and output routines. */
+/* The table of the library's routines. A name with a dot is none that a program could declare. */
 #include "ir/library.h"
 
 const LibraryRoutine library_table[LIB_COUNT] = {
@@ -15,4 +15,9 @@ const LibraryRoutine library_table[LIB_COUNT] = {
                          .can_fault = true},
     [LIB_PROFILE_BEGIN] = {"profile.begin", "pcl_profile_begin", "pi", .reads_chars = true},
     [LIB_PROFILE_COUNT] = {"profile.count", "pcl_profile_count", "ib", .result = TYPE_NONE},
+    [LIB_FILL_BYTES] = {"bytes.fill", "memset", "pii", .writes_chars = true, .is_on_bytes = true},
+    [LIB_MOVE_BYTES] = {"bytes.move", "memmove", "ppi", .reads_chars = true, .writes_chars = true,
+                        .is_on_bytes = true},
+    [LIB_STRING_LENGTH] = {"bytes.length", "strnlen", "pi", TYPE_INTEGER, .reads_chars = true,
+                           .is_on_bytes = true},
 };

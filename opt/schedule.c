@@ -44,7 +44,7 @@ static const int schedule[] = {
     PASS_GCSE, PASS_THREAD_JUMPS, PASS_SIMPLIFY_CFG, PASS_STORE_ELIM, EARLY | PASS_VECTORIZE,
     PASS_JUMP_TABLES, PASS_SIMPLIFY_CFG, PASS_UNIFY_CODE, PASS_IF_CONVERT, CLEAN_UP,
     PASS_INTERCHANGE_LOOPS, CLEAN_UP, PASS_UNROLL_AND_JAM, CLEAN_UP,
-    PASS_VECTORIZE, PASS_LOOP_IDIOM, PASS_UNROLL_LOOPS,
+    EARLY | PASS_LOOP_IDIOM, PASS_VECTORIZE, PASS_LOOP_IDIOM, PASS_UNROLL_LOOPS,
 
     /* The analyses have had their turn, so clear code may become fast code. */
     CLEAN_UP_WITH(PASS_ALGEBRA), PASS_LOAD_ELIM, PASS_STORE_ELIM, PASS_WIDEN_ACCESS, PASS_GCSE,
@@ -82,6 +82,7 @@ const OrderConstraint order_constraints[] = {
     {"interchange-loops", "unroll-and-jam", HINDERED, "a jammed nest walks down several columns"},
     {"unroll-and-jam", "vectorize", HINDERED, "a vectorised inner loop cannot be jammed"},
     {"vectorize", "unroll-loops", HINDERED, "an unrolled loop no longer steps by one element"},
+    {"loop-idiom:early", "vectorize", HINDERED, "a vectorised search starts with many scalar steps"},
     {"vectorize", "loop-idiom", HINDERED, "vectors fill a table faster still"},
     {"loop-idiom", "unroll-loops", HINDERED, "an unrolled fill is no longer recognised"},
     {"vectorize", "load-elim", HINDERED, "a load kept for the next iteration is a recurrence"},

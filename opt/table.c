@@ -65,7 +65,7 @@ const Pass pass_table[PASS_COUNT] = {
     [PASS_DELETE_LOOPS] = {"delete-loops", FROM_1, ON_FUNCTIONS, pass_delete_loops,
         "replaces a loop without effects by its final values", "tree-scev-cprop"},
     [PASS_LOOP_IDIOM] = {"loop-idiom", FROM_2, ON_FUNCTIONS, pass_loop_idiom,
-        "fills a table 64 bytes at a time", "tree-loop-distribute-patterns"},
+        "calls the C library to fill or copy an array, or to find the end of a string", "tree-loop-distribute-patterns"},
     [PASS_STRENGTH_REDUCE] = {"strength-reduce", FROM_2, ON_FUNCTIONS, pass_strength_reduce,
         "steps a product or an address instead of recomputing it", "ivopts"},
     [PASS_INDUCTION_ELIM] = {"induction-elim", FROM_2, ON_FUNCTIONS, pass_induction_elim,

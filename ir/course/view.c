@@ -104,7 +104,8 @@ bool is_implicit_operand(const Quad *quad, int index)
         return index >= input_count(quad) || (quad->op == OP_DISPOSE && index == 1);
     const LibraryRoutine *routine = quad->callee->library;
     if (routine)
-        return !routine->is_unknown && index > 0 && routine->params[index - 1] == 'p';
+        return !routine->is_unknown && !routine->is_on_bytes && index > 0 &&
+               routine->params[index - 1] == 'p';
     return is_implicit_param(&quad->callee->params.items[index]);
 }
 

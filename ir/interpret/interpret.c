@@ -364,14 +364,32 @@ static void call_procedure(const Machine *machine, const Quad *call, const Scala
         pcl_profile_begin(chars_in(machine, args, call), args[2].integer);
     else if (id == LIB_PROFILE_COUNT)
         pcl_profile_count(args[0].integer, args[1].integer);
+    else if (id == LIB_FILL_BYTES)
+        memset(memory_bytes(&machine->memory, pointer_in(args), args[3].integer, call),
+               (int)args[2].integer, args[3].integer);
+    else if (id == LIB_MOVE_BYTES)
+        memmove(memory_bytes(&machine->memory, pointer_in(args), args[4].integer, call),
+                chars_in(machine, args + 2, call), args[4].integer);
     else
         pcl_read_string(args[0].integer, chars_in(machine, args + 1, call), args[3].integer,
                         pos_of(call));
 }
 
-static Scalar call_function(const Quad *call)
+/* Only the chars as far as the first '\0' need to exist. */
+static int64_t string_length(const Machine *machine, const Scalar *args, const Quad *call)
+{
+    int64_t length = 0;
+    for (Pointer next = pointer_in(args);
+         length < args[2].integer && *memory_bytes(&machine->memory, next, 1, call); next.offset++)
+        length++;
+    return length;
+}
+
+static Scalar call_function(const Machine *machine, const Quad *call, const Scalar *args)
 {
     switch (call->callee->id) {
+    case LIB_STRING_LENGTH:
+        return (Scalar){string_length(machine, args, call)};
     case LIB_READ_INTEGER:
         return (Scalar){pcl_read_integer(pos_of(call))};
     case LIB_READ_BOOLEAN:
@@ -385,11 +403,12 @@ static Scalar call_function(const Quad *call)
 
 static Instruction *do_library(Machine *machine, Instruction *at)
 {
+    const Scalar *args = machine->frame + at->frame_size + FIRST_PARAMETER;
     if (at->quad->callee->result_type == TYPE_NONE) {
-        call_procedure(machine, at->quad, machine->frame + at->frame_size + FIRST_PARAMETER);
+        call_procedure(machine, at->quad, args);
         return at + 1;
     }
-    Scalar result = call_function(at->quad);
+    Scalar result = call_function(machine, at->quad, args);
     return at->result ? give(machine, at, result.integer) : at + 1;
 }
 

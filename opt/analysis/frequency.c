@@ -9,6 +9,7 @@
 #include "opt/analysis/frequency.h"
 
 #include "ir/cfg.h"
+#include "ir/library.h"
 #include "ir/profile.h"
 #include "opt/analysis/match.h"
 
@@ -137,7 +138,7 @@ static bool leads_to_input_or_output(const Edge *edge)
 {
     const Block *arm = arm_of(edge);
     for (const Quad *quad = arm ? arm->first : NULL; quad; quad = quad->next)
-        if (quad->op == OP_CALL && quad->callee->library)
+        if (quad->op == OP_CALL && quad->callee->library && !quad->callee->library->is_on_bytes)
             return true;
     return false;
 }

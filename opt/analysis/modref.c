@@ -69,8 +69,13 @@ static Effect effect_of(const ModRef *modref, const Function *callee, AccessKind
         return (Effect){.footprint = {all_regions(), type_set(TYPE_NONE)}};
     if (!(kind == ACCESS_READ ? routine->reads_chars : routine->writes_chars))
         return (Effect){0};
-    int pointer = (int)strcspn(routine->params, "p");
-    return (Effect){.footprint.types = type_set(TYPE_CHAR), .params = UINT64_C(1) << pointer};
+    Effect effect = {.footprint.types = type_set(TYPE_CHAR)};
+    if (routine->is_on_bytes)
+        effect.footprint.types |=
+            type_set(TYPE_BOOLEAN) | type_set(TYPE_INTEGER) | type_set(TYPE_REAL);
+    for (int i = 0; routine->params[i]; i++)
+        effect.params |= (uint64_t)(routine->params[i] == 'p') << i;
+    return effect;
 }
 
 /* The operand of the call that the lowest bit of `params` stands for. */

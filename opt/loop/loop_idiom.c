@@ -1,175 +1,293 @@
-/* Loop idiom recognition, for the idiom that nearly every program has: filling a table.
+/* Loop idiom recognition: a loop that fills an array, copies one, or looks for the end of a string
+ * becomes a call of the C library, whose routines work on many bytes at once.
  *
- *     while i < n do begin           while (i < n - 8) and (a[i] to a[i + 7] exist) do begin
- *       a[i] := 0; i := i + 1   =>     clear 64 bytes at a[i]; i := i + 8
- *     end                            end;
- *                                    (the loop as it was)
+ *     while i < n do begin             if (the loop is long) and (a[i] to a[n - 1] exist) then
+ *       a[i] := 0; i := i + 1    =>      begin bytes.fill(@a[i], 0, 8 * (n - i)); i := n end;
+ *     end                              (the loop as it was)
  *
- * A fill is a counted loop whose only effects are bounds checks, and stores of invariant values
- * into successive elements. Where two of its stores can meet they store the same value, so their
- * order does not matter. A group in which a check would fail is left to the original loop, which
- * so reports the same error. */
-#include "ir/arithmetic.h"
+ * The call does only iterations that are certain to pass their checks and to stay in the loop. The
+ * original loop does the rest, so it reports the same error, and leaves the same values behind.
+ *
+ * The step loop-idiom:early takes only strings, since vectorize does the other loops faster. */
+#include "ir/library.h"
 #include "opt/analysis/match.h"
 #include "opt/edit/strip_mine.h"
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
 
 enum {
-    GROUP_BYTES = 64, /* a cache line */
-    WORD = 8,
-    MAX_EFFECTS = 8
+    MAX_EFFECTS = 8,
+    GROWTH_OF_EFFECT = 8 /* quadruples */
 };
 
-/* A store and the form of its address, or a check and the form of its index. */
-typedef struct {
-    const Quad *quad;
-    const Affine *form;
-} FillEffect;
+static const int64_t LONGEST_ARRAY = INT64_C(1) << 47;
 
+/* A loop in which each phi is a counter, and whose only effects are these. */
 typedef struct {
     LoopWork *work;
-    FillEffect effects[MAX_EFFECTS];
-    int effect_count;
-    int largest_element; /* in bytes; 0 until a store is found */
-} Fill;
+    QuadVec stores; /* into successive elements */
+    QuadVec checks; /* of successive indexes, against an invariant length */
+    Edge *exit;     /* the only one */
+    Builder builder;
+    Guard guard;
+} Idiom;
 
-/* ---- Recognising a fill ---- */
-
-static bool moves_by(const Affine *form, int64_t amount)
+static const Affine *form_of(Idiom *idiom, Value *value)
 {
-    return form && (constant_step(form) == amount || constant_step(form) == -amount);
+    return affine_of(&idiom->work->inductions, value);
 }
 
-/* Bytes are stored eight at a time, which takes a constant. */
-static bool is_filling_store(const Fill *fill, const Quad *store, const Affine *address)
+/* 1 or -1 if the value moves up or down by `amount` in each iteration; otherwise 0. */
+static int direction(Idiom *idiom, Value *value, int64_t amount)
 {
-    const Value *value = operand(store, 1);
-    if (is_vector(store->type) || store->size != type_size(store->type) ||
-        !moves_by(address, store->size) || !is_invariant(fill->work->loop, value) ||
-        (store->size == 1 && !is_constant(value)))
-        return false;
-    for (int i = 0; i < fill->effect_count; i++) {
-        const Quad *other = fill->effects[i].quad;
-        if (other->op == OP_STORE && other->type == store->type && operand(other, 1) != value)
-            return false;
-    }
-    return true;
+    const Affine *form = form_of(idiom, value);
+    return form ? (constant_step(form) == amount) - (constant_step(form) == -amount) : 0;
 }
 
-static bool fits_fill(Fill *fill, const Quad *quad)
+/* ---- Recognising the loops ---- */
+
+/* Pointers are left out, since points-to analysis could not follow them through a call. */
+static bool walks_along_array(Idiom *idiom, const Quad *access)
 {
-    LoopWork *work = fill->work;
-    if (quad->op == OP_PHI) {
-        const Affine *form = affine_of(&work->inductions, quad->result);
-        return form && constant_step(form) != 0;
-    }
+    return !is_vector(access->type) && access->type != TYPE_POINTER &&
+           access->type != TYPE_LENGTH && access->size == type_size(access->type) &&
+           direction(idiom, arg(access, 0), access->size) != 0;
+}
+
+static bool fits_idiom(Idiom *idiom, Quad *quad)
+{
+    const Loop *loop = idiom->work->loop;
+    if (quad->op == OP_PHI)
+        return form_of(idiom, quad->result) != NULL;
     if (op_is(quad->op, OP_TERMINATES) || !quad_has_effect(quad) ||
         (op_is(quad->op, OP_CHECKS) && !quad_is_open_check(quad)))
         return true;
-    if ((quad->op != OP_STORE && quad->op != OP_CHECK_BOUNDS) ||
-        fill->effect_count == MAX_EFFECTS || !runs_every_iteration(work->loop, quad->block))
-        return false;
-    const Affine *form = affine_of(&work->inductions, arg(quad, 0));
-    if (quad->op == OP_STORE ? !is_filling_store(fill, quad, form)
-                             : !moves_by(form, 1) || !is_invariant(work->loop, operand(quad, 1)))
+    QuadVec *effects = quad->op == OP_STORE ? &idiom->stores : &idiom->checks;
+    VEC_PUSH(idiom->work->context->arena, effects, quad);
+    if (effects->count > MAX_EFFECTS || !runs_every_iteration(loop, quad->block))
         return false;
     if (quad->op == OP_STORE)
-        fill->largest_element = MAX(fill->largest_element, (int)quad->size);
-    fill->effects[fill->effect_count++] = (FillEffect){quad, form};
-    return true;
+        return walks_along_array(idiom, quad);
+    return quad->op == OP_CHECK_BOUNDS && direction(idiom, arg(quad, 0), 1) != 0 &&
+           is_invariant(loop, operand(quad, 1));
 }
 
-static bool is_fill(Fill *fill)
+static bool find_effects(Idiom *idiom)
 {
-    const Loop *loop = fill->work->loop;
+    const Loop *loop = idiom->work->loop;
     if (loop->height > 0 || loop->has_irregular_cycle || loop->header->is_vectorized)
         return false;
+    int phis = 0;
     for (int i = 0; i < loop->block_count; i++)
-        for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
-            if (!fits_fill(fill, quad))
+        for (Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
+            if ((phis += quad->op == OP_PHI) > MAX_LOOP_PHIS || !fits_idiom(idiom, quad))
                 return false;
-    return fill->largest_element > 0 && loop_exits(loop, fill->work->context->arena).count == 1;
+    EdgeVec exits = loop_exits(loop, idiom->work->context->arena);
+    idiom->exit = exits.count == 1 ? exits.items[0] : NULL;
+    return idiom->exit && runs_every_iteration(loop, idiom->exit->from);
 }
 
-/* ---- A group ---- */
-
-/* The least index or address that the effect has in the `size` iterations from `iteration` on. */
-static Value *emit_lowest(Builder *builder, const FillEffect *effect, Value *iteration, int size)
+/* All the bytes of the stored value are alike, and the loop does not change it. */
+static bool is_fill(const Idiom *idiom, const Quad *store)
 {
-    int64_t stride = constant_step(effect->form);
-    Value *first = emit_affine_at(builder, effect->form, iteration);
-    return stride > 0 ? first : emit_moved(builder, first, stride * (size - 1));
+    const Value *value = operand(store, 1);
+    if (store->size == 1 && store->type == TYPE_CHAR)
+        return is_invariant(idiom->work->loop, value);
+    return is_constant(value) &&
+           (store->size == 1 || value->constant.integer == 0 || value->constant.integer == -1);
 }
 
-/* A length is small enough for the subtraction not to wrap around. */
-static void expect_in_bounds(StripMine *strip, const FillEffect *check, Value *iteration)
+/* The load whose value is stored, if it moves in step with the store. */
+static const Quad *copied_load(Idiom *idiom, const Quad *store)
 {
-    Builder builder = builder_at_end(loop_preheader(strip->inductions->loop));
-    Value *lowest = emit_lowest(&builder, check, iteration, strip->size);
-    Value *last_start = emit_moved(&strip->outside, operand(check->quad, 1), -strip->size);
-    Value *zero = constant_integer(builder_program(&builder), 0);
-    strip_mine_expect(strip, (Condition){REL_GE, lowest, zero}, true);
-    strip_mine_expect(strip, (Condition){REL_LE, lowest, last_start}, true);
+    const Quad *load = defined_by(operand(store, 1), OP_LOAD);
+    return load && load->type == store->type && walks_along_array(idiom, load) &&
+                   direction(idiom, arg(load, 0), load->size) ==
+                       direction(idiom, arg(store, 0), store->size)
+               ? load
+               : NULL;
 }
 
-static void emit_stores(StripMine *strip, const FillEffect *effect, Value *iteration)
+/* The calls are made one after another, so the order of the stores must not matter. Those of
+ * different types never meet, and equal values may. */
+static bool is_fill_or_copy(Idiom *idiom, const Quad *store)
 {
-    const Quad *store = effect->quad;
-    Builder builder = builder_at_end(loop_preheader(strip->inductions->loop));
-    builder.pos = store->pos;
-    Value *lowest = emit_lowest(&builder, effect, iteration, strip->size),
-          *value = operand(store, 1);
-    int64_t bytes = strip->size * store->size;
-    if (is_constant(value) && value->constant.integer == 0) {
-        emit_clear(&builder, store->type, lowest, bytes);
+    bool fills = is_fill(idiom, store);
+    for (int i = 0; i < idiom->stores.count; i++) {
+        const Quad *other = idiom->stores.items[i];
+        if (other != store && other->type == store->type &&
+            !(fills && operand(other, 1) == operand(store, 1)))
+            return false;
+    }
+    return fills || copied_load(idiom, store);
+}
+
+/* The load of successive chars, if the loop leaves at a '\0' among them. */
+static const Quad *string_load(Idiom *idiom)
+{
+    const Quad *test = idiom->exit->from->last;
+    if (test->op != OP_BRANCH || test->type != TYPE_CHAR || relation_along(idiom->exit) != REL_EQ ||
+        !is_constant(operand(test, 1)) || operand(test, 1)->constant.integer != 0)
+        return NULL;
+    const Quad *load = defined_by(operand(test, 0), OP_LOAD);
+    return load && direction(idiom, arg(load, 0), 1) > 0 ? load : NULL;
+}
+
+/* ---- The guard and the calls ---- */
+
+static Value *number(const Idiom *idiom, int64_t integer)
+{
+    return constant_integer(builder_program(&idiom->builder), integer);
+}
+
+static Value *first_value(Idiom *idiom, Value *value)
+{
+    return emit_linear(&idiom->builder, &form_of(idiom, value)->first);
+}
+
+/* How many iterations pass the check. The guard sees to it that the first does. */
+static Value *room_of(Idiom *idiom, const Quad *check)
+{
+    Value *first = first_value(idiom, arg(check, 0)), *length = operand(check, 1);
+    guard_require(&idiom->guard, REL_GE, first, number(idiom, 0));
+    guard_require(&idiom->guard, REL_LT, first, length);
+    return direction(idiom, arg(check, 0), 1) > 0
+               ? emit_folded(&idiom->builder, OP_SUB, length, first)
+               : emit_moved(&idiom->builder, first, 1);
+}
+
+/* The routine moves the bytes as if it read them all first. The loop does the same, unless it
+ * stores ahead of its loads and then reaches what it has stored. */
+static void guard_against_overlap(Idiom *idiom, const Quad *store, const Quad *load, Value *bytes)
+{
+    Builder *builder = &idiom->builder;
+    Value *to = first_value(idiom, arg(store, 0)), *from = first_value(idiom, arg(load, 0));
+    Value *ahead = direction(idiom, arg(store, 0), store->size) > 0
+                       ? emit_binary(builder, OP_DISTANCE, to, from)
+                       : emit_binary(builder, OP_DISTANCE, from, to);
+    Value *is_behind = emit_compare(builder, REL_LE, ahead, number(idiom, 0));
+    guard_require(&idiom->guard, REL_GE, emit_select(builder, bytes, ahead, is_behind), bytes);
+}
+
+/* Writes the guard's branches, and moves the builder behind them. Returns the state if one fails.
+ */
+static LoopState pass_guard(Idiom *idiom)
+{
+    LoopState skipped = open_preheader(idiom->work->loop);
+    idiom->builder = (Builder){.block = skipped.block, .pos = idiom->exit->from->last->pos};
+    skipped.block = idiom->guard.conditions.count > 0 ? block_after(skipped.block) : NULL;
+    for (int i = 0; i < idiom->guard.conditions.count; i++)
+        go_on_if(&idiom->builder, idiom->guard.conditions.items[i], skipped.block);
+    return skipped;
+}
+
+static void resume_after(Idiom *idiom, Value *iterations, const LoopState *skipped)
+{
+    const Loop *loop = idiom->work->loop;
+    LoopState done = {.block = idiom->builder.block};
+    Value **value = done.values;
+    for (const Quad *phi = loop->header->first; phi->op == OP_PHI; phi = phi->next)
+        *value++ = emit_affine_at(&idiom->builder, form_of(idiom, phi->result), iterations);
+    LoopState rest = merge_states(loop, &done, skipped);
+    resume_loop(loop, &rest);
+    loop->header->is_brief = true;
+}
+
+static Value *call_routine(Idiom *idiom, LibraryId id, Value *const *args)
+{
+    return emit_call(&idiom->builder, builder_program(&idiom->builder)->library.items[id], args);
+}
+
+/* The lowest address that the access has in the first `count` iterations. */
+static Value *lowest_address(Idiom *idiom, const Quad *access, Value *count)
+{
+    if (direction(idiom, arg(access, 0), access->size) > 0)
+        return first_value(idiom, arg(access, 0));
+    return emit_affine_at(&idiom->builder, form_of(idiom, arg(access, 0)),
+                          emit_moved(&idiom->builder, count, -1));
+}
+
+static Value *bytes_of(Idiom *idiom, const Quad *store, Value *count)
+{
+    return emit_folded(&idiom->builder, OP_MUL, count, number(idiom, store->size));
+}
+
+static void call_for_store(Idiom *idiom, const Quad *store, Value *count)
+{
+    Value *to = lowest_address(idiom, store, count), *bytes = bytes_of(idiom, store, count);
+    Value *value = operand(store, 1);
+    if (!is_fill(idiom, store)) {
+        Value *from = lowest_address(idiom, copied_load(idiom, store), count);
+        call_routine(idiom, LIB_MOVE_BYTES, (Value *[]){to, from, bytes});
         return;
     }
-    if (store->size == 1)
-        value = constant_integer(builder_program(&builder),
-                                 wrapping_mul(value->constant.integer, 0x0101010101010101));
-    for (int offset = 0; offset < bytes; offset += WORD)
-        emit_store(&builder, store->type, emit_moved(&builder, lowest, offset), value)->size = WORD;
+    Value *byte = is_constant(value) ? number(idiom, value->constant.integer & UINT8_MAX)
+                                     : emit_unary(&idiom->builder, OP_ORD, value);
+    call_routine(idiom, LIB_FILL_BYTES, (Value *[]){to, byte, bytes});
 }
 
-/* The number of the group's first iteration, from how far the counter has come. */
-static Value *emit_iteration(StripMine *strip, const Affine *counter)
+static bool rewrite_stores(Idiom *idiom)
 {
-    const Loop *loop = strip->inductions->loop;
-    Builder builder = builder_at_end(loop_preheader(loop));
-    Value *now = entry_value(loop, strip->bound.counter->def);
-    Value *first = emit_linear(&strip->outside, &counter->first);
-    return constant_step(counter) > 0 ? emit_binary(&builder, OP_SUB, now, first)
-                                      : emit_binary(&builder, OP_SUB, first, now);
-}
-
-static bool rewrite_fill(LoopWork *work)
-{
-    Fill fill = {.work = work};
-    StripMine strip;
-    if (!is_fill(&fill) ||
-        !strip_mine_plan(&strip, &work->inductions, GROUP_BYTES / fill.largest_element))
+    LoopWork *work = idiom->work;
+    int least = threshold(work->context, PARAM_IDIOM_MIN_TRIPS);
+    ExitTest test;
+    int64_t trips;
+    if (!find_exit_test(&work->inductions, &test) ||
+        (constant_repeat_count(&test, &trips) && trips < least))
         return false;
-    const Affine *counter = affine_of(&work->inductions, strip.bound.counter);
-    if (!moves_by(counter, 1) || !afford_growth(work, 2 * WORD * fill.effect_count) ||
-        !may_change(work->context, strip.test.branch,
-                    "the loop fills a table, now %d elements at a time", strip.size))
+    for (int i = 0; i < idiom->stores.count; i++)
+        if (!is_fill_or_copy(idiom, idiom->stores.items[i]))
+            return false;
+    if (!afford_growth(work, GROWTH_OF_EFFECT * (idiom->stores.count + idiom->checks.count)) ||
+        !may_change(work->context, test.branch, "one call %s the elements, if there are %d or more",
+                    is_fill(idiom, idiom->stores.items[0]) ? "fills" : "copies", least))
         return false;
 
-    strip_mine_begin(&strip);
-    Value *iteration = emit_iteration(&strip, counter);
-    for (int i = 0; i < fill.effect_count; i++)
-        if (fill.effects[i].quad->op == OP_CHECK_BOUNDS)
-            expect_in_bounds(&strip, &fill.effects[i], iteration);
-    for (int i = 0; i < fill.effect_count; i++)
-        if (fill.effects[i].quad->op == OP_STORE)
-            emit_stores(&strip, &fill.effects[i], iteration);
-    strip_mine_end(&strip);
-    work->loop->header->is_brief = fill.largest_element > 1;
+    Value *count = emit_repeat_count(&idiom->builder, &test, &idiom->guard);
+    guard_require(&idiom->guard, REL_GE, count, number(idiom, least));
+    for (int i = 0; i < idiom->checks.count; i++)
+        guard_require(&idiom->guard, REL_LE, count, room_of(idiom, idiom->checks.items[i]));
+    for (int i = 0; i < idiom->stores.count; i++) {
+        const Quad *store = idiom->stores.items[i];
+        if (!is_fill(idiom, store))
+            guard_against_overlap(idiom, store, copied_load(idiom, store),
+                                  bytes_of(idiom, store, count));
+    }
+    LoopState skipped = pass_guard(idiom);
+    for (int i = 0; i < idiom->stores.count; i++)
+        call_for_store(idiom, idiom->stores.items[i], count);
+    resume_after(idiom, count, &skipped);
     return true;
+}
+
+/* The routine stops at the '\0', so it reads no char that the loop would not. */
+static bool rewrite_string_search(Idiom *idiom)
+{
+    LoopWork *work = idiom->work;
+    const Quad *load = string_load(idiom);
+    if (!load || idiom->checks.count > 1 || !afford_growth(work, GROWTH_OF_EFFECT) ||
+        !may_change(work->context, idiom->exit->from->last, "one call finds the end of the string"))
+        return false;
+    Value *room = idiom->checks.count > 0 ? room_of(idiom, idiom->checks.items[0])
+                                          : number(idiom, LONGEST_ARRAY);
+    LoopState skipped = pass_guard(idiom);
+    Value *args[] = {first_value(idiom, arg(load, 0)), room};
+    resume_after(idiom, call_routine(idiom, LIB_STRING_LENGTH, args), &skipped);
+    return true;
+}
+
+static bool rewrite_idiom(LoopWork *work)
+{
+    Idiom idiom = {.work = work, .guard.arena = work->context->arena};
+    if (!find_effects(&idiom))
+        return false;
+    idiom.builder = builder_at_end(loop_preheader(work->loop));
+    if (idiom.stores.count == 0)
+        return rewrite_string_search(&idiom);
+    return !work->context->is_early && rewrite_stores(&idiom);
 }
 
 void pass_loop_idiom(PassContext *context)
 {
-    rewrite_loops(context, rewrite_fill, 1);
+    rewrite_loops(context, rewrite_idiom, 1);
 }

@@ -73,7 +73,7 @@ static const char programs[] =
     "tests/opt/idioms/packing tests/opt/idioms/coins tests/opt/idioms/alignment "
     "tests/programs/sparse-cases tests/programs/loop-remainders examples/bench/lcs "
     "examples/passes/unroll-recursion tests/opt/idioms/leaps examples/passes/unroll-tables "
-    "examples/bench/dijkstraheap "
+    "examples/bench/dijkstraheap examples/passes/loop-idiom "
     "examples/bench/tape ";
 
 TEST_ROWS(an_end_of_its_range_changes_some_code, PARAM_COUNT)
