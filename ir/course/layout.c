@@ -250,8 +250,8 @@ static void end_with_return(Function *function)
     const Quad *last = function->last_block->last;
     if (last->op == OP_RETURN)
         return;
-    Builder builder = {.block = block_new(function, NULL), .pos = last->pos};
     Value *result = result_variable_of(function);
+    Builder builder = {.block = block_new(function, NULL), .pos = last->pos};
     if (!result && function->result_type != TYPE_NONE)
         result = variable_new(function, RESULT_NAME, function->result_type);
     emit_return(&builder, result);

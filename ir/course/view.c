@@ -18,6 +18,7 @@
 struct Appearance {
     const Quad *def;
     int def_count, uses_unseen;
+    bool is_param;
     bool is_reference, is_link, is_array; /* as a parameter */
     bool is_shown, has_hidden_use;
     bool is_dereferenced, is_read_afar;
@@ -109,6 +110,29 @@ bool is_implicit_operand(const Quad *quad, int index)
     return is_implicit_param(&quad->callee->params.items[index]);
 }
 
+/* Whether the use only hands a length on, perhaps through the temporary of a swap. */
+static bool passes_length_on(const Quad *quad, int index)
+{
+    if (quad->op == OP_COPY && !quad->result->name && has_one_use(quad->result))
+        quad = quad->result->uses->quad;
+    else if (is_implicit_operand(quad, index))
+        return true;
+    return quad->op == OP_STORE ? quad->type == TYPE_LENGTH
+                                : quad->result && is_length(quad->result);
+}
+
+/* The optimiser may use a length for the program's own ends, as the bound of a loop. */
+static bool computes_with_lengths(const Function *function)
+{
+    for (const Block *block = function->entry; block; block = block->next)
+        for (const Quad *quad = block->first; quad; quad = quad->next)
+            for (int i = 0; i < quad->arg_count; i++)
+                if (is_variable(arg(quad, i)) && is_length(arg(quad, i)) &&
+                    !passes_length_on(quad, i))
+                    return true;
+    return false;
+}
+
 /* Lowering begins a function that has a frame by filling it, all at the position of `begin`. */
 static bool fills_frame(const Quad *quad)
 {
@@ -127,7 +151,7 @@ static bool is_bookkeeping(const View *view, const Quad *quad)
         return quad->type == TYPE_LENGTH || is_frame_record(view, arg(quad, 1));
     if (!quad->result || (!quad_is_pure(quad) && quad->op != OP_LOAD))
         return false;
-    if (is_length(quad->result) && !view->function->program->may_be_optimised)
+    if (is_length(quad->result) && !view->shows_lengths)
         return true;
     const Appearance *result = appearance_of(view, quad->result);
     return result->uses_unseen == 0 && !result->reader &&
@@ -264,6 +288,7 @@ static void count_defs_and_uses(const View *view)
     for (int i = 0; i < function->params.count; i++) {
         Param param = function->params.items[i];
         *appearance_of(view, param.value) = (Appearance){.def_count = 1,
+                                                         .is_param = true,
                                                          .is_reference = param.by_reference,
                                                          .is_link = param.is_link,
                                                          .is_array = param.is_array};
@@ -296,7 +321,8 @@ static const char *written_temporary(const Fragment *fragment, const Quad *def)
     return z[0] == '$' && z[1] != '$' ? z : NULL;
 }
 
-/* A namesake in a fragment becomes a temporary, since a named variable would be live at the end. */
+/* In a fragment only the parameters keep their names. A namesake, or a variable of the optimiser's,
+ * becomes a temporary, since a named variable would be live at the end. */
 static void name_variable(View *view, const Value *value)
 {
     if (!value || !is_variable(value) || !value->name)
@@ -306,7 +332,7 @@ static void name_variable(View *view, const Value *value)
         return;
     const Fragment *fragment = view->function->program->fragment;
     const char *name = value->name;
-    if (fragment && is_taken(view, name))
+    if (fragment && (is_taken(view, name) || !(appearance->is_param || is_temporary(value))))
         name = written_temporary(fragment, appearance->def);
     if (fragment ? name && !is_taken(view, name) : value == view->result || !is_named_result(value))
         appearance->name = name_unique(view->arena, &view->taken, name);
@@ -338,6 +364,7 @@ View *view_new(const Function *function, bool is_dump, int64_t temporaries, Aren
                    temporaries,
                    NEW_ARRAY(arena, Appearance, function->value_count),
                    .result = result_variable_of(function)};
+    view->shows_lengths = function->program->may_be_optimised && computes_with_lengths(function);
     count_defs_and_uses(view);
     Walk walk = {.view = view};
     for (const Block *block = function->last_block; block; block = block->prev) {
@@ -392,8 +419,12 @@ static const char *spell_object(View *view, const Object *object)
     bool has_suffix = dot && dot[1] >= '0' && dot[1] <= '9';
     name = has_suffix ? arena_string(view->arena, object->name, (size_t)(dot - object->name))
                       : object->name;
-    name = is_taken(view, name) ? arena_printf(view->arena, "[@%s]", object->name)
-                                : name_unique(view->arena, &view->taken, name);
+    if (view->function->program->fragment) /* whose only objects are the optimiser's */
+        name = arena_printf(view->arena, "[@%s]", name_unique(view->arena, &view->taken, name));
+    else if (is_taken(view, name))
+        name = arena_printf(view->arena, "[@%s]", object->name);
+    else
+        name = name_unique(view->arena, &view->taken, name);
     map_put(view->arena, &view->object_names, pointer_key(object), (void *)name);
     return name;
 }

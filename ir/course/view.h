@@ -15,6 +15,7 @@ typedef struct {
     /* From each quadruple without a line to the one whose line shows it, or else to itself. */
     Map unlisted;
     const Value *result; /* the variable that goes by `$$` */
+    bool shows_lengths;  /* where they are set */
     NameTable taken;
     Map object_names;
 } View;

@@ -59,6 +59,15 @@ TEST(a_check_keeps_our_form_and_names_its_length)
                     "2: check-bounds, n, v.length, -\n3: array, v, n, $1\n");
 }
 
+TEST(lengths_that_are_only_handed_on_stay_hidden_in_optimised_code)
+{
+    const char *swapping = "procedure f(n : integer; var s, t : array of char); begin"
+                           " if n > 0 then begin writeString(s); f(n - 1, t, s) end end;";
+    const char *lines = in_course("--passes=copy-prop,tail-recursion,copy-prop", swapping, "");
+    assert_lacks(lines, "call, -, -, f");
+    assert_lacks(lines, "length");
+}
+
 TEST(the_first_element_is_not_shown_as_its_array)
 {
     assert_contains(
