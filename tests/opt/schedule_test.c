@@ -64,7 +64,7 @@ static const struct {
 } printed[] = {
     {"", "\n"},
     {"-frename", "rename\n"},
-    {"-flicm", "rename,licm,licm,licm,licm,licm\n"},
+    {"-flicm", "rename,licm,licm,licm,licm\n"},
     {"-Og --stop-after=algebra", "rename,const-prop,algebra:early\n"},
     {"-O3 --passes=tree-dce,cse,algebra:early -fno-cse", "rename,dce,algebra:early\n"},
     {"--passes=regalloc,dce p.pcl", "rename,dce,regalloc\n"},
