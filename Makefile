@@ -20,7 +20,7 @@ EMBEDDED := $(wildcard examples/passes/*.pcl)
 
 all: $(PCLC)
 
-include $(sort $(shell find $(FOLDERS) tests packaging scripts -name rules.mk))
+include $(sort $(shell find $(FOLDERS) tests packaging scripts editors -name rules.mk))
 
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED_SOURCES:.c=.o) $(BUILD)/embedded.o
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@

@@ -12,7 +12,7 @@ docdir = $(datarootdir)/doc/pclc
 
 VERSION := $(shell sed -n 's/.*define PCLC_VERSION "\(.*\)"/\1/p' support/base.h)
 RELEASE := pclc-$(VERSION)
-DISTRIBUTED := $(FOLDERS) tests examples docs packaging scripts .ci .clang-format .clang-tidy \
+DISTRIBUTED := $(FOLDERS) tests examples docs editors packaging scripts .ci .clang-format .clang-tidy \
 	.gitignore Makefile README.md CHANGELOG.md LICENSE
 
 $(BUILD)/pclc.1: packaging/man-page $(PCLC)
@@ -28,7 +28,7 @@ install: $(PCLC) $(BUILD)/pclc.1
 	install -D -m 644 $(BUILD)/pclc.1 $(call staged,$(mandir)/man1/pclc.1)
 	install -D -m 644 packaging/completion.bash $(COMPLETION)
 	install -d $(call staged,$(datadir)/pclc) $(call staged,$(docdir))
-	cp -R tests/conformance $(call staged,$(datadir)/pclc)
+	cp -R tests/conformance editors/vim $(call staged,$(datadir)/pclc)
 	cp -R $(DOCUMENTS) $(call staged,$(docdir))
 	chmod -R u=rwX,go=rX $(call staged,$(datadir)/pclc)
 	cd $(call staged,$(docdir)) && chmod -R u=rwX,go=rX $(DOCUMENTS)

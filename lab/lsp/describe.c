@@ -96,6 +96,8 @@ static const char *documentation_of(Request *request, const Symbol *symbol)
     const Subprogram *definition = symbol->routine ? symbol->routine->definition : NULL;
     if (!comment.bytes && definition)
         comment = comment_on(request->document, token_before(names, definition->name->pos) + 1);
+    if (!comment.bytes)
+        return "";
     char *words = arena_alloc(&request->arena, comment.length + 1), *end = words;
     for (size_t i = strlen("(*"); i < comment.length; i++) {
         if (!isspace((unsigned char)comment.bytes[i]))
@@ -201,8 +203,8 @@ json_t *answer_signature(Request *request)
 
 static bool is_in_comment_or_literal(const Document *document, int before, Point cursor)
 {
-    const Token *token = before < 0 ? NULL : &document->names->tokens.items[before];
-    if (token && (token->kind == TOKEN_STRING_LITERAL || token->kind == TOKEN_CHAR_LITERAL)) {
+    const Token *token = &document->names->tokens.items[MAX(before, 0)];
+    if (before >= 0 && (token->kind == TOKEN_STRING_LITERAL || token->kind == TOKEN_CHAR_LITERAL)) {
         bool is_open = token->length < 2 || token->text[token->length - 1] != token->text[0];
         if (pos_is_before(cursor.pos,
                           (Pos){token->span.end.line, token->span.end.column + is_open}))

@@ -1,7 +1,6 @@
 /* Keeping a document in step with the editor. */
 #include "lab/lsp/document.h"
 
-#include "lab/report/escape.h"
 #include "sema/sema.h"
 
 static void replace_text(Document *document, Text text)
@@ -59,17 +58,6 @@ json_t *location_json(const Document *document, Span span)
 {
     return json_pack("{sO so}", "uri", document->uri, "range",
                      range_json(&document->positions, span));
-}
-
-json_t *edit_json(const Document *document, Span span, const char *text)
-{
-    return json_pack("{so so}", "range", range_json(&document->positions, span), "newText",
-                     escape_json(text, strlen(text)));
-}
-
-json_t *workspace_edit_json(const Document *document, json_t *edits)
-{
-    return json_pack("{s{so}}", "changes", json_string_value(document->uri), edits);
 }
 
 void document_free(Document *document)

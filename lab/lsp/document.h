@@ -23,12 +23,8 @@ void document_check(Document *document, WarningSettings warnings);
 
 const Names *document_names(Document *document);
 
-/* A Location and a TextEdit of the protocol. */
+/* A Location of the protocol. */
 json_t *location_json(const Document *document, Span span);
-json_t *edit_json(const Document *document, Span span, const char *text);
-
-/* A WorkspaceEdit, which takes over the array of edits. */
-json_t *workspace_edit_json(const Document *document, json_t *edits);
 
 void document_free(Document *document);
 

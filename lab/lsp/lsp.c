@@ -183,9 +183,12 @@ static void answer_on_document(Server *server, const Method *method, json_t *id,
         json_t *result = method->answer(&request);
         if (request.refusal)
             send_error(id, RPC_REQUEST_FAILED, request.refusal);
+        else if (request.written.bytes)
+            send_written_result(id, &request.written);
         else
             send_result(id, result);
     }
+    text_free(&request.written);
     arena_free(&request.arena);
 }
 

@@ -1,6 +1,7 @@
 /* Finding one's way: from a name to its declaration and its uses, and the list of all that is
  * declared. */
 #include "lab/lsp/requests.h"
+#include "lab/lsp/transport.h"
 
 /* The protocol's SymbolKind. */
 enum {
@@ -53,46 +54,66 @@ json_t *answer_declaration(Request *request)
                                           : answer_definition(request);
 }
 
-static json_t *list_uses(Request *request, bool with_declarations, bool with_uri)
+static void open_item(Text *out)
 {
-    const Document *document = request->document;
-    const Symbol *symbol = symbol_asked_about(request);
-    const Names *names = document->names;
-    json_t *uses = json_array();
+    text_add(out, out->bytes[out->length - 1] == '[' ? "{" : ",{");
+}
+
+static void write_range_member(Request *request, const char *key, Span span)
+{
+    text_printf(&request->written, "\"%s\":", key);
+    write_range(&request->written, &request->document->positions, span);
+}
+
+static const char *uri_member(Request *request)
+{
+    Arena *arena = &request->arena;
+    return arena_printf(arena, "\"uri\":%s,", json_spelling(arena, request->document->uri));
+}
+
+void write_mentions(Request *request, const Symbol *symbol, bool with_declarations,
+                    const char *members)
+{
+    const Names *names = request->document->names;
+    Text *out = &request->written;
+    text_add(out, "[");
     for (int i = 0; symbol && i < names->tokens.count; i++) {
         if (names->bindings[i].symbol != symbol || (!with_declarations && is_declaration(names, i)))
             continue;
-        Span span = names->tokens.items[i].span;
-        json_array_append_new(uses, json_pack("{sO* so}", "uri", with_uri ? document->uri : NULL,
-                                              "range", range_json(&document->positions, span)));
+        open_item(out);
+        text_add(out, members);
+        write_range_member(request, "range", names->tokens.items[i].span);
+        text_add(out, "}");
     }
-    return uses;
+    text_add(out, "]");
 }
 
 json_t *answer_references(Request *request)
 {
     const json_t *context = json_object_get(request->params, "context");
-    return list_uses(request, !json_is_false(json_object_get(context, "includeDeclaration")), true);
+    bool with_declarations = !json_is_false(json_object_get(context, "includeDeclaration"));
+    write_mentions(request, symbol_asked_about(request), with_declarations, uri_member(request));
+    return NULL;
 }
 
 json_t *answer_highlight(Request *request)
 {
-    return list_uses(request, true, false);
+    write_mentions(request, symbol_asked_about(request), true, "");
+    return NULL;
 }
 
 /* ---- Symbols ---- */
 
-static void list_scope(Request *request, const Routine *routine, json_t *list);
+static void list_scope(Request *request, const Routine *routine, const char *uri);
 
-static void list_symbol(Request *request, const Symbol *symbol, json_t *list)
+static void list_symbol(Request *request, const Symbol *symbol, const char *uri)
 {
-    const Document *document = request->document;
-    const Names *names = document->names;
+    const Names *names = request->document->names;
     const Routine *routine = symbol->routine;
     const Subprogram *definition = routine ? routine->definition : NULL;
     if (symbol->name->length == 0) {
         if (definition)
-            list_scope(request, routine, list);
+            list_scope(request, routine, uri);
         return;
     }
     int token = token_from(names, definition_of(symbol));
@@ -105,33 +126,39 @@ static void list_symbol(Request *request, const Symbol *symbol, json_t *list)
                : routine                      ? SHOWN_AS_FUNCTION
                : symbol->kind == SYMBOL_LABEL ? SHOWN_AS_KEY
                                               : SHOWN_AS_VARIABLE;
-    json_t *item = json_pack("{ss si}", "name", symbol->name->text, "kind", kind);
-    json_array_append_new(list, item);
+    Text *out = &request->written;
+    open_item(out);
+    /* No name or type holds a character that JSON would escape. */
+    text_printf(out, "\"name\":\"%s\",\"kind\":%d,", symbol->name->text, kind);
     if (request->client.nested_symbols) {
-        list = json_array();
-        json_object_update_new(item,
-                               json_pack("{ss so so so}", "detail",
-                                         declaration_spelling(&request->arena, symbol), "range",
-                                         range_json(&document->positions, whole), "selectionRange",
-                                         range_json(&document->positions, name), "children", list));
+        text_printf(out, "\"detail\":\"%s\",", declaration_spelling(&request->arena, symbol));
+        write_range_member(request, "range", whole);
+        text_add(out, ",");
+        write_range_member(request, "selectionRange", name);
+        text_add(out, ",\"children\":[");
     } else {
-        json_object_update_new(item, json_pack("{so ss*}", "location",
-                                               location_json(document, whole), "containerName",
-                                               symbol->owner ? symbol->owner->name : NULL));
+        if (symbol->owner)
+            text_printf(out, "\"containerName\":\"%s\",", symbol->owner->name);
+        text_printf(out, "\"location\":{%s", uri);
+        write_range_member(request, "range", whole);
+        text_add(out, "}}");
     }
     if (definition)
-        list_scope(request, routine, list);
+        list_scope(request, routine, uri);
+    if (request->client.nested_symbols)
+        text_add(out, "]}");
 }
 
-static void list_scope(Request *request, const Routine *routine, json_t *list)
+static void list_scope(Request *request, const Routine *routine, const char *uri)
 {
     for (int i = 0; i < routine->scope.count; i++)
-        list_symbol(request, routine->scope.items[i], list);
+        list_symbol(request, routine->scope.items[i], uri);
 }
 
 json_t *answer_symbols(Request *request)
 {
-    json_t *list = json_array();
-    list_symbol(request, document_names(request->document)->program, list);
-    return list;
+    text_add(&request->written, "[");
+    list_symbol(request, document_names(request->document)->program, uri_member(request));
+    text_add(&request->written, "]");
+    return NULL;
 }

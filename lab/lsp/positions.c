@@ -92,3 +92,12 @@ json_t *range_json(const Positions *positions, Span span)
     return json_pack("{so so}", "start", position_json(positions, span.begin), "end",
                      position_json(positions, span.end));
 }
+
+void write_range(Text *out, const Positions *positions, Span span)
+{
+    Pos start = point_at(positions, span.begin).protocol,
+        end = point_at(positions, span.end).protocol;
+    text_printf(out,
+                "{\"start\":{\"line\":%d,\"character\":%d},\"end\":{\"line\":%d,\"character\":%d}}",
+                start.line, start.column, end.line, end.column);
+}

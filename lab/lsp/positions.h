@@ -33,4 +33,7 @@ bool point_from_json(const Positions *positions, const json_t *position, Point *
 json_t *position_json(const Positions *positions, Pos pos);
 json_t *range_json(const Positions *positions, Span span);
 
+/* Appends the same Range as text. */
+void write_range(Text *out, const Positions *positions, Span span);
+
 #endif

@@ -66,13 +66,15 @@ static json_t *fix_json(Request *request, const Diagnostic *diagnostic)
     json_t *edits = json_array();
     for (int i = 0; i < diagnostic->edits.count; i++) {
         Annotation edit = diagnostic->edits.items[i];
-        json_array_append_new(edits, edit_json(document, edit.span, edit.text));
+        json_array_append_new(
+            edits, json_pack("{so so}", "range", range_json(&document->positions, edit.span),
+                             "newText", escape_json(edit.text, strlen(edit.text))));
     }
     const char *title = title_of_fix(request, diagnostic);
-    return json_pack("{so ss sb s[o] so}", "title", escape_json(title, strlen(title)), "kind",
+    return json_pack("{so ss sb s[o] s{s{so}}}", "title", escape_json(title, strlen(title)), "kind",
                      "quickfix", "isPreferred", true, "diagnostics",
-                     diagnostic_json(document, diagnostic), "edit",
-                     workspace_edit_json(document, edits));
+                     diagnostic_json(document, diagnostic), "edit", "changes",
+                     json_string_value(document->uri), edits);
 }
 
 static bool wants_quick_fixes(const Request *request)

@@ -4,6 +4,7 @@
  * declaration as before. That rules out both kinds of capture: an inner declaration of the new name
  * takes a renamed use, or the renamed declaration takes a use of an outer one. */
 #include "lab/lsp/requests.h"
+#include "lab/lsp/transport.h"
 
 #include <ctype.h>
 
@@ -127,9 +128,10 @@ json_t *answer_rename(Request *request)
         check_meanings(request, symbol, name);
     if (request->refusal)
         return NULL;
-    json_t *edits = json_array();
-    for (int i = 0; i < names->tokens.count; i++)
-        if (names->bindings[i].symbol == symbol)
-            json_array_append_new(edits, edit_json(document, names->tokens.items[i].span, name));
-    return workspace_edit_json(document, edits);
+    Arena *arena = &request->arena;
+    text_printf(&request->written, "{\"changes\":{%s:", json_spelling(arena, document->uri));
+    write_mentions(request, symbol, true,
+                   arena_printf(arena, "\"newText\":%s,", json_spelling(arena, new_name)));
+    text_add(&request->written, "}}");
+    return NULL;
 }

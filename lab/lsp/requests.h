@@ -17,6 +17,9 @@ typedef struct {
     Point point, end;    /* its position, or the two ends of its range */
     Arena arena;         /* lasts until the answer is sent */
     const char *refusal; /* if an answer sets this, it is sent as an error */
+    /* An answer that may hold thousands of ranges is written here, and its function gives NULL.
+     * Jansson would take several times as long over it as the compiler takes over the program. */
+    Text written;
 } Request;
 
 /* problems.c */
@@ -29,6 +32,10 @@ json_t *answer_declaration(Request *request);
 json_t *answer_references(Request *request);
 json_t *answer_highlight(Request *request);
 json_t *answer_symbols(Request *request);
+
+/* Writes an array with an object for each mention of the symbol: `members`, and then its range. */
+void write_mentions(Request *request, const Symbol *symbol, bool with_declarations,
+                    const char *members);
 
 /* rename.c */
 json_t *answer_prepare_rename(Request *request);

@@ -20,13 +20,34 @@ enum {
 
 /* ---- Writing ---- */
 
-static void send_message(json_t *message)
+const char *json_spelling(Arena *arena, const json_t *value)
 {
-    char *body = require_memory(json_dumps(message, JSON_COMPACT));
+    char *dump = require_memory(json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY));
+    const char *spelling = arena_string(arena, dump, strlen(dump));
+    free(dump);
+    return spelling;
+}
+
+static void send_body(const char *body)
+{
     printf(LENGTH_HEADER " %zu\r\n\r\n%s", strlen(body), body);
     fflush(stdout);
-    free(body);
+}
+
+static void send_message(json_t *message)
+{
+    Arena arena = {0};
+    send_body(json_spelling(&arena, message));
+    arena_free(&arena);
     json_decref(message);
+}
+
+void send_written_result(json_t *id, const Text *result)
+{
+    Arena arena = {0};
+    send_body(arena_printf(&arena, "{\"jsonrpc\":\"2.0\",\"id\":%s,\"result\":%s}",
+                           json_spelling(&arena, id), result->bytes));
+    arena_free(&arena);
 }
 
 void send_result(json_t *id, json_t *result)

@@ -2,6 +2,7 @@
 #ifndef LAB_LSP_TRANSPORT_H
 #define LAB_LSP_TRANSPORT_H
 
+#include "support/arena.h"
 #include "support/text.h"
 
 #include <jansson.h>
@@ -32,8 +33,13 @@ bool read_more(int file, Text *bytes);
 /* The next whole message, or NULL if more must be read. A malformed one is answered here. */
 json_t *inbox_take(Inbox *inbox);
 
-/* These write to standard output, and take over `result` and `params`. A null result is `null`. */
+/* Any value, as JSON text. */
+const char *json_spelling(Arena *arena, const json_t *value);
+
+/* These write to standard output, and take over a JSON `result` or `params`. A null result is
+ * `null`. */
 void send_result(json_t *id, json_t *result);
+void send_written_result(json_t *id, const Text *result);
 void send_error(json_t *id, RpcError code, const char *message);
 void send_notification(const char *method, json_t *params);
 

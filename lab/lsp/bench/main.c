@@ -15,7 +15,7 @@ enum {
 };
 
 /* The main block of the typical shape is last. This statement is typed at its start. */
-static const char whole[] = "writeInteger(work0(1));",
+static const char whole[] = "writeInteger(work0(1, 2));",
                   half_written[] = "if writeInteger(work0(1, ;";
 
 typedef struct {
@@ -73,6 +73,8 @@ static ProcessResult run_session(const Bench *bench, const char *statement, cons
     ProcessResult result = process_run(&(Command){.argv = argv, .input_path = bench->path});
     if (!is_written || !process_succeeded(&result) || strstr(result.out.bytes, "\"error\":"))
         internal_error("the server failed on %s", method ? method : "an edit");
+    if (statement == whole && strstr(result.out.bytes, "\"severity\":1"))
+        internal_error("the whole program has an error");
     ProcessResult figures = {.cpu_seconds = result.cpu_seconds, .peak_bytes = result.peak_bytes};
     process_result_free(&result);
     return figures;
@@ -113,6 +115,10 @@ static void print_table(const Bench *bench)
         "textDocument/documentSymbol",
         "textDocument/rename",
     };
+    /* This comes first, since a child's peak includes what its parent held at the fork. */
+    for (int rounds = ROUNDS; rounds <= 10 * ROUNDS; rounds *= 10)
+        printf("peak memory after %d edits with a hover each: %.1f MiB\n", rounds,
+               (double)run_session(bench, whole, methods[1], rounds).peak_bytes / (1 << 20));
     printf("%d lines; ms of processor time\n%-28s %8s %13s\n", bench->line, "an edit, and then",
            "whole", "half-written");
     for (int i = 0; i < COUNT_OF(methods); i++)
@@ -121,9 +127,6 @@ static void print_table(const Bench *bench)
                milliseconds(bench, half_written, methods[i], ROUNDS));
     printf("%-28s %8.1f\n", "textDocument/inlayHint",
            milliseconds(bench, whole, "textDocument/inlayHint", 1));
-    for (int rounds = ROUNDS; rounds <= 10 * ROUNDS; rounds *= 10)
-        printf("peak memory after %d edits with a hover each: %.1f MiB\n", rounds,
-               (double)run_session(bench, whole, methods[1], rounds).peak_bytes / (1 << 20));
 }
 
 int main(int argc, char **argv)

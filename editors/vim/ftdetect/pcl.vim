@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.[pP][cC][lL] set filetype=pcl
