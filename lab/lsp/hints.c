@@ -7,8 +7,6 @@
 #include "lab/explore/checks.h"
 #include "lab/report/escape.h"
 
-#include <limits.h>
-
 enum {
     LONGEST_SUBJECT = 24, /* in characters */
     MOST_SUBJECTS = 4,
@@ -41,7 +39,7 @@ typedef struct {
 typedef struct {
     Document *document;
     Arena *arena;
-    LineHints *lines; /* by number */
+    LineHints *lines; /* by the editor's numbers */
 } Margin;
 
 /* ---- Quoting the source ---- */
@@ -79,7 +77,7 @@ static const char *subject_at(const Margin *margin, Pos pos)
 
 static void add_check_hint(Margin *margin, Pos pos, const char *message)
 {
-    LineHints *line = &margin->lines[pos.line];
+    LineHints *line = &margin->lines[editor_line(&margin->document->positions, pos)];
     int index = 0;
     while (index < line->checks.count && strcmp(line->checks.items[index].message, message) != 0)
         index++;
@@ -125,7 +123,7 @@ static void add_loops(Margin *margin, const Journal *journal)
 {
     for (int i = 0; i < journal->remarks.count; i++) {
         const Remark *remark = &journal->remarks.items[i];
-        LineHints *line = &margin->lines[remark->pos.line];
+        LineHints *line = &margin->lines[editor_line(&margin->document->positions, remark->pos)];
         if (strcmp(remark->pass, pass_table[PASS_VECTORIZE].name) == 0 &&
             strstr(remark->message, "vectorised") && (!line->loop || !remark->missed))
             line->loop = remark;
@@ -141,7 +139,8 @@ static void write_hint(const Margin *margin, int line, const Hint *hint, json_t 
         text_printf(&label, "%s%s", hint->subjects.items[i],
                     i + 1 < hint->subjects.count ? ", " : ": ");
     text_add(&label, hint->message);
-    json_t *position = position_json(&margin->document->positions, (Pos){line, INT_MAX});
+    const Positions *positions = &margin->document->positions;
+    json_t *position = position_json(positions, end_of_editor_line(positions, line).pos);
     json_array_append_new(hints,
                           json_pack("{so so sb}", "position", position, "label",
                                     escape_json(label.bytes, label.length), "paddingLeft", true));
@@ -167,14 +166,14 @@ json_t *find_hints(Document *document, const Options *options)
     quiet.warnings = (WarningSettings){.silent = true};
     Compilation *compilation =
         compilation_new(&quiet, "", text_string(&document->text), document->text.length);
-    int line_count = VEC_LAST(&document->positions.milestones).pos.line;
+    int line_count = VEC_LAST(&document->positions.milestones).protocol.line + 1;
     Margin margin = {document, &compilation->arena,
-                     NEW_ARRAY(&compilation->arena, LineHints, line_count + 1)};
+                     NEW_ARRAY(&compilation->arena, LineHints, line_count)};
     if (compile_to_lowered_quads(compilation) == STATUS_OK)
         collect_hints(&margin, compilation);
 
     json_t *hints = json_array();
-    for (int number = 1; number <= line_count; number++) {
+    for (int number = 0; number < line_count; number++) {
         const LineHints *line = &margin.lines[number];
         for (int i = 0; i < line->checks.count; i++)
             write_hint(&margin, number, &line->checks.items[i], hints);

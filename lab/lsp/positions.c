@@ -71,6 +71,16 @@ Point point_at(const Positions *positions, Pos pos)
     return find_point(positions, pos, false);
 }
 
+int editor_line(const Positions *positions, Pos pos)
+{
+    return point_at(positions, pos).protocol.line;
+}
+
+Point end_of_editor_line(const Positions *positions, int line)
+{
+    return find_point(positions, (Pos){line, INT_MAX}, true);
+}
+
 bool point_from_json(const Positions *positions, const json_t *position, Point *point)
 {
     json_int_t line, character;

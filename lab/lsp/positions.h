@@ -26,7 +26,11 @@ Positions positions_new(Source source, Arena *arena);
 /* A place past the end of its line, or of the text, is that end. */
 Point point_at(const Positions *positions, Pos pos);
 
-/* The same for a Position of the protocol. Returns false if the JSON is none. */
+/* The editor's number of the place's line, and the end of such a line. */
+int editor_line(const Positions *positions, Pos pos);
+Point end_of_editor_line(const Positions *positions, int line);
+
+/* The point of a Position of the protocol. Returns false if the JSON is none. */
 bool point_from_json(const Positions *positions, const json_t *position, Point *point);
 
 /* A Position and a Range of the protocol. */

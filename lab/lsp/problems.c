@@ -92,11 +92,13 @@ static bool wants_quick_fixes(const Request *request)
 json_t *answer_code_action(Request *request)
 {
     json_t *actions = json_array();
+    const Positions *positions = &request->document->positions;
     const Diagnostics *diagnostics = &request->document->diagnostics;
     for (int i = 0; i < diagnostics->list.count && wants_quick_fixes(request); i++) {
         const Diagnostic *diagnostic = &diagnostics->list.items[i];
-        if (diagnostic->edits.count > 0 && diagnostic->span.begin.line <= request->end.pos.line &&
-            diagnostic->span.end.line >= request->point.pos.line)
+        if (diagnostic->edits.count > 0 &&
+            editor_line(positions, diagnostic->span.begin) <= request->end.protocol.line &&
+            editor_line(positions, diagnostic->span.end) >= request->point.protocol.line)
             json_array_append_new(actions, fix_json(request, diagnostic));
     }
     return actions;

@@ -93,7 +93,7 @@ TEST_ROWS(completion_offers_what_could_stand_there, COUNT_OF(completions))
 static const char loops[] = "program p; var a : array [999] of integer; i, k : integer;\n"
                             "begin k := readInteger(); i := 0;\n"
                             "while i < 999 do (* ώ😀 *)\r\n"
-                            "begin a[i] := a[i] + k; i := i + 1 end;\n"
+                            "begin a[i] := a[i] + k; i := i + 1 end;\r"
                             "writeInteger(a[k] div a[0])\n"
                             "end.";
 
@@ -112,6 +112,7 @@ TEST(hints_name_the_checks_that_stay_and_the_vector_loops)
     assert_contains(string_at(hints, "0.label"), "vectorised the loop");
     ck_assert_str_eq(SHOW(part(hints, "0.position")), JSON("{'character':26,'line':2}"));
     assert_contains(string_at(hints, "1.label"), "a[k]: check kept: the index ");
+    ck_assert_str_eq(SHOW(part(hints, "1.position")), JSON("{'character':27,'line':4}"));
     ck_assert_str_eq(string_at(hints, "2.label"), "div: check kept: the divisor may be zero");
 }
 
