@@ -23,13 +23,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Quadruples and assembly are much longer than their source, and must read back. */
-enum {
-    MAX_SOURCE_MIB = 32,
-    MAX_PROFILE_MIB = 256,
-    MAX_GENERATED_MIB = 1024
-};
-
 Compilation *compilation_new(const Options *options, const char *name, const char *source,
                              size_t length)
 {
@@ -321,6 +314,7 @@ static CodegenOptions codegen_options(Compilation *compilation)
         .zero_initialized_in_bss = pass_is_on(opt, PASS_ZERO_INITIALIZED_IN_BSS),
         .march = opt->march,
         .debug_info = options->debug_info,
+        .names_callers = options->debug_info || opt->level == LEVEL_0,
         .prefer_size = opt->level == LEVEL_S,
         .verify = opt->verifies,
         .verbose_asm = options->verbose_asm,

@@ -11,6 +11,13 @@
 #include "codegen/trace.h"
 #include "driver/options.h"
 
+/* Quadruples and assembly are much longer than their source, and must read back. */
+enum {
+    MAX_SOURCE_MIB = 32,
+    MAX_PROFILE_MIB = 256,
+    MAX_GENERATED_MIB = 1024
+};
+
 typedef struct {
     Arena arena;
     Options options;

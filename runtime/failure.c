@@ -1,8 +1,11 @@
-/* Run-time errors: each flushes the output, prints one line and ends the process. */
+/* Run-time errors: each flushes the output, prints one line and the callers, and ends the process.
+ */
+#include "runtime/callers.h"
 #include "runtime/host.h"
 #include "runtime/real_text.h"
 #include "runtime/streams.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -35,10 +38,21 @@ static void begin_report(PclPos pos)
         fprintf(stderr, "%s: ", the_host.source_name);
 }
 
-_Noreturn static void end_report(int status)
+/* A debugger sees a signal even if the program ignores it, and stops with the stack intact. */
+static void stop_debugger(void)
+{
+    signal(SIGTRAP, SIG_IGN);
+    raise(SIGTRAP);
+}
+
+_Noreturn static void end_report(PclPos pos, int status)
 {
     fputc('\n', stderr);
     pcl_profile_save();
+    if (the_host.find_callers)
+        the_host.find_callers(the_host.data, pos);
+    pcl_print_callers(the_host.source_name);
+    stop_debugger();
     if (the_host.after_failure)
         the_host.after_failure(the_host.data);
     _exit(status);
@@ -52,14 +66,14 @@ void pcl_fail(PclPos pos, const char *format, ...)
     va_start(args, format);
     vfprintf(stderr, format, args);
     va_end(args);
-    end_report(EXIT_FAULT);
+    end_report(pos, EXIT_FAULT);
 }
 
 void pcl_fail_assertion(const char *pass, PclPos pos)
 {
     begin_report(pos);
     fprintf(stderr, "internal error: pass '%s' removed a check that fails", pass);
-    end_report(EXIT_COMPILER_BUG);
+    end_report(pos, EXIT_COMPILER_BUG);
 }
 
 void pcl_fail_stack(void)

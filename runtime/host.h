@@ -12,6 +12,7 @@
 typedef struct {
     const char *source_name;
     void (*after_failure)(void *data); /* runs between a failure's message and the exit */
+    void (*find_callers)(void *data, PclPos pos); /* of a failure there: see callers.h */
     void *data;
     bool (*is_stack_overflow)(const void *address); /* whether a fault at that address is one */
     bool (*release_memory)(void); /* when there is none left; says whether it found some */

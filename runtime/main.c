@@ -1,6 +1,7 @@
 /* The start of a compiled program: gives it a stack of its own, so that `ulimit -s` does not
  * matter. Where the address space is capped, as by `ulimit -v`, the stack takes what it can get,
  * and gives way when the heap needs the room. */
+#include "runtime/callers.h"
 #include "runtime/host.h"
 
 #include <stddef.h>
@@ -18,6 +19,7 @@ uint8_t pcl_vector_size;
 
 /* The inaccessible region just below the stack. */
 static char *guard;
+static char *stack_top;
 
 static bool is_in_guard(const void *address)
 {
@@ -48,9 +50,16 @@ static bool shrink_stack(void)
     return true;
 }
 
+static void find_callers(void *data __attribute__((unused)), PclPos pos __attribute__((unused)))
+{
+    if (stack_top)
+        pcl_add_callers_on_stack(guard + PCL_GUARD_SIZE, stack_top);
+}
+
 int main(void)
 {
     pcl_start((PclHost){.source_name = pcl_source_name,
+                        .find_callers = find_callers,
                         .is_stack_overflow = is_in_guard,
                         .release_memory = shrink_stack});
     int allowed = pcl_allowed_vector_size(), supported = pcl_supported_vector_size();
@@ -60,10 +69,12 @@ int main(void)
     ucontext_t start, program;
     getcontext(&program);
     program.uc_stack = new_stack();
+    stack_top = (char *)program.uc_stack.ss_sp + program.uc_stack.ss_size;
     program.uc_link = &start;
     makecontext(&program, pcl_main, 0);
     swapcontext(&start, &program);
 
+    stack_top = NULL;
     pcl_flush();
     pcl_profile_save();
     return 0;

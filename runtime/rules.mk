@@ -1,8 +1,9 @@
 # The object that compiled programs link. It is the same however pclc itself is built, so it takes
-# none of CFLAGS.
+# none of CFLAGS. Its frame pointers lead from a run-time error to the callers.
 
 RUNTIME_SOURCES := $(sort $(wildcard runtime/*.c))
-RUNTIME_FLAGS := -O2 -fPIE -fvisibility=hidden -fno-stack-protector -fcf-protection=none
+RUNTIME_FLAGS := -O2 -fPIE -fvisibility=hidden -fno-stack-protector -fcf-protection=none \
+    -fno-omit-frame-pointer
 EMBEDDED += runtime.o=$(BUILD)/runtime.o
 
 $(BUILD)/runtime.o: $(RUNTIME_SOURCES:runtime/%.c=$(BUILD)/runtime/linked/%.o)

@@ -1,7 +1,7 @@
 /* The symbols of a program, and its data sections. */
 #include "codegen/x86/module.h"
 
-#include "codegen/x86/machine.h"
+#include "codegen/x86/call_sites.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -65,6 +65,7 @@ void module_start(Module *module, Arena *arena, Program *program, const CodegenO
         .options = options,
         .objects = NEW_ARRAY(arena, Symbol *, program->object_count),
         .functions = NEW_ARRAY(arena, Symbol *, program->function_count),
+        .named_callers = NEW_ARRAY(arena, const Function *, program->function_count),
     };
     module->extra_arguments = symbol_new(module, SYMBOL_DATA, "pcl.arguments");
     module->vector_size = symbol_new(module, SYMBOL_DATA, "pcl_vector_size");
@@ -257,6 +258,7 @@ static void print_globals(Module *module, Text *out)
 void print_module_end(Module *module, Text *out)
 {
     print_failure_routines(module, out);
+    print_call_sites(module, out);
     print_read_only_data(module, out);
     print_globals(module, out);
     if (module->extra_arguments->size > 0) {

@@ -56,6 +56,11 @@ typedef struct {
     int label_count;
     VEC(const char *) source_lines; /* for -fverbose-asm */
 
+    /* For call_sites.c. */
+    Text call_sites;
+    int call_site_count;
+    const Function **named_callers; /* by id */
+
     /* For -g. */
     bool describes_variables;   /* each is where lowering put it, for as long as it lives */
     const char **debug_entries; /* by function id */

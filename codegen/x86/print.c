@@ -1,6 +1,7 @@
 /* The machine IR as assembly for GNU as: `label:<tab>op<tab>a, b`, in Intel syntax. */
 #include "codegen/x86/phases.h"
 
+#include "codegen/x86/call_sites.h"
 #include "ir/debug.h"
 #include "ir/print.h"
 
@@ -227,10 +228,11 @@ static void locate(Printer *printer, const Quad *quad)
 
 static void describe_frame(Printer *printer, FrameState state)
 {
-    if (state == FRAME_UNCHANGED || state == printer->frame ||
-        !printer->module->options->debug_info)
+    if (state == FRAME_UNCHANGED || state == printer->frame)
         return;
     printer->frame = state;
+    if (!printer->module->options->debug_info)
+        return;
     if (!printer->module->keeps_frame_pointer)
         text_printf(printer->out, "\t.cfi_def_cfa_offset\t%d\n",
                     8 + (state == FRAME_MADE ? printer->function->frame_size : 0));
@@ -274,6 +276,8 @@ static void print_line(Printer *printer, const Instr *instr)
     if (options->verbose_asm)
         print_slot_names(out, instr);
     text_add_char(out, '\n');
+    if (instr->op == X_CALL || instr->op == X_TAIL_CALL)
+        add_call_site(out, printer->function, instr, printer->frame == FRAME_MADE);
     if (instr->op == X_JCC)
         instr->operands[0].symbol->frame = printer->frame;
     describe_frame(printer, instr->frame);

@@ -5,9 +5,11 @@
 #include "ir/interpret/interpret.h"
 
 #include "ir/arithmetic.h"
+#include "ir/inlined.h"
 #include "ir/interpret/code.h"
 #include "ir/interpret/vectors.h"
 #include "ir/library.h"
+#include "runtime/callers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,8 +18,9 @@
 typedef struct {
     Scalar *frame;
     Scalar *stack;
-    size_t stack_size;  /* in words */
-    int64_t stack_cost; /* of all the calls under way */
+    size_t stack_size;   /* in words */
+    int64_t stack_cost;  /* of all the calls under way */
+    const Quad *suspect; /* the latest failed check, `new` or call of the library */
     Memory memory;
     Image image;
 } Machine;
@@ -157,6 +160,7 @@ static Instruction *do_memory(Machine *machine, Instruction *at)
     Memory *memory = &machine->memory;
     const Quad *quad = at->quad;
     if (quad->op == OP_NEW) {
+        machine->suspect = quad;
         collect(machine);
         return give_pointer(machine, at, memory_new(memory, integer_of(machine, &at->x), quad));
     }
@@ -264,9 +268,10 @@ static inline Instruction *do_check(Machine *machine, Instruction *at)
     Scalar x = scalar_of(machine, &at->x), y = scalar_of(machine, &at->y);
     if (at->quad->op == OP_CHECK_NIL)
         x.integer |= pointer_of(machine, &at->x).region;
-    if (!check_holds(at->quad->op, x, y))
-        fail_check(at->quad, x, y);
-    return at + 1;
+    if (check_holds(at->quad->op, x, y))
+        return at + 1;
+    machine->suspect = at->quad;
+    fail_check(at->quad, x, y);
 }
 
 static inline Instruction *do_check_bounds(Machine *machine, Instruction *at)
@@ -404,12 +409,48 @@ static Scalar call_function(const Machine *machine, const Quad *call, const Scal
 static Instruction *do_library(Machine *machine, Instruction *at)
 {
     const Scalar *args = machine->frame + at->frame_size + FIRST_PARAMETER;
+    machine->suspect = at->quad;
     if (at->quad->callee->result_type == TYPE_NONE) {
         call_procedure(machine, at->quad, args);
         return at + 1;
     }
     Scalar result = call_function(machine, at->quad, args);
     return at->result ? give(machine, at, result.integer) : at + 1;
+}
+
+/* ---- The callers of a run-time error ---- */
+
+static void add_caller(Pos pos, const Function *caller)
+{
+    pcl_add_caller(pcl_pos(pos.line, pos.column), caller->name, source_name_length(caller));
+}
+
+static void add_inlined_callers(const Program *program, int number)
+{
+    for (; number; number = inlined_call(program, number)->outer) {
+        const InlinedCall *call = inlined_call(program, number);
+        add_inlined_callers(program, call->inner);
+        add_caller(call->pos, call->caller);
+    }
+}
+
+/* The call of the main program has no quadruple. */
+static void find_callers(void *data, PclPos pos)
+{
+    const Machine *machine = data;
+    const Quad *suspect = machine->suspect;
+    if (suspect && pos_of(suspect) == pos)
+        add_inlined_callers(suspect->block->function->program, suspect->inlined_at);
+    for (const Scalar *frame = machine->frame; frame != machine->stack;) {
+        FrameHeader header;
+        memcpy(&header, frame, sizeof header);
+        const Quad *call = header.call->quad;
+        if (!call)
+            break;
+        add_caller(call->pos, original_function(call));
+        add_inlined_callers(call->callee->program, call->inlined_at);
+        frame -= header.call->frame_size;
+    }
 }
 
 /* ---- Running ---- */
@@ -534,6 +575,7 @@ Status interpret(const Program *program, bool print_stats)
     fflush(NULL);
     pcl_start((PclHost){.source_name = program->source_name,
                         .after_failure = print_stats ? print_counts_of : NULL,
+                        .find_callers = find_callers,
                         .data = machine});
     machine->image = decode_program(program, &machine->memory, &arena);
     run(machine);

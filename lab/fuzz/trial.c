@@ -5,6 +5,7 @@
 #include "ir/print.h"
 #include "lab/fuzz/verdict.h"
 #include "lab/run/bundle.h"
+#include "lab/run/compare.h"
 #include "lab/run/confined.h"
 #include "lab/run/folders.h"
 
@@ -123,6 +124,7 @@ static bool record_stage(Trial *trial, Stage stage, Run run)
 {
     process_result_free(&trial->run.process);
     trial->stage = stage;
+    drop_callers(&run.process.err);
     trial->run = run;
     return run_exited_with(&run, 0);
 }

@@ -216,3 +216,14 @@ void print_difference(Text *out, const Text *expected, const Text *found, Differ
                 line_of_difference(found, difference));
     print_differing_lines(out, "", expected, found, difference);
 }
+
+void drop_callers(Text *messages)
+{
+    const char *text = text_string(messages), *note = strstr(text, ": note: called from '");
+    if (!note)
+        return;
+    while (note > text && note[-1] != '\n')
+        note--;
+    messages->length = (size_t)(note - text);
+    messages->bytes[messages->length] = '\0';
+}

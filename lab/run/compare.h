@@ -29,6 +29,10 @@ typedef struct {
 /* Undoes what an editor may do to a file: drops a byte-order mark, and turns CR LF into LF. */
 void clean_saved_text(Text *text);
 
+/* Cuts a program's standard error short before the callers of a run-time error. Unlike the error,
+ * they differ between levels and back ends. */
+void drop_callers(Text *messages);
+
 /* Unless the comparison is verbatim, the expected text may have a byte-order mark, and may end all
  * its lines in CR LF where the output has LF. */
 Difference compare_outputs(const Text *expected, const Text *found, Comparison comparison);

@@ -3,6 +3,7 @@
 
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/inlined.h"
 #include "opt/edit/clone.h"
 #include "target/costs.h"
 
@@ -52,7 +53,9 @@ BlockVec copy_for_call(const Quad *call, BlockVec body, Arena *arena)
         copy->stays_in_memory = slot->stays_in_memory;
         clone_replace(&clone, slot->address, copy->address);
     }
-    return copy_blocks(&clone, body, call->block);
+    BlockVec copy = copy_blocks(&clone, body, call->block);
+    record_inlining(call, copy, arena);
+    return copy;
 }
 
 /* Makes the copy's returns jump to the call, which then goes. */

@@ -246,6 +246,21 @@ static void keep_only_the_rest(const Split *split, Arena *arena)
     }
 }
 
+/* To a run-time error in the rest, the call in the head is still the one in the source. */
+static void replace_by_head(Quad *call, BlockVec head, Arena *arena)
+{
+    BlockVec copy = copy_for_call(call, head, arena);
+    for (int i = 0; i < copy.count; i++) {
+        for (Quad *quad = copy.items[i]->first; quad; quad = quad->next) {
+            if (quad->op == OP_CALL && quad->callee == call->callee) {
+                quad->pos = call->pos;
+                quad->inlined_at = call->inlined_at;
+            }
+        }
+    }
+    replace_call(call, copy);
+}
+
 static void inline_head(PassContext *context, Function *function, const CallNode *node,
                         Arena *arena)
 {
@@ -259,8 +274,7 @@ static void inline_head(PassContext *context, Function *function, const CallNode
         return;
     BlockVec head = head_with_call(&split, arena);
     for (int i = node->call_sites.count - 1; i >= 0; i--)
-        replace_call(node->call_sites.items[i],
-                     copy_for_call(node->call_sites.items[i], head, arena));
+        replace_by_head(node->call_sites.items[i], head, arena);
     keep_only_the_rest(&split, arena);
     remove_unreachable_blocks(function, arena);
 }

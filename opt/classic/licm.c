@@ -129,7 +129,7 @@ static void repeat_first_checks(Motion *motion)
         for (int j = 0; j < check->arg_count; j++)
             first[j] =
                 emit_linear(&builder, &affine_of(&motion->work->inductions, arg(check, j))->first);
-        emit_check(&builder, check->op, first[0], first[1]);
+        emit_check(&builder, check->op, first[0], first[1])->inlined_at = check->inlined_at;
     }
     motion->overtaken_count = 0;
 }

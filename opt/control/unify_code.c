@@ -5,7 +5,7 @@
  *                                                    t[k] := $1
  *
  * The code shrinks, and the arms often become simple enough for if-convert. Two checks are never
- * the same, nor two calls that can fault: each reports its own place in the source. */
+ * the same, nor two calls that can lead to a fault: each reports its own place in the source. */
 #include "ir/library.h"
 #include "opt/analysis/block_order.h"
 #include "opt/analysis/match.h"
@@ -21,7 +21,7 @@ enum {
 static bool can_be_shared(const Quad *quad)
 {
     if (quad->op == OP_CALL)
-        return !quad->callee->library || !quad->callee->library->can_fault;
+        return quad->callee->library && !quad->callee->library->can_fault;
     return quad->op != OP_PHI && quad->op != OP_COPY &&
            !op_is(quad->op, OP_CHECKS | OP_ALLOCATES | OP_TERMINATES);
 }

@@ -1,6 +1,7 @@
 /* Running commands for tests. */
 #include "tests/unit/cli.h"
 
+#include "lab/run/compare.h"
 #include "support/os/file.h"
 #include "support/os/process.h"
 #include "tests/unit/quads.h"
@@ -72,6 +73,7 @@ static Outcome run_line(const char *line)
                        .timeout = COMMAND_TIMEOUT};
     ProcessResult result = process_run(&command);
     ck_assert_msg(result.end != PROCESS_TIMED_OUT, "timed out: %.3000s", line);
+    drop_callers(&result.err); /* so that runs at two levels can be compared */
     int status = result.end == PROCESS_EXITED ? result.code : 128 + result.code;
     return (Outcome){status, keep_text(&result.out), keep_text(&result.err)};
 }
