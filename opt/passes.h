@@ -56,6 +56,7 @@ void pass_version_loops(PassContext *context);
 void pass_inline(PassContext *context);
 void pass_partial_inline(PassContext *context);
 void pass_inline_recursion(PassContext *context);
+void pass_peel_recursion(PassContext *context);
 void pass_ipa_prop(PassContext *context);
 void pass_tail_recursion(PassContext *context);
 void pass_unroll_recursion(PassContext *context);

@@ -25,7 +25,7 @@ static const int schedule[] = {
      * records, and the second sees what the functions cost without them. */
     CLEAN_UP, PASS_UNROLL_RECURSION, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE,
     CLEAN_UP, PASS_PROMOTE, EARLY | PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE, PASS_NIL_CHECKS,
-    PASS_STORE_ELIM, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE,
+    PASS_STORE_ELIM, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE, PASS_PEEL_RECURSION,
 
     /* Invariant code leaves the loops, and then the checks go. */
     CLEAN_UP, PASS_UNROLL_TABLES, PASS_THREAD_JUMPS, PASS_CONST_PROP, PASS_SIMPLIFY_CFG,
@@ -59,6 +59,7 @@ const OrderConstraint order_constraints[] = {
     {"dce", "inline", PREPARES, "the inliner should see what a callee will really cost"},
     {"unroll-recursion", "tail-recursion", HINDERED, "a call that has become a jump is not shared"},
     {"tail-recursion", "inline", PREPARES, "a function that has become a loop can be inlined"},
+    {"ipa-prop", "peel-recursion", HINDERED, "the depth may be a global that is set once"},
     {"ipa-prop", "unroll-tables", HINDERED, "the tables must be known"},
     {"unroll-tables", "inline-recursion", HINDERED, "a nest of copies is too large to write out"},
     {"partial-inline", "inline-recursion", HINDERED, "each copy should start after the base case"},

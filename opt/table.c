@@ -97,6 +97,8 @@ const Pass pass_table[PASS_COUNT] = {
         "inlines the base case of a recursion, so that only the rest is called", "partial-inlining"},
     [PASS_INLINE_RECURSION] = {"inline-recursion", FROM_2, ON_FUNCTIONS, pass_inline_recursion,
         "inlines a small recursive function into itself", ""},
+    [PASS_PEEL_RECURSION] = {"peel-recursion", FROM_3, ON_PROGRAM, pass_peel_recursion,
+        "inlines all the levels of a recursion whose depth is a small constant", ""},
     [PASS_IPA_PROP] = {"ipa-prop", FROM_S, ON_PROGRAM, pass_ipa_prop,
         "carries constants, ranges and array lengths across calls", "ipa-cp ipa-vrp"},
     [PASS_TAIL_RECURSION] = {"tail-recursion", FROM_S, ON_FUNCTIONS, pass_tail_recursion,

@@ -81,3 +81,13 @@ const Param *param_of(const Function *function, const Value *value)
             return &function->params.items[i];
     return NULL;
 }
+
+bool names_a_table(const Function *function)
+{
+    for (const Block *block = function->entry; block; block = block->next)
+        for (const Quad *quad = block->first; quad; quad = quad->next)
+            if (quad->op == OP_ARRAY && arg(quad, 0)->kind == VALUE_ADDRESS &&
+                arg(quad, 0)->object->entries)
+                return true;
+    return false;
+}

@@ -65,6 +65,9 @@ static inline bool is_reference_param(const Function *function, const Value *val
     return param && param->by_reference;
 }
 
+/* Whether the function indexes a constant table (Object.entries). */
+bool names_a_table(const Function *function);
+
 /* Whether two edges with one target bring its phis the same values. */
 bool edges_agree(const Edge *a, const Edge *b);
 

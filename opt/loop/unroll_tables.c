@@ -10,6 +10,7 @@
  * are shared, and each move gets branches of its own, which predict better.
  *
  * That pays even beside a call, so this pass copies larger loops than peel-loops does. */
+#include "opt/analysis/match.h"
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
 
@@ -74,16 +75,6 @@ static bool unroll_over_table(LoopWork *work)
 }
 
 /* Most programs have no table, and their loops need no analysis. */
-static bool names_a_table(const Function *function)
-{
-    for (const Block *block = function->entry; block; block = block->next)
-        for (const Quad *quad = block->first; quad; quad = quad->next)
-            if (quad->op == OP_ARRAY && arg(quad, 0)->kind == VALUE_ADDRESS &&
-                arg(quad, 0)->object->entries)
-                return true;
-    return false;
-}
-
 void pass_unroll_tables(PassContext *context)
 {
     if (names_a_table(context->function))

@@ -262,6 +262,12 @@ const Rule call_idiom_rules[] = {
      "{return|begin $x := $x + $m; return end}; $t := $a[$n]; {|$a[$n] := $t + 1; }"
      "if $t > {0|0|1} then return; $a[$n] := $t + 1; $f($n + {1|2}, $m + $t); {|$print{$t}; }"
      "$f($n - 1, {$m|$x|$n}){||; $print{($m + $a[$n])}} end;}$f($input mod 6, $leaf)"},
+    /* A recursion of constant depth, or nearly. */
+    {3, INT | OURS,
+     "$x={$var}$declare{procedure $f($n, $m : integer); var $i : integer; begin "
+     "if $n {>=|>} {2|3} then $x := $x * 3 + $m else begin $i := $n; while $i < 3 do begin "
+     "{|if $m $relation $i then }$f($n + {1|1|2}, $m + $i$risk{ div $n}); {|$print{$n}; }"
+     "$i := $i + 1 end end end;}$f({0|0|1}, $leaf)"},
     /* A tail call that is handed a variable of the caller's own frame. */
     {2, ANY,
      "$declare{procedure $f($n : integer; var $x : $type); var $y : $type; begin $y := $literal; "
