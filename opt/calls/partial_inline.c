@@ -1,15 +1,17 @@
 /* Partial inlining: the base case of a recursion moves into its callers.
  *
- *     procedure fill(x, y : integer);                procedure fill(x, y : integer);
- *     begin                                          begin
- *       if seen[x][y] then return;             =>      seen[x][y] := true;
- *       seen[x][y] := true;                            if not seen[x + 1][y] then fill(x + 1, y);
- * ... fill(x + 1, y); ...
+ *     procedure fill(x : integer);            procedure fill(x : integer);
+ *     begin                                   begin
+ *       if seen[x] then return;         =>      seen[x] := true;
+ *       seen[x] := true;                        if not seen[x + 1] then fill(x + 1);
+ *       fill(x + 1); fill(x - 1)                if not seen[x - 1] then fill(x - 1)
+ *     end                                     end
  *
  * Most calls in a tree of calls are leaves, which make a test and return. So the function is split
  * at a block that all its own calls lie behind. The *head* is what can run without passing that
  * block, and is copied to every call. The *rest* is what can run from there on, and stays. A common
- * ending belongs to both. What the head has loaded for the rest becomes a parameter.
+ * ending belongs to both. A value that the rest needs from the head becomes a parameter, unless the
+ * rest can compute or load it again.
  *
  * The same quadruples run in the same order as before, so the head may hold stores and checks. */
 #include "opt/analysis/call_graph.h"
@@ -52,9 +54,10 @@ static Region region_from(Block *first, const Block *barrier, Arena *arena)
     for (int i = 0; i < region.blocks.count; i++)
         for (int j = 0; j < region.blocks.items[i]->succs.count; j++) {
             Block *next = successor(region.blocks.items[i], j);
-            if (next != barrier && !region.has[next->id])
-                VEC_PUSH(arena, &region.blocks, next);
-            region.has[next->id] |= next != barrier;
+            if ((barrier && next->id == barrier->id) || region.has[next->id])
+                continue;
+            region.has[next->id] = true;
+            VEC_PUSH(arena, &region.blocks, next);
         }
     return region;
 }

@@ -1,8 +1,7 @@
 /* Complete unrolling of a loop over a constant table.
  *
  *     dx[0] := 1; dx[1] := -1; ...
- *     while k < 2 do begin visit(x + dx[k]); k := k + 1 end   =>   visit(x + dx[0]); visit(x +
- * dx[1])
+ *     while k < 2 do begin visit(x + dx[k]); k := k + 1 end   =>   visit(x + 1); visit(x - 1)
  *
  * PCL has no constant arrays, so the moves of a game or the neighbours in a grid are stored into
  * globals at the start, which ipa-prop finds out. In each copy of the body the index is a constant,

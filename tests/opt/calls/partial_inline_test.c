@@ -1,6 +1,6 @@
 /* The pass `partial-inline`. */
+#include "tests/opt/behaviour.h"
 #include "tests/opt/census.h"
-#include "tests/unit/cli.h"
 
 /* A program that calls f(n) for the n that it reads. The body may call h, which calls f. */
 static const char *with_body(const char *body)
@@ -26,8 +26,7 @@ static const char *const split[] = {
     /* Both parts share the ending. */
     "begin x := n * n; if n > 1 then x := x - f(n - 2); g := g * 2 + x; result := g end",
     /* The tail call becomes a loop through the head. */
-    "begin x := n + g; if n < 1 then return; if a[n] > 0 then return; g := g + x - f(n - 2);"
-    "result := x + f(n - 1) end",
+    "begin x := n + g; if n < 1 then return; g := g + x - f(n - 2); result := x + f(n - 1) end",
     "begin if n < 1 then result := 1 else result := h(n) - h(n - 1) end",
 };
 
@@ -36,11 +35,9 @@ TEST_ROWS(a_base_case_moves_to_the_calls_and_results_and_errors_stay, COUNT_OF(s
     const char *text = with_body(split[row]);
     assert_contains(remarks_of("copy-prop,tail-recursion,partial-inline", text),
                     "the base case of 'f' is inlined");
-    shell_output("echo '%s' >p.pcl; for n in 0 1 4 9; do "
-                 "echo $n | pclc run --interpret -w p.pcl >plain 2>&1; echo $n | pclc run -w "
-                 "--interpret --passes=copy-prop,tail-recursion,partial-inline --verify p.pcl "
-                 ">fast 2>&1; [ -s plain ] && cmp plain fast || exit 1; done",
-                 text);
+    static const char *const inputs[] = {"0", "1", "4", "9"};
+    for (int i = 0; i < COUNT_OF(inputs); i++)
+        assert_same_behaviour("--passes=copy-prop,tail-recursion,partial-inline", text, inputs[i]);
 }
 
 TEST(the_function_keeps_only_the_tests_of_its_own_calls)

@@ -1,6 +1,5 @@
 /* The pass `unroll-recursion`. */
-#include "tests/opt/census.h"
-#include "tests/unit/cli.h"
+#include "tests/opt/behaviour.h"
 
 /* A program that prints f(n, 2) for the n that it reads. */
 static const char *with_body(const char *body)
@@ -31,11 +30,9 @@ TEST_ROWS(equal_calls_are_shared_and_results_and_errors_stay, COUNT_OF(shared))
 {
     const char *text = with_body(shared[row]);
     assert_contains(remarks_of("unroll-recursion", text), "skipped if an equal one has been made");
-    shell_output("echo '%s' >p.pcl; for n in 2 3 4 5 8; do "
-                 "echo $n | pclc run --interpret -w p.pcl >plain 2>&1; "
-                 "echo $n | pclc run --interpret -w -O2 --verify p.pcl >fast 2>&1; "
-                 "[ -s plain ] && cmp plain fast || exit 1; done",
-                 text);
+    static const char *const inputs[] = {"2", "3", "4", "5", "8"};
+    for (int i = 0; i < COUNT_OF(inputs); i++)
+        assert_same_behaviour("-O2", text, inputs[i]);
 }
 
 static const char *const left_alone[] = {
@@ -58,4 +55,14 @@ TEST(a_tree_recursion_collapses)
     assert_contains(shell_output("echo '%s' >p.pcl; echo 53 | pclc run --interpret -O2 p.pcl",
                                  with_body(shared[0])),
                     "53316291173");
+}
+
+/* From n = 4, only the last leaf has n < 3. It comes after a call that is skipped. */
+TEST(a_recursion_that_never_ends_still_does_not)
+{
+    write_test_file("p.pcl",
+                    with_body("begin if k = 0 then begin while n < 3 do begin end; result := 1 end;"
+                              "if k > 0 then result := f(n, k - 1) + f(n - 1, k - 1) end"));
+    ck_assert_str_eq(shell_output("pclc -w -O2 p.pcl -o p && echo 5 | ./p"), "4");
+    ck_assert_int_eq(shell("echo 4 | timeout 0.2 ./p").status, 124);
 }
