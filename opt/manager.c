@@ -84,6 +84,7 @@ static const Step *last_to_need_lengths(const OptOptions *options, StepVec steps
     for (int i = steps.count - 1; i >= 0; i--)
         if (steps.items[i].pass == PASS_UNROLL_AND_JAM ||
             steps.items[i].pass == PASS_INTERCHANGE_LOOPS ||
+            steps.items[i].pass == PASS_MERGE_BRANCHES ||
             (steps.items[i].pass == PASS_VECTORIZE && options->march != MARCH_X86_64))
             return &steps.items[i];
     return NULL;

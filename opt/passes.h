@@ -25,6 +25,7 @@ void pass_balance(PassContext *context);
 void pass_unify_code(PassContext *context);
 void pass_thread_jumps(PassContext *context);
 void pass_if_convert(PassContext *context);
+void pass_merge_branches(PassContext *context);
 void pass_jump_tables(PassContext *context);
 
 /* opt/memory/ */

@@ -44,7 +44,7 @@ static const int schedule[] = {
     PASS_GCSE, PASS_THREAD_JUMPS, PASS_SIMPLIFY_CFG, PASS_STORE_ELIM, EARLY | PASS_VECTORIZE,
     PASS_JUMP_TABLES, PASS_SIMPLIFY_CFG, PASS_UNIFY_CODE, PASS_IF_CONVERT, CLEAN_UP,
     PASS_INTERCHANGE_LOOPS, CLEAN_UP, PASS_UNROLL_AND_JAM, CLEAN_UP,
-    EARLY | PASS_LOOP_IDIOM, PASS_VECTORIZE, PASS_LOOP_IDIOM, PASS_UNROLL_LOOPS,
+    EARLY | PASS_MERGE_BRANCHES, PASS_LOOP_IDIOM, PASS_VECTORIZE, PASS_LOOP_IDIOM, PASS_UNROLL_LOOPS,
 
     /* The analyses have had their turn, so clear code may become fast code. */
     CLEAN_UP_WITH(PASS_ALGEBRA), PASS_LOAD_ELIM, PASS_STORE_ELIM, PASS_WIDEN_ACCESS, PASS_GCSE,
@@ -86,6 +86,8 @@ const OrderConstraint order_constraints[] = {
     {"loop-idiom:early", "vectorize", HINDERED, "a vectorised search starts with many scalar steps"},
     {"vectorize", "loop-idiom", HINDERED, "vectors fill a table faster still"},
     {"loop-idiom", "unroll-loops", HINDERED, "an unrolled fill is no longer recognised"},
+    {"vectorize", "merge-branches", HINDERED, "its run-time tests would be further early exits"},
+    {"merge-branches", "algebra", FOLLOWS, "ranges decide most of its run-time tests"},
     {"vectorize", "load-elim", HINDERED, "a load kept for the next iteration is a recurrence"},
     {"vectorize", "algebra", HINDERED, "the high half of a product has no vector form"},
     {"bce", "algebra", HINDERED, "the range of a quotient is lost once it is a product"},

@@ -48,6 +48,8 @@ const Pass pass_table[PASS_COUNT] = {
         "jumps past a branch whose outcome is known on an edge", ""},
     [PASS_IF_CONVERT] = {"if-convert", FROM_1, ON_FUNCTIONS, pass_if_convert,
         "turns branches that are hard to predict into selects", "if-conversion if-conversion2"},
+    [PASS_MERGE_BRANCHES] = {"merge-branches", FROM_2, ON_FUNCTIONS, pass_merge_branches,
+        "makes the tests of an and or an or together, with one branch", ""},
     [PASS_JUMP_TABLES] = {"jump-tables", FROM_2, ON_FUNCTIONS, pass_jump_tables,
         "turns a chain of tests on one value into one indexed jump", ""},
     [PASS_PROMOTE] = {"promote", FROM_1, ON_FUNCTIONS, pass_promote,

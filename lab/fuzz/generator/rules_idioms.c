@@ -56,13 +56,17 @@ const Rule scalar_idiom_rules[] = {
      "if $d = 0 then $d := {1|-1|3}; $few{$print{({|-}({$p|$p div $d * $d|$d * $input} {+|-} "
      "$counter) {div|mod} {$d|$d|($d * 2 + $counter * 2 + 1)})}}"},
     /* Recurrences of div and mod: hashes, sums and carries, now and then negative or large. */
-    {5, INT | OURS | LOOPS,
+    {12, INT | OURS | LOOPS,
      "$s={$temp}$d={$temp}$d := {$input|abs($input mod 99) + 1|1000000007 + $input mod 2}; "
      "if $d = 0 then $d := 1; $m={{10|7|10007|1000000007|2147483647|$number|$d|$d|$d}}"
      "$t={{$counter|$leaf|($leaf * $counter)|$number|($counter * 1073741823)}}$s := {1|$input}; "
      "$for{$s := {($s * {2|31|48271|2147483647|$number} {+|+|-} $t)|($t + $s + $small)|($s * $s + "
      "$t)|"
      "$s * 16807} {mod|mod|mod|div} $m; {|$print{$s}|$print{($s + $t) div $m}}}; $print{$s}"},
+    /* Tests of elements joined by `and`, of which the later ones may be unsafe by themselves. */
+    {15, INT | OURS | LOOPS,
+     "$for{if ($element {=|<>|>} {0|0|1}) and {$element.bool|not $lane.bool|($lane = $leaf)}"
+     "{| and ($element = 0)| and not $element.bool} then $print{$counter}}"},
     /* Trial division, which may meet a divisor of zero or run into large numbers. */
     {4, INT | OURS | SCANS,
      "$d={$temp}$n={$temp}$s={$temp}$k={{0|0|0|1125899906842600|$number|(-90)}}"

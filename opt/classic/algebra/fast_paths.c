@@ -209,7 +209,8 @@ static Method choose_method(FastPaths *paths, FastPath *path, Range dividend)
     if (is_constant(y) && (divisor < 2 || exact_log2(divisor) >= 0 || dividend.most / 2 < divisor))
         return NO_FAST_PATH;
     bool is_linear = division->op == OP_MOD && find_linear_term(path, &division->args[0], 0);
-    if (!is_constant(y))
+    /* A division that the loop does not change at all is for licm. */
+    if (!is_constant(y) && !entry_of_loop(paths, division, x))
         path->loop_entry = entry_of_loop(paths, division, arg(division, 1));
     if (is_linear && path->factor == 1 && (is_constant(y) || path->loop_entry))
         return SPLIT_SUM;
