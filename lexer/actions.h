@@ -15,6 +15,8 @@ TokenKind scan_real(Scanner *scanner);
 TokenKind scan_malformed_real(Scanner *scanner);
 TokenKind scan_char(Scanner *scanner);
 TokenKind scan_string(Scanner *scanner);
+TokenKind scan_pascal_string(Scanner *scanner);
+TokenKind scan_pascal_number(Scanner *scanner);
 TokenKind scan_curly_quotes(Scanner *scanner);
 
 /* ---- mistakes.c ---- */

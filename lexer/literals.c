@@ -51,6 +51,27 @@ TokenKind scan_malformed_real(Scanner *scanner)
     return TOKEN_REAL_LITERAL;
 }
 
+/* `$FF`, or the character `#10`. */
+TokenKind scan_pascal_number(Scanner *scanner)
+{
+    Token *token = &scanner->token;
+    bool is_char = token->text[0] == '#';
+    long long value = strtoll(token->text + 1, NULL, is_char ? 10 : 16);
+    const char *mended = arena_printf(scanner->arena, is_char ? "chr(%lld)" : "%lld", value);
+    token->value.integer = is_char ? '?' : value;
+    /* Pascal joins such characters with the strings beside them. */
+    if (!is_char || !scanner_mark_unclear(scanner)) {
+        diagnose(
+            scanner->diagnostics, ERROR_STRAY_CHARACTER, token->span,
+            is_char ? "PCL has no '#' before a character's code; write %s, or an escape such as \\n"
+                    : "PCL has no hexadecimal numbers; write %s",
+            mended);
+        if (value < INT64_MAX)
+            diagnostic_edit(scanner->diagnostics, token->span, mended);
+    }
+    return is_char ? TOKEN_CHAR_LITERAL : TOKEN_INTEGER_LITERAL;
+}
+
 /* ---- Characters and strings ---- */
 
 enum {
@@ -184,11 +205,25 @@ TokenKind scan_string(Scanner *scanner)
     return TOKEN_STRING_LITERAL;
 }
 
-static TokenKind report_text_in_single_quotes(Scanner *scanner)
+/* The same text as a string of PCL's. Pascal writes an apostrophe twice. */
+static const char *in_double_quotes(Arena *arena, const Token *token)
+{
+    char *string = arena_alloc(arena, 2 * (size_t)token->length + 1), *next = string;
+    *next++ = '"';
+    for (const char *at = token->text + 1; at < token->text + token->length - 1; at++) {
+        if (*at == '"' || *at == '\'' || *at == '\\')
+            *next++ = '\\';
+        at += *at == '\'' || *at == '\\';
+        *next++ = *at;
+    }
+    *next = '"';
+    return string;
+}
+
+TokenKind scan_pascal_string(Scanner *scanner)
 {
     const Token *token = &scanner->token;
-    const char *mended =
-        arena_printf(scanner->arena, "\"%.*s\"", token->length - 2, token->text + 1);
+    const char *mended = in_double_quotes(scanner->arena, token);
     bool is_one_character = character_count(token->text, token->length) == 3;
     if (!scanner_mark_unclear(scanner)) {
         diagnose(scanner->diagnostics, ERROR_CHARACTER_LITERAL, token->span,
@@ -213,7 +248,7 @@ TokenKind scan_char(Scanner *scanner)
     const char *flaw;
     const StringLiteral *string = decode(scanner, &flaw);
     if (string->size != 2 || (unsigned char)token->text[1] >= 0x80)
-        return report_text_in_single_quotes(scanner);
+        return scan_pascal_string(scanner);
     if (flaw)
         report_bad_character(scanner, flaw);
     token->value.integer = (unsigned char)string->bytes[0];

@@ -79,6 +79,18 @@ static void skip_lines(Scanner *scanner)
     scanner->pos = token->span.end = pos;
 }
 
+/* Braces around statements may also be Pascal's way to comment them out. That is likelier after a
+ * `;` or a `begin`, if the text starts on the brace's line. The token still has the kind of the one
+ * before it. */
+static bool is_block_of_c(const Token *token)
+{
+    bool starts_below = token->text[1 + strspn(token->text + 1, " \t\r")] == '\n';
+    bool may_be_comment =
+        token->kind == TOKEN_END_OF_FILE ||
+        ((token->kind == TOKEN_SEMICOLON || token->kind == TOKEN_BEGIN) && !starts_below);
+    return strchr(token->text, ';') && strpbrk(token->text, "=(") && !may_be_comment;
+}
+
 TokenKind scan_foreign_comment(Scanner *scanner)
 {
     skip_lines(scanner);
@@ -88,14 +100,15 @@ TokenKind scan_foreign_comment(Scanner *scanner)
     closer.begin = closer.end;
     closer.begin.column -= is_braced ? 1 : is_to_line_end ? 0 : 2;
 
-    /* Braces around statements are C's block, not Pascal's comment. */
-    if (is_braced && strchr(token->text, ';') && strpbrk(token->text, "=("))
+    if (is_braced && is_block_of_c(token))
         return scan_stray(scanner);
     diagnose(scanner->diagnostics, ERROR_FOREIGN_COMMENT, opener,
              "PCL has no '%s' comments; write (* ... *)",
              is_braced        ? "{ }"
              : is_to_line_end ? "//"
                               : "/* */");
+    if (strstr(token->text, "*)")) /* that would end the new comment early */
+        return TOKEN_SKIPPED;
     diagnostic_edit(scanner->diagnostics, opener, "(*");
     diagnostic_edit(scanner->diagnostics, closer, is_to_line_end ? " *)" : "*)");
     return TOKEN_SKIPPED;
@@ -274,7 +287,7 @@ TokenKind scan_stray(Scanner *scanner)
 {
     const Token *token = &scanner->token;
     const char *text = token->text;
-    if (text[0] == '\0' || text[0] == '{' || text[0] == '/')
+    if (text[0] == '\0' || text[0] == '{' || strcmp(text, "/*") == 0)
         return report_fatal(scanner);
     if (strcmp(text, "&") == 0 && wants_operand(token->kind))
         return report_foreign_operator(scanner, TOKEN_AT);

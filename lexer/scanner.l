@@ -159,6 +159,8 @@ NOT_CURLY       [^\xE2\r\n\0'"]|\xE2[\x81-\xBF]|\xE2\x80[\x80-\x97\x9E-\xBF]
 "."{DIGITS}{EXPONENT}?              return scan_malformed_real(yyextra);
 
 "'''"'?                             return scan_char(yyextra);
+('[^'\\\r\n\0]*'){2,}               return scan_pascal_string(count_characters(yyextra));
+"#"{DIGITS}|"$"[0-9A-Fa-f]+         return scan_pascal_number(yyextra);
 
 {CURLY_SINGLE}({NOT_CURLY}|\")*({CURLY_SINGLE}|')               |
 {CURLY_DOUBLE}({NOT_CURLY}|'|{CURLY_SINGLE})*({CURLY_DOUBLE}|\")  {
@@ -172,7 +174,7 @@ NOT_CURLY       [^\xE2\r\n\0'"]|\xE2[\x81-\xBF]|\xE2\x80[\x80-\x97\x9E-\xBF]
 "/*"([^*\0]|"*"+[^*/\0])*"*"+"/"    return scan_foreign_comment(yyextra);
 
 "=="|"!="|"=<"|"=>"|"><"|"&&"|"||"  |
-"+="|"-="|"*="|"*)"|"/*"            |
+"+="|"-="|"*="|"/="|"*)"|"/*"       |
 {NON_ASCII}|.                       return scan_stray(count_characters(yyextra));
 
 %%

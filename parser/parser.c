@@ -1,5 +1,6 @@
 /* Parsing a program. A correct one is scanned and parsed once, as a stream. After a syntax error
- * the source is read again by the recovery, whose repaired tokens may still make a tree. */
+ * or an unclear token the source is read again by the recovery, whose repaired tokens may still
+ * make a tree. */
 #include "parser/grammar.h"
 #include "parser/recover.h"
 
@@ -12,8 +13,10 @@ SyntaxTree *parse_program(Arena *arena, Diagnostics *diagnostics)
     Parser parser = {.tree = tree, .diagnostics = diagnostics, .scanner = &scanner};
     bool is_parsed = parse_tokens(&parser);
     scanner_close(&scanner);
-    if (is_parsed || parser.is_too_deep)
-        return is_parsed && !scanner.unclear_line && !scanner.gave_up ? tree : NULL;
+    if (parser.is_too_deep)
+        return NULL;
+    if (is_parsed && !scanner.unclear_line && !scanner.gave_up)
+        return tree;
 
     diagnostics_free(diagnostics); /* the scanner is about to say it all again */
     const Token *repaired = recover_tokens(arena, &tree->names, diagnostics);

@@ -3,12 +3,15 @@
 
 #include "parser/repair.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 enum {
     HORIZON = 3000,     /* a repair that parses so many further tokens is as good as any */
     LEAST_PROGRESS = 4, /* and one that parses fewer than these is none */
+    /* Silent repairs do not fill the diagnostics, so the work needs a bound of its own. A habit
+     * costs 1, since it needs no search. */
+    REPAIR_BUDGET = 1000,
+    COST_OF_SEARCH = 10,
 };
 
 /* ---- The tokens ---- */
@@ -101,12 +104,18 @@ static bool gets_far_enough(Recovery *recovery, const Repair *repair)
            token_span(recovery, repair->reach).begin.line > token_span(recovery, end).begin.line;
 }
 
+static bool is_worth_trying(Recovery *recovery, const Repair *repair)
+{
+    if (has_chosen(recovery) || repair->at < recovery->settled || repair->removed < 0)
+        return false;
+    if (repair->removed == 0)
+        return repair->inserted[0] != 0;
+    return kind_at(recovery, repair->at + repair->removed - 1) != TOKEN_END_OF_FILE;
+}
+
 void propose_repair(Recovery *recovery, Repair repair)
 {
-    if (recovery->best.reach == INT_MAX || repair.at < recovery->settled)
-        return;
-    if (repair.removed > 0 &&
-        kind_at(recovery, repair.at + repair.removed - 1) == TOKEN_END_OF_FILE)
+    if (!is_worth_trying(recovery, &repair))
         return;
     repair.reach = find_reach(recovery, &repair);
     if (repair.reach > recovery->best.reach && gets_far_enough(recovery, &repair))
@@ -115,10 +124,35 @@ void propose_repair(Recovery *recovery, Repair repair)
 
 void impose_repair(Recovery *recovery, Repair repair)
 {
-    if (recovery->best.reach == INT_MAX)
+    if (has_chosen(recovery))
         return;
     recovery->best = repair;
     recovery->best.reach = INT_MAX;
+}
+
+void impose_habit(Recovery *recovery, Repair repair)
+{
+    repair.is_habit = true;
+    if (is_worth_trying(recovery, &repair) &&
+        (repair.inserted[0] == 0 || find_reach(recovery, &repair) > 0 || recovery->error == 0))
+        impose_repair(recovery, repair);
+}
+
+void propose_habit(Recovery *recovery, Repair repair)
+{
+    if (!is_worth_trying(recovery, &repair))
+        return;
+    int reach = find_reach(recovery, &repair);
+    for (int i = repair.at + repair.removed; i <= MIN(reach, recovery->error + HORIZON); i++) {
+        TokenKind kind = kind_in_any_case(recovery, i);
+        /* A word in the wrong case, or `until`, is refused although it is in the right place. */
+        bool is_passed = i < reach || kind != kind_at(recovery, i) || recovery->entries[i].is_until;
+        if (is_passed && (kind == TOKEN_THEN || kind == TOKEN_DO || ends_statement(recovery, i))) {
+            impose_habit(recovery, repair);
+            return;
+        }
+    }
+    propose_repair(recovery, repair);
 }
 
 static void apply_repair(Recovery *recovery, const Repair *repair)
@@ -126,7 +160,10 @@ static void apply_repair(Recovery *recovery, const Repair *repair)
     int count = inserted_count(repair), rest = repair->at + repair->removed;
     token_at(recovery, rest);
     reserve_entries(recovery, count);
+    bool is_case = is_word(recovery, repair->at, "case");
     Entry *entries = recovery->entries, first = entries[repair->at];
+    first.is_case = is_case;
+    first.is_until = false;
     memmove(&entries[repair->at + count], &entries[rest], sizeof(Entry) * (recovery->count - rest));
     recovery->count += count - repair->removed;
     for (int i = 0; i < count; i++) {
@@ -140,6 +177,7 @@ static void apply_repair(Recovery *recovery, const Repair *repair)
     }
     entries[repair->at].before = first.before;
     recovery->settled = repair->at + count;
+    recovery->searched = MIN(recovery->searched, repair->at);
 }
 
 /* ---- The loop ---- */
@@ -174,6 +212,8 @@ static bool moves_block_bounds(Recovery *recovery, const Repair *repair)
 /* Whether the error is more likely an echo of an earlier one than a mistake of its own. */
 static bool is_echo(Recovery *recovery, const Repair *repair)
 {
+    if (repair->is_habit)
+        return false;
     int line = token_span(recovery, recovery->error).begin.line;
     for (int i = recovery->error; i < recovery->count; i++) {
         if (recovery->entries[i].is_unclear)
@@ -191,10 +231,11 @@ static bool is_echo(Recovery *recovery, const Repair *repair)
 static int repair_error(Recovery *recovery)
 {
     recovery->best = (Repair){0};
-    if (recovery->entries[recovery->error].is_unclear)
-        propose_skipping(recovery);
     propose_habit_repairs(recovery);
-    propose_block_repairs(recovery);
+    if (recovery->entries[recovery->error].is_unclear && !has_chosen(recovery))
+        propose_skipping(recovery);
+    if (!has_chosen(recovery))
+        propose_block_repairs(recovery);
     if (recovery->best.reach == 0)
         impose_misplacement(recovery);
     propose_token_repairs(recovery);
@@ -221,10 +262,11 @@ const Token *recover_tokens(Arena *arena, NameTable *names, Diagnostics *diagnos
     scanner_open(&recovery.scanner, arena, names, diagnostics);
     token_at(&recovery, 0);
     recovery.entries[0].before = grammar_start(&recovery.arena);
-    /* Silent repairs do not fill the diagnostics, so they need a bound of their own. */
-    int start = 0, repairs_left = 100;
-    while (start >= 0 && find_error(&recovery, start))
-        start = repairs_left-- > 0 ? repair_error(&recovery) : -1;
+    int start = 0, budget = REPAIR_BUDGET;
+    while (start >= 0 && find_error(&recovery, start)) {
+        start = budget > 0 ? repair_error(&recovery) : -1;
+        budget -= recovery.best.is_habit ? 1 : COST_OF_SEARCH;
+    }
 
     Token *tokens = NULL;
     const Scanner *scanner = &recovery.scanner;
@@ -232,6 +274,8 @@ const Token *recover_tokens(Arena *arena, NameTable *names, Diagnostics *diagnos
         tokens = NEW_ARRAY(arena, Token, recovery.count);
         for (int i = 0; i < recovery.count; i++)
             tokens[i] = recovery.entries[i].token;
+    } else {
+        report_pascal_names(&recovery);
     }
     scanner_close(&recovery.scanner);
     free(recovery.entries);

@@ -2,11 +2,19 @@
  *
  * At a syntax error many small repairs of the tokens are proposed, and each is tried on the
  * grammar. The one that lets the parse go on furthest is taken, and the message names it; of equals
- * the first proposed wins. This is the method of Burke and Fisher. */
+ * the first proposed wins. This is the method of Burke and Fisher.
+ *
+ * That method fails where mistakes lie close together, as in a program written in Pascal: the right
+ * repair stops at the next mistake, and a wrong one may get further. So a known *habit* is taken
+ * without that contest. */
 #ifndef PARSER_REPAIR_H
 #define PARSER_REPAIR_H
 
 #include "parser/grammar.h"
+
+#include <limits.h>
+
+#define ONE_SIZE_ONLY "an array has one size; write 'array [n] of array [m] of t'"
 
 typedef struct Recovery Recovery;
 typedef struct Repair Repair;
@@ -22,13 +30,15 @@ struct Repair {
     int related;
     bool is_certain; /* the result is surely what was meant, and may go on to sema */
     bool is_last;    /* nothing after it is looked at */
+    bool is_habit;   /* it was recognised, and so is no echo of an earlier error */
     int reach;       /* the first token that it does not get past */
 };
 
 typedef struct {
     Token token;
     const ParseState *before;
-    bool is_unclear; /* it follows a lexical error on its line or the one before */
+    bool is_unclear;        /* it follows a lexical error on its line or the one before */
+    bool is_case, is_until; /* it stands for that word of Pascal's */
 } Entry;
 
 struct Recovery {
@@ -44,8 +54,13 @@ struct Recovery {
     int settled; /* no repair may begin before this token */
     int last_error_line;
     bool has_guessed;
-    bool has_met_constants;
-    int open_repeats;
+
+    /* What has had its message, so that all that follows from it gets none. */
+    bool has_met_constants, has_met_types, has_met_fields;
+    bool has_met_number_labels, has_met_case, has_met_try;
+
+    Map declared; /* for declared_as: what the tokens before `searched` declare */
+    int searched;
 };
 
 /* ---- recover.c ---- */
@@ -74,7 +89,62 @@ void propose_repair(Recovery *recovery, Repair repair);
 /* Takes the repair whatever the others would achieve. */
 void impose_repair(Recovery *recovery, Repair repair);
 
+/* Takes the repair of an unmistakable habit, if the grammar accepts what it inserts. */
+void impose_habit(Recovery *recovery, Repair repair);
+
+/* Takes it if the statement or declaration then parses to its end; otherwise only proposes it. */
+void propose_habit(Recovery *recovery, Repair repair);
+
+/* Whether a repair has been taken, so that no other needs a trial. */
+static inline bool has_chosen(const Recovery *recovery)
+{
+    return recovery->best.reach == INT_MAX;
+}
+
+/* ---- repair.c ---- */
+
+/* The text of a name, or "" for any other token. Words are compared in any letter case, and a list
+ * of them ends in NULL. */
+const char *word_at(Recovery *recovery, int index);
+bool is_word(Recovery *recovery, int index, const char *word);
+bool is_any_word(Recovery *recovery, int index, const char *const *words);
+
+/* The kind of the token, if `Begin` and `END` count as keywords. */
+TokenKind kind_in_any_case(Recovery *recovery, int index);
+
+/* TOKEN_PROCEDURE, TOKEN_FUNCTION or TOKEN_VAR if the name seems to be declared here, else 0; and
+ * the same for the latest such place further up, in whatever scope. */
+TokenKind declaring_keyword(Recovery *recovery, int index);
+TokenKind declared_as(Recovery *recovery, int index);
+
+/* 1 for an opening bracket or parenthesis, -1 for a closing one, else 0. */
+int bracket_step(TokenKind kind);
+bool ends_statement(Recovery *recovery, int index);
+
+/* The first token outside the expression around `index`, going by `step`: 1 or -1. */
+int leave_expression(Recovery *recovery, int index, int step);
+
+/* The first token of the kind from `index` on, or -1 if there is none nearby. */
+int find_next(Recovery *recovery, int index, TokenKind kind);
+
+/* The first token of the statement or declaration that holds the error. */
+int find_item_start(Recovery *recovery);
+
+/* The repair with a message, which is reported at its first token. */
+Repair worded(DiagnosticCode code, const char *message, Repair repair);
+void impose_stop(Recovery *recovery, int at, DiagnosticCode code, const char *message);
+
+/* impose_habit for a construct that PCL does not have. Without a message it says nothing. */
+void impose_foreign(Recovery *recovery, const char *message, Repair repair);
+
 /* ---- Each of these files proposes one kind of repair, and words its errors ---- */
+
+/* repair_pascal_declarations.c, repair_pascal_statements.c. `start` is that of find_item_start. */
+void propose_pascal_declarations(Recovery *recovery, int start);
+void propose_pascal_statements(Recovery *recovery, int start);
+
+/* For a program that sema will not see: the habits that the grammar does not notice. */
+void report_pascal_names(Recovery *recovery);
 
 void propose_habit_repairs(Recovery *recovery); /* repair_habits.c */
 void propose_block_repairs(Recovery *recovery); /* repair_blocks.c */

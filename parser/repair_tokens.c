@@ -168,15 +168,6 @@ void propose_token_repairs(Recovery *recovery)
         propose_at(recovery, at);
 }
 
-/* The first token of the statement or declaration that holds the error. */
-static int find_item_start(Recovery *recovery)
-{
-    int start = recovery->error;
-    while (start > recovery->settled && !would_accept(recovery, start, TOKEN_BEGIN))
-        start--;
-    return start;
-}
-
 void propose_skipping(Recovery *recovery)
 {
     Repair skip = {.at = find_item_start(recovery), .report = report_unexpected};

@@ -2,6 +2,7 @@
  * a look-up takes one step however deep the nesting is. */
 #include "sema/checker.h"
 
+#include "parser/foreign_names.h"
 #include "support/spelling.h"
 
 Symbol *symbol_new(Checker *checker, SymbolKind kind, Name *name, Pos pos)
@@ -90,30 +91,6 @@ void note_declaration(Checker *checker, const Symbol *symbol)
 
 /* ---- Undeclared names ---- */
 
-typedef struct {
-    const char *name, *advice;
-} ForeignName;
-
-static const char output_advice[] = "PCL prints with writeString, writeInteger, writeReal, "
-                                    "writeChar and writeBoolean, and \"\\n\" ends a line";
-static const char input_advice[] =
-    "PCL reads with n := readInteger(), readReal, readChar, readBoolean and readString";
-
-static const ForeignName foreign_names[] = {
-    {"write", output_advice},
-    {"writeln", output_advice},
-    {"print", output_advice},
-    {"printf", output_advice},
-    {"read", input_advice},
-    {"readln", input_advice},
-    {"scanf", input_advice},
-    {"null", "the pointer to nothing is 'nil'"},
-    {"exit", "'return' leaves a subprogram or the program"},
-    {"inc", "write n := n + 1"},
-    {"dec", "write n := n - 1"},
-    {"length", "pass an array's length in a parameter of its own"},
-};
-
 /* The declaration of `name` further down in a block around this place, or NULL. */
 static const Identifier *find_later(const Checker *checker, const Name *name, DeclKind *kind)
 {
@@ -173,11 +150,8 @@ static const char *closest_name(const Checker *checker, const Name *name, Symbol
 
 static const char *advice_on(const Name *name, SymbolKind wanted)
 {
-    for (int i = 0; i < COUNT_OF(foreign_names); i++)
-        if (equal_ignoring_case(foreign_names[i].name, name->text) &&
-            (wanted == SYMBOL_ROUTINE) != (strcmp(foreign_names[i].name, "null") == 0))
-            return foreign_names[i].advice;
-    return NULL;
+    return wanted == SYMBOL_ROUTINE ? advice_on_routine(name->text)
+                                    : advice_on_constant(name->text);
 }
 
 static void report_undeclared(Checker *checker, const Name *name, Span span, SymbolKind wanted)
