@@ -1,6 +1,7 @@
 /* `pclc [options] FILE`: which outputs a call makes, and where they go. */
 #include "driver/commands.h"
 #include "driver/effect.h"
+#include "driver/fix.h"
 #include "driver/link.h"
 #include "driver/pipeline.h"
 #include "support/os/file.h"
@@ -119,7 +120,7 @@ static void choose_output_of_fragment(Options *options)
         options->emit = EMIT_IMM;
 }
 
-static Status make_products(Compilation *compilation)
+static Status make_products(Compilation *compilation, bool fixes)
 {
     if (compilation_is_fragment(compilation))
         choose_output_of_fragment(&compilation->options);
@@ -128,6 +129,8 @@ static Status make_products(Compilation *compilation)
     Status status = check_options_take_effect(options, compilation_language(compilation), false);
     if (status == STATUS_OK)
         status = check_paths(compilation, products);
+    if (status == STATUS_OK && fixes)
+        status = fix_source(compilation);
     for (int i = 0; i < products.count && status == STATUS_OK; i++) {
         Product *product = &products.items[i];
         status = compile_to_text(compilation, product->emit, &product->contents);
@@ -156,8 +159,10 @@ static Status write_runtime(const Options *options)
                         &(Text){.bytes = (char *)runtime->bytes, .length = runtime->length});
 }
 
-static Status compile(Options *options)
+static Status compile(Options *options, bool fixes)
 {
+    if (options->emit == EMIT_RUNTIME && fixes)
+        return usage_error("--fix has no effect with --emit=runtime, which reads no program");
     if (options->emit == EMIT_RUNTIME)
         return write_runtime(options);
     if (!options->input && !options->reads_stdin_by_default)
@@ -165,7 +170,7 @@ static Status compile(Options *options)
     if (!options->input)
         options->input = "-";
     Compilation *compilation = compilation_open(options);
-    Status status = compilation ? make_products(compilation) : STATUS_USAGE;
+    Status status = compilation ? make_products(compilation, fixes) : STATUS_USAGE;
     compilation_free(compilation);
     return status;
 }
@@ -176,9 +181,18 @@ Status compile_main(int count, const char *const *args)
         return print_help("pclc");
     Arena arena = {0};
     Options options = {0};
-    Status status = options_take_all(&options, &arena, count, args);
+    bool fixes = false;
+    Status status = STATUS_OK;
+    for (int index = 0; index < count && status == STATUS_OK;) {
+        if (strcmp(args[index], "--fix") == 0) {
+            fixes = true;
+            index++;
+        } else {
+            status = options_take(&options, &arena, count, args, &index);
+        }
+    }
     if (status == STATUS_OK)
-        status = compile(&options);
+        status = compile(&options, fixes);
     arena_free(&arena);
     return status;
 }

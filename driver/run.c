@@ -1,6 +1,7 @@
 /* `pclc run`: compiles a program and becomes it, or interprets it. */
 #include "driver/commands.h"
 #include "driver/effect.h"
+#include "driver/fix.h"
 #include "driver/pipeline.h"
 #include "ir/interpret/interpret.h"
 #include "support/os/process.h"
@@ -31,7 +32,7 @@ static Status run_interpreted(Compilation *compilation, bool print_stats)
     return interpret(compilation->program, print_stats);
 }
 
-static Status run(const Options *options, bool interprets, bool print_stats)
+static Status run(const Options *options, bool interprets, bool print_stats, bool fixes)
 {
     if (!options->input)
         return usage_error("no input file; see 'pclc run --help'");
@@ -46,6 +47,8 @@ static Status run(const Options *options, bool interprets, bool print_stats)
         check_options_take_effect(options, compilation_language(compilation), interprets);
     if (status == STATUS_OK)
         status = require_whole_program(compilation);
+    if (status == STATUS_OK && fixes)
+        status = fix_source(compilation);
     if (status == STATUS_OK)
         status = interprets ? run_interpreted(compilation, print_stats) : run_natively(compilation);
     compilation_free(compilation);
@@ -58,11 +61,12 @@ Status run_main(int count, const char *const *args)
         return print_help("run");
     Arena arena = {0};
     Options options = {0};
-    bool interprets = false, print_stats = false;
+    bool interprets = false, print_stats = false, fixes = false;
     Status status = STATUS_OK;
     for (int index = 0; index < count && status == STATUS_OK;) {
         bool *flag = strcmp(args[index], "--interpret") == 0 ? &interprets
                      : strcmp(args[index], "--stats") == 0   ? &print_stats
+                     : strcmp(args[index], "--fix") == 0     ? &fixes
                                                              : NULL;
         if (flag) {
             *flag = true;
@@ -72,7 +76,7 @@ Status run_main(int count, const char *const *args)
         }
     }
     if (status == STATUS_OK)
-        status = run(&options, interprets, print_stats);
+        status = run(&options, interprets, print_stats, fixes);
     arena_free(&arena);
     return status;
 }

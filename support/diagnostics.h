@@ -59,6 +59,9 @@ bool diagnostics_are_full(const Diagnostics *diagnostics);
 /* As text, nothing if there are none; as JSON, always one array. */
 void diagnostics_render(const Diagnostics *diagnostics, Text *out);
 
+/* Appends a message as it is rendered: without what a terminal would act on, and as valid UTF-8. */
+void add_visible_text(Text *out, const char *string);
+
 /* Forgets all that was collected. The object can be used again. */
 void diagnostics_free(Diagnostics *diagnostics);
 

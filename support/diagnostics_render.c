@@ -35,7 +35,7 @@ static int add_visible_character(Text *out, const char *bytes, const char *end)
 }
 
 /* Nobody knows what letters the bytes of another encoding stand for, so each run becomes "...". */
-static void add_visible(Text *out, const char *string)
+void add_visible_text(Text *out, const char *string)
 {
     for (const char *end = string + strlen(string); string < end;) {
         if (!is_not_utf8(string, end)) {
@@ -117,7 +117,7 @@ static void render_heading(const Renderer *renderer, Pos pos, const char *color,
     set_color(renderer, color);
     text_printf(renderer->out, "%s: ", kind);
     set_color(renderer, plain);
-    add_visible(renderer->out, message);
+    add_visible_text(renderer->out, message);
 }
 
 static void render_text(const Renderer *renderer, const Diagnostic *diagnostic)
@@ -144,7 +144,7 @@ static void render_text(const Renderer *renderer, const Diagnostic *diagnostic)
 static json_t *json_visible(const char *string)
 {
     Text text = {0};
-    add_visible(&text, string);
+    add_visible_text(&text, string);
     json_t *json = json_string(text_string(&text));
     text_free(&text);
     return json;

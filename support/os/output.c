@@ -109,6 +109,42 @@ Status output_write(const char *path, const Text *contents)
     return outputs_finish(&outputs);
 }
 
+static bool move_aside(Arena *arena, const char *path)
+{
+    struct stat status;
+    const char *free_name = path;
+    for (int number = 1; lstat(free_name, &status) == 0; number++)
+        free_name = arena_printf(arena, "%s.%d", path, number);
+    return free_name == path || rename(path, free_name) == 0;
+}
+
+/* Only root may give a file away, and for others it is no harm that the new one is their own. */
+static bool write_like(Outputs *outputs, const char *path, const Text *contents,
+                       const struct stat *model)
+{
+    int file = create_pending(outputs, path, 0600);
+    if (file < 0)
+        return false;
+    bool written =
+        (fchown(file, model->st_uid, model->st_gid) == 0 || errno == EPERM || errno == EINVAL) &&
+        fchmod(file, model->st_mode & 07777) == 0 &&
+        descriptor_write(file, contents->bytes, contents->length) && fsync(file) == 0;
+    return close(file) == 0 && written;
+}
+
+Status output_revise(const char *path, const Text *contents, const char *backup, const Text *old)
+{
+    Outputs outputs = {0};
+    struct stat status;
+    bool is_writable = stat(path, &status) == 0 && access(path, W_OK) == 0;
+    if (is_writable &&
+        !(move_aside(&outputs.arena, backup) && write_like(&outputs, backup, old, &status)))
+        fail(&outputs, backup);
+    else if (!is_writable || !write_like(&outputs, path, contents, &status))
+        fail(&outputs, path);
+    return outputs_finish(&outputs);
+}
+
 bool output_has_extension(const char *path, const char *extension)
 {
     Arena arena = {0};

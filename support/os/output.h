@@ -30,6 +30,11 @@ Status outputs_finish(Outputs *outputs);
 /* The two calls above, for a single text file. */
 Status output_write(const char *path, const Text *contents);
 
+/* Replaces a user's file, after saving its `old` text as `backup`. Both get the file's mode and
+ * owner. Whatever had the backup's name first moves to the first free one of BACKUP.1, BACKUP.2...
+ */
+Status output_revise(const char *path, const Text *contents, const char *backup, const Text *old);
+
 /* Whether the file that writing to `path` would make has that extension, under the name given or
  * behind a link. The two checks below refuse .pcl and .input, which only users write. */
 bool output_has_extension(const char *path, const char *extension);
