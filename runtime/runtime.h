@@ -63,6 +63,6 @@ _Noreturn void pcl_fail_integer(double real, PclPos pos);
 /* A check that `pass` removed has failed. Exits with 4. */
 _Noreturn void pcl_fail_assertion(const char *pass, PclPos pos);
 
-/* `sin` and its kin, memset and memmove come straight from the C library. */
+/* `sin` and its kin, memset, memmove and strnlen come straight from the C library. */
 
 #endif

@@ -328,8 +328,11 @@ static bool leads_to_dispatch(const MachineBlock *block)
 
 /* Threaded code: each case of an interpreter ends in its own copy of the way to the next case, the
  * loop's test included. It then takes one jump instead of three, which is predicted by itself. */
-static void thread_dispatch(MachineFunction *function, MachineBlock *block)
+static void thread_dispatch(MachineFunction *function, MachineBlock *block,
+                            const MachineBlock *next)
 {
+    if (block->last->op != X_GOTO || block->succs.items[0] == next)
+        return;
     const CodegenOptions *options = function->module->options;
     const Cursor *at = &(Cursor){function, block, .quad = block->last->quad};
     const MachineBlock *copied = block->succs.items[0];
@@ -403,15 +406,15 @@ void x86_lay_out(MachineFunction *function)
     for (int i = 0; i < function->blocks.count; i++)
         if (layout.placements[i].is_reached && function->blocks.items[i]->last->op == X_SWITCH)
             put_table_jump(function, function->blocks.items[i]);
+    for (int i = 0; i < function->blocks.count; i++)
+        if (layout.placements[i].is_reached)
+            thread_dispatch(function, function->blocks.items[i], layout.placements[i].next);
     MachineBlock *block = function->blocks.items[0];
-    for (; block; block = placement(&layout, block)->next)
-        if (block->last->op == X_GOTO && block->succs.items[0] != placement(&layout, block)->next)
-            thread_dispatch(function, block);
-    block = function->blocks.items[0];
-    for (function->blocks.count = 0; block; block = placement(&layout, block)->next) {
+    function->blocks.count = 0;
+    do {
         function->blocks.items[function->blocks.count++] = block;
         put_jumps(function, block, placement(&layout, block)->next);
-    }
+    } while ((block = placement(&layout, block)->next));
     drop_unreached_blocks(function);
     drop_unreached_rare_paths(function);
 }

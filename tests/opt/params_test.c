@@ -88,8 +88,8 @@ TEST_ROWS(an_end_of_its_range_changes_some_code, PARAM_COUNT)
                            "pclc -f $level \"$p\" >plain; for value in %d %d; do "
                            "pclc -f $level --param %s=$value \"$p\" >turned || exit 2; "
                            "cmp -s plain turned || exit 0; done; done; done; exit 1",
-                           needs_profile ? "'-O3 -w -fprofile-use=counts'" : "-O3 -Os", programs,
-                           param->least, param->most, param->name);
+                           needs_profile ? "'-O3 -w -fprofile-use=counts'" : "-O3 -Os -O2",
+                           programs, param->least, param->most, param->name);
     ck_assert_msg(search.status == 0, "no program of the list shows %s%s", param->name, search.err);
 }
 
