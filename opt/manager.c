@@ -29,6 +29,14 @@ typedef struct {
     const Step *last_to_need_lengths;
 } Manager;
 
+/* As in gcc, -fno-inline keeps every call, whichever pass would have inlined it. */
+static bool is_barred_inliner(const OptOptions *options, PassId pass)
+{
+    return options->switches[PASS_INLINE] == SWITCH_OFF &&
+           (pass == PASS_PARTIAL_INLINE || pass == PASS_INLINE_RECURSION ||
+            pass == PASS_PEEL_RECURSION || pass == PASS_UNROLL_RECURSION);
+}
+
 bool pass_is_on(const OptOptions *options, PassId pass)
 {
     if (options->switches[pass] != SWITCH_AS_LEVEL)
@@ -37,7 +45,8 @@ bool pass_is_on(const OptOptions *options, PassId pass)
         if (options->list.items[i].pass == pass)
             return true;
     bool list_decides = options->has_list && pass_table[pass].kind != IN_BACKEND;
-    return !list_decides && pass_table[pass].levels >> options->level & 1;
+    return !list_decides && !is_barred_inliner(options, pass) &&
+           pass_table[pass].levels >> options->level & 1;
 }
 
 bool function_is_selected(const OptOptions *options, const char *name)

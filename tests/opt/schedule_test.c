@@ -119,3 +119,11 @@ TEST(a_listed_pass_is_dumped_each_time)
     Outcome run = shell("pclc -i --passes=dce,dce,dce --print-after=dce p.pcl");
     ck_assert_int_eq(occurrences(run.err, "; after dce"), 3);
 }
+
+TEST(no_inline_bars_every_pass_that_inlines_unless_it_is_named)
+{
+    const char *steps = shell_output("pclc passes --schedule -O3 -fno-inline -fpeel-recursion");
+    assert_lacks(steps, "inline");
+    assert_lacks(steps, "unroll-recursion");
+    assert_contains(steps, "peel-recursion");
+}
