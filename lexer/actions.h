@@ -36,4 +36,7 @@ TokenKind scanner_give_up(Scanner *scanner);
  * error would most likely be an echo of the first. */
 bool scanner_mark_unclear(Scanner *scanner);
 
+/* The same for a token whose purpose is plain, although what stands in for it may not fit. */
+bool scanner_mark_stand_in(Scanner *scanner);
+
 #endif

@@ -60,7 +60,7 @@ TokenKind scan_pascal_number(Scanner *scanner)
     const char *mended = arena_printf(scanner->arena, is_char ? "chr(%lld)" : "%lld", value);
     token->value.integer = is_char ? '?' : value;
     /* Pascal joins such characters with the strings beside them. */
-    if (!is_char || !scanner_mark_unclear(scanner)) {
+    if (!is_char || !scanner_mark_stand_in(scanner)) {
         diagnose(
             scanner->diagnostics, ERROR_STRAY_CHARACTER, token->span,
             is_char ? "PCL has no '#' before a character's code; write %s, or an escape such as \\n"
@@ -225,7 +225,7 @@ TokenKind scan_pascal_string(Scanner *scanner)
     const Token *token = &scanner->token;
     const char *mended = in_double_quotes(scanner->arena, token);
     bool is_one_character = character_count(token->text, token->length) == 3;
-    if (!scanner_mark_unclear(scanner)) {
+    if (!scanner_mark_stand_in(scanner)) {
         diagnose(scanner->diagnostics, ERROR_CHARACTER_LITERAL, token->span,
                  "single quotes hold exactly one %scharacter; for a string write double quotes: %s",
                  is_one_character ? "ASCII " : "", mended);

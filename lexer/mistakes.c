@@ -21,6 +21,12 @@ bool scanner_mark_unclear(Scanner *scanner)
     return scanner->unclear_line == earlier;
 }
 
+bool scanner_mark_stand_in(Scanner *scanner)
+{
+    scanner->stand_in_count++;
+    return scanner_mark_unclear(scanner);
+}
+
 /* ---- The file as a whole ---- */
 
 static bool is_utf16(const Source *source)
@@ -107,7 +113,10 @@ TokenKind scan_foreign_comment(Scanner *scanner)
              is_braced        ? "{ }"
              : is_to_line_end ? "//"
                               : "/* */");
-    if (strstr(token->text, "*)")) /* that would end the new comment early */
+    /* A "*)" would end the new comment early, and what may be a statement must not become one. */
+    bool is_body =
+        token->kind == TOKEN_THEN || token->kind == TOKEN_DO || token->kind == TOKEN_ELSE;
+    if (strstr(token->text, "*)") || (is_braced && is_body && strpbrk(token->text, "=(")))
         return TOKEN_SKIPPED;
     diagnostic_edit(scanner->diagnostics, opener, "(*");
     diagnostic_edit(scanner->diagnostics, closer, is_to_line_end ? " *)" : "*)");
@@ -226,7 +235,7 @@ static TokenKind report_foreign_operator(Scanner *scanner, TokenKind meant)
                                             : spelling);
     /* Unlike C's, PCL's `and`, `or` and `not` bind tighter than a comparison. */
     if (meant == TOKEN_AND || meant == TOKEN_OR || meant == TOKEN_NOT)
-        scanner_mark_unclear(scanner);
+        scanner_mark_stand_in(scanner);
     return meant;
 }
 

@@ -24,7 +24,8 @@ typedef struct {
     Pos pos;    /* of the next character */
     Pos opener; /* of the comment being skipped */
     int unclear_count;
-    Map reported; /* names with foreign letters, each of which is one mistake */
+    int stand_in_count; /* of those, the tokens that leave only their line's types in doubt */
+    Map reported;       /* names with foreign letters, each of which is one mistake */
 } Scanner;
 
 /* Scans the diagnostics' source. Names, strings and the tokens' texts live in `arena`. */

@@ -19,7 +19,7 @@ SyntaxTree *parse_program(Arena *arena, Diagnostics *diagnostics)
         return tree;
 
     diagnostics_free(diagnostics); /* the scanner is about to say it all again */
-    const Token *repaired = recover_tokens(arena, &tree->names, diagnostics);
+    const Token *repaired = recover_tokens(tree, diagnostics);
     parser = (Parser){.tree = tree, .diagnostics = diagnostics, .tokens = repaired};
     return repaired && parse_tokens(&parser) ? tree : NULL;
 }

@@ -180,6 +180,56 @@ static void apply_repair(Recovery *recovery, const Repair *repair)
     recovery->searched = MIN(recovery->searched, repair->at);
 }
 
+/* ---- Stand-ins ---- */
+
+static void add_to_set(Recovery *recovery, Map *set, uint64_t key)
+{
+    map_put(recovery->tree->arena, set, key, recovery->tree);
+}
+
+void excuse_name(Recovery *recovery, int index)
+{
+    if (*word_at(recovery, index))
+        add_to_set(recovery, &recovery->tree->stand_ins.names,
+                   pointer_key(token_at(recovery, index)->value.name));
+}
+
+static void doubt_line(Recovery *recovery, int index)
+{
+    add_to_set(recovery, &recovery->tree->stand_ins.lines, token_span(recovery, index).begin.line);
+}
+
+/* For a habit's repair that keeps the program's shape but not its meaning. */
+static void note_stand_in(Recovery *recovery, const Repair *repair)
+{
+    bool is_type = would_accept(recovery, repair->at, TOKEN_INTEGER);
+    bool may_declare = is_type || would_accept(recovery, repair->at, TOKEN_PROCEDURE);
+    Pos pos = token_span(recovery, repair->at).begin;
+    if (is_type)
+        add_to_set(recovery, &recovery->tree->stand_ins.types, pair_key(pos.line, pos.column));
+    doubt_line(recovery, repair->at);
+    for (int i = repair->at; may_declare && i < repair->at + repair->removed; i++)
+        excuse_name(recovery, i);
+}
+
+/* An inserted name gets a spelling that no program can declare. */
+static const Token *repaired_tokens(Recovery *recovery)
+{
+    SyntaxTree *tree = recovery->tree;
+    Name *no_name = name_intern(tree->arena, &tree->names, "?", 1);
+    add_to_set(recovery, &tree->stand_ins.names, pointer_key(no_name));
+    Token *tokens = NEW_ARRAY(tree->arena, Token, recovery->count);
+    for (int i = 0; i < recovery->count; i++) {
+        tokens[i] = recovery->entries[i].token;
+        if (tokens[i].kind == TOKEN_NAME && !tokens[i].value.name)
+            tokens[i].value.name = no_name;
+        /* The token after an unclear one is marked too, and may be on the next line. */
+        if (i > 0 && recovery->entries[i - 1].is_unclear && recovery->entries[i].is_unclear)
+            doubt_line(recovery, i - 1);
+    }
+    return tokens;
+}
+
 /* ---- The loop ---- */
 
 /* Runs the grammar from a token whose state is known. Returns false at the end of the file. */
@@ -196,7 +246,7 @@ static bool find_error(Recovery *recovery, int start)
         if (!state)
             return true;
         if (state->height > HIGHEST_PARSE_STACK) {
-            recovery->has_guessed = true;
+            recovery->has_lost_meaning = true;
             return false;
         }
     }
@@ -250,16 +300,19 @@ static int repair_error(Recovery *recovery)
         repair.report(recovery, &repair);
     recovery->last_error_line = token_span(recovery, recovery->error).begin.line;
     recovery->has_guessed |= !repair.is_certain;
+    recovery->has_lost_meaning |= !repair.is_certain && !repair.is_habit;
+    if (repair.is_habit && !repair.is_certain)
+        note_stand_in(recovery, &repair);
     if (repair.is_last || (is_silent && moves_block_bounds(recovery, &repair)))
         return -1;
     apply_repair(recovery, &repair);
     return repair.at;
 }
 
-const Token *recover_tokens(Arena *arena, NameTable *names, Diagnostics *diagnostics)
+const Token *recover_tokens(SyntaxTree *tree, Diagnostics *diagnostics)
 {
-    Recovery recovery = {.diagnostics = diagnostics};
-    scanner_open(&recovery.scanner, arena, names, diagnostics);
+    Recovery recovery = {.diagnostics = diagnostics, .tree = tree};
+    scanner_open(&recovery.scanner, tree->arena, &tree->names, diagnostics);
     token_at(&recovery, 0);
     recovery.entries[0].before = grammar_start(&recovery.arena);
     int start = 0, budget = REPAIR_BUDGET;
@@ -268,15 +321,10 @@ const Token *recover_tokens(Arena *arena, NameTable *names, Diagnostics *diagnos
         budget -= recovery.best.is_habit ? 1 : COST_OF_SEARCH;
     }
 
-    Token *tokens = NULL;
     const Scanner *scanner = &recovery.scanner;
-    if (start >= 0 && !recovery.has_guessed && !scanner->unclear_line && !scanner->gave_up) {
-        tokens = NEW_ARRAY(arena, Token, recovery.count);
-        for (int i = 0; i < recovery.count; i++)
-            tokens[i] = recovery.entries[i].token;
-    } else {
-        report_pascal_names(&recovery);
-    }
+    bool is_understood = start >= 0 && !recovery.has_lost_meaning && !scanner->gave_up &&
+                         scanner->unclear_count == scanner->stand_in_count;
+    const Token *tokens = is_understood ? repaired_tokens(&recovery) : NULL;
     scanner_close(&recovery.scanner);
     free(recovery.entries);
     arena_free(&recovery.arena);

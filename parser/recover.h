@@ -2,10 +2,11 @@
 #ifndef PARSER_RECOVER_H
 #define PARSER_RECOVER_H
 
-#include "lexer/scanner.h"
+#include "parser/tree.h"
 
 /* Reports the lexical and syntax errors of the diagnostics' source. If it is plain what was meant
- * at each, returns the tokens of that program, in `arena`; otherwise NULL. */
-const Token *recover_tokens(Arena *arena, NameTable *names, Diagnostics *diagnostics);
+ * at each, returns the tokens of that program, in the tree's arena, and notes its stand-ins;
+ * otherwise NULL. */
+const Token *recover_tokens(SyntaxTree *tree, Diagnostics *diagnostics);
 
 #endif

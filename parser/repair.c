@@ -37,7 +37,7 @@ TokenKind kind_in_any_case(Recovery *recovery, int index)
 
 /* A name before a ',' counts as declared even in a list of arguments, which errs on the safe side.
  */
-TokenKind declaring_keyword(Recovery *recovery, int index)
+static TokenKind declaring_keyword(Recovery *recovery, int index)
 {
     TokenKind previous = kind_at(recovery, index - 1), next = kind_at(recovery, index + 1);
     if (previous == TOKEN_PROCEDURE || previous == TOKEN_FUNCTION)

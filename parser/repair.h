@@ -43,6 +43,7 @@ typedef struct {
 
 struct Recovery {
     Diagnostics *diagnostics;
+    SyntaxTree *tree;
     Scanner scanner;
     Arena arena, trials;
     Entry *entries; /* the tokens scanned so far, as repaired */
@@ -53,7 +54,8 @@ struct Recovery {
 
     int settled; /* no repair may begin before this token */
     int last_error_line;
-    bool has_guessed;
+    bool has_guessed;      /* some repair was not certain */
+    bool has_lost_meaning; /* and not even a habit, so sema would mislead */
 
     /* What has had its message, so that all that follows from it gets none. */
     bool has_met_constants, has_met_types, has_met_fields;
@@ -95,6 +97,9 @@ void impose_habit(Recovery *recovery, Repair repair);
 /* Takes it if the statement or declaration then parses to its end; otherwise only proposes it. */
 void propose_habit(Recovery *recovery, Repair repair);
 
+/* Sema is not to say that the name at the token is undeclared, or declared twice. */
+void excuse_name(Recovery *recovery, int index);
+
 /* Whether a repair has been taken, so that no other needs a trial. */
 static inline bool has_chosen(const Recovery *recovery)
 {
@@ -112,9 +117,8 @@ bool is_any_word(Recovery *recovery, int index, const char *const *words);
 /* The kind of the token, if `Begin` and `END` count as keywords. */
 TokenKind kind_in_any_case(Recovery *recovery, int index);
 
-/* TOKEN_PROCEDURE, TOKEN_FUNCTION or TOKEN_VAR if the name seems to be declared here, else 0; and
- * the same for the latest such place further up, in whatever scope. */
-TokenKind declaring_keyword(Recovery *recovery, int index);
+/* TOKEN_PROCEDURE, TOKEN_FUNCTION or TOKEN_VAR if the name seems to be declared further up, in
+ * whatever scope; else 0. */
 TokenKind declared_as(Recovery *recovery, int index);
 
 /* 1 for an opening bracket or parenthesis, -1 for a closing one, else 0. */
@@ -142,9 +146,6 @@ void impose_foreign(Recovery *recovery, const char *message, Repair repair);
 /* repair_pascal_declarations.c, repair_pascal_statements.c. `start` is that of find_item_start. */
 void propose_pascal_declarations(Recovery *recovery, int start);
 void propose_pascal_statements(Recovery *recovery, int start);
-
-/* For a program that sema will not see: the habits that the grammar does not notice. */
-void report_pascal_names(Recovery *recovery);
 
 void propose_habit_repairs(Recovery *recovery); /* repair_habits.c */
 void propose_block_repairs(Recovery *recovery); /* repair_blocks.c */

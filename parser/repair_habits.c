@@ -293,16 +293,25 @@ static void propose_for_else(Recovery *recovery, int at)
                             (Repair){.at = at - 1, .removed = 1, .edit = "", .is_certain = true}));
 }
 
+/* Only a plain name is repeated in an edit, since an index might have an effect. */
+static void propose_for_increment(Recovery *recovery)
+{
+    int error = recovery->error;
+    Repair repair = {.at = error, .removed = 2, .inserted = {TOKEN_ASSIGN, TOKEN_NAME}};
+    if (*word_at(recovery, error - 1) && would_accept(recovery, error - 1, TOKEN_IF))
+        repair.edit = arena_printf(&recovery->arena, " := %s %s 1", word_at(recovery, error - 1),
+                                   token_spelling(kind_at(recovery, error)));
+    propose_habit(recovery,
+                  worded(ERROR_FOREIGN_OPERATOR,
+                         "PCL has no '++' or '--'; write 'n := n + 1' or 'n := n - 1'", repair));
+}
+
 static void propose_for_statements(Recovery *recovery)
 {
     int error = recovery->error;
     TokenKind kind = kind_at(recovery, error), previous = kind_at(recovery, error - 1);
     if ((kind == TOKEN_PLUS || kind == TOKEN_MINUS) && kind_at(recovery, error + 1) == kind)
-        propose_habit(
-            recovery,
-            worded(ERROR_FOREIGN_OPERATOR,
-                   "PCL has no '++' or '--'; write 'n := n + 1' or 'n := n - 1'",
-                   (Repair){.at = error, .removed = 2, .inserted = {TOKEN_ASSIGN, TOKEN_NAME}}));
+        propose_for_increment(recovery);
     if (kind == TOKEN_COMMA && kind_at(recovery, error - 3) == TOKEN_NEW &&
         kind_at(recovery, error - 2) == TOKEN_LEFT_PAREN)
         impose_stop(recovery, error, ERROR_FOREIGN_CONSTRUCT,

@@ -50,15 +50,27 @@ static void report_late_forward(Recovery *recovery, const Repair *repair)
     Diagnostics *diagnostics = recovery->diagnostics;
     diagnose(diagnostics, ERROR_FOREIGN_CONSTRUCT, token_span(recovery, repair->at),
              "'forward' stands before the header: 'forward procedure p();'");
-    int header = repair->at;
-    while (header > 0 && kind_at(recovery, header) != TOKEN_PROCEDURE &&
-           kind_at(recovery, header) != TOKEN_FUNCTION)
-        header--;
-    diagnostic_edit(diagnostics, span_at(token_span(recovery, header).begin, 0), "forward ");
+    diagnostic_edit(diagnostics, span_at(token_span(recovery, repair->related).begin, 0),
+                    "forward ");
     diagnostic_edit(
         diagnostics,
         (Span){gap_before(recovery, repair->at).begin, token_span(recovery, repair->at + 1).end},
         "");
+}
+
+/* The header gets an empty block, so its definition will seem to be a second one. */
+static void impose_late_forward(Recovery *recovery, int at)
+{
+    int header = at;
+    while (header > 0 && kind_at(recovery, header) != TOKEN_PROCEDURE &&
+           kind_at(recovery, header) != TOKEN_FUNCTION)
+        header--;
+    excuse_name(recovery, header + 1);
+    impose_habit(recovery, (Repair){.at = at,
+                                    .removed = 1,
+                                    .inserted = {TOKEN_BEGIN, TOKEN_END},
+                                    .report = report_late_forward,
+                                    .related = header});
 }
 
 /* A declaration could begin at `at`. */
@@ -83,10 +95,7 @@ static void propose_for_section(Recovery *recovery, int at)
     } else if (is_alone && is_any_word(recovery, at, directives)) {
         impose_removal(recovery, at, "PCL has no directives after a header; remove this one");
     } else if (is_alone && kind_in_any_case(recovery, at) == TOKEN_FORWARD) {
-        impose_habit(recovery, (Repair){.at = at,
-                                        .removed = 1,
-                                        .inserted = {TOKEN_BEGIN, TOKEN_END},
-                                        .report = report_late_forward});
+        impose_late_forward(recovery, at);
     } else if (kind_at(recovery, at) == TOKEN_LABEL &&
                kind_at(recovery, recovery->error) == TOKEN_INTEGER_LITERAL) {
         recovery->has_met_number_labels = true;

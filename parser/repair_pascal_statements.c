@@ -216,30 +216,3 @@ void propose_pascal_statements(Recovery *recovery, int start)
     if (!has_chosen(recovery) && would_accept(recovery, error, TOKEN_CARET))
         propose_for_field(recovery);
 }
-
-/* ---- What sema would have said ---- */
-
-void report_pascal_names(Recovery *recovery)
-{
-    Map reported = {0};
-    recovery->searched = 0;
-    recovery->declared = (Map){0};
-    for (int i = 0; i < recovery->error; i++) {
-        const char *name = word_at(recovery, i);
-        TokenKind next = kind_at(recovery, i + 1);
-        if (!*name || (next != TOKEN_LEFT_PAREN && next != TOKEN_ASSIGN) ||
-            declaring_keyword(recovery, i) || map_get(&reported, pointer_key(name)))
-            continue;
-        TokenKind declared = declared_as(recovery, i);
-        const char *advice = !declared && next == TOKEN_LEFT_PAREN ? advice_on_routine(name) : NULL;
-        if (advice)
-            diagnose(recovery->diagnostics, ERROR_UNDECLARED, token_span(recovery, i),
-                     "'%s' is not declared; %s", name, advice);
-        else if (declared == TOKEN_FUNCTION && next == TOKEN_ASSIGN)
-            diagnose(recovery->diagnostics, ERROR_RESULT, token_span(recovery, i),
-                     "a function's name cannot be assigned to; write 'result'");
-        else
-            continue;
-        map_put(&recovery->arena, &reported, pointer_key(name), recovery);
-    }
-}

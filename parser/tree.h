@@ -162,10 +162,19 @@ struct Subprogram {
     int depth;
 };
 
+/* Where the recovery has put a stand-in for what PCL lacks, such as a record or a `for`. That has
+ * had its error, so sema says nothing that may only follow from it. Each map is a set. */
+typedef struct {
+    Map lines; /* on which types may be wrong, by number */
+    Map types; /* that are not known, by position */
+    Map names; /* whose declaration was passed over */
+} StandIns;
+
 struct SyntaxTree {
     Arena *arena;
     NameTable names;
     Subprogram *main;
+    StandIns stand_ins;
 
     /* From sema: every routine, by id. The library comes first, then the others as their blocks
      * come in the text, so the main program is last. */

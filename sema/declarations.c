@@ -41,6 +41,9 @@ static const DataType *resolve_array(Checker *checker, const TypeSyntax *syntax)
 
 static const DataType *resolve_type(Checker *checker, const TypeSyntax *syntax)
 {
+    Pos pos = syntax->span.begin;
+    if (map_get(&checker->tree->stand_ins.types, pair_key(pos.line, pos.column)))
+        return &unknown_type;
     switch (syntax->kind) {
     case TOKEN_INTEGER:
         return &integer_type;
@@ -231,6 +234,32 @@ static void check_body(Checker *checker, const Subprogram *definition)
     VEC_PUSH(checker->arena, &checker->tree->routines, checker->routine);
 }
 
+/* Whether it is about types, on a line where a stand-in may be the cause. */
+static bool is_doubtful(const SyntaxTree *tree, const Diagnostic *diagnostic)
+{
+    DiagnosticCode code = diagnostic->code;
+    if (tree->stand_ins.lines.count == 0 || (code < ERROR_ARRAY_SIZE && code != ERROR_RESULT))
+        return false;
+    for (int line = diagnostic->span.begin.line; line <= diagnostic->span.end.line; line++)
+        if (map_get(&tree->stand_ins.lines, line))
+            return true;
+    return false;
+}
+
+/* The diagnostics before `first` are the parser's. */
+static void drop_doubtful(const SyntaxTree *tree, Diagnostics *diagnostics, int first)
+{
+    int kept = first;
+    for (int i = first; i < diagnostics->list.count; i++) {
+        Diagnostic diagnostic = diagnostics->list.items[i];
+        if (is_doubtful(tree, &diagnostic))
+            diagnostics->error_count -= diagnostic.is_error;
+        else
+            diagnostics->list.items[kept++] = diagnostic;
+    }
+    diagnostics->list.count = kept;
+}
+
 bool check_program(SyntaxTree *tree, Diagnostics *diagnostics)
 {
     Checker checker = {.tree = tree,
@@ -240,7 +269,9 @@ bool check_program(SyntaxTree *tree, Diagnostics *diagnostics)
     declare_library(&checker);
     checker.routine = routine_new(&checker, tree->main->name);
     checker.routine->definition = tree->main;
+    int earlier = diagnostics->list.count;
     check_body(&checker, tree->main);
+    drop_doubtful(tree, diagnostics, earlier);
     if (!diagnostics->has_true_error)
         find_warnings(tree, diagnostics);
     return diagnostics->error_count == 0;

@@ -17,9 +17,14 @@ Symbol *symbol_new(Checker *checker, SymbolKind kind, Name *name, Pos pos)
     return symbol;
 }
 
+static bool is_excused(const Checker *checker, const Name *name)
+{
+    return map_get(&checker->tree->stand_ins.names, pointer_key(name)) != NULL;
+}
+
 static void report_redeclared(Checker *checker, const Symbol *symbol, const Symbol *earlier)
 {
-    if (earlier->kind == SYMBOL_UNDECLARED)
+    if (earlier->kind == SYMBOL_UNDECLARED || is_excused(checker, symbol->name))
         return;
     diagnose(checker->diagnostics, ERROR_REDECLARED, name_span(symbol->name, symbol->pos),
              "'%s' is already declared in this scope; give one of the two another name",
@@ -157,7 +162,8 @@ static const char *advice_on(const Name *name, SymbolKind wanted)
 static void report_undeclared(Checker *checker, const Name *name, Span span, SymbolKind wanted)
 {
     Diagnostics *diagnostics = checker->diagnostics;
-    if (diagnostics_are_full(diagnostics) || report_declared_later(checker, name, span))
+    if (diagnostics_are_full(diagnostics) || is_excused(checker, name) ||
+        report_declared_later(checker, name, span))
         return;
     const char *advice = advice_on(name, wanted);
     const char *closest = advice ? NULL : closest_name(checker, name, wanted);

@@ -43,6 +43,12 @@ TEST(nothing_changes_unless_the_result_compiles)
     ck_assert_str_eq(shell_output("ls -A"), "p.pcl\n");
 }
 
+TEST(a_statement_in_braces_does_not_become_a_comment)
+{
+    write_test_file("p.pcl", "program p; begin if readBoolean() then { writeInteger(1) } end.");
+    ck_assert_int_eq(shell("pclc --fix p.pcl").status, STATUS_REJECTED);
+}
+
 TEST(a_correct_program_is_left_alone)
 {
     write_test_file("p.pcl", right);

@@ -37,7 +37,12 @@ static const Line declarations[] = {
     LINE("begin next := step end;", "'result'"),
     LINE("procedure split(const n : integer; out half : integer);", "'const' parameters", "'out'"),
     LINE("begin half := n div 2 end;", NULL),
+    LINE("procedure later(n : integer); begin later(n) end;", NULL),
+    LINE("procedure sum(a : array of real); begin writeReal(a[0]) end;", "by value"),
     LINE("begin", NULL),
+    LINE("  names[1] := title; day := tue; marks[size] := primes[2] + ord(digit);", NULL),
+    LINE("  count := readInteger;", "'readInteger()'"),
+    LINE("  if FALSE then readln(count);", "'false'", "readInteger()"),
     LINE("10: head^.next^.key := 1;", NULL),
     LINE("  if count = 0 then goto 10", NULL),
     LINE("end.", NULL),
@@ -45,7 +50,7 @@ static const Line declarations[] = {
 };
 
 static const Line statements[] = {
-    LINE("program p; var i, n : integer; c : char; x : real;", NULL),
+    LINE("program p; var i, n : integer; c : char; x, point : real;", NULL),
     LINE("procedure send;", "'send()'"),
     LINE("begin exit end;", "'return'"),
     LINE("begin", NULL),

@@ -9,7 +9,7 @@
 static const Mistake mistakes[] = {
     {"writeln; g()", "6:1", "no 'writeln'", ERROR_FOREIGN_CONSTRUCT, true},
     {"if b then g() elif b then g()", "6:15", "'else if'", ERROR_FOREIGN_CONSTRUCT, true},
-    {"i++; g()", "6:2", "n := n + 1", ERROR_FOREIGN_OPERATOR, false},
+    {"i++; g()", "6:2", "n := n + 1", ERROR_FOREIGN_OPERATOR, true},
     {"program p; procedure q(); forward; begin end.", "1:27", "before the header",
      ERROR_FOREIGN_CONSTRUCT, false},
     {"program p; const n = 5;\nvar a : array [n] of real; begin end.", "1:12", "no 'const'",
