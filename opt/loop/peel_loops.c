@@ -22,6 +22,7 @@
 
 enum {
     CALL_DISCOUNT = 8, /* beside a call, the cost of the loop itself is small */
+    MAX_CHOICES = 4,   /* that a loaded value is followed through */
     MAX_ROUNDS = 4,    /* each peels one level of a nest */
     MAX_SEARCH_TRIPS = 4,
     /* How often a loop that goes on only at a match is taken to do so. */
@@ -97,14 +98,30 @@ static bool follows_store(LoopWork *work, const Quad *load)
     return arms >= 2;
 }
 
-/* load-elim would keep such a value in a variable, but may not load it before the loop: the
- * program reads it only under an `if`. */
+/* Whether the loop does arithmetic on the value, or on a choice between it and others. */
+static bool is_computed_with(const Loop *loop, const Value *value, int depth)
+{
+    for (const Use *use = value->uses; use && depth < MAX_CHOICES; use = use->next) {
+        const Quad *quad = use->quad;
+        if (!loop_contains(loop, quad->block) || !quad->result || quad->op == OP_COMPARE)
+            continue;
+        bool is_passed_on = quad->op == OP_PHI || quad->op == OP_SELECT || quad->op == OP_COPY;
+        if (!is_passed_on || is_computed_with(loop, quad->result, depth + 1))
+            return true;
+    }
+    return false;
+}
+
+/* load-elim would keep such a value in a variable, but does not load it before the loop if the
+ * program reads it under an `if` or after one.
+ *
+ * That pays if arithmetic waits for the load. A value that is only compared and copied gains
+ * nothing, and in a variable it would look to later passes like a maximum that seldom changes. */
 static bool reloads_own_store(LoopWork *work, const Block *block)
 {
-    if (runs_every_iteration(work->loop, block))
-        return false;
     for (const Quad *quad = block->first; quad; quad = quad->next)
-        if (quad->op == OP_LOAD && follows_store(work, quad))
+        if (quad->op == OP_LOAD && follows_store(work, quad) &&
+            is_computed_with(work->loop, quad->result, 0))
             return true;
     return false;
 }
@@ -119,12 +136,14 @@ static bool peel_first(LoopWork *work)
         loop_has(loop, OP_CHECKS | OP_CALLS) || !find_exit_test(&work->inductions, &test))
         return false;
     EdgeVec settled = {0};
-    bool reloads = false;
+    bool reloads = false, is_past_if = false;
     for (int i = 0; i < loop->block_count; i++) {
         Edge *edge = edge_after_first(work, &test, loop->blocks[i]);
         if (edge)
             VEC_PUSH(arena, &settled, edge);
-        reloads |= reloads_own_store(work, loop->blocks[i]);
+        is_past_if |= i > 0 && (loop->blocks[i]->preds.count > 1 ||
+                                !runs_every_iteration(loop, loop->blocks[i]));
+        reloads |= is_past_if && reloads_own_store(work, loop->blocks[i]);
     }
     if ((settled.count == 0 && !reloads) || !afford_growth(work, loop_size(loop)) ||
         !may_change(work->context, test.branch, "wrote out the first iteration, which alone %s",

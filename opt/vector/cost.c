@@ -11,7 +11,9 @@ enum {
     PROLOGUE_SIZE = 64,    /* quadruples in one round of a search's prologue */
     CHEAP_RESTART = 2,     /* iterations, where the vector loop is not expected to stop */
     RESTARTS_IN_A_RUN = 5, /* a run must be worth so many for the loops to alternate */
-    OVERLAP_TEST_WORK = 3
+    OVERLAP_TEST_WORK = 3,
+    PREFIX_WORK = 14, /* in a vector loop, beyond that of its operators */
+    PREFIX_WAIT = 8 /* the work that a scalar loop could do while it waits for such a recurrence */
 };
 
 /* ---- Trip-count thresholds ---- */
@@ -30,7 +32,8 @@ bool has_no_effects(const VectorPlan *plan)
         if (plan->references.items[i]->is_stored)
             return false;
     return !has_recurrence(plan, SUM_REDUCTION) && !has_recurrence(plan, MIN_MAX_REDUCTION) &&
-           !has_recurrence(plan, FIRST_ORDER_RECURRENCE);
+           !has_recurrence(plan, FIRST_ORDER_RECURRENCE) &&
+           !has_recurrence(plan, PREFIX_RECURRENCE);
 }
 
 /* The loop is known to repeat fewer times than that. */
@@ -155,7 +158,8 @@ static int reference_work(const VectorPlan *plan, const MemoryReference *referen
 
 static int vector_work(const VectorPlan *plan)
 {
-    int work = LOOP_WORK + 2 * plan->can_exit_early;
+    int work = LOOP_WORK + 2 * plan->can_exit_early +
+               PREFIX_WORK * has_recurrence(plan, PREFIX_RECURRENCE);
     for (int i = 0; i < plan->widened.count; i++)
         if (plan->widened.items[i]->op != OP_LOAD)
             work += quad_vector_work(plan->widened.items[i]);
@@ -168,7 +172,7 @@ static int vector_work(const VectorPlan *plan)
 
 static int scalar_work(const VectorPlan *plan)
 {
-    int work = 1;
+    int work = 1 + PREFIX_WAIT * has_recurrence(plan, PREFIX_RECURRENCE);
     for (int i = 0; i < plan->widened.count; i++) {
         const Quad *quad = plan->widened.items[i];
         if (quad->op == OP_BRANCH)

@@ -5,6 +5,7 @@
 #include "opt/vector/emit.h"
 
 #include "opt/analysis/match.h"
+#include "opt/vector/prefix.h"
 
 /* ---- Scalars ---- */
 
@@ -108,8 +109,8 @@ static Mask choice_mask(Part *part, const Quad *choice, int alternative)
     return edge_mask(part, *edge);
 }
 
-/* Blends a vector for each alternative. The first is the default, and so are those equal to it. */
-static Value *choose(Part *part, const Quad *choice, ValueVec vectors)
+/* The first is the default, and so are those equal to it. */
+Value *choose(Part *part, const Quad *choice, ValueVec vectors)
 {
     Value *chosen = vectors.items[0];
     for (int i = 1; i < vectors.count; i++)
@@ -269,16 +270,42 @@ static Value *kept_for(const Part *part, const Recurrence *recurrence)
     return part->kept[recurrence - part->plan->recurrences.items];
 }
 
+Value *lanes_before(Part *part, Value *earlier, Value *now, int distance)
+{
+    if (part->plan->is_downward)
+        return emit_typed(part->widener.body, OP_SLIDE, now->type, now, earlier,
+                          plan_number(part->plan, distance));
+    return emit_typed(part->widener.body, OP_SLIDE, now->type, earlier, now,
+                      plan_number(part->plan, lanes_in(part) - distance));
+}
+
 /* Each lane takes its neighbour's next value, and the first takes the last of the group before. */
 static Value *previous_lanes(Part *part, const Recurrence *recurrence)
 {
     Value *now = widen(&part->widener, next_value(part->plan->loop, recurrence->phi));
-    Value *before = kept_for(part, recurrence);
-    if (part->plan->is_downward)
-        return emit_typed(part->widener.body, OP_SLIDE, now->type, now, before,
-                          plan_number(part->plan, 1));
-    return emit_typed(part->widener.body, OP_SLIDE, now->type, before, now,
-                      plan_number(part->plan, lanes_in(part) - 1));
+    return lanes_before(part, kept_for(part, recurrence), now, 1);
+}
+
+static const PrefixLanes *prefix_lanes(Part *part, const Recurrence *recurrence)
+{
+    PrefixLanes *lanes = map_get(&part->prefixes, pointer_key(recurrence));
+    if (!lanes) {
+        lanes = NEW(part->widener.arena, PrefixLanes);
+        *lanes = emit_prefix(part, recurrence, kept_for(part, recurrence));
+        map_put(part->widener.arena, &part->prefixes, pointer_key(recurrence), lanes);
+    }
+    return lanes;
+}
+
+/* The prefix whose next value this is, or NULL. */
+static const Recurrence *prefix_that_gives(const VectorPlan *plan, const Value *value)
+{
+    for (int i = 0; i < plan->recurrences.count; i++) {
+        const Recurrence *recurrence = &plan->recurrences.items[i];
+        if (recurrence->prefix && resolved(plan, next_value(plan->loop, recurrence->phi)) == value)
+            return recurrence;
+    }
+    return NULL;
 }
 
 static Value *merged_lanes(Part *part, const Quad *phi)
@@ -293,7 +320,7 @@ static bool is_supplied(Widener *widener, Value *value)
 {
     const VectorPlan *plan = ((Part *)widener)->plan;
     return is_uniform(plan, value) || form_of(plan, value) || value->def->op == OP_PHI ||
-           value->def->op == OP_LOAD;
+           value->def->op == OP_LOAD || prefix_that_gives(plan, value);
 }
 
 static Value *supply(Widener *widener, Value *value)
@@ -306,6 +333,8 @@ static Value *supply(Widener *widener, Value *value)
         return counter_lanes(part, value);
     if (recurrence_of(plan, value))
         return previous_lanes(part, recurrence_of(plan, value));
+    if (prefix_that_gives(plan, value))
+        return prefix_lanes(part, prefix_that_gives(plan, value))->values;
     if (value->def->op == OP_PHI)
         return merged_lanes(part, value->def);
     const MemoryReference *reference = reference_of(plan, value->def);
@@ -375,6 +404,8 @@ Value *emit_next_value(Part *part, const Recurrence *recurrence)
     Value *kept = kept_for(part, recurrence);
     if (recurrence->kind == FIRST_ORDER_RECURRENCE)
         return widen(widener, next);
+    if (recurrence->kind == PREFIX_RECURRENCE)
+        return prefix_lanes(part, recurrence)->next_start;
     if (recurrence->kind == SUM_REDUCTION)
         return next_sum(part, kept, addend_in(part, next, phi, &(Map){0}));
     for (MinMaxStep step; is_min_max_step(part->plan, next, phi, &step); next = step.kept) {
@@ -492,6 +523,8 @@ Mask exiting_lanes(Part *part)
         const Recurrence *recurrence = &plan->recurrences.items[i];
         if (recurrence->kind == CONDITIONAL_UPDATE && !recurrence->reload)
             mask = mask_or(widener, mask, updating_lanes(part, recurrence->phi));
+        else if (recurrence->kind == PREFIX_RECURRENCE)
+            mask = mask_or(widener, mask, prefix_lanes(part, recurrence)->too_large);
         else if (recurrence->kind == MIN_MAX_REDUCTION && recurrence->phi->type == TYPE_REAL &&
                  plan->has_zero_hazard)
             mask = mask_or(widener, mask, lanes_won_by_zero(part, recurrence));

@@ -31,9 +31,16 @@ typedef struct {
     int offset;         /* from that to the first of this part */
     Value *const *kept; /* the vector loop's phi for each recurrence */
     Map masks;          /* of blocks and edges */
+    Map prefixes;       /* the PrefixLanes of each PREFIX_RECURRENCE */
 } Part;
 
 Part part_new(Iteration *before, Iteration *first, Value *const *kept, int index);
+
+/* Blends a vector for each alternative of a select or a phi. */
+Value *choose(Part *part, const Quad *choice, ValueVec vectors);
+
+/* Each lane gets what `now` has for the iteration so many before its own, or else `earlier` has. */
+Value *lanes_before(Part *part, Value *earlier, Value *now, int distance);
 
 Mask exiting_lanes(Part *part);
 

@@ -5,6 +5,7 @@
  * When an attempt fails, the quadruple to blame may show a way out: wider lanes, one more block to
  * exclude, or a reduction to treat as a conditional update. */
 #include "opt/vector/plan.h"
+#include "opt/vector/prefix.h"
 #include "opt/vector/widen.h"
 
 #include "opt/analysis/match.h"
@@ -126,21 +127,35 @@ static bool can_load(VectorPlan *plan, const Quad *load)
     return reference->is_safe_in_all_lanes || can_mask_block(plan, load->block);
 }
 
+static bool can_solve_prefix(VectorPlan *plan, const Recurrence *recurrence)
+{
+    const Prefix *prefix = recurrence->prefix;
+    for (int i = 0; i < prefix->operands.count; i++)
+        if (!can_widen(plan, prefix->operands.items[i], recurrence->phi))
+            return false;
+    for (int i = 0; i < prefix->choices.count; i++)
+        if (!can_choose(plan, prefix->choices.items[i]))
+            return false;
+    return true;
+}
+
 /* A first-order recurrence is its next value, one lane later, so that value must not depend on it.
- * While the value is being followed the phi maps to itself, and to meet it again is a cycle. */
+ * Nor may the operands of a prefix. While they are being followed the phi maps to itself, and to
+ * meet it again is a cycle. */
 static bool can_read_recurrence(VectorPlan *plan, const Recurrence *recurrence)
 {
     Quad *phi = recurrence->phi;
     if (recurrence->kind == CONDITIONAL_UPDATE)
         return true;
-    if (recurrence->kind != FIRST_ORDER_RECURRENCE ||
+    if ((recurrence->kind != FIRST_ORDER_RECURRENCE && !recurrence->prefix) ||
         map_get(&plan->examined, pointer_key(phi)) == phi)
         return refuse(plan, phi, "each iteration needs a result of the one before");
     /* The scalar loop hands its value to a lane and takes one back, whatever it has grown to. */
     if (has_byte_lanes(plan) && type_size(phi->type) > 1)
         return refuse(plan, phi, "a value does not fit in a byte");
     map_put(plan_arena(plan), &plan->examined, pointer_key(phi), phi);
-    if (!can_widen(plan, next_value(plan->loop, phi), phi))
+    if (!(recurrence->prefix ? can_solve_prefix(plan, recurrence)
+                             : can_widen(plan, next_value(plan->loop, phi), phi)))
         return false;
     map_put(plan_arena(plan), &plan->examined, pointer_key(phi), plan);
     return true;
@@ -279,6 +294,7 @@ static bool can_compute_next(VectorPlan *plan, const Recurrence *recurrence)
     case MIN_MAX_REDUCTION:
         return can_keep_min_max(plan, next, phi);
     case FIRST_ORDER_RECURRENCE:
+    case PREFIX_RECURRENCE:
         return can_widen(plan, phi->result, phi);
     default:
         return true;
@@ -420,6 +436,10 @@ static bool try_attempt(VectorPlan *plan, LoopWork *work, Attempt attempt)
     bool tests_array = reads_array(plan);
     is_legal = is_legal && can_have_effects(plan) && rare_path_tests_data(plan, tests_array) &&
                lanes_suit_references(plan) && references_are_safe(plan) && test_dependences(plan);
+    /* The scalar loop does run the iterations of a prefix that exits early, so no load of theirs is
+     * speculative. */
+    for (int i = 0; i < plan->recurrences.count; i++)
+        plan->can_exit_early |= plan->recurrences.items[i].prefix != NULL;
     if (is_legal)
         choose_skeleton(plan);
     return is_legal && plan_pays(plan);

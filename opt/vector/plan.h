@@ -53,8 +53,11 @@ typedef enum {
     SUM_REDUCTION,          /* s := s + a[i]. Each lane keeps a partial sum */
     MIN_MAX_REDUCTION,      /* if a[i] < m then m := a[i]. Each lane keeps its own */
     FIRST_ORDER_RECURRENCE, /* old := a[i]. Each lane takes its neighbour's value */
+    PREFIX_RECURRENCE,      /* d[i] := min(d[i - 1] + 1, a[i]). See prefix.c */
     CONDITIONAL_UPDATE,     /* if ... then k := i. A lane that changes it exits early */
 } RecurrenceKind;
+
+typedef struct Prefix Prefix;
 
 typedef struct {
     Quad *phi;
@@ -62,6 +65,7 @@ typedef struct {
     /* Set for a CONDITIONAL_UPDATE that only loads one element again, as load-elim leaves it after
      * a store that might reach the element. An overlap test then rules out any change. */
     const Quad *reload;
+    const Prefix *prefix; /* of a PREFIX_RECURRENCE */
 } Recurrence;
 
 /* How an address moves from lane to lane. */
@@ -240,6 +244,9 @@ const Recurrence *recurrence_of(const VectorPlan *plan, const Value *value);
 
 /* An integer counter with a small constant step, or NULL. */
 const Recurrence *plan_counter(const VectorPlan *plan);
+
+/* Whether the value is computed from the phi within one iteration. */
+bool depends_on_phi(const VectorPlan *plan, Value *value, const Quad *phi);
 
 /* Which operand of an addition or a subtraction holds the sum so far. */
 int sum_side(const VectorPlan *plan, const Quad *quad, const Quad *phi);

@@ -8,6 +8,7 @@
 #include "opt/vector/plan.h"
 
 #include "opt/analysis/speculation.h"
+#include "opt/vector/prefix.h"
 
 const Recurrence *recurrence_of(const VectorPlan *plan, const Value *value)
 {
@@ -51,13 +52,12 @@ static bool leads_to_phi(Search *search, Value *value)
     return false;
 }
 
-/* Whether the value is computed from the phi within one iteration. */
-static bool depends_on_phi(const VectorPlan *plan, Value *value, const Quad *phi)
+bool depends_on_phi(const VectorPlan *plan, Value *value, const Quad *phi)
 {
     return leads_to_phi(&(Search){plan, phi, .follows_tests = false}, value);
 }
 
-/* The same, or chosen by an `if` that is. */
+/* Whether the value is computed from the phi, or chosen by an `if` that is. */
 static bool is_decided_by(const VectorPlan *plan, Value *value, const Quad *phi)
 {
     return leads_to_phi(&(Search){plan, phi, .follows_tests = true}, value);
@@ -232,6 +232,12 @@ static const Quad *find_reload(const VectorPlan *plan, Value *next, const Quad *
 
 /* ---- Classifying ---- */
 
+static bool is_prefix(const VectorPlan *plan, Recurrence *recurrence)
+{
+    recurrence->prefix = find_prefix(plan, recurrence->phi);
+    return recurrence->prefix != NULL;
+}
+
 static bool classify(VectorPlan *plan, Recurrence *recurrence, bool is_demoted)
 {
     const Quad *phi = recurrence->phi;
@@ -247,6 +253,8 @@ static bool classify(VectorPlan *plan, Recurrence *recurrence, bool is_demoted)
         recurrence->kind = SUM_REDUCTION;
     else if (is_min_max(plan, next, phi) && !is_demoted)
         recurrence->kind = MIN_MAX_REDUCTION;
+    else if (is_prefix(plan, recurrence))
+        recurrence->kind = PREFIX_RECURRENCE;
     else if (phi->type == TYPE_BOOLEAN || can_stay(plan, next, phi, &(Map){0}))
         recurrence->kind = CONDITIONAL_UPDATE;
     else if (is_sum && !may_reorder)

@@ -34,7 +34,8 @@ static Value *initial_value(VectorLoop *loop, const Recurrence *recurrence, Valu
 {
     const VectorPlan *plan = loop->plan;
     Widener *widener = &loop->parts[0].widener;
-    if (recurrence->kind == MIN_MAX_REDUCTION || recurrence->kind == FIRST_ORDER_RECURRENCE)
+    if (recurrence->kind == MIN_MAX_REDUCTION || recurrence->kind == FIRST_ORDER_RECURRENCE ||
+        recurrence->kind == PREFIX_RECURRENCE)
         return broadcast(widener, &loop->setup, start);
     if (recurrence->kind != SUM_REDUCTION || has_byte_lanes(plan))
         return start;
@@ -95,7 +96,8 @@ static LoopState state_at(VectorLoop *loop, Block *block, Value *const *kept)
         Value *start = loop->start->values[i];
         if (!is_vector(kept[i]->type))
             state.values[i] = kept[i];
-        else if (recurrence->kind == FIRST_ORDER_RECURRENCE)
+        else if (recurrence->kind == FIRST_ORDER_RECURRENCE ||
+                 recurrence->kind == PREFIX_RECURRENCE)
             state.values[i] = emit_lane(&builder, kept[i], last, start->type);
         else
             state.values[i] = combine_lanes(plan, &builder, recurrence, start, kept[i]);

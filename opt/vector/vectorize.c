@@ -192,6 +192,9 @@ static const char *description_of(const VectorPlan *plan)
         return ", until one would leave the loop";
     if (plan->has_rare_path)
         return ", as long as none takes a rare `if`";
+    for (int i = 0; i < plan->recurrences.count; i++)
+        if (plan->recurrences.items[i].prefix)
+            return ", with its recurrence as a parallel prefix";
     if (plan->divisions.count > 0)
         return ", as long as what it divides is small and not negative";
     return plan->overlaps.count > 0 ? ", where its arrays do not overlap" : "";

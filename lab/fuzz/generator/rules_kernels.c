@@ -91,6 +91,9 @@ const Rule branching_rules[] = {
     {4, ANY, "if $test then begin {||$assignment; }$exit end"},
     {8, ANY, "if $test then begin $chore {||; $work} end{|| else begin $work end}"},
     {4, ANY, "$carrying"},
+    {8, INT,
+     "$x={$assigned}$v={$item}{||if $test then $x := $item; }$x := $x {+|-} {$item|$small}; "
+     "if $v {<|>|<=|>=} $x then $x := $v; $along := $x"},
     {2, ANY, "if $test then $as.any{$assigned := $carried}"},
     {2, INT,
      "$d={{$steady|$atom}}if {$d <> 0|$d > 0|$test$precaution{ and ($d <> 0)}} then "

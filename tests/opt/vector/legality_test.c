@@ -29,6 +29,21 @@ static void assert_optimised_alike(const char *program, const char *options)
 }
 
 static const Row loops[] = {
+    /* Parallel prefixes. */
+    {"a prefix adds small numbers",
+     UP("m := m + a[i] * 100000000000000000; if a[i] < m then m := a[i]; b[i] := m")},
+    {"a prefix compares small numbers",
+     UP("m := m + 1; j := 9223372036854775807 - a[i] mod 4; if j > m then m := j; b[i] := m")},
+    {"a prefix starts small",
+     "m := 9223372036854775800; " UP("m := m + 3; if a[i] > m then m := a[i]; b[i] := m")},
+    {"a prefix has minima or maxima",
+     UP("m := m + a[i] - 50; if m < 0 then m := 0; if m > 60 then m := 60; b[i] := m")},
+    {"a prefix is not subtracted", UP("m := a[i] - m; if m < 9 then m := 9; b[i] := m")},
+    {"a prefix does not add itself", UP("m := m + m - 9; if a[i] < m then m := a[i]; b[i] := m")},
+    {"a prefix does not choose by itself",
+     UP("if m > 70 then m := a[i] div 2 else m := m + 9; if m < a[i] then m := a[i]; b[i] := m")},
+    {"a prefix is of integers",
+     UP("r := r + 0.1; if x[i] * 9 < r then r := x[i] * 9; y[i] := r; q := r")},
     /* Control flow. */
     {"<> is a bound", "while i <> n do begin b[i] := a[i] + 1; i := i + 1 end"},
     {"an index stays below the length", "while a[i] < n - 150 do i := i + 1"},

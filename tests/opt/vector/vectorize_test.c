@@ -31,6 +31,12 @@ static void assert_runs_alike(void)
 }
 
 static const Case vectorised[] = {
+    /* The rows of tables. */
+    {UP("m := m + 3; if a[i] < m then m := a[i]; b[i] := m"), "parallel prefix"},
+    {DOWN("m := m - a[i] + 45; if m < i then m := i; b[i] := m"), "parallel prefix"},
+    {UP("if p[i] then m := a[i] else begin if a[i] < m then m := a[i]; m := m + d end; b[i] := m"),
+     "parallel prefix"},
+    {UP("m := m + a[i] - 50; if m < 0 then m := 0; if m > k then k := m"), "parallel prefix"},
     /* Counted loops. */
     {UP("b[i] := a[i] * d - i"), ":=.integer.32"},
     {DOWN("y[i] := sqrt(x[i]) / 3 + a[i]"), ":=.real.32"},
