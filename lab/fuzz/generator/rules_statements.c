@@ -82,6 +82,9 @@ const Rule language_rules[] = {
      "$declare{var $s : ^array of char;}$s := @\"text\"; writeString($s^); "
      "$s^[abs($int mod 5)] := {'x'|'\\0'|$char}; writeString($s^)"},
     {1, ANY | OURS | LOOPS, "writeString($array.char)"},
+    {2, ANY | OURS | LOOPS,
+     "$declare{var $s : ^array of char;}$s := @\"a line of text\"; $i={$temp.int}"
+     "$i := abs($int mod 15); while $s^[$i] <> '\\0' do $i := $i + 1; $print.int{$i}"},
     {3, ANY | OURS,
      "$r={$temp.real}$r := $real; if fabs($r) < 9.0e18 then $place.int := {trunc|round}($r)"},
     {0},
@@ -129,7 +132,7 @@ const Rule fault_rules[] = {
      "$real)}"},
     {1, ANY, "$temp.int := {trunc|round}($real * 0.0 / 0.0)"},
     {1, ANY, "(* input: {x|-|99999999999999999999} *) {$temp.int|$place.int} := readInteger()"},
-    {1, ANY, "{$temp.bool := readBoolean()|$temp.real := readReal()}"},
+    {3, ANY, "{$temp.bool := readBoolean()|$temp.real := readReal()}"},
     {1, ANY,
      "$declare{var $s : array [4] of char;}(* input: a long line *) readString({0|5|20}, $s)"},
     {0},
