@@ -73,8 +73,12 @@ static bool is_previous_result(const Quad *division, Value *value, int depth)
     const Quad *def = live_def(copied_value(value));
     if (!def)
         return false;
-    if (def->op == OP_LOAD)
-        return is_stored_at(division->result, operand(def, 0));
+    if (def->op == OP_LOAD) {
+        /* An element whose address is computed here is most likely another one each time. */
+        const Quad *element = defined_by(operand(def, 0), OP_ARRAY);
+        return !(element && element->block == def->block) &&
+               is_stored_at(division->result, operand(def, 0));
+    }
     for (int i = 0; def->op == OP_PHI && i < MIN(def->arg_count, MAX_FAN); i++)
         if (depth < MAX_PHI_DEPTH && is_previous_result(division, arg(def, i), depth + 1))
             return true;

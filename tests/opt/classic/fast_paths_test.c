@@ -121,3 +121,12 @@ TEST(a_dividend_that_a_loop_hands_on_tries_32_bits)
     shell_output("pclc run -w " OPTIONS " p.pcl < input > fast && "
                  "pclc run -w --interpret p.pcl < input | cmp - fast");
 }
+
+TEST(updating_each_element_in_turn_is_no_recurrence)
+{
+    write_test_file("p.pcl", "program p; var row : array [99] of integer; j : integer;\n"
+                             "begin j := readInteger(); row[0] := j; while j > 0 do begin\n"
+                             "  row[j] := (row[j] + row[j - 1]) mod 10007; j := j - 1 end;\n"
+                             "writeInteger(row[1]) end.");
+    assert_lacks(shell("pclc -w -O2 --remarks -i p.pcl").err, SPLIT);
+}
