@@ -132,7 +132,7 @@ static void add_sibling_calls(Stack *stack, uintptr_t called, uintptr_t at_work)
             add_calls(&found.jumps[--found.length]->call);
 }
 
-void pcl_add_callers_on_stack(const char *bottom, const char *top)
+void pcl_add_callers_on_stack(const char *bottom, const char *top, PclPos pos)
 {
     Stack stack = {(const uintptr_t *)bottom, (const uintptr_t *)top, end_of_sites - first_site,
                    JUMP_SEARCH_BUDGET};
@@ -144,7 +144,7 @@ void pcl_add_callers_on_stack(const char *bottom, const char *top)
     void *frame = __builtin_frame_address(0);
     const uintptr_t *slot =
         is_on(&stack, frame) ? follow_frame_pointers(&stack, frame) : search_from_bottom(&stack);
-    uintptr_t at_work = 0;
+    uintptr_t at_work = pos;
     for (const PclCallSite *site; (site = site_in(&stack, slot)); slot = slot_above(slot, site)) {
         if (at_work && at_work != site->callee && stack.budget > 0)
             add_sibling_calls(&stack, site->callee, at_work);

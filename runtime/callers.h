@@ -23,15 +23,17 @@ typedef struct PclCall {
     const struct PclCall *inner, *outer;
 } PclCall;
 
-/* A call instruction. A back end may put these in the section `pcl_call_sites`, in any order. */
+/* A call instruction. A back end may put these in the section `pcl_call_sites`, in any order. If it
+ * calls the library, its `callee` is the position at which that would report an error. */
 typedef struct {
     uintptr_t returns_to;       /* 0 for a sibling call, which is a jump */
-    uintptr_t function, callee; /* the addresses of their code; a routine of the library is 0 */
+    uintptr_t function, callee; /* the addresses of their code */
     uint64_t frame_size;        /* the bytes between this return address and the function's own */
     PclCall call;
 } PclCallSite;
 
-/* Adds the calls that are under way on the stack between the two addresses. */
-void pcl_add_callers_on_stack(const char *bottom, const char *top);
+/* Adds the calls that are under way on the stack between the two addresses, at an error at `pos`.
+ */
+void pcl_add_callers_on_stack(const char *bottom, const char *top, PclPos pos);
 
 #endif

@@ -50,10 +50,10 @@ static bool shrink_stack(void)
     return true;
 }
 
-static void find_callers(void *data __attribute__((unused)), PclPos pos __attribute__((unused)))
+static void find_callers(void *data __attribute__((unused)), PclPos pos)
 {
     if (stack_top)
-        pcl_add_callers_on_stack(guard + PCL_GUARD_SIZE, stack_top);
+        pcl_add_callers_on_stack(guard + PCL_GUARD_SIZE, stack_top, pos);
 }
 
 int main(void)

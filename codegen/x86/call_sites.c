@@ -4,6 +4,7 @@
 #include "codegen/x86/call_sites.h"
 
 #include "ir/inlined.h"
+#include "ir/library.h"
 #include "runtime/runtime.h"
 
 #include <inttypes.h>
@@ -15,13 +16,13 @@ static bool calls_subprogram(const Quad *quad)
 
 /* Frame pointers lead past a failure that has no row. Its row would tell of inlined calls, and of
  * a sibling call before it, which only -g asks for. */
-static bool needs_row(const Module *module, const Instr *instr)
+static bool needs_row(const Module *module, const Quad *quad)
 {
-    const Quad *quad = instr->quad;
     if (calls_subprogram(quad))
         return true;
-    bool can_fail = op_is(quad->op, OP_CHECKS | OP_ALLOCATES) || quad->op == OP_CALL;
-    return can_fail && instr->op == X_CALL &&
+    bool can_fail = quad->op == OP_CALL ? quad->callee->library->can_fault
+                                        : op_is(quad->op, OP_CHECKS | OP_ALLOCATES);
+    return can_fail &&
            (!module->keeps_frame_pointer || module->options->debug_info || quad->inlined_at);
 }
 
@@ -43,7 +44,7 @@ void add_call_site(Text *out, const MachineFunction *function, const Instr *inst
 {
     Module *module = function->module;
     const Quad *quad = instr->quad;
-    if (!module->options->names_callers || !needs_row(module, instr))
+    if (!module->options->names_callers || !needs_row(module, quad))
         return;
     Text *rows = &module->call_sites;
     if (instr->op == X_CALL) {
@@ -52,8 +53,12 @@ void add_call_site(Text *out, const MachineFunction *function, const Instr *inst
     } else {
         text_add(rows, "\t.quad\t0");
     }
-    text_printf(rows, ", %s, %s, %d, ", routine_symbol(module, function->source)->name,
-                calls_subprogram(quad) ? instr->operands[0].symbol->name : "0",
+    text_printf(rows, ", %s, ", routine_symbol(module, function->source)->name);
+    if (calls_subprogram(quad))
+        text_add(rows, instr->operands[0].symbol->name);
+    else
+        text_printf(rows, "0x%" PRIx64, pcl_pos(quad->pos.line, quad->pos.column));
+    text_printf(rows, ", %d, ",
                 has_frame ? function->frame_size + 8 * module->keeps_frame_pointer : 0);
     if (calls_subprogram(quad))
         print_caller(module, rows, quad->pos, original_function(quad));

@@ -115,7 +115,8 @@ TEST_ROWS(each_habit_gets_one_message_and_nothing_else_does, COUNT_OF(programs))
     for (int i = 0; lines[i].text; i++) {
         for (int k = 0; k < COUNT_OF(lines[i].parts) && lines[i].parts[k]; k++, expected++) {
             next = strstr(next, arena_printf(test_arena(), "p.pcl:%d:", i + 1));
-            const char *message = next ? arena_string(test_arena(), next, strcspn(next, "\n")) : "";
+            next = next ? next : "";
+            const char *message = arena_string(test_arena(), next, strcspn(next, "\n"));
             ck_assert_msg(strstr(message, lines[i].parts[k]), "line %d lacks %s, and has: %s",
                           i + 1, lines[i].parts[k], message);
             next += strlen(message);

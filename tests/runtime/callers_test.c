@@ -47,6 +47,18 @@ TEST_ROWS(the_callers_come_innermost_first, COUNT_OF(ways))
                      "p.pcl:12:3: note: called from 'shelf'\n");
 }
 
+TEST_ROWS(sibling_calls_into_the_library_are_named, COUNT_OF(ways))
+{
+    write_test_file("p.pcl",
+                    "program p;\n"
+                    "function get() : integer; begin result := readInteger() end;\n"
+                    "function ask() : integer; begin writeChar('?'); result := get() end;\n"
+                    "begin writeInteger(get() + ask()) end.\n");
+    ck_assert_str_eq(strchr(errors_of(ways[row], "1"), '\n'),
+                     "\np.pcl:3:59: note: called from 'ask'\n"
+                     "p.pcl:4:28: note: called from 'p'\n");
+}
+
 static const char recursion[] = "program deep;\n"
                                 "procedure down(n : integer);\n"
                                 "begin\n"
