@@ -10,11 +10,12 @@ static const char *program_around(const char *condition)
         test_arena(),
         "program p; var f, few : array [30] of boolean; a : array [30] of integer;\n"
         "  m : array [4] of array [30] of integer; g : ^array of boolean; use, n, d, s : integer;\n"
+        "  q : ^array [30] of integer;\n"
         "function noisy() : integer; begin writeChar('!'); result := 1 end;\n"
         "procedure run(); var i : integer; begin\n"
         "  while i < n do begin if %s then writeInteger(i); i := i + 1 end end;\n"
         "begin use := readInteger(); n := readInteger(); d := readInteger();\n"
-        "  if use mod 3 <> 0 then new [10 + use] g;\n"
+        "  if use mod 3 <> 0 then begin new [10 + use] g; new q end;\n"
         "  while s < 30 do begin f[s] := (s mod 3 = 0) and (use < 3); a[s] := s mod 2; few[s] := s "
         "< 4;\n"
         "    m[s mod 4][s] := s; if (use = 1) and (s < 11) then g^[s] := f[s]; s := s + 1 end;\n"
@@ -46,13 +47,27 @@ static const Hazard merged[] = {
     {"f[i] and g^[i]", "3 30 0"},
     {"f[i] and g^[i]", "0 30 0"},
     /* A check counts even if nothing is loaded behind it. */
-    {"f[i] and (a[i + d] * 0 + a[i] = 1)", "1 30 29"},
+    {"f[i] and (a[i + d] * 0 + a[i] = 0)", "1 30 29"},
+    {"f[i] and (q^[0] * 0 + a[i] = 1)", "0 2 0"},
 };
 
 TEST_ROWS(merged_tests_behave_as_they_did, COUNT_OF(merged))
 {
     assert_same_behaviour(OPTIONS, program_around(merged[row].code), merged[row].input);
     assert_contains(remarks(), MERGED);
+}
+
+/* These programs make no error, so they may go without checks. Their loads still need guards. */
+static const Hazard unchecked[] = {
+    {"few[i] and g^[i]", "1 30 0"},
+    {"few[i] and (m[i][3] = 0)", "1 30 0"},
+    {"f[i] and (q^[i] = 0)", "3 30 0"},
+};
+
+TEST_ROWS(a_load_is_guarded_where_it_has_no_check, COUNT_OF(unchecked))
+{
+    assert_same_behaviour(OPTIONS " -fno-checks", program_around(unchecked[row].code),
+                          unchecked[row].input);
 }
 
 static const Hazard kept[] = {
@@ -87,7 +102,7 @@ TEST(tests_that_leave_different_values_stay_apart)
     assert_same_behaviour(
         OPTIONS,
         "program p; var f, g : array [30] of boolean; i, k, n : integer;\n"
-        "begin n := readInteger(); f[n] := true;\n"
+        "begin n := readInteger(); f[n] := true; g[n + 1] := true;\n"
         "  while i < 9 do begin k := 1;\n"
         "    if f[i] then begin k := 2; if g[i] then begin k := 3; writeChar('!') end end;\n"
         "    writeInteger(k); i := i + 1 end end.",
