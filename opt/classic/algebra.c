@@ -9,7 +9,8 @@
  * The pass also leaves canonical forms for the others: a constant stands on the right, `x + -3` is
  * `x - 3`, and a branch makes its own comparison.
  *
- * The step algebra:early leaves out the rules of algebra/late.c. */
+ * The step algebra:early leaves out the rules of algebra/late.c, and with them the fast paths that
+ * algebra/fast_paths.c gives to divisions. */
 #include "opt/classic/algebra/rules.h"
 #include "opt/passes.h"
 

@@ -159,7 +159,7 @@ static bool extend_chain(Chain *chain)
     }
     if (work > threshold(chain->context, PARAM_MERGE_MAX_WORK))
         return false;
-    for (const Quad *quad = block->first; quad != test; quad = quad->next)
+    for (const Quad *quad = block->first; quad && quad != test; quad = quad->next)
         if (!can_run_early(chain, quad))
             return false;
     chain->exits[chain->test_count++] = exit;
