@@ -1,7 +1,7 @@
 /* `pclc bench`: an experiment with optimisation options, from one command to a report.
  *
- *     command line -> Request -> Plan -> executables -> Results -> Tables -> a report
- *                    request.c  plan.c    build.c      measure.c   tables.c  report_*.c
+ *     command line -> Request -> Plan -> executables -> Results -> Tables, Figures -> reports
+ *                    request.c  plan.c    build.c      measure.c  tables.c, figures.c  report/
  */
 #ifndef LAB_BENCH_BENCH_H
 #define LAB_BENCH_BENCH_H

@@ -3,6 +3,7 @@
 #include "lab/bench/experiment.h"
 
 #include "lab/command/progress.h"
+#include "lab/run/folders.h"
 #include "support/os/file.h"
 
 #include <elf.h>
@@ -36,9 +37,9 @@ static int64_t measure_code_size(const Experiment *experiment, const Row *row,
     const char *object = arena_printf(experiment->arena, "%s/size.o", experiment->folder);
     const char *to_object[] = {"-c", "-o", object, NULL};
     const char *to_assembly[] = {"-S", "-o", assembly, NULL};
-    Run run =
-        experiment_compile(experiment, row, benchmark, row->is_peer ? to_object : to_assembly);
-    if (!row->is_peer && process_succeeded(&run.process)) {
+    Run run = experiment_compile(experiment, row, benchmark,
+                                 row->kind == ROW_PEER ? to_object : to_assembly);
+    if (row->kind != ROW_PEER && process_succeeded(&run.process)) {
         process_result_free(&run.process);
         const char *assemble[] = {"cc", assembly, "-c", "-o", object, NULL};
         run = experiment_run(experiment, assemble, NULL, 0);
@@ -56,12 +57,13 @@ static Status identify(const Experiment *experiment, Benchmark *benchmark, int r
 {
     Text file = {0};
     if (!file_read(path, SIZE_MAX, &file))
-        return usage_error("'%s' made no executable of %s", experiment->rows.items[row].name,
+        return usage_error("'%s' made no executable of %s", experiment->rows.items[row].title.name,
                            benchmark->name);
     Executable *all = benchmark->executables, *executable = &all[row];
     *executable = (Executable){.path = path, .digest = digest_of(&file)};
     text_free(&file);
-    while (!all[executable->code].path || all[executable->code].digest != executable->digest)
+    while (!all[executable->code].path || all[executable->code].folder ||
+           all[executable->code].digest != executable->digest)
         executable->code++;
     if (executable->code != row)
         executable->code_size = all[executable->code].code_size;
@@ -74,7 +76,7 @@ static Status identify(const Experiment *experiment, Benchmark *benchmark, int r
 static bool lacks_tool(const Row *row, const Run *run)
 {
     return run->process.end == PROCESS_NOT_STARTED ||
-           (!row->is_peer && run_exited_with(run, STATUS_USAGE));
+           (row->kind != ROW_PEER && run_exited_with(run, STATUS_USAGE));
 }
 
 static Status report_failure(const Row *row, const Benchmark *benchmark, const Run *run)
@@ -84,11 +86,11 @@ static Status report_failure(const Row *row, const Benchmark *benchmark, const R
     progress_clear();
     fputs(text_string(&run->process.err), stderr);
     if (run->process.end == PROCESS_NOT_STARTED)
-        return usage_error("cannot run '%s': %s", row->command.items[0],
+        return usage_error("cannot run '%s': %s", row->compiler.command.items[0],
                            strerror(run->process.code));
     usage_error("%s does not compile with '%s'; nothing was timed",
-                row->is_peer ? benchmark->twin : benchmark->name, row->name);
-    if (row->is_peer || run_exited_with(run, STATUS_REJECTED))
+                row->kind == ROW_PEER ? benchmark->twin : benchmark->name, row->title.name);
+    if (row->kind == ROW_PEER || run_exited_with(run, STATUS_REJECTED))
         return STATUS_REJECTED;
     return lacks_tool(row, run) ? STATUS_USAGE : STATUS_INTERNAL;
 }
@@ -99,22 +101,77 @@ static Status build_one(Experiment *experiment, int index, int row_index, bool *
     Arena *arena = experiment->arena;
     Benchmark *benchmark = &experiment->benchmarks.items[index];
     const Row *row = &experiment->rows.items[row_index];
-    progress_show("compiling %s: %s", benchmark->name, row->name);
+    progress_show("compiling %s: %s", benchmark->name, row->title.name);
     /* All paths are equally long, since a program's name lies on its stack and shifts it. */
     const char *path = arena_printf(arena, "%s/%04d-%04d", experiment->folder, index, row_index);
     Run run = experiment_link(experiment, row, benchmark, path);
     Status status = STATUS_OK;
     *is_dropped = row->is_optional && lacks_tool(row, &run);
     if (*is_dropped)
-        VEC_PUSH(
-            arena, &experiment->results->notes,
-            arena_printf(arena, "No row for %s (%s).", row->name, describe_failure(arena, &run)));
+        VEC_PUSH(arena, &experiment->results->notes,
+                 arena_printf(arena, "No row for %s (%s).", row->title.name,
+                              describe_failure(arena, &run)));
     else if (process_succeeded(&run.process))
         status = identify(experiment, benchmark, row_index, path);
     else
         status = report_failure(row, benchmark, &run);
     process_result_free(&run.process);
     return status;
+}
+
+/* That a student's compiler fails is a result, and does not stop the others. Its a.out may be a
+ * script that runs the files beside it, so equal bytes would say nothing. */
+static void build_by_other(const Experiment *experiment, int index, int row)
+{
+    Arena *arena = experiment->arena;
+    const Benchmark *benchmark = &experiment->benchmarks.items[index];
+    Executable *executable = &benchmark->executables[row];
+    progress_show("compiling %s: %s", benchmark->name, experiment->rows.items[row].title.name);
+    Run run =
+        experiment_call_compiler(experiment, &experiment->rows.items[row], benchmark,
+                                 arena_printf(arena, "%04d-%04d", index, row), &executable->folder);
+    executable->path = path_join(arena, executable->folder, "a.out");
+    executable->code = row;
+    if (!run_exited_with(&run, 0))
+        executable->problem = arena_printf(arena, "compiler: %s", describe_failure(arena, &run));
+    else if (!is_file(executable->path))
+        executable->problem = "compiler: it made no a.out";
+    process_result_free(&run.process);
+}
+
+static Status train(const Experiment *experiment, int index)
+{
+    Arena *arena = experiment->arena;
+    Benchmark *benchmark = &experiment->benchmarks.items[index];
+    progress_show("taking a profile of %s", benchmark->name);
+    benchmark->profile = arena_printf(arena, "%s/%d.profile", experiment->folder, index);
+    const char *argv[] = {OWN_EXECUTABLE,
+                          "run",
+                          "-O2",
+                          arena_printf(arena, "-fprofile-generate=%s", benchmark->profile),
+                          benchmark->source,
+                          NULL};
+    Run run = experiment_run(experiment, argv, benchmark->training_input,
+                             SLOW_BUILD_FACTOR * MAX(experiment->request->timeout, 1));
+    Status status = process_succeeded(&run.process) ? STATUS_OK : STATUS_REJECTED;
+    progress_clear();
+    if (status != STATUS_OK && run.process.end != PROCESS_INTERRUPTED)
+        usage_error("the training run of %s failed (%s); nothing was timed", benchmark->name,
+                    describe_failure(arena, &run));
+    process_result_free(&run.process);
+    return status;
+}
+
+static Status build_row(Experiment *experiment, int index, int row, bool *is_dropped)
+{
+    if (interrupt_is_waiting())
+        return STATUS_USAGE;
+    if (experiment->rows.items[row].kind == ROW_COMPILER) {
+        build_by_other(experiment, index, row);
+        return STATUS_OK;
+    }
+    Status status = experiment->rows.items[row].is_trained ? train(experiment, index) : STATUS_OK;
+    return status == STATUS_OK ? build_one(experiment, index, row, is_dropped) : status;
 }
 
 Status experiment_build(Experiment *experiment)
@@ -126,10 +183,10 @@ Status experiment_build(Experiment *experiment)
         const Benchmark *benchmark = &experiment->benchmarks.items[i];
         bool misses_twin = false;
         for (int row = 0; row < experiment->rows.count && status == STATUS_OK; row++) {
-            if (experiment->rows.items[row].is_peer && !benchmark->twin)
+            if (experiment->rows.items[row].kind == ROW_PEER && !benchmark->twin)
                 misses_twin = true;
             else if (!is_dropped[row])
-                status = build_one(experiment, i, row, &is_dropped[row]);
+                status = build_row(experiment, i, row, &is_dropped[row]);
         }
         if (misses_twin)
             VEC_PUSH(arena, &experiment->results->notes,

@@ -6,9 +6,16 @@
 #include "lab/bench/request.h"
 #include "lab/run/ending.h"
 
+/* A run that counts branches, or one at -O0, may take so many times the --timeout. */
+enum {
+    SLOW_BUILD_FACTOR = 5
+};
+
 /* One program, compiled as one row says. */
 typedef struct {
-    const char *path; /* NULL if the row does not apply to the program */
+    const char *path;    /* NULL if the row does not apply to the program */
+    const char *folder;  /* where it must run, or NULL */
+    const char *problem; /* why somebody else's compiler made none */
     uint64_t digest;
     int code;          /* as in Cell */
     int64_t code_size; /* 0 if not known */
@@ -18,13 +25,16 @@ typedef struct {
     const char *name;
     const char *source, *twin; /* paths; there may be no twin */
     bool is_built_in;
-    Executable *executables; /* by row */
+    const char *training_input, *profile; /* paths, if a row is trained */
+    const char *reference;                /* the path of its executable at -O0, once that is made */
+    Executable *executables;              /* by row */
 } Benchmark;
 
 /* What it takes to measure a Trial. */
 typedef struct {
-    const Benchmark *benchmark;
+    Benchmark *benchmark;
     const char *input_path;
+    const char *result;    /* the path of the right output, if the user has one */
     const char *last_line; /* of the right output, where that is known */
 } Workload;
 
@@ -54,9 +64,19 @@ Run experiment_compile(const Experiment *experiment, const Row *row, const Bench
 Run experiment_link(const Experiment *experiment, const Row *row, const Benchmark *benchmark,
                     const char *path);
 
+/* Calls somebody else's compiler in a new folder of that name. `work` gets the path of the folder
+ * in which its a.out should now be. */
+Run experiment_call_compiler(const Experiment *experiment, const Row *row,
+                             const Benchmark *benchmark, const char *name, const char **work);
+
+/* The option that gives a trained row its profile; NULL for any other row. */
+const char *profile_option(Arena *arena, const Row *row, const Benchmark *benchmark);
+
 /* Runs a command with its temporary files in the experiment's folder. A timeout of 0 is none. */
 Run experiment_run(const Experiment *experiment, const char *const *argv, const char *input_path,
                    double timeout);
+Run experiment_run_in(const Experiment *experiment, const char *folder, const char *const *argv,
+                      const char *input_path, double timeout);
 
 /* Why a process did not succeed, in one line: "exit status 3: p.pcl:4:7: runtime error: ..." */
 const char *describe_failure(Arena *arena, const Run *run);

@@ -4,7 +4,6 @@
 
 #include "lab/bench/suite.h"
 #include "support/os/file.h"
-#include "support/os/output.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -16,20 +15,9 @@ enum {
 
 static void plan_rows(Experiment *experiment)
 {
-    Arena *arena = experiment->arena;
-    const Request *request = experiment->request;
-    bool has_config = false;
-    for (int i = 0; i < request->rows.count; i++)
-        has_config |= !request->rows.items[i].is_peer;
-    if (request->preset)
-        request->preset->add_rows(arena, &experiment->rows);
-    for (int i = 0; i < request->rows.count; i++)
-        VEC_PUSH(arena, &experiment->rows, request->rows.items[i]);
-    if (!request->preset && !has_config)
-        presets[0].add_rows(arena, &experiment->rows);
-
+    experiment->rows = experiment->request->rows;
     for (int i = 0; i < experiment->rows.count; i++) {
-        VEC_PUSH(arena, &experiment->results->rows, experiment->rows.items[i].name);
+        VEC_PUSH(experiment->arena, &experiment->results->rows, experiment->rows.items[i].title);
         experiment->results->is_ranked |= experiment->rows.items[i].is_ablation;
     }
 }
@@ -59,12 +47,6 @@ static const char *file_beside(Arena *arena, const char *path, const char *exten
     return access(sibling, F_OK) == 0 ? sibling : NULL;
 }
 
-/* Reports a file, if there is one, that the report would replace. */
-static Status check_is_spared(const Experiment *experiment, const char *path)
-{
-    return path ? output_check_spares(experiment->request->output, path) : STATUS_OK;
-}
-
 static Status add_benchmark(Experiment *experiment, const char *name)
 {
     Arena *arena = experiment->arena;
@@ -76,6 +58,8 @@ static Status add_benchmark(Experiment *experiment, const char *name)
         if (!benchmark.twin)
             return STATUS_USAGE;
     } else if (access(name, R_OK) == 0) {
+        if (!is_regular_file(name))
+            return usage_error("'%s' is not a plain file, as a program must be", name);
         benchmark.source = name;
         benchmark.twin = file_beside(arena, name, ".c");
     } else if (strpbrk(name, "./")) {
@@ -86,9 +70,9 @@ static Status add_benchmark(Experiment *experiment, const char *name)
                            name);
     }
     VEC_PUSH(arena, &experiment->benchmarks, benchmark);
-    if (check_is_spared(experiment, benchmark.source) != STATUS_OK)
+    if (request_spares(experiment->request, benchmark.source) != STATUS_OK)
         return STATUS_USAGE;
-    return check_is_spared(experiment, benchmark.twin);
+    return request_spares(experiment->request, benchmark.twin);
 }
 
 static Status plan_benchmarks(Experiment *experiment, const Suite *suite)
@@ -105,13 +89,23 @@ static Status plan_benchmarks(Experiment *experiment, const Suite *suite)
     return status;
 }
 
+static const char *hash_of(Arena *arena, const Text *text)
+{
+    return arena_printf(arena, "%016" PRIx64, digest_of(text));
+}
+
 /* Takes over `input`, and keeps it as a file, since every run must read it from its start. */
 static Status add_trial(Experiment *experiment, Trial trial, Workload workload, Text *input)
 {
     Arena *arena = experiment->arena;
     const char *name = arena_printf(arena, "input-%d", experiment->workloads.count);
     workload.input_path = write_temporary(experiment, name, text_string(input), input->length);
+    trial.input_hash = hash_of(arena, input);
     text_free(input);
+    Text source = {0};
+    if (file_read(workload.benchmark->source, LARGEST_INPUT, &source))
+        trial.source_hash = hash_of(arena, &source);
+    text_free(&source);
     trial.program = workload.benchmark->name;
     trial.cells = NEW_ARRAY(arena, Cell, experiment->rows.count);
     VEC_PUSH(arena, &experiment->workloads, workload);
@@ -119,7 +113,7 @@ static Status add_trial(Experiment *experiment, Trial trial, Workload workload, 
     return workload.input_path ? STATUS_OK : STATUS_USAGE;
 }
 
-static Status add_size(Experiment *experiment, const Suite *suite, const Benchmark *benchmark,
+static Status add_size(Experiment *experiment, const Suite *suite, Benchmark *benchmark,
                        int64_t size)
 {
     Workload workload = {.benchmark = benchmark};
@@ -143,19 +137,35 @@ static const char *readable_path(const Experiment *experiment, const char *path)
     return path;
 }
 
+/* NAME.result goes with NAME.input, or with no input. One beside any other input can only be meant
+ * for this program if there is no other. */
+static const char *result_for(const Experiment *experiment, const Benchmark *benchmark,
+                              const char *input)
+{
+    Arena *arena = experiment->arena;
+    const char *own = file_beside(arena, benchmark->source, ".input");
+    if (!input ||
+        (own && strcmp(path_destination(arena, own), path_destination(arena, input)) == 0))
+        return file_beside(arena, benchmark->source, ".result");
+    bool is_paired = experiment->benchmarks.count == 1 && has_extension(input, ".input");
+    return is_paired ? file_beside(arena, input, ".result") : NULL;
+}
+
 /* A null path is an empty input. */
-static Status add_file(Experiment *experiment, const Benchmark *benchmark, const char *path)
+static Status add_file(Experiment *experiment, Benchmark *benchmark, const char *path)
 {
     Text input = {0};
-    Status status = check_is_spared(experiment, path);
+    Workload workload = {benchmark, .result = result_for(experiment, benchmark, path)};
+    Status status = request_spares(experiment->request, path);
+    if (status == STATUS_OK)
+        status = request_spares(experiment->request, workload.result);
     if (status == STATUS_OK && path &&
         !file_read(readable_path(experiment, path), LARGEST_INPUT, &input))
         status = usage_error("cannot read '%s': %s", path, strerror(errno));
     if (input.length > LARGEST_INPUT)
         status = usage_error("the input '%s' is larger than 1 GiB", path);
     if (status == STATUS_OK)
-        return add_trial(experiment, (Trial){.input = path}, (Workload){.benchmark = benchmark},
-                         &input);
+        return add_trial(experiment, (Trial){.input = path}, workload, &input);
     text_free(&input);
     return status;
 }
@@ -163,11 +173,11 @@ static Status add_file(Experiment *experiment, const Benchmark *benchmark, const
 /* A bare `pclc bench` is a first look, which should not take minutes. */
 static bool is_first_look(const Request *request)
 {
-    return request->programs.count == 0 && !request->preset && request->rows.count == 0 &&
-           !request->named_size && request->sizes.count == 0 && request->inputs.count == 0;
+    return request->programs.count == 0 && !request->names_rows && !request->named_size &&
+           request->sizes.count == 0 && request->inputs.count == 0;
 }
 
-static Status add_default(Experiment *experiment, const Suite *suite, const Benchmark *benchmark)
+static Status add_default(Experiment *experiment, const Suite *suite, Benchmark *benchmark)
 {
     const Request *request = experiment->request;
     const char *wanted = is_first_look(request) ? "quick" : "full";
@@ -184,7 +194,7 @@ static Status add_default(Experiment *experiment, const Suite *suite, const Benc
 
 /* Where built-in programs and files meet, the sizes are for the first and the inputs for the
  * second. Otherwise every program gets both. */
-static Status plan_inputs(Experiment *experiment, const Suite *suite, const Benchmark *benchmark)
+static Status plan_inputs(Experiment *experiment, const Suite *suite, Benchmark *benchmark)
 {
     const Request *request = experiment->request;
     bool is_mixed = false;
@@ -201,13 +211,51 @@ static Status plan_inputs(Experiment *experiment, const Suite *suite, const Benc
     return status;
 }
 
+/* --train, or else the quick size, or else the first input that is timed: workload `first`. */
+static Status plan_training(Experiment *experiment, const Suite *suite, Benchmark *benchmark,
+                            int first)
+{
+    Arena *arena = experiment->arena;
+    const char *train = experiment->request->train;
+    if (train) {
+        benchmark->training_input = train;
+        if (!is_regular_file(train) || access(train, R_OK) != 0)
+            return usage_error("--train needs a plain file that can be read, not '%s'", train);
+        return request_spares(experiment->request, train);
+    }
+    for (int i = 0; i < suite->count; i++) {
+        SuiteSize size = suite->items[i];
+        if (strcmp(size.program, benchmark->name) != 0 || strcmp(size.name, "quick") != 0)
+            continue;
+        Text input = {0};
+        suite_add_input(arena, benchmark->name, size.size, &input);
+        benchmark->training_input = write_temporary(
+            experiment, arena_printf(arena, "training-%d", first), input.bytes, input.length);
+        text_free(&input);
+        return benchmark->training_input ? STATUS_OK : STATUS_USAGE;
+    }
+    benchmark->training_input = experiment->workloads.items[first].input_path;
+    VEC_PUSH(arena, &experiment->results->notes,
+             arena_printf(arena,
+                          "The profile is taken on an input that is also timed (%s), which "
+                          "flatters it; --train=FILE names another.",
+                          trial_title(arena, &experiment->results->trials.items[first])));
+    return STATUS_OK;
+}
+
 Status experiment_plan(Experiment *experiment)
 {
     Suite suite = suite_read(experiment->arena);
     plan_rows(experiment);
     Status status = plan_benchmarks(experiment, &suite);
-    for (int i = 0; i < experiment->benchmarks.count && status == STATUS_OK; i++)
-        status = plan_inputs(experiment, &suite, &experiment->benchmarks.items[i]);
+    for (int i = 0; i < experiment->benchmarks.count && status == STATUS_OK; i++) {
+        Benchmark *benchmark = &experiment->benchmarks.items[i];
+        int first = experiment->workloads.count;
+        status = plan_inputs(experiment, &suite, benchmark);
+        for (int row = 0; row < experiment->rows.count && status == STATUS_OK; row++)
+            if (experiment->rows.items[row].is_trained)
+                status = plan_training(experiment, &suite, benchmark, first);
+    }
     if (is_first_look(experiment->request))
         VEC_PUSH(experiment->arena, &experiment->results->notes,
                  "These are the suite's quick sizes; --size=full takes five times as long.");

@@ -4,36 +4,71 @@
 #include "lab/command/arguments.h"
 #include "support/os/process.h"
 
-/* pclc itself, even if a rebuild replaces its file in the middle of an experiment. */
-static const char own_executable[] = "/proc/self/exe";
+#include <stdlib.h>
 
-Status rows_add_config(Arena *arena, RowVec *rows, const char *options)
+/* What precedes the first `=` is a label, unless that `=` belongs to an option, as in `gcc
+ * -march=native`, or to `env`. A configuration begins with an option, so its label may hold any. */
+static RowTitle split_label(Arena *arena, RowKind kind, const char *value)
 {
-    if (options[strspn(options, " \t")] == '\0')
-        return usage_error("--config needs a value, as in --config=-O2");
-    if (check_trial_config(arena, options) != STATUS_OK)
-        return STATUS_USAGE;
+    const char *start = value + strspn(value, " \t"), *equals = strchr(start, '=');
+    const char *label = equals ? arena_string(arena, start, equals - start) : "";
+    bool is_command = kind != ROW_PCLC && (strstr(label, " -") || strncmp(label, "env ", 4) == 0);
+    if (!*label || *label == '-' || is_command)
+        return (RowTitle){.name = value, .command = value};
+    return (RowTitle){.name = label, .command = equals + 1};
+}
 
-    Row row = {.name = options};
-    VEC_PUSH(arena, &row.command, own_executable);
-    command_split(arena, options, &row.command);
+static Status add_row(Arena *arena, RowVec *rows, Row row)
+{
+    const char *command = row.title.command;
+    StringVec *words = &row.compiler.command;
+    if (row.kind == ROW_PCLC) {
+        if (command[strspn(command, " \t")] == '\0')
+            return usage_error("--config needs a value, as in --config=-O2");
+        if (check_trial_config(arena, command) != STATUS_OK)
+            return STATUS_USAGE;
+        VEC_PUSH(arena, words, OWN_EXECUTABLE);
+        command_split(arena, command, words);
+    } else if (row.kind == ROW_COMPILER) {
+        if (compiler_set_command(&row.compiler, arena, command, false) != STATUS_OK)
+            return STATUS_USAGE;
+    } else if (!command_split(arena, command, words) || words->count == 0) {
+        return usage_error("--peer=%s is not a command; is a quote not closed?", command);
+    }
+    for (int i = 0; i < rows->count; i++)
+        if (strcmp(rows->items[i].title.name, row.title.name) == 0 &&
+            strcmp(rows->items[i].title.command, command) != 0)
+            return usage_error("two rows have the label '%s'", row.title.name);
     VEC_PUSH(arena, rows, row);
     return STATUS_OK;
 }
 
-Status rows_add_peer(Arena *arena, RowVec *rows, const char *command)
+Status rows_add(Arena *arena, RowVec *rows, RowKind kind, const char *value)
 {
-    Row row = {.name = command, .is_peer = true};
-    if (!command_split(arena, command, &row.command) || row.command.count == 0)
-        return usage_error("--peer=%s is not a command; is a quote not closed?", command);
-    VEC_PUSH(arena, rows, row);
-    return STATUS_OK;
+    return add_row(arena, rows, (Row){kind, .title = split_label(arena, kind, value)});
+}
+
+Status rows_add_swept(Arena *arena, RowVec *rows, const Row *config, const char *parameter,
+                      const char *value)
+{
+    const char *setting = arena_printf(arena, "%s=%s", parameter, value);
+    Text command = {0};
+    text_printf(&command, "%s --param ", config->title.command);
+    command_quote(&command, setting);
+    RowTitle title = {.command = arena_string(arena, command.bytes, command.length),
+                      .curve = config->title.name,
+                      .parameter = parameter,
+                      .value = (int)strtol(value, NULL, 10)};
+    text_free(&command);
+    bool has_label = config->title.name != config->title.command;
+    title.name = has_label ? arena_printf(arena, "%s, %s", title.curve, setting) : title.command;
+    return add_row(arena, rows, (Row){ROW_PCLC, .title = title});
 }
 
 /* A preset's row is a configuration if it begins with an option, and else a peer. */
 static Row *add_known(Arena *arena, RowVec *rows, const char *name)
 {
-    if ((name[0] == '-' ? rows_add_config : rows_add_peer)(arena, rows, name) != STATUS_OK)
+    if (rows_add(arena, rows, name[0] == '-' ? ROW_PCLC : ROW_PEER, name) != STATUS_OK)
         internal_error("a preset has the row '%s'", name);
     return &VEC_LAST(rows);
 }
@@ -86,11 +121,20 @@ static void add_peers(Arena *arena, RowVec *rows)
         add_known(arena, rows, names[i])->is_optional = strncmp(names[i], "-O", 2) != 0;
 }
 
+static void add_profile(Arena *arena, RowVec *rows)
+{
+    add_known(arena, rows, "-O3");
+    Row *trained = add_known(arena, rows, "-O3");
+    trained->title.name = trained->title.command = "-O3 -fprofile-use";
+    trained->is_trained = true;
+}
+
 const Preset presets[] = {
     {"levels", add_levels, "time,size", "-O0 to -O3"},
     {"flags", add_flags, "time,cycles,instructions,ipc,size",
      "14 rows: the levels, -O1 with one pass more, -O3 with one less"},
     {"ablation", add_ablations, "time,size", "-O3 without each pass in turn, ranked by its worth"},
     {"peers", add_peers, "time,size", "both back ends beside gcc and clang"},
+    {"profile", add_profile, "time,size", "-O3 without and with a profile; see --train"},
     {0},
 };

@@ -2,21 +2,35 @@
 #ifndef LAB_BENCH_ROWS_H
 #define LAB_BENCH_ROWS_H
 
-#include "support/vec.h"
+#include "lab/bench/results.h"
+#include "lab/run/compiler.h"
+
+/* pclc itself, even if a rebuild replaces its file in the middle of an experiment. */
+#define OWN_EXECUTABLE "/proc/self/exe"
+
+typedef enum {
+    ROW_PCLC,
+    ROW_PEER,     /* a C compiler, on the twin */
+    ROW_COMPILER, /* somebody else's PCL compiler, called the course's way */
+} RowKind;
 
 typedef struct {
-    const char *name;
-    StringVec command; /* the compiler and its options */
-    bool is_peer;      /* compiles the C twin */
+    RowKind kind;
+    RowTitle title;
+    Compiler compiler; /* with its options */
     bool is_optional;  /* a missing tool only drops the row */
     bool is_ablation;  /* worth timing only if its code is not the first row's */
+    bool is_trained;   /* it gets -fprofile-use */
 } Row;
 
 typedef VEC(Row) RowVec;
 
-/* Both report what is wrong with the string. */
-Status rows_add_config(Arena *arena, RowVec *rows, const char *options);
-Status rows_add_peer(Arena *arena, RowVec *rows, const char *command);
+/* `value` is that of --config, --peer or --compiler. Reports what is wrong with it. */
+Status rows_add(Arena *arena, RowVec *rows, RowKind kind, const char *value);
+
+/* Adds the configuration once more, with a --param. */
+Status rows_add_swept(Arena *arena, RowVec *rows, const Row *config, const char *parameter,
+                      const char *value);
 
 typedef struct {
     const char *name;

@@ -1,5 +1,5 @@
 # The benchmark suite is built into pclc.
-EMBEDDED += $(wildcard $(addprefix examples/bench/*.,pcl c input txt)) lab/bench/report.css
+EMBEDDED += $(wildcard $(addprefix examples/bench/*.,pcl c input txt)) lab/bench/report/report.css
 
 # How fast pclc compiles. SHAPES='ifs typical:10000' chooses programs, and PEER= leaves gcc out.
 # Growth is measured under OPTIONS.
@@ -13,4 +13,7 @@ bench-compile: $(BUILD)/bench-compile $(PCLC)
 	@mkdir -p $(BUILD)/shapes
 	@$(BUILD)/bench-compile '$(abspath $(PCLC))' '$(PEER)' '$(OPTIONS)' $(BUILD)/shapes $(SHAPES)
 
-.PHONY: bench-compile
+latex-test: $(PCLC)
+	@scripts/latex-test $(abspath $(PCLC))
+
+.PHONY: bench-compile latex-test

@@ -73,13 +73,14 @@ void describe_setting(Experiment *experiment, int count, const char *const *args
 {
     Arena *arena = experiment->arena;
     Results *results = experiment->results;
-    results->command = describe_command(arena, count, args);
+    results->command =
+        results->earlier ? results->earlier->command : describe_command(arena, count, args);
     results->date = describe_date(arena);
     results->machine = describe_machine(arena);
     VEC_PUSH(arena, &results->versions, "pclc " PCLC_VERSION);
     for (int i = 0; i < experiment->rows.count; i++)
-        if (experiment->rows.items[i].is_peer)
-            add_version(experiment, experiment->rows.items[i].command.items[0]);
+        if (experiment->rows.items[i].kind == ROW_PEER)
+            add_version(experiment, experiment->rows.items[i].compiler.command.items[0]);
     for (int i = 0; i < results->metrics.count; i++)
         if (metric_table[results->metrics.items[i]].source == FROM_COUNTERS)
             results->unavailable[results->metrics.items[i]] = why_counters_are_missing();

@@ -1,13 +1,13 @@
-/* Robust estimates from few samples. */
+/* Estimates from few samples, by their order alone. */
 #include "lab/bench/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Where a program's pages happen to lie moves its time by about this much, in every run alike, so
+/* Where a program's pages happen to lie moves its time by about this factor, in every run alike, so
  * no number of runs can vouch for a smaller difference. */
-static const double least_noise = 0.02;
+static const double least_noise = 1.02;
 
 static int compare_doubles(const void *a, const void *b)
 {
@@ -15,54 +15,67 @@ static int compare_doubles(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static double quantile(const double *sorted, int count, double share)
+/* The largest k for which the k-th lowest and the k-th highest of n samples enclose the true median
+ * 95 times in 100; or 0. Each sample lies below that median as a coin falls heads, so the interval
+ * misses on one side if there are fewer than k heads. */
+static int interval_rank(int n)
 {
-    double position = share * (count - 1);
-    int below = (int)position, above = MIN(below + 1, count - 1);
-    return sorted[below] + (position - below) * (sorted[above] - sorted[below]);
+    double tail = 0;
+    for (int k = 0;; k++) {
+        tail += exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) - n * log(2));
+        if (2 * tail > 0.05)
+            return k;
+    }
 }
 
-/* How many standard errors hold 95 % of Student's t distribution. */
-static double student_t(int degrees_of_freedom)
+Estimate median_of(const Samples *samples)
 {
-    static const double first[] = {NAN, 12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36};
-    if (degrees_of_freedom < COUNT_OF(first))
-        return first[degrees_of_freedom];
-    return 1.96 + 2.7 / degrees_of_freedom;
-}
-
-Estimate estimate_of(const Samples *samples)
-{
-    int count = samples->count;
+    int count = samples->count, rank = interval_rank(count);
     size_t bytes = sizeof(double) * (size_t)count;
     double *sorted = memcpy(require_memory(malloc(bytes)), samples->items, bytes);
     qsort(sorted, (size_t)count, sizeof(double), compare_doubles);
-    double median = quantile(sorted, count, 0.5);
-    /* The factors are those of a normal distribution: its quartiles lie 1.349 deviations apart, and
-     * its median is 1.253 times as uncertain as its mean. */
-    double deviation = (quantile(sorted, count, 0.75) - quantile(sorted, count, 0.25)) / 1.349;
-    double half_width = student_t(count - 1) * 1.253 * deviation / sqrt(count);
+    Estimate median = {(sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
+                       rank > 0 ? sorted[rank - 1] : NAN, rank > 0 ? sorted[count - rank] : NAN};
     free(sorted);
-    return (Estimate){median, median > 0 ? half_width / median : half_width};
+    return median;
 }
 
-Ratio ratio_of(Estimate estimate, Estimate baseline)
+double margin_of(Estimate estimate)
 {
-    double noise = log1p(estimate.margin) + log1p(baseline.margin);
-    return (Ratio){estimate.median / baseline.median, noise < least_noise ? least_noise : noise};
+    double arm = fmax(estimate.high - estimate.value, estimate.value - estimate.low);
+    return estimate.value > 0 ? arm / estimate.value : arm;
 }
 
-Ratio geometric_mean(const Ratio *ratios, int count)
+static double quotient(double above, double below)
 {
-    double logarithms = 0, variance = 0;
+    return above == below ? 1 : above / below;
+}
+
+Estimate ratio_of(Estimate above, Estimate below)
+{
+    double value = quotient(above.value, below.value);
+    if (isnan(above.low) || isnan(below.low))
+        return (Estimate){value, NAN, NAN};
+    return (Estimate){value, fmin(quotient(above.low, below.high), value / least_noise),
+                      fmax(quotient(above.high, below.low), value * least_noise)};
+}
+
+/* The errors of independent terms add up as squares, on each side apart. */
+Estimate geometric_mean(const Estimate *ratios, int count)
+{
+    if (count == 1)
+        return ratios[0];
+    double logarithms = 0, below = 0, above = 0;
     for (int i = 0; i < count; i++) {
         logarithms += log(ratios[i].value);
-        variance += ratios[i].noise * ratios[i].noise;
+        below += pow(log(ratios[i].value / ratios[i].low), 2);
+        above += pow(log(ratios[i].high / ratios[i].value), 2);
     }
-    return (Ratio){exp(logarithms / count), sqrt(variance) / count};
+    double mean = exp(logarithms / count);
+    return (Estimate){mean, mean / exp(sqrt(below) / count), mean * exp(sqrt(above) / count)};
 }
 
-bool is_within_noise(Ratio ratio)
+bool is_within_noise(Estimate ratio)
 {
-    return ratio.noise > 0 && fabs(log(ratio.value)) <= ratio.noise;
+    return ratio.low < ratio.high && ratio.low <= 1 && 1 <= ratio.high;
 }

@@ -11,15 +11,15 @@ typedef struct {
     const char *remark; /* may be empty */
     bool failed;
     double rank;
-    Estimate bar; /* a median of 0 draws none */
+    Estimate bar; /* a value of 0 draws none */
 } Line;
 
 typedef struct {
     const char *title;
     StringVec headings;
     VEC(Line) lines;
-    double longest_bar; /* with its margin */
-    const char *note;   /* or NULL */
+    double longest_bar; /* with its interval */
+    StringVec notes;
 } Table;
 
 typedef struct {
@@ -28,8 +28,7 @@ typedef struct {
 
 typedef struct {
     VEC(Fact) facts;   /* the machine, the versions, the command */
-    VEC(Table) tables; /* one a trial; then, if there are several programs, their mean */
-    bool has_summary;
+    VEC(Table) tables; /* one a trial; then those that sum them up */
     StringVec notes;
 } Tables;
 
@@ -38,7 +37,8 @@ Tables tables_of(Arena *arena, const Results *results);
 /* What a reader must know of these results in particular, such as why a metric is missing. */
 StringVec caveats_of(Arena *arena, const Results *results);
 
-/* The strings, with `separator` between them. */
-const char *join_strings(Arena *arena, const StringVec *strings, const char *separator);
+/* A value of the metric in the unit of its heading; and a ratio, with its mark. */
+const char *format_value(Arena *arena, Metric metric, double value);
+const char *format_ratio(Arena *arena, Estimate ratio);
 
 #endif

@@ -59,8 +59,9 @@ TEST(the_same_configuration_twice_is_within_the_noise)
 TEST(the_flags_preset_gives_a_table_of_14_rows_for_each_size)
 {
     shell_output(ONCE "queens --preset=flags --size=4,5,6 -o study.tex");
-    ck_assert_str_eq(shell_output("grep -c 'begin{table}' study.tex"), "3\n");
-    ck_assert_str_eq(shell_output("grep -c '^-{}O' study.tex"), "42\n");
+    ck_assert_str_eq(shell_output("grep -c 'begin{table}' study.tex"),
+                     "5\n"); /* with the summary */
+    ck_assert_str_eq(shell_output("grep -c '^-{}O' study.tex"), "70\n");
 }
 
 TEST(an_ablation_skips_the_passes_that_change_nothing)
@@ -148,7 +149,7 @@ static const struct {
     {"printf(\"41\");", "", "wrong output: it differs from that of -O0"},
     {"abort();", "", "crashed: "},
     {"fputs(\"alas\", stderr); return 3;", "", "exit status 3: alas"},
-    {"for (;;) {}", "--timeout=0.5", "timed out"},
+    {"for (;;) {}", "--timeout=0.44", "timed out after 0.44 s"},
 };
 
 TEST_ROWS(a_failed_run_gets_no_time, COUNT_OF(failures))
@@ -157,6 +158,91 @@ TEST_ROWS(a_failed_run_gets_no_time, COUNT_OF(failures))
     ck_assert_int_eq(outcome.status, 1);
     const char *line = arena_printf(test_arena(), "cc,failed,,,,,,%s", failures[row].problem);
     assert_contains(outcome.out, line);
+}
+
+TEST(a_wrong_first_row_is_the_only_one_blamed)
+{
+    against_twin("printf(\"41\");", "");
+    Outcome outcome = shell(ONCE "p.pcl --peer=cc --config=-O1 --format=csv");
+    assert_contains(outcome.out, "cc,failed,,,,,,wrong output: it differs from that of -O0");
+    assert_contains(outcome.out, "pclc -O1,ok,");
+}
+
+TEST(a_result_file_is_the_reference_for_its_input_only)
+{
+    write_test_file("p.result", "\xEF\xBB\xBF"
+                                "41");
+    Outcome outcome = against_twin("printf(\"41\");", "");
+    assert_contains(outcome.out, "pclc -O0,failed,,,,,,wrong output: it differs from p.result");
+    assert_contains(outcome.out, "cc,ok,");
+    assert_contains(shell_output(ONCE "p.pcl --size=3 --config=-O0 --format=csv"), "-O0,ok,");
+}
+
+TEST(rows_have_labels_and_an_option_with_a_value_is_none)
+{
+    const char *rows = shell_output(
+        ONCE "queens --size=4 --config='so fast=-O3 --param=inline-growth=1' "
+             "--config=-march=x86-64 --peer='cc -DN=1' --peer='C=cc -DN=1' --baseline='so fast' "
+             "-o r.json && pclc bench --load=r.json --format=csv | cut -d, -f3");
+    ck_assert_str_eq(rows, "configuration\nso fast\npclc -march=x86-64\ncc -DN=1\nC\n");
+    assert_contains(shell_output("pclc bench --load=r.json"), "; C = cc -DN=1\n");
+}
+
+static const struct {
+    const char *script, *line;
+} compilers[] = {
+    {"pclc -O1 \"$1\"", "mine,ok,"},
+    {"echo ' 42 ' >answer; printf '#!/bin/sh\\ncat answer' >a.out; chmod +x a.out", "mine,ok,"},
+    {"printf '#!/bin/sh\\necho 4 2' >a.out; chmod +x a.out", "mine,failed,,,,,,,,wrong output"},
+    {"echo alas >&2; exit 1", "mine,failed,,,,,,,,compiler: exit status 1: alas"},
+    {"true", "mine,failed,,,,,,,,compiler: it made no a.out"},
+};
+
+TEST_ROWS(another_compiler_is_checked_by_tokens_and_stops_nobody, COUNT_OF(compilers))
+{
+    write_doubler("p.pcl");
+    write_test_file("my compiler", compilers[row].script);
+    Outcome outcome = shell(ONCE "p.pcl --size=21 --compiler='mine=sh \"my compiler\"' "
+                                 "--config=-O0 --metrics=compile-time --format=csv");
+    assert_contains(outcome.out, compilers[row].line);
+    assert_contains(outcome.out, "pclc -O0,ok,");
+    ck_assert_str_eq(shell_output("ls -A; ls -A \"$TMPDIR\""), "my compiler\np.pcl\n");
+}
+
+TEST(a_sweep_names_its_best_value)
+{
+    write_test_file("p.pcl", "program p; function f(x : integer) : integer; begin result := x end;"
+                             "begin writeInteger(f(1) + f(2)) end.");
+    shell_output("pclc bench p.pcl --metrics=quads --runs=1 --config=two=-O2 "
+                 "--sweep=inline-max-depth=0,1,2 -o r.json");
+    const char *report = shell_output("pclc bench --load=r.json --format=markdown");
+    assert_contains(report, "| two, inline-max-depth=2 |");
+    assert_contains(report, "| two | quads | inline-max-depth=1 |");
+    assert_contains(report, "not told apart from 2");
+    assert_contains(shell_output("pclc bench --load=r.json --format=svg"), "two (best at 1)");
+}
+
+TEST(the_profile_is_taken_on_the_training_input)
+{
+    write_test_file("p.pcl", "program p; begin writeInteger(8 div readInteger()) end.");
+    write_test_file("zero", "0");
+    const char *report = shell_output(ONCE "p.pcl --size=2 --preset=profile --metrics=quads");
+    assert_contains(report, "\n  -O3 -fprofile-use ");
+    assert_contains(report, "an input that is also timed");
+    assert_contains(shell(ONCE "p.pcl --size=2 --preset=profile --train=zero").err,
+                    "the training run of p.pcl failed");
+}
+
+TEST(a_repetition_shows_what_moved_and_spares_the_earlier_reports)
+{
+    write_doubler("p.pcl");
+    shell_output(
+        "pclc bench p.pcl --size=1 --config=-O0 --metrics=quads -o r.json; cp r.json kept");
+    assert_contains(shell_output("pclc bench --repeat=r.json"), "moved: 0; that did not: 1;");
+    write_test_file("p.pcl", "program p; begin writeInteger(2 * readInteger() + 1) end.");
+    const char *report = shell_output("pclc bench --repeat=r.json && cmp r.json kept");
+    assert_contains(report, "moved: 1; that did not: 0;");
+    assert_contains(report, "the program or its input has changed");
 }
 
 TEST(an_interrupt_reports_what_was_measured_and_leaves_no_file)
@@ -193,6 +279,17 @@ static const struct {
     {"--preset=none", 2, "unknown preset"},
     {"--metrics=time,girth", 2, "unknown metric 'girth'"},
     {"--format=pdf", 2, "unknown format"},
+    {"-o r.pdf", 2, "pdflatex"},
+    {"-o r.xls", 2, "names no format"},
+    {"-o r.csv -o ./r.csv", 2, "named twice"},
+    {"-o r.csv -o r.md --format=html", 2, "no effect"},
+    {"--config=a=-O1 --config=a=-O2", 2, "two rows have the label 'a'"},
+    {"--compiler=./nothing", 2, "cannot run the compiler"},
+    {"--sweep=inline-growth", 2, "PARAM=V1"},
+    {"--sweep=inline-grwth=1", 2, "did you mean"},
+    {"--sweep=inline-growth=1,x", 2, "whole number"},
+    {"--train=p.pcl", 2, "--preset=profile"},
+    {"--repeat=r.json --runs=9", 2, "measures as before"},
     {"--size=10,,20", 2, "--size"},
     {"--runs=0", 2, "--runs"},
     {"--timeout=soon", 2, "--timeout"},
@@ -203,7 +300,7 @@ static const struct {
     {"p.pcl --input=gone", 2, "cannot read 'gone'"},
     {"-o ''", 2, "needs a value"},
     {"-o nowhere/r.csv", 2, "cannot write"},
-    {"p.pcl -o ./p.pcl", 2, "would replace"},
+    {"p.pcl --format=csv -o ./p.pcl", 2, "would replace"},
     {"p.pcl", 1, "p.pcl:1:"},
 };
 

@@ -56,14 +56,18 @@ class Browser {
   }
 
   /** Runs `pclc explore` with the arguments, and opens its page. */
-  async explore(args, { fragment = '', width = 1440, height = 860, theme = 'light', env } = {}) {
-    if (!this.sessionId) await this.attach();
+  async explore(args, { env, ...view } = {}) {
     const file = path.join(this.folder, `${this.count}.html`);
     execFileSync(process.env.PCLC, ['explore', ...args, '-o', file], { env, stdio: 'pipe' });
+    await this.open(file, view);
+  }
+
+  async open(file, { fragment = '', width = 1440, height = 860, theme = 'light', media } = {}) {
+    if (!this.sessionId) await this.attach();
     await this.send('Emulation.setDeviceMetricsOverride',
       { width, height, deviceScaleFactor: 1, mobile: false });
     await this.send('Emulation.setEmulatedMedia',
-      { features: [{ name: 'prefers-color-scheme', value: theme }] });
+      { media, features: [{ name: 'prefers-color-scheme', value: theme }] });
     const loaded = new Promise((resolve) => this.waiting.set('Page.loadEventFired', resolve));
     await this.send('Page.navigate', { url: `${pathToFileURL(file)}#${fragment}` });
     await loaded;

@@ -1,5 +1,5 @@
 /* The report for a terminal: aligned columns, with bars. */
-#include "lab/bench/report.h"
+#include "lab/bench/report/report.h"
 
 #include "lab/bench/tables.h"
 #include "lab/report/escape.h"
@@ -46,9 +46,9 @@ static void add_line(Text *out, const Table *table, const Line *line, const int 
 {
     add_fields(out, &line->fields, widths);
     int padding = 0;
-    if (line->bar.median > 0) {
+    if (line->bar.value > 0) {
         add_spaces(out, 2);
-        padding = BAR_COLUMNS - add_bar(out, fmin(line->bar.median / table->longest_bar, 1));
+        padding = BAR_COLUMNS - add_bar(out, fmin(line->bar.value / table->longest_bar, 1));
     }
     if (line->remark[0] != '\0') {
         add_spaces(out, padding + 2);
@@ -95,8 +95,8 @@ static void add_table(Arena *arena, Text *out, const Table *table)
     text_add_char(out, '\n');
     for (int i = 0; i < table->lines.count; i++)
         add_line(out, table, &table->lines.items[i], widths);
-    if (table->note)
-        add_paragraph(out, table->note, 2);
+    for (int i = 0; i < table->notes.count; i++)
+        add_paragraph(out, table->notes.items[i], 2);
 }
 
 void report_table(Arena *arena, const Results *results, Text *out)

@@ -1,5 +1,5 @@
 /* The report in Markdown, with GitHub's tables. */
-#include "lab/bench/report.h"
+#include "lab/bench/report/report.h"
 
 #include "lab/bench/tables.h"
 #include "lab/report/escape.h"
@@ -27,8 +27,8 @@ static void add_table(Text *out, const Table *table)
     text_add(out, "| --- |\n");
     for (int i = 0; i < table->lines.count; i++)
         add_line(out, &table->lines.items[i].fields, table->lines.items[i].remark);
-    if (table->note)
-        add_between(out, "\n", table->note, "\n");
+    for (int i = 0; i < table->notes.count; i++)
+        add_between(out, "\n", table->notes.items[i], "\n");
 }
 
 void report_markdown(Arena *arena, const Results *results, Text *out)

@@ -1,13 +1,15 @@
-/* The report as a LaTeX document. One run of pdflatex sets it, and each table
+/* The report as a LaTeX document. One run of pdflatex sets it, and each table and figure
  * can be copied into another document by itself. */
-#include "lab/bench/report.h"
+#include "lab/bench/report/report.h"
 
 #include "lab/bench/tables.h"
 #include "lab/report/escape.h"
 
 enum {
     UPRIGHT_COLUMNS = 8, /* more need the page turned on its side */
-    WAITING_TABLES = 30  /* LaTeX can hold only so many for later pages */
+    UPRIGHT_LINES = 54,  /* of a table on one page */
+    SIDEWAYS_LINES = 34,
+    WAITING_FLOATS = 24 /* LaTeX can hold only so many for later pages */
 };
 
 static void add_paragraph(Text *out, const char *string)
@@ -48,16 +50,18 @@ static int footnote_for(Arena *arena, StringVec *footnotes, const char *remark)
     return footnotes->count;
 }
 
-static void add_table(Arena *arena, Text *out, const Table *table)
+/* Lines `first` to `end` of the table. */
+static void add_table(Arena *arena, Text *out, const Table *table, int first, int end)
 {
     text_add(out, "\\begin{table}[!htp]\n\\centering\\small\n\\caption{");
     escape_latex(out, table->title);
+    text_add(out, first > 0 ? ", continued" : "");
     text_printf(out, "}\n\\smallskip\n\\begin{tabular}{l*{%d}{r}}\n\\hline\n",
                 table->headings.count - 1);
     add_fields(out, &table->headings, 0);
     text_add(out, "\\hline\n");
     StringVec footnotes = {0};
-    for (int i = 0; i < table->lines.count; i++) {
+    for (int i = first; i < end; i++) {
         const Line *line = &table->lines.items[i];
         add_fields(out, &line->fields, footnote_for(arena, &footnotes, line->remark));
     }
@@ -67,11 +71,28 @@ static void add_table(Arena *arena, Text *out, const Table *table)
         escape_latex(out, footnotes.items[i]);
         text_add_char(out, '\n');
     }
-    if (table->note) {
+    for (int i = 0; end == table->lines.count && i < table->notes.count; i++) {
         text_add_char(out, '\n');
-        add_paragraph(out, table->note);
+        add_paragraph(out, table->notes.items[i]);
     }
     text_add(out, "\\end{table}\n\n");
+}
+
+static void add_figure(Text *out, const Figure *figure)
+{
+    text_add(out, "\\begin{figure}[!htp]\n\\centering\n");
+    figure_to_pgfplots(out, figure);
+    text_add(out, "\\caption{");
+    escape_latex(out, figure->title);
+    text_add(out, ". ");
+    escape_latex(out, figure->note);
+    text_add(out, "}\n\\end{figure}\n\n");
+}
+
+static void count_float(Text *out, int *floats)
+{
+    if (++*floats % WAITING_FLOATS == 0)
+        text_add(out, "\\clearpage\n");
 }
 
 void report_latex(Arena *arena, const Results *results, Text *out)
@@ -82,6 +103,8 @@ void report_latex(Arena *arena, const Results *results, Text *out)
     text_printf(out,
                 "\\documentclass{article}\n"
                 "\\usepackage[a4paper,margin=15mm,includefoot%s]{geometry}\n"
+                "\\usepackage{pgfplots}\n"
+                "\\pgfplotsset{compat=1.14}\n"
                 "\\setlength{\\parskip}{3pt}\n"
                 "\\begin{document}\n"
                 "\\raggedright\n"
@@ -94,10 +117,18 @@ void report_latex(Arena *arena, const Results *results, Text *out)
     }
     for (int i = 0; i < tables.notes.count; i++)
         add_paragraph(out, tables.notes.items[i]);
+    Figures figures = figures_of(arena, results);
+    int floats = 0, page = is_wide ? SIDEWAYS_LINES : UPRIGHT_LINES;
+    for (int i = 0; i < figures.count; i++) {
+        add_figure(out, &figures.items[i]);
+        count_float(out, &floats);
+    }
     for (int i = 0; i < tables.tables.count; i++) {
-        add_table(arena, out, &tables.tables.items[i]);
-        if ((i + 1) % WAITING_TABLES == 0)
-            text_add(out, "\\clearpage\n");
+        const Table *table = &tables.tables.items[i];
+        for (int first = 0; first < MAX(table->lines.count, 1); first += page) {
+            add_table(arena, out, table, first, MIN(first + page, table->lines.count));
+            count_float(out, &floats);
+        }
     }
     text_add(out, "\\end{document}\n");
 }

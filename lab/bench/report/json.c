@@ -1,5 +1,5 @@
 /* The results as JSON, with every sample, and back. docs/experiments.md describes the format. */
-#include "lab/bench/report.h"
+#include "lab/bench/report/report.h"
 
 #include "lab/report/escape.h"
 #include "support/os/file.h"
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2,
     LARGEST_FILE = 1 << 30
 };
 
@@ -38,8 +38,9 @@ static json_t *cell_to_json(const Results *results, const Cell *cell)
             json_array_append_new(values, json_real(cell->samples[metric].items[k]));
         json_object_set_new(samples, metric_table[metric].name, values);
     }
-    return json_pack("{ss so si so}", "outcome", outcome_names[cell->outcome], "problem",
-                     string_to_json(cell->problem), "code", cell->code, "samples", samples);
+    return json_pack("{ss so si si so}", "outcome", outcome_names[cell->outcome], "problem",
+                     string_to_json(cell->problem), "code", cell->code, "runs", cell->runs,
+                     "samples", samples);
 }
 
 static json_t *trial_to_json(const Results *results, const Trial *trial)
@@ -47,9 +48,29 @@ static json_t *trial_to_json(const Results *results, const Trial *trial)
     json_t *cells = json_array();
     for (int row = 0; row < results->rows.count; row++)
         json_array_append_new(cells, cell_to_json(results, &trial->cells[row]));
-    return json_pack("{so so so so}", "program", string_to_json(trial->program), "input",
+    return json_pack("{so so so so so so}", "program", string_to_json(trial->program), "input",
                      string_to_json(trial->input), "size",
-                     trial->size > 0 ? json_integer(trial->size) : json_null(), "cells", cells);
+                     trial->size > 0 ? json_integer(trial->size) : json_null(), "source_hash",
+                     string_to_json(trial->source_hash), "input_hash",
+                     string_to_json(trial->input_hash), "cells", cells);
+}
+
+static void add_rows(json_t *root, const Results *results)
+{
+    json_t *names = json_array(), *details = json_array();
+    for (int row = 0; row < results->rows.count; row++) {
+        const RowTitle *title = &results->rows.items[row];
+        json_t *sweep =
+            title->curve
+                ? json_pack("{so so si}", "curve", string_to_json(title->curve), "parameter",
+                            string_to_json(title->parameter), "value", title->value)
+                : json_null();
+        json_array_append_new(names, string_to_json(title->name));
+        json_array_append_new(details, json_pack("{so so}", "command",
+                                                 string_to_json(title->command), "sweep", sweep));
+    }
+    json_object_set_new(root, "rows", names);
+    json_object_set_new(root, "row_details", details);
 }
 
 void report_json(Arena *arena, const Results *results, Text *out)
@@ -74,8 +95,9 @@ void report_json(Arena *arena, const Results *results, Text *out)
     json_object_set_new(root, "runs", json_integer(results->runs));
     json_object_set_new(root, "warmup", json_integer(results->warmup));
     json_object_set_new(root, "ranked", json_boolean(results->is_ranked));
+    json_object_set_new(root, "joined", json_boolean(results->is_joined));
     json_object_set_new(root, "metrics", metrics);
-    json_object_set_new(root, "rows", strings_to_json(&results->rows));
+    add_rows(root, results);
     json_object_set_new(root, "baseline", json_integer(results->baseline));
     json_object_set_new(root, "trials", trials);
     char *dump = require_memory(json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(15)));
@@ -159,9 +181,12 @@ static Samples read_samples(Reader *reader, const json_t *object, Metric metric)
     return samples;
 }
 
-static Cell read_cell(Reader *reader, const Results *results, const json_t *object, int row)
+static Cell read_cell(Reader *reader, const Results *results, const json_t *object)
 {
-    Cell cell = {.code = (int)read_integer(reader, object, "code", row)};
+    Cell cell = {.code = (int)read_integer(reader, object, "code", results->rows.count - 1),
+                 .runs = results->runs};
+    if (has_field(object, "runs"))
+        cell.runs = (int)read_integer(reader, object, "runs", INT32_MAX);
     const char *outcome = read_string(reader, object, "outcome");
     while (cell.outcome < OUTCOME_COUNT && strcmp(outcome_names[cell.outcome], outcome) != 0)
         cell.outcome++;
@@ -180,12 +205,14 @@ static Trial read_trial(Reader *reader, const Results *results, const json_t *ob
     Trial trial = {.cells = NEW_ARRAY(reader->arena, Cell, results->rows.count)};
     trial.program = read_string(reader, object, "program");
     trial.input = read_optional_string(reader, object, "input");
+    trial.source_hash = read_optional_string(reader, object, "source_hash");
+    trial.input_hash = read_optional_string(reader, object, "input_hash");
     if (has_field(object, "size"))
         trial.size = read_integer(reader, object, "size", INT64_MAX);
     const json_t *cells = read_array(reader, object, "cells");
     require(reader, json_array_size(cells) == (size_t)results->rows.count, "cells");
     for (int row = 0; row < results->rows.count; row++)
-        trial.cells[row] = read_cell(reader, results, json_array_get(cells, (size_t)row), row);
+        trial.cells[row] = read_cell(reader, results, json_array_get(cells, (size_t)row));
     return trial;
 }
 
@@ -203,13 +230,33 @@ static void read_metrics(Reader *reader, const json_t *root, Results *results)
     }
 }
 
+/* Version 1 has only the names. */
+static void read_rows(Reader *reader, const json_t *root, Results *results)
+{
+    StringVec names = read_strings(reader, root, "rows");
+    require(reader, names.count > 0, "rows");
+    for (int row = 0; row < names.count; row++) {
+        const json_t *details = json_array_get(json_object_get(root, "row_details"), (size_t)row);
+        RowTitle title = {.name = names.items[row]};
+        title.command = details ? read_string(reader, details, "command") : title.name;
+        if (has_field(details, "sweep")) {
+            const json_t *sweep = json_object_get(details, "sweep");
+            title.curve = read_string(reader, sweep, "curve");
+            title.parameter = read_string(reader, sweep, "parameter");
+            title.value = (int)read_integer(reader, sweep, "value", INT32_MAX);
+        }
+        VEC_PUSH(reader->arena, &results->rows, title);
+    }
+}
+
 static Status read_results(Arena *arena, const char *path, const json_t *root, Results *results)
 {
     Reader *reader = &(Reader){.arena = arena};
     if (strcmp(read_string(reader, root, "format"), format_name) != 0)
         return usage_error("%s is not a report of pclc bench", path);
-    if (read_integer(reader, root, "version", INT32_MAX) != FORMAT_VERSION)
-        return usage_error("%s is not in version %d of the format, the one that this pclc reads",
+    int64_t version = read_integer(reader, root, "version", INT32_MAX);
+    if (version < 1 || version > FORMAT_VERSION)
+        return usage_error("%s is not in version 1 to %d of the format, which this pclc reads",
                            path, FORMAT_VERSION);
     results->command = read_string(reader, root, "command");
     results->date = read_string(reader, root, "date");
@@ -219,7 +266,8 @@ static Status read_results(Arena *arena, const char *path, const json_t *root, R
     results->runs = (int)read_integer(reader, root, "runs", INT32_MAX);
     results->warmup = (int)read_integer(reader, root, "warmup", INT32_MAX);
     results->is_ranked = json_is_true(json_object_get(root, "ranked"));
-    results->rows = read_strings(reader, root, "rows");
+    results->is_joined = json_is_true(json_object_get(root, "joined"));
+    read_rows(reader, root, results);
     results->baseline = (int)read_integer(reader, root, "baseline", results->rows.count - 1);
     read_metrics(reader, root, results);
     const json_t *trials = read_array(reader, root, "trials");
