@@ -46,7 +46,7 @@ TokenKind scan_malformed_real(Scanner *scanner)
     diagnose(scanner->diagnostics, ERROR_NUMBER, token->span,
              "a real needs a point with a digit on each side; write '%s'", mended);
     diagnostic_edit(scanner->diagnostics, token->span, mended);
-    scanner_mark_unclear(scanner); /* an integer may have been meant */
+    scanner_mark_stand_in(scanner); /* an integer may have been meant */
     token->value.real = 1;
     return TOKEN_REAL_LITERAL;
 }

@@ -352,13 +352,28 @@ void propose_habit_repairs(Recovery *recovery)
     propose_for_statements(recovery);
 }
 
+/* One declaration is passed over. Where more follow, a `begin` may rather be out of place. */
+static void impose_for_late_variable(Recovery *recovery)
+{
+    const char *message = "a declaration cannot stand among statements; move it before the 'begin'";
+    int at = recovery->error, end = find_next(recovery, at, TOKEN_SEMICOLON);
+    TokenKind next = kind_at(recovery, end + 1), second = kind_at(recovery, end + 2);
+    if (end > at && token_span(recovery, end).begin.line == token_span(recovery, at).begin.line &&
+        next != TOKEN_BEGIN && next != TOKEN_PROCEDURE && next != TOKEN_FUNCTION &&
+        second != TOKEN_COLON && second != TOKEN_COMMA) {
+        for (int i = at; i < end; i++)
+            excuse_name(recovery, i);
+        impose_foreign(recovery, message, (Repair){.at = at, .removed = end - at});
+    }
+    impose_stop(recovery, at, ERROR_FOREIGN_CONSTRUCT, message);
+}
+
 void impose_misplacement(Recovery *recovery)
 {
     int error = recovery->error;
     TokenKind kind = kind_at(recovery, error);
     if (kind == TOKEN_VAR && accepts(recovery, TOKEN_IF))
-        impose_stop(recovery, error, ERROR_FOREIGN_CONSTRUCT,
-                    "a declaration cannot stand among statements; move it before the 'begin'");
+        impose_for_late_variable(recovery);
     if (kind == TOKEN_DO && accepts(recovery, TOKEN_IF) &&
         kind_at(recovery, error - 1) != TOKEN_DO && find_next(recovery, error, TOKEN_WHILE) >= 0)
         impose_stop(recovery, error, ERROR_FOREIGN_CONSTRUCT,

@@ -111,10 +111,10 @@ static void propose_for_lone_word(Recovery *recovery, int at)
         repair.edit = "writeString(\"\\n\")";
         impose_foreign(recovery, "PCL has no 'writeln'; write writeString(\"\\n\")", repair);
     } else if (advice) {
-        impose_foreign(
-            recovery,
-            arena_printf(&recovery->arena, "PCL has no %s; %s", quote_token(recovery, at), advice),
-            repair);
+        impose_foreign(recovery,
+                       arena_printf(&recovery->arena, "%s is not in PCL's library; %s",
+                                    quote_token(recovery, at), advice),
+                       repair);
     }
 }
 
@@ -179,6 +179,30 @@ static void propose_for_operator(Recovery *recovery)
                                 .is_certain = true});
 }
 
+/* Free Pascal's `x ** 2`: the second star is refused. */
+static void propose_for_power(Recovery *recovery)
+{
+    int at = recovery->error;
+    if (kind_at(recovery, at) == TOKEN_STAR && kind_at(recovery, at - 1) == TOKEN_STAR &&
+        would_accept(recovery, at, TOKEN_NIL))
+        impose_habit(recovery, worded(ERROR_FOREIGN_OPERATOR, "PCL has no powers; write 'x * x'",
+                                      (Repair){.at = at, .removed = 1}));
+}
+
+static bool is_text(TokenKind kind)
+{
+    return kind == TOKEN_CHAR_LITERAL || kind == TOKEN_STRING_LITERAL;
+}
+
+/* The pieces of `'one'#10'two'` are one string, about which the scanner has spoken. */
+static void propose_for_joined_text(Recovery *recovery)
+{
+    int at = recovery->error;
+    if (recovery->entries[at].is_unclear && is_text(kind_at(recovery, at)) &&
+        is_text(kind_at(recovery, at - 1)))
+        impose_habit(recovery, (Repair){.at = at, .removed = 1});
+}
+
 static void propose_for_field(Recovery *recovery)
 {
     int at = recovery->error;
@@ -213,6 +237,8 @@ void propose_pascal_statements(Recovery *recovery, int start)
         propose_for_labels(recovery, start);
     if (would_accept(recovery, error, TOKEN_STAR))
         propose_for_operator(recovery);
+    propose_for_power(recovery);
+    propose_for_joined_text(recovery);
     if (!has_chosen(recovery) && would_accept(recovery, error, TOKEN_CARET))
         propose_for_field(recovery);
 }
