@@ -24,6 +24,7 @@
 #include "target/costs.h"
 
 enum {
+    MAX_CHAINS = 200, /* in one function: each adds blocks, which slow all later passes */
     MAX_TESTS = 4,
     MAX_DEPTH = 3, /* of the searches through operands */
     MAX_BLOCK_SIZE = 24
@@ -299,7 +300,7 @@ void pass_merge_branches(PassContext *context)
     Chain chain = {.context = context};
     const LoopForest *loops = loops_find(context->function, context->arena);
     bool *is_taken = NEW_ARRAY(context->arena, bool, loops->known_blocks);
-    for (int i = 0; i < loops->order.count; i++) {
+    for (int i = 0, merged = 0; i < loops->order.count && merged < MAX_CHAINS; i++) {
         Block *head = loops->order.items[i];
         if (is_taken[head->id] || !find_chain(&chain, loops, head) ||
             !may_change(context, head->last, "one branch decides these %d tests together",
@@ -308,5 +309,6 @@ void pass_merge_branches(PassContext *context)
         for (int j = 1; j < chain.test_count; j++)
             is_taken[chain.exits[j]->from->id] = true;
         merge_chain(&chain);
+        merged++;
     }
 }

@@ -17,6 +17,7 @@
 #include "opt/edit/strip_mine.h"
 
 enum {
+    MAX_FAST_PATHS = 200, /* in one function: each adds blocks, which slow all later passes */
     MAX_SUM_DEPTH = 3,
     MAX_PHI_DEPTH = 3,
     MAX_FAN = 4,    /* of a phi's operands, or of a result's uses, that are looked at */
@@ -205,7 +206,8 @@ static Method choose_method(FastPaths *paths, FastPath *path, Range dividend)
 {
     Quad *division = path->division;
     Value *x = operand(division, 0), *y = operand(division, 1);
-    if (paths->context->level < LEVEL_2 || division->block->is_cold)
+    if (paths->context->level < LEVEL_2 || division->block->is_cold ||
+        paths->planned.count == MAX_FAST_PATHS)
         return NO_FAST_PATH;
     if (is_modular_sum(paths->context, division, dividend))
         return ONE_SUBTRACTION;
