@@ -256,8 +256,9 @@ static Value *emit_group(WhilePlan *plan, Builder *builder, Type lanes, Value *c
         group.replays[i] = (Clone){.arena = context->arena, .function = context->function};
 
     WhilePart parts[MAX_PARTS];
+    int part_count = plan_parts(plan);
     Value *wanted = number(plan, 0);
-    for (int i = 0; i < plan_parts(plan); i++) {
+    for (int i = 0; i < part_count; i++) {
         Widener widener = {context->arena, lanes,       &group.setup,
                            &group.body,    is_supplied, .supply = supply};
         parts[i] = (WhilePart){widener, &group, .offset = i * lane_count(lanes)};
@@ -268,7 +269,7 @@ static Value *emit_group(WhilePlan *plan, Builder *builder, Type lanes, Value *c
     quad_set_arg(so_far, 0, number(plan, 0));
     Builder *body = &group.body;
     Value *running = number(plan, 0);
-    for (int i = 0; i < plan_parts(plan); i++)
+    for (int i = 0; i < part_count; i++)
         running = emit_folded(body, OP_OR, running, emit_round(&parts[i]));
     Value *count = emit_unary(body, OP_COUNT_BITS, emit_binary(body, OP_AND, running, wanted));
     Value *steps = emit_binary(body, OP_ADD, so_far->result, count);
@@ -281,7 +282,7 @@ static Value *emit_group(WhilePlan *plan, Builder *builder, Type lanes, Value *c
     quad_set_arg(so_far, back->index, steps);
 
     builder->block = body->block = done;
-    for (int i = 0; i < plan_parts(plan); i++)
+    for (int i = 0; i < part_count; i++)
         finish_part(&parts[i], back, buffers, size);
     return steps;
 }
