@@ -90,7 +90,7 @@ static void test_all_lanes(Nest *nest, Value *width)
     Value *last = emit_moved(&builder, width, -1);
     jam_head(nest, nest->lanes, constant_integer(nest->work->context->program, 0), false);
     jam_head(nest, &nest->lanes[nest->lane_count - 1], last, false);
-    emit_overlap_tests(nest);
+    emit_overlap_tests(nest, PART_HEAD);
 }
 
 /* The first lane's head has the values with which all lanes start their inner loops. */

@@ -212,11 +212,12 @@ Block *jam_begin(Nest *nest)
     for (int i = 0; i < nest->lane_count; i++)
         jam_head(nest, &nest->lanes[i], constant_integer(program, i), true);
     emit_spanning_tests(nest, nest->lane_count);
-    emit_overlap_tests(nest);
+    emit_overlap_tests(nest, PART_HEAD);
 
     Block *body = jam_open_loop(nest);
     copy_inner_phis(nest, body);
     copy_bodies(nest);
+    emit_overlap_tests(nest, PART_BODY);
     close_inner_loop(nest, body);
     return body;
 }

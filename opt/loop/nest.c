@@ -77,7 +77,8 @@ const Quad *same_load_in_head(Nest *nest, const Quad *load)
 static bool loads_alike(Nest *nest, const Quad *load)
 {
     if (part_of(nest, load->block) == PART_TAIL)
-        return same_load_in_head(nest, load) != NULL;
+        return is_invariant(nest->outer, arg(load, 0)) ? is_never_stored(nest, load)
+                                                       : same_load_in_head(nest, load) != NULL;
     return !stores_before_tail(nest) || is_never_stored(nest, load);
 }
 
@@ -465,8 +466,13 @@ static bool walk_down_columns(Nest *nest, LaneOverlap *overlap)
 static bool choose_overlap_test(Nest *nest, LaneOverlap *overlap)
 {
     const Quad *late = overlap->late, *early = overlap->early;
-    if (!inner_form(nest, early))
-        return false;
+    if (!inner_form(nest, early)) {
+        int64_t step;
+        overlap->kind = APART_IN_BODY;
+        return part_of_access(nest, late) == PART_TAIL && has_corners(nest, late) &&
+               part_of_access(nest, early) == PART_BODY &&
+               has_small_lane_step(nest, arg(early, 0), &step);
+    }
     if (part_of_access(nest, late) == PART_BODY && part_of_access(nest, early) == PART_BODY) {
         if (!inner_form(nest, late))
             return false;
@@ -487,7 +493,7 @@ static bool plan_overlap_test(Nest *nest, const Quad *late, const Quad *early)
     if (!choose_overlap_test(nest, &overlap))
         return false;
     VEC_PUSH(arena_of(nest), &nest->overlaps, overlap);
-    nest->has_tests[PART_HEAD] = true;
+    nest->has_tests[overlap.kind == APART_IN_BODY ? PART_BODY : PART_HEAD] = true;
     return nest->overlaps.count <= threshold(nest->work->context, PARAM_JAM_MAX_OVERLAP_TESTS);
 }
 
@@ -560,7 +566,8 @@ static void test_check(Nest *nest, const Quad *check, const Quad *before)
 }
 
 /* Plans the tests that keep an element, or a row, inside an array that exists. An array that all
- * lanes share exists because the first lane, which the program does reach, has accessed it. */
+ * lanes share exists because the first lane, which the program does reach, has accessed it;
+ * but not if that is in the tail. */
 static bool keep_inside_array(Nest *nest, const Quad *access, const Quad *element)
 {
     Value *length = element ? known_length(element) : NULL;
@@ -568,13 +575,15 @@ static bool keep_inside_array(Nest *nest, const Quad *access, const Quad *elemen
         return false;
     const Aliases *aliases = work_aliases(nest->work);
     Value *array = operand(element, 0);
-    bool exists = (is_same_in_all_lanes(nest, array) && proves_array_exists(access, array)) ||
-                  array_exists(aliases, array, access);
+    const Quad *before = part_of(nest, access->block) == PART_TAIL ? NULL : access;
+    bool exists =
+        (before && is_same_in_all_lanes(nest, array) && proves_array_exists(access, array)) ||
+        array_exists(aliases, array, access);
     if (!exists && array_exists_unless_nil(aliases, array, access))
-        add_test(nest, array, NULL, access);
+        add_test(nest, array, NULL, before);
     else if (!exists && !keep_inside_array(nest, access, defined_by(array, OP_ARRAY)))
         return false;
-    add_test(nest, arg(element, 1), length, access);
+    add_test(nest, arg(element, 1), length, before);
     return true;
 }
 
@@ -586,6 +595,22 @@ static bool make_harmless(Nest *nest, const Quad *quad)
                keep_inside_array(nest, quad, defined_by(operand(quad, 0), OP_ARRAY));
     if (quad_is_expression(quad) && op_is(quad->op, OP_GUARDED) && !quad_is_pure(quad))
         add_test(nest, arg(quad, 1), NULL, quad);
+    return true;
+}
+
+/* An overlap test computes an address of the tail ahead of time, and may load a row for that. */
+static bool can_compute_ahead(Nest *nest, Value *value)
+{
+    const Quad *def = value->def;
+    if (is_invariant(nest->outer, value) || part_of(nest, def->block) != PART_TAIL ||
+        outer_form(nest, value))
+        return true;
+    if (def->op == OP_LOAD)
+        return same_load_in_head(nest, def) ||
+               keep_inside_array(nest, def, defined_by(operand(def, 0), OP_ARRAY));
+    for (int i = 0; i < input_count(def); i++)
+        if (!can_compute_ahead(nest, arg(def, i)))
+            return false;
     return true;
 }
 
@@ -603,6 +628,9 @@ static bool plan_tests(Nest *nest)
         }
         for (int i = 0; part == PART_HEAD && i < nest->tail_checks.count; i++)
             test_check(nest, nest->tail_checks.items[i], NULL);
+        for (int i = 0; part == PART_HEAD && i < nest->overlaps.count; i++)
+            if (!can_compute_ahead(nest, arg(nest->overlaps.items[i].late, 0)))
+                return false;
     }
     return true;
 }

@@ -42,6 +42,7 @@ typedef struct {
 typedef enum {
     APART_AS_GROUPS,  /* all that the lanes reach by `early` lies on one side of `late` */
     APART_BY_LANES,   /* the same lane by lane, where each has its own array */
+    APART_IN_BODY,    /* the same in each inner iteration, where that has its own array */
     APART_BY_ROWS,    /* both walk down columns, and in one inner iteration stay within a row */
     APART_BY_COLUMNS, /* both walk down one column, and the lanes' columns lie within a row */
 } OverlapKind;
@@ -124,8 +125,9 @@ void emit_lane_tests(Nest *nest, const Clone *lane, const Quad *before);
 /* Those that span the body, for the first `lane_count` lanes, whose heads have been copied. */
 void emit_spanning_tests(Nest *nest, int lane_count);
 
-/* Needs the heads of the first and the last lane. */
-void emit_overlap_tests(Nest *nest);
+/* Those after the heads, or those after the bodies. The first and the last lane have been copied.
+ */
+void emit_overlap_tests(Nest *nest, NestPart part);
 
 /* ---- jam.c: doing it ---- */
 

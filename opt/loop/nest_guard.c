@@ -15,14 +15,15 @@ static void expect(Nest *nest, Value *x, Relation relation, Value *y)
 /* ---- A lane's values, ahead of time ---- */
 
 /* The lane's copy of a value that may belong to the tail, which is not copied yet. Such a value is
- * computed from counters, invariants and what the head loads too. */
+ * computed from counters, invariants and memory that the nest does not change. */
 static Value *value_ahead(Nest *nest, const Clone *lane, Value *value)
 {
     if (is_invariant(nest->outer, value) || cloned_value(lane, value) != value)
         return cloned_value(lane, value);
     const Quad *def = value->def;
-    if (def->op == OP_LOAD)
-        return cloned_value(lane, same_load_in_head(nest, def)->result);
+    const Quad *earlier = def->op == OP_LOAD ? same_load_in_head(nest, def) : NULL;
+    if (earlier)
+        return cloned_value(lane, earlier->result);
     Quad *copy = quad_new_like(def->block->function, def, input_count(def));
     for (int i = 0; i < copy->arg_count; i++)
         quad_set_arg(copy, i, value_ahead(nest, lane, arg(def, i)));
@@ -161,6 +162,10 @@ static void add_corners(Nest *nest, Corners *corners, const Quad *access, int in
 {
     const Clone *lane = &nest->lanes[index];
     Value *address = arg(access, 0);
+    if (part_of(nest, access->block) == PART_BODY && !affine_of(&nest->inner_inductions, address)) {
+        corners->addresses[corners->count++] = cloned_value(lane, address);
+        return;
+    }
     corners->addresses[corners->count++] = part_of(nest, access->block) == PART_BODY
                                                ? value_at(nest, lane, address, number(nest, 0))
                                                : value_ahead(nest, lane, address);
@@ -228,11 +233,13 @@ static void expect_narrow_group(Nest *nest, LaneOverlap overlap)
     expect(nest, emit_unary(&builder, OP_ABS, step), REL_GE, width);
 }
 
-void emit_overlap_tests(Nest *nest)
+void emit_overlap_tests(Nest *nest, NestPart part)
 {
-    Value *last = nest->overlaps.count > 0 ? last_iteration(nest) : NULL;
+    Value *last = part == PART_HEAD && nest->overlaps.count > 0 ? last_iteration(nest) : NULL;
     for (int i = 0; i < nest->overlaps.count; i++) {
         LaneOverlap overlap = nest->overlaps.items[i];
+        if ((overlap.kind == APART_IN_BODY) != (part == PART_BODY))
+            continue;
         if (overlap.kind == APART_BY_ROWS || overlap.kind == APART_BY_COLUMNS)
             expect_narrow_group(nest, overlap);
         else

@@ -157,6 +157,13 @@ static const NestCase dependences[] = {
     {"u := 0; t := m[1][i]", "s := s + g[j] * a[u]; u := u + t", "b[16] := s; " KEEP, UNCHECKED,
      .is_done = true, .before = "k := k - 4"},
     {"q := @a[m[1][i]]", "s := s + g[j] * q^", "b[8] := s; " KEEP, UNCHECKED, .is_done = true},
+    /* Or those of each inner iteration. */
+    {"", "s := s + g[j] * r[j + 20]^[i + 1]", "r[23]^[i + 2] := s + 1", UNCHECKED,
+     .is_done = false},
+    {"w := r[23]", "s := s + g[j] * r[j + 20]^[i]", "w^[i + 1] := s + 1", UNCHECKED,
+     .is_done = true},
+    {"w := r[33]", "s := s + g[j] * r[j + 20]^[i]", "w^[i + 1] := s + 1", UNCHECKED,
+     .is_done = true},
     /* A late address must not wrap around between the lanes. */
     {"", "s := s + g[j] * a[j]",
      "if i = 1 then b[(i - 1) * 576460752303423490 * d + 1] := s; " KEEP, UNCHECKED,
@@ -214,6 +221,10 @@ static const NestCase sunk_stores[] = {
     {"w := r[20]", "s := s + g[j] * w^[j]", "r[20]^[i] := s", UNCHECKED, .is_done = true},
     {"w := r[20]", "s := s + g[j] * r[21]^[j]", "r[20]^[3] := s; r[20] := r[21]", UNCHECKED,
      .is_done = false},
+    {"", "s := s + g[j] * r[j + 20]^[i]", "r[u]^[i + 1] := s", UNCHECKED, .is_done = true, HOISTED,
+     .before = "u := 23 * d"},
+    {"", "s := s + g[j] * r[j + 20]^[i]", "if s = -1 then r[u]^[i] := s; " KEEP, UNCHECKED,
+     .is_done = true, HOISTED, .before = "u := 60 * d"},
     {"u := h[0]", SUM, "h[0] := u + 1; g[20 - h[0]] := s", UNCHECKED, .is_done = false},
 };
 
