@@ -41,7 +41,7 @@ static const char *const remarks[] = {
     [RECIPROCAL] = "a product with the divisor's reciprocal spares the division, behind a test",
 };
 
-struct FastPath {
+typedef struct {
     FastPaths *all;
     Quad *division;
     Method method;
@@ -55,7 +55,7 @@ struct FastPath {
 
     Builder builder; /* at the end of the fast path so far */
     Block *slow;
-};
+} FastPath;
 
 /* ---- Recurrences ---- */
 
@@ -206,8 +206,7 @@ static Method choose_method(FastPaths *paths, FastPath *path, Range dividend)
 {
     Quad *division = path->division;
     Value *x = operand(division, 0), *y = operand(division, 1);
-    if (paths->context->level < LEVEL_2 || division->block->is_cold ||
-        paths->planned.count == MAX_FAST_PATHS)
+    if (paths->context->level < LEVEL_2 || division->block->is_cold)
         return NO_FAST_PATH;
     if (is_modular_sum(paths->context, division, dividend))
         return ONE_SUBTRACTION;
@@ -233,20 +232,18 @@ static Method choose_method(FastPaths *paths, FastPath *path, Range dividend)
 
 bool suits_fast_path(FastPaths *paths, Quad *division, Range dividend)
 {
-    return choose_method(paths, &(FastPath){.division = division}, dividend) != NO_FAST_PATH;
+    return paths->planned.count < MAX_FAST_PATHS &&
+           choose_method(paths, &(FastPath){.division = division}, dividend) != NO_FAST_PATH;
 }
 
 bool plan_fast_path(FastPaths *paths, Quad *division, Range dividend)
 {
     PassContext *context = paths->context;
-    FastPath path = {paths, .division = division};
-    path.method = choose_method(paths, &path, dividend);
-    if (path.method == NO_FAST_PATH || !may_change(context, division, "%s", remarks[path.method]))
+    Method method = choose_method(paths, &(FastPath){.division = division}, dividend);
+    if (method == NO_FAST_PATH || paths->planned.count == MAX_FAST_PATHS ||
+        !may_change(context, division, "%s", remarks[method]))
         return false;
-    path.nest_entry = entry_of_loop(paths, division, constant_integer(context->program, 0));
-    FastPath *kept = NEW(context->arena, FastPath);
-    *kept = path;
-    VEC_PUSH(context->arena, &paths->planned, kept);
+    VEC_PUSH(context->arena, &paths->planned, division);
     return true;
 }
 
@@ -451,17 +448,28 @@ static void add_fast_path(FastPath *path)
     block_remove_terminator(path->builder.block);
     Value *fast = emit_fast_result(path);
     quad_set_arg(phi, emit_jump(&path->builder, join)->index, fast);
-    Site site = site_at(path->all->context, division);
-    expand_division(&site, path->dividend);
 }
 
+/* Since the planning, other rules may have moved a division or made its operands constants. So each
+ * method is chosen afresh, and nothing is simplified until all have been carried out. */
 void add_fast_paths(FastPaths *paths, const Ranges *ranges)
 {
-    /* A division may have moved since it was planned. */
-    for (int i = 0; i < paths->planned.count; i++) {
-        FastPath *path = paths->planned.items[i];
-        path->dividend = range_at(ranges, operand(path->division, 0), path->division);
+    PassContext *context = paths->context;
+    int count = paths->planned.count;
+    FastPath *chosen = NEW_ARRAY(context->arena, FastPath, count);
+    for (int i = 0; i < count; i++) {
+        FastPath *path = &chosen[i];
+        Quad *division = paths->planned.items[i];
+        *path = (FastPath){paths, division,
+                           .dividend = range_at(ranges, operand(division, 0), division)};
+        path->method = choose_method(paths, path, path->dividend);
+        path->nest_entry = entry_of_loop(paths, division, constant_integer(context->program, 0));
     }
-    for (int i = 0; i < paths->planned.count; i++)
-        add_fast_path(paths->planned.items[i]);
+    for (int i = 0; i < count; i++)
+        if (chosen[i].method != NO_FAST_PATH)
+            add_fast_path(&chosen[i]);
+    for (int i = 0; i < count; i++) {
+        Site site = site_at(context, chosen[i].division);
+        expand_division(&site, chosen[i].dividend);
+    }
 }

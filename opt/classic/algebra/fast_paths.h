@@ -7,13 +7,11 @@
 #include "opt/analysis/ranges.h"
 #include "opt/classic/algebra/rules.h"
 
-typedef struct FastPath FastPath;
-
 typedef struct {
     PassContext *context;
     const LoopForest *loops; /* found when first needed */
     Object *met_negative;    /* a slot that their tests of signs share; likewise */
-    VEC(FastPath *) planned;
+    QuadVec planned;
 } FastPaths;
 
 /* Whether a `div` or a `mod` would gain from one. */

@@ -106,6 +106,18 @@ TEST(a_reciprocal_of_zero_is_no_error_until_the_program_divides)
                           "3 2  5 0 0  5 4 0");
 }
 
+/* The ranges make the divisor 0 only after the division's fast path has been planned. */
+TEST(a_divisor_may_turn_out_to_be_a_constant)
+{
+    const char *program =
+        "program p; var i, n, s, m : integer;\n"
+        "begin n := readInteger(); s := readInteger(); m := n mod 4 div 9;\n"
+        "  while i < n do begin if s > i then s := s * s mod m + s div m; i := i + 1 end;\n"
+        "  writeInteger(s) end.";
+    assert_same_behaviour(OPTIONS, program, "5 0");
+    assert_same_behaviour("--passes=copy-prop,algebra -O2", program, "5 3");
+}
+
 TEST(small_code_has_no_fast_path)
 {
     write_test_file("p.pcl", program_around("s := (s * s + t) mod m"));
