@@ -121,7 +121,7 @@ static void propose_for_heading(Recovery *recovery)
                             (Repair){.inserted = {TOKEN_PROGRAM, TOKEN_NAME, TOKEN_SEMICOLON},
                                      .edit = "program main;\n"}));
     if (recovery->error == 2 && kind == TOKEN_LEFT_PAREN)
-        impose_foreign(recovery, "a program has no parameters; write only 'program NAME;'",
+        impose_foreign(recovery, "expected ';' after the name, since a program has no parameters",
                        (Repair){.at = 2,
                                 .removed = find_next(recovery, 2, TOKEN_RIGHT_PAREN) - 1,
                                 .edit = "",

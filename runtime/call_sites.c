@@ -142,6 +142,8 @@ void pcl_add_callers_on_stack(const char *bottom, const char *top, PclPos pos)
 
     /* An overflow is reported from the stack of a signal handler. */
     void *frame = __builtin_frame_address(0);
+    if (is_on(&stack, frame) && pos == 0)
+        return; /* a failure to write, which is no call's fault */
     const uintptr_t *slot =
         is_on(&stack, frame) ? follow_frame_pointers(&stack, frame) : search_from_bottom(&stack);
     uintptr_t at_work = pos;

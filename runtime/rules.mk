@@ -6,6 +6,9 @@ RUNTIME_FLAGS := -O2 -fPIE -fvisibility=hidden -fno-stack-protector -fcf-protect
     -fno-omit-frame-pointer
 EMBEDDED += runtime.o=$(BUILD)/runtime.o
 
+# An error in writing names no callers, so the busiest routines do without.
+$(BUILD)/runtime/linked/output.o: RUNTIME_FLAGS += -fomit-frame-pointer
+
 $(BUILD)/runtime.o: $(RUNTIME_SOURCES:runtime/%.c=$(BUILD)/runtime/linked/%.o)
 	$(CC) -r -nostdlib $^ -o $@
 

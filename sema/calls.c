@@ -38,6 +38,15 @@ static void report_var_mismatch(Checker *checker, const Expr *argument, const Da
         diagnostic_edit(checker->diagnostics, span_at(argument->span.end, 0), "^");
 }
 
+/* Pascal's abs takes reals too, and converting the argument would change the result. */
+static void report_abs_of_real(Checker *checker, const Expr *call)
+{
+    Span span = name_span(call->name, call->pos);
+    diagnose(checker->diagnostics, ERROR_TYPE_MISMATCH, span,
+             "argument 1 of 'abs' must be of type 'integer', not 'real'; for a real write 'fabs'");
+    diagnostic_edit(checker->diagnostics, span, "fabs");
+}
+
 static bool argument_fits(const Expr *argument, const Symbol *parameter)
 {
     if (!parameter->by_reference || is_unknown(argument->type))
@@ -50,7 +59,9 @@ static void report_argument(Checker *checker, const Expr *call, const Expr *argu
     const Routine *callee = call->symbol->routine;
     const Symbol *parameter = callee->parameters.items[index];
     const char *what = arena_printf(checker->arena, "argument %d of '%s'", index + 1, callee->name);
-    if (!parameter->by_reference)
+    if (callee->is_library && strcmp(callee->name, "abs") == 0 && argument->type == &real_type)
+        report_abs_of_real(checker, call);
+    else if (!parameter->by_reference)
         report_mismatch(checker, argument, parameter->type, what);
     else if (argument->kind == EXPR_CHAR && is_array(parameter->type) &&
              parameter->type->element->kind == KIND_CHAR)

@@ -77,6 +77,7 @@ static const Line statements[] = {
     LINE("  var k : integer := 1;", "among statements"),
     LINE("  x := k ** 2;", "no powers"),
     LINE("  writeString('one'#13#10'two');", "double quotes"),
+    LINE("  x := abs(x);", "'fabs'"),
     LINE("  readln", "readInteger"),
     LINE("end.", NULL),
     {0},
