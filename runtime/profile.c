@@ -95,8 +95,7 @@ void pcl_profile_merge(PclProfile *profile)
 
 /* ---- Counting ---- */
 
-/* The branch's last eight outcomes choose a saturating counter, from -2 to 1, whose sign guesses.
- */
+/* The last eight outcomes choose a saturating counter, from -2 to 1, whose sign is the guess. */
 typedef struct {
     uint8_t history;
     int8_t leanings[UINT8_MAX + 1];

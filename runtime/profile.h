@@ -1,5 +1,4 @@
-/* Profiles as text, which programs write and the compiler reads. docs/profiles.md has the format.
- */
+/* Profiles, which programs write and the compiler reads. docs/profiles.md has the format. */
 #ifndef RUNTIME_PROFILE_H
 #define RUNTIME_PROFILE_H
 

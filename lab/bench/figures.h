@@ -40,8 +40,8 @@ Figures figures_of(Arena *arena, const Results *results);
 /* How curve number `index` looks. The first 14 differ in their markers alone, and 28 with dashes.
  */
 typedef struct {
-    int colour; /* below COLOUR_COUNT */
     const char *rgb;
+    int colour;        /* its number, below COLOUR_COUNT */
     int corners, turn; /* a regular polygon, 0 corners for a circle; degrees from pointing up */
     bool is_hollow;
     int dash, gap; /* in line widths; 0 for a solid line */

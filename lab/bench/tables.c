@@ -286,7 +286,7 @@ static void add_matrix(Arena *arena, const Results *results, const Summary *summ
     size_t name_width = strlen("configuration"), width = MATRIX_WIDTH;
     for (int i = 0; i < means->lines.count; i++)
         name_width = MAX(name_width, strlen(means->lines.items[i].fields.items[0]));
-    for (int column = 0; column < columns.count; column++) {
+    for (int column = 0; column < headings.count; column++) {
         size_t column_width = MAX(strlen(headings.items[column]), LEAST_COLUMN_WIDTH) + 2;
         if (width + column_width > MATRIX_WIDTH) {
             const char *title = arena_printf(

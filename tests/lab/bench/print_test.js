@@ -5,7 +5,7 @@ const assert = require('assert').strict;
 const { spawnSync } = require('child_process');
 const fs = require('fs');
 const path = require('path');
-const { after, test } = require('node:test');
+const { after, test: untimedTest } = require('node:test');
 const { Browser } = require('../explore/browser');
 
 const PRINTED_WIDTH = Math.floor((210 - 2 * 12) / 25.4 * 96); // A4 within its margins, in pixels
@@ -15,6 +15,7 @@ const TYPICAL = [12.3, 12.4, 4e10, 9e10, 2.2, 123456, 1e9, 0.1, 12345678901, 123
 
 const browser = new Browser();
 after(() => browser.close());
+const test = (name, body) => untimedTest(name, { timeout: 120000 }, body);
 
 /** Invented results that are hard to fit: every metric, 14 long names, and a long failure. */
 function writeReports() {
@@ -41,7 +42,12 @@ function writeReports() {
 }
 writeReports();
 
-const open = (name, options) => browser.open(path.join(browser.folder, name), options);
+/** Opens a copy, since the browser does not load the address that it is at again. */
+function open(name, options) {
+  const copy = path.join(browser.folder, `${browser.count}-${name}`);
+  fs.copyFileSync(path.join(browser.folder, name), copy);
+  return browser.open(copy, options);
+}
 
 /** The text of each element that reaches out of the box that `around` finds for it. */
 const overflowing = (selector, around) => browser.evaluate(`
