@@ -48,10 +48,10 @@ static void stop_debugger(void)
 _Noreturn static void end_report(PclPos pos, int status)
 {
     fputc('\n', stderr);
-    pcl_profile_save();
     if (the_host.find_callers)
         the_host.find_callers(the_host.data, pos);
     pcl_print_callers(the_host.source_name);
+    pcl_profile_save();
     stop_debugger();
     if (the_host.after_failure)
         the_host.after_failure(the_host.data);
