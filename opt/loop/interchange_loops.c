@@ -38,8 +38,8 @@ static bool is_perfect(Nest *nest)
         for (const Quad *quad = nest->tail.items[i]->first; quad; quad = quad->next)
             if (op_is(quad->op, OP_READS | OP_WRITES | OP_CALLS) || quad_is_open_check(quad))
                 return false;
-    return nest->stores[PART_BODY] && !nest->stores[PART_HEAD] && nest->lanes_count_alike &&
-           has_only_counters(nest) && magnitude(constant_step(&nest->strip.test.counter)) == 1;
+    return nest->stores[PART_BODY] && !nest->stores[PART_HEAD] && has_only_counters(nest) &&
+           magnitude(constant_step(&nest->strip.test.counter)) == 1;
 }
 
 /* No access may come to walk down a column, and each store must cease to. */

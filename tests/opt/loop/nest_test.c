@@ -215,7 +215,8 @@ static const NestCase sunk_stores[] = {
     {"", SUM "; h[i] := s", "", UNCHECKED, .is_done = true, UNTIL("j < i"), HOISTED},
     /* The body may read the element, in the same lane or in a later one. */
     {"", SUM "; g[i] := s", "", UNCHECKED, .is_done = true, HOISTED},
-    {"", "s := s + g[j] * m[i][j]; m[i][2] := s", "", UNCHECKED, .is_done = true, HOISTED},
+    {"", "s := s + g[j] + m[i][j]; m[i][2] := s", "", UNCHECKED, .is_done = true, UNTIL("j < 7"),
+     .passes = ",const-prop,licm,cse,copy-prop", .before = "n := 19"},
     {"", SUM "; g[i] := s mod 9", "", UNCHECKED, .is_done = true, UNTIL("j < i + 2"), HOISTED},
     /* Addresses in the tail are known ahead only if the nest does not change what they load. */
     {"w := r[20]", "s := s + g[j] * w^[j]", "r[20]^[i] := s", UNCHECKED, .is_done = true},
@@ -225,6 +226,8 @@ static const NestCase sunk_stores[] = {
      .before = "u := 23 * d"},
     {"", "s := s + g[j] * r[j + 20]^[i]", "if s = -1 then r[u]^[i] := s; " KEEP, UNCHECKED,
      .is_done = true, HOISTED, .before = "u := 60 * d"},
+    {"", "s := s + g[j] * r[21]^[j]", "r[u]^[3] := s + 1; r[u] := r[21]", UNCHECKED,
+     .is_done = false, HOISTED, .before = "u := 20 * d"},
     {"u := h[0]", SUM, "h[0] := u + 1; g[20 - h[0]] := s", UNCHECKED, .is_done = false},
 };
 
@@ -254,7 +257,8 @@ static const NestCase interchanges[] = {
     {"", "a[j * t + i] := b[j * t + i + 18] * 3 + j", "", UNCHECKED, .is_done = true,
      UNTIL("j < 2"), .before = "t := n"},
     /* The head runs again before each body. */
-    {"u := m[1][i]", "m[j][i] := u + j + 20", "", UNCHECKED, .is_done = true},
+    {"u := m[1][i]", "m[j][i] := u + j + 20", "", UNCHECKED, .is_done = true, UNTIL("j < 7"),
+     .before = "n := 40"},
     {"h[i] := h[i] + 1", COLUMN, "", UNCHECKED, .is_done = false},
     /* The nest is perfect and rectangular. */
     {"", COLUMN, "h[i] := i", UNCHECKED, .is_done = false},
@@ -263,7 +267,8 @@ static const NestCase interchanges[] = {
     {"", "s := s + g[j]; m[j][i] := s", "", UNCHECKED, .is_done = false},
     {"u := i", "m[j][i] := u; u := u + 1", "", UNCHECKED, .is_done = false},
     {"j := i", COLUMN, "", UNCHECKED, .is_done = false, UNTIL("j < i + 5")},
-    {"", "m[j][i div 2] := i", "i := i + 1", UNCHECKED, .is_done = false},
+    {"", "m[j][u] := i", "i := i + 1; u := u + 1", UNCHECKED, .is_done = false,
+     .before = "n := n + 21"},
     /* Each lane passes its tests before any stores. */
     {"if i <> 9 then begin u := 1", COLUMN, "u := 1 end", UNCHECKED, .is_done = true},
     {"", "m[j][i + 50] := 1 + six[j]", "", "", .is_done = true},

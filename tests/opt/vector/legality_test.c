@@ -37,7 +37,7 @@ static const Row loops[] = {
     {"a prefix starts small",
      "m := 9223372036854775800; " UP("m := m + 3; if a[i] > m then m := a[i]; b[i] := m")},
     {"a prefix has minima or maxima",
-     UP("m := m + a[i] - 50; if m < 0 then m := 0; if m > 60 then m := 60; b[i] := m")},
+     UP("m := m + a[i] - 50; j := i - 90; if m < j then m := j; if m > i then m := i; b[i] := m")},
     {"a prefix is not subtracted", UP("m := a[i] - m; if m < 9 then m := 9; b[i] := m")},
     {"a prefix does not add itself", UP("m := m + m - 9; if a[i] < m then m := a[i]; b[i] := m")},
     {"a prefix does not choose by itself",
