@@ -12,7 +12,8 @@ enum {
     MAX_GROUP = MAX_PARTS * LONG_VECTOR / 8,
     /* Of a group. A lane might never end, and yet the program might stop before it gets there. */
     MAX_STEPS = 1 << 22,
-    PAUSE = 1024 /* outer iterations without vectors, after a group that ended too soon */
+    SHORTEST_PAUSE = 4, /* in outer iterations without vectors */
+    LONGEST_PAUSE = 1024
 };
 
 /* The vector code for one size of vector. */
@@ -292,20 +293,52 @@ static Value *emit_group(WhilePlan *plan, Builder *builder, Type lanes, Value *c
 typedef struct {
     WhilePlan *plan;
     Value *buffers[MAX_LOOP_PHIS];
-    Value *iteration;    /* of the outer loop, from 0 */
+    Value *iteration;    /* of the outer loop, counted through all its runs in the loop around it */
     SsaRepair end;       /* the first iteration that the buffers do not hold */
     SsaRepair next_try;  /* the first that may fill them again */
+    SsaRepair pause;     /* the length of the last pause, or 0 after a group that paid */
+    QuadVec doublings;   /* of that length, which is still to be filled in */
     Block *fetch, *skip; /* where the inner loop starts from the buffers, and as it did */
 } Lookahead;
+
+/* Where the counts start from 0. A short outer loop needs several runs to learn whether vectors
+ * pay.
+ */
+static Block *start_of_counts(const Loop *outer)
+{
+    return loop_preheader(outer->parent && outer->parent->height <= MAX_LOOP_HEIGHT ? outer->parent
+                                                                                    : outer);
+}
 
 static Value *count_iterations(const WhilePlan *plan)
 {
     const Loop *outer = plan->outer;
     Quad *phi = phi_new(outer->header, NULL, TYPE_INTEGER);
     Builder latch = builder_at_end(loop_back_edge(outer)->from);
-    quad_set_arg(phi, loop_entry_edge(outer)->index, number(plan, 0));
     quad_set_arg(phi, loop_back_edge(outer)->index, emit_moved(&latch, phi->result, 1));
+    SsaRepair count = {.arena = plan->work->context->arena, .type = TYPE_INTEGER};
+    repair_define(&count, start_of_counts(outer), number(plan, 0));
+    repair_define(&count, outer->header, phi->result);
+    quad_set_arg(phi, loop_entry_edge(outer)->index,
+                 repair_value_at_end(&count, loop_preheader(outer)));
     return phi->result;
+}
+
+/* Each group in a row with little to do doubles the pause before the next. So a cheap stretch, such
+ * as the edge of a fractal, costs little, and a loop that is cheap throughout seldom tries vectors.
+ */
+static void plan_pause(Lookahead *ahead, Builder *builder, Value *is_vain)
+{
+    const WhilePlan *plan = ahead->plan;
+    Value *zero = number(plan, 0), *longest = number(plan, LONGEST_PAUSE);
+    Value *doubled = emit_binary(builder, OP_MUL, number(plan, 2), ahead->iteration);
+    VEC_PUSH(plan->work->context->arena, &ahead->doublings, doubled->def);
+    Value *pause = emit_moved(builder, doubled, SHORTEST_PAUSE);
+    pause = emit_select(builder, pause, longest, emit_compare(builder, REL_LT, pause, longest));
+    pause = emit_select(builder, pause, zero, is_vain);
+    repair_define(&ahead->pause, builder->block, pause);
+    repair_define(&ahead->next_try, builder->block,
+                  emit_binary(builder, OP_ADD, ahead->iteration, pause));
 }
 
 /* Moves the builder on to where the processor lacks such vectors. */
@@ -323,10 +356,7 @@ static void try_vectors(Lookahead *ahead, Builder *builder, Type lanes)
     Value *steps = emit_group(plan, builder, lanes, ahead->buffers);
     Value *fewest =
         number(plan, (int64_t)size * threshold(plan->work->context, PARAM_VECTOR_WHILE_MIN_TRIPS));
-    Value *later = emit_moved(builder, ahead->iteration, PAUSE);
-    Value *is_vain = emit_compare(builder, REL_LT, steps, fewest);
-    repair_define(&ahead->next_try, builder->block,
-                  emit_select(builder, later, number(plan, 0), is_vain));
+    plan_pause(ahead, builder, emit_compare(builder, REL_LT, steps, fewest));
     repair_define(&ahead->end, builder->block, emit_moved(builder, ahead->iteration, size));
     emit_jump(builder, ahead->fetch);
     builder->block = unsupported;
@@ -377,12 +407,13 @@ void vectorize_while_loop(WhilePlan *plan)
     const PassContext *context = plan->work->context;
     const Loop *inner = plan->inner;
     SsaRepair counter = {.arena = context->arena, .type = TYPE_INTEGER};
-    Lookahead ahead = {plan, .iteration = count_iterations(plan), counter, counter};
+    Lookahead ahead = {plan, .iteration = count_iterations(plan), counter, counter, counter};
     Value **buffer = ahead.buffers;
     for (const Quad *phi = inner->header->first; phi->op == OP_PHI; phi = phi->next)
         *buffer++ = slot_new(context->function, "lanes", (int64_t)MAX_GROUP * 8)->address;
     repair_define(&ahead.end, loop_preheader(plan->outer), number(plan, 0));
-    repair_define(&ahead.next_try, loop_preheader(plan->outer), number(plan, 0));
+    repair_define(&ahead.next_try, start_of_counts(plan->outer), number(plan, 0));
+    repair_define(&ahead.pause, start_of_counts(plan->outer), number(plan, 0));
 
     loop_close(inner, context->arena);
     LoopState skipped = open_preheader(inner);
@@ -403,5 +434,7 @@ void vectorize_while_loop(WhilePlan *plan)
     fill_in(&ahead.end, is_used_up);
     fill_in(&ahead.end, behind);
     fill_in(&ahead.next_try, is_due);
+    for (int i = 0; i < ahead.doublings.count; i++)
+        fill_in(&ahead.pause, ahead.doublings.items[i]);
     inner->header->is_vectorized = plan->outer->header->is_vectorized = true;
 }

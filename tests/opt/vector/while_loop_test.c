@@ -39,6 +39,9 @@ static const WhileCase cases[] = {
      .is_done = true},
     {"b := i > 9; x := i; while x > 1 do begin if b then s := s + x; b := not b; x := x - 2 end",
      .is_done = true},
+    {"y := 1; while y <= 20 + i mod 20 do begin s := 0; x := y * i; " HALVE
+     "; t := t + s; y := y + 1 end",
+     .is_done = true},
     /* A lane starts with the values of its own iteration. */
     {"x := i * 99; if i mod 4 = 1 then x := x + d * 500; " HALVE, .is_done = true},
     {"t := t + d + d; x := t * 50; " HALVE, .is_done = true},
