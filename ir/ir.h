@@ -286,10 +286,10 @@ static inline Value *arg(const Quad *quad, int index)
     return quad->args[index].value;
 }
 
-/* For speculation, lowering gives each `array` a third operand, which outlives the bounds check:
- * if the array exists at all, it has at least so many elements. That holds wherever the quadruple
- * is moved. It is never printed, and the pass manager drops it after the last pass that
- * reads it. */
+/* For speculation, lowering gives each `array` a third operand, which outlives the bounds check: if
+ * the array exists at all, it has at least so many elements. That holds wherever the quadruple is
+ * moved. It is never printed, and it lasts until the last pass that needs it: see
+ * last_to_need_lengths in opt/manager.c. */
 enum {
     ARRAY_LENGTH = 2
 };

@@ -13,8 +13,8 @@ size_t archive_suffix_length(const char *path);
 /* One for all the archives of a submission, so that nested ones share its limits. */
 typedef struct {
     Arena *arena;
-    /* A class may be larger, and one student's bad entry must not cost the others their marks. So
-     * such an entry is left out, and its name and the reason are added to `refused`. */
+    /* The download of a whole class has larger limits. One student's bad entry must not cost the
+     * others their marks, so it is left out, and its name and the reason are added to `refused`. */
     bool is_class;
     StringVec refused;
     int64_t bytes, entries; /* so far */

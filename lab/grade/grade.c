@@ -46,7 +46,8 @@ static Status check_report(const Grading *grading, Destination report)
         status =
             check_spares(report.path, (const char *[]){test->source, test->input, test->result}, 3);
     }
-    /* A report's own file is never taken for a student's, so only its name can show the mistake. */
+    /* The search for students skips the reports' files. So a report that would overwrite a
+     * student's work can be recognised only by its name. */
     if (status == STATUS_OK && grades_class(request) && is_file(report.path) &&
         (archive_suffix_length(report.path) || has_program_name(report.path)))
         return usage_error("the output '%s' would replace the input", report.path);

@@ -14,7 +14,7 @@ const char *demand_name(int demand);
 /* Whether it is about the project, of which a bare --compiler has none. */
 bool demand_needs_folder(int demand);
 
-/* For a job's process. The submission has been admitted to the confinement. */
+/* For a job's process, after confinement_admit has copied the submission into the confinement. */
 Result interface_try(Confinement *confinement, const Judge *judge, const Submission *submission);
 
 #endif

@@ -33,8 +33,8 @@ Run build_run(Confinement *confinement, const char *command)
     return confined_run(confinement, (Command){.argv = (const char *[]){"sh", "-c", script, NULL}});
 }
 
-/* A mark would tell the compiler what is expected of it. One that ends its line can go without
- * changing what the program means. */
+/* A Mark (suite.h) would tell the compiler which error is expected. It is removed if it ends its
+ * line, since the program then means the same without it. */
 static void remove_mark(Text *source, Arena *arena, TestKind kind)
 {
     Mark mark = mark_find(arena, source, kind);
@@ -62,9 +62,9 @@ static StringVec executables_of(const Submission *submission, Arena *arena)
     return names;
 }
 
-/* One that was sent along with the compiler must not pass for the compiler's work. A folder on the
- * way to it may be a link, and what lies outside the copy is not ours to remove. Returns the names
- * that are now free. */
+/* Removes any executable that was sent along with the compiler, so that it cannot pass for the
+ * compiler's work. A folder on the way to it may be a link, and nothing outside the copy is
+ * removed. Returns the names that are now free. */
 static StringVec clear_executables(Confinement *confinement, const Submission *submission)
 {
     Arena *arena = &confinement->arena;

@@ -21,7 +21,7 @@ void submission_admit(Confinement *confinement, const Submission *submission,
  * prints is in the run's `err`, in order. */
 Run build_run(Confinement *confinement, const char *command);
 
-/* An empty file is none, whatever its permissions. */
+/* An empty file does not count, whatever its permissions. */
 bool is_real_executable(const char *path);
 
 #endif

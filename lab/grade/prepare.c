@@ -123,7 +123,7 @@ static bool needs_compiler(const Batch *batch, int job)
     for (int test = 0; test < grading->tests.count; test++)
         if (is_to_do(grading, batch->first + job, test))
             return true;
-    /* A shard of tests may have to try the valid programs of the others. */
+    /* A shard with nothing else to do may need the compiler for try_other_shards (scheduler.c). */
     return !submission_of(batch, job)->problem && !grades_class(&grading->request) &&
            grading->request.shard_count > 1;
 }
@@ -169,7 +169,8 @@ static void build(void *data, int job)
     Result result =
         judge_build(&(Judge){.grading = batch->grading, .arena = arena}, "the build", &run);
 
-    /* A link in its place would lead the tests' copies anywhere. */
+    /* If the build has replaced its folder by a link, the tests would copy whatever that leads
+     * to. */
     const char *built = path_resolve(arena, confinement.work);
     if (!built || strcmp(built, confinement.work) != 0 || !is_folder(built))
         result = (Result){VERDICT_NOT_BUILT, .reason = "the build removed its folder"};

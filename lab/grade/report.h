@@ -1,4 +1,5 @@
-/* The formats of the report. Each is written a sheet at a time, so none holds a whole class. */
+/* The formats of the report. Each is written one Sheet at a time, which is one submission's results
+ * (results.h), so none holds a whole class in memory. */
 #ifndef LAB_GRADE_REPORT_H
 #define LAB_GRADE_REPORT_H
 

@@ -159,8 +159,8 @@ static Result result_of(const Grading *grading, Arena *arena, int index, int tes
                     ""};
 }
 
-/* A compiler that rejects most programs will reject the invalid ones too, and knows nothing by
- * that. pclc's own rejections are judged by their messages instead. */
+/* A compiler that rejects most valid programs will reject the invalid ones too, so that earns it
+ * nothing. pclc's own rejections are judged by their messages instead. */
 static bool earns_rejections(const Grading *grading, const Result *results)
 {
     int valid = 0, tried = 0, built = 0;

@@ -30,7 +30,7 @@ typedef struct Result {
     Verdict verdict;
     bool was_built;     /* the compiler made what it should of the program, whatever came of that */
     const char *reason; /* one line, which shows nothing of the test's files or of any output */
-    const char *detail; /* lines, which do; for --update, all the output */
+    const char *detail; /* lines that may quote those; for --update, all the output */
     size_t detail_length;
     const char *output; /* the first lines that a failing program printed */
 } Result;

@@ -78,8 +78,9 @@ static void work(void *data, int index)
         outside_try(scheduler->grading, job.submission, job.test);
 }
 
-/* Rejections must score alike in every shard, and that depends on the valid programs of all the
- * shards. This job tries those of the others, until it is plain whether most are built. */
+/* A compiler scores for rejecting invalid programs only if it builds most of the valid ones, those
+ * of all the shards. This job tries the valid programs of the other shards, until that is
+ * decided. */
 static void try_other_shards(void *data, int job)
 {
     const Grading *grading = data;
@@ -116,7 +117,7 @@ static bool needs_other_shards(const Grading *grading)
 
 /* ---- Sheets ---- */
 
-/* Of the submissions before `end` that have none yet. */
+/* Writes the sheets that are still missing, of the submissions before `end`. */
 static Status write_sheets(Scheduler *scheduler, int end)
 {
     const Grading *grading = scheduler->grading;

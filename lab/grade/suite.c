@@ -23,7 +23,7 @@ typedef struct {
     Arena *arena;
     TestVec *tests;
     NameTable names;
-    NameTable open_folders; /* those with a meaning; a link back to one would never end */
+    NameTable open_folders; /* `meaning` marks those being walked, against cycles of links */
     NameTable files;        /* see enter_files */
     size_t suite_length;
     Status status;
@@ -146,7 +146,8 @@ static void add_test(Walk *walk, const char *path, const char *name, TestKind ki
     VEC_PUSH(walk->arena, walk->tests, test);
 }
 
-/* They are always added, so that a weights.txt that names them is right without --interface too. */
+/* The interface's tests are always added, so that a weights.txt that names them is right without
+ * --interface too. */
 static void add_interface(Walk *walk, const char *suite)
 {
     for (int demand = 0; demand < DEMAND_COUNT; demand++) {

@@ -40,7 +40,8 @@ void summary_add(Summary *summary, const Sheet *sheet)
     if (sheet->common_reason)
         add_concern(summary, sheet->score > 0 ? FAILED_EVERY_PROGRAM : SCORED_NOTHING, sheet,
                     sheet->common_reason);
-    /* One whose compiler builds nothing fails every test, which says nothing about any of them. */
+    /* A student whose compiler builds nothing fails every test, and so is left out of the count of
+     * failures for each. */
     bool has_valid = false, has_built = false;
     for (int i = 0; i < sheet->rows.count; i++) {
         has_valid |= is_valid_program(sheet->rows.items[i].test);

@@ -11,7 +11,7 @@
 #include "opt/calls/expand.h"
 #include "opt/passes.h"
 
-/* The last comes first. */
+/* In reverse order, which is the cheapest for replacing them: see expand.h. */
 static QuadVec calls_of_itself(const Function *function, Arena *arena)
 {
     QuadVec calls = {0};
@@ -30,8 +30,8 @@ static bool starts_at_constant(const Quad *phi)
     return false;
 }
 
-/* `while u < n do if edge[v][u] then visit(u)`: a scan, which the vectoriser can speed up as long
- * as no copy of it stands in its arm. */
+/* Whether the call stands in a loop like `while u < n do if edge[v][u] then visit(u)`. The
+ * vectoriser can speed that loop up, but not once a copy of it has taken the place of the call. */
 static bool is_rare_arm_of_scan(const Quad *call, Arena *arena)
 {
     const LoopForest *forest = loops_find(call->callee, arena);

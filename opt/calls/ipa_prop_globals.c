@@ -103,7 +103,8 @@ static void note_store(GlobalFacts *facts, const Aliases *aliases, Quad *store,
         map_put(arena, &facts->holders, pointer_key(word->value), word);
 }
 
-/* What a store does not dominate lies before it, or after its subtree, in the preorder. */
+/* Finds the stores that dominate every read of their global. In the dominator tree's preorder, what
+ * a store does not dominate lies before it or after its subtree, so no read may be there. */
 static void find_early_stores(GlobalFacts *facts)
 {
     PassContext *context = facts->context;
@@ -205,7 +206,9 @@ static Value *emit_word(Builder *builder, const Word *word)
     return emit_load(builder, word->store->type, address);
 }
 
-/* The program's tests speak of its own variables, so those say more than another length. */
+/* Computes the value again from constants and globals. If the value is itself a length, its formula
+ * is preferred: the program tests i <= n, which says more about n + 1 than about the length of
+ * another array. */
 static Value *emit_formula(const GlobalFacts *facts, Builder *builder, Value *value,
                            const Word *length, int depth)
 {

@@ -73,7 +73,8 @@ static bool is_set_before(FunctionAnalyses *analyses, const Value *value, const 
 
 /* ---- The stores ---- */
 
-/* Any cycle through a block has an edge that leads back over it. */
+/* The blocks that may lie on a cycle. In reverse postorder, such a cycle has an edge from the block
+ * or a later one to the block or an earlier one. */
 static bool *find_repeating_blocks(const LoopForest *forest, Arena *arena)
 {
     bool *may_repeat = NEW_ARRAY(arena, bool, forest->known_blocks);

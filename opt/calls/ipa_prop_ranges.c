@@ -40,7 +40,8 @@ static void add_arguments(RangeFlow *flow, const Quad *call, Range *passed)
             passed[i] = range_union(passed[i], range_before(flow, arg(call, i), call));
 }
 
-/* Zero is the one bound worth a try before giving up. */
+/* Widening: a bound of the guess that did not hold is given up. A lower bound first drops to zero,
+ * which is enough for the bounds check of an index. */
 static Range widened(Range guess, Range found)
 {
     if (found.least < guess.least)
@@ -135,7 +136,8 @@ static void visit(RangeFlow *flow, Function *function)
 {
     QuadVec calls = call_node(flow->graph, function)->calls;
     flow->context->function = function;
-    /* Of functions that call each other, one would come before some of its callers. */
+    /* A parameter's range needs all the callers to have been seen. In a mutual recursion that
+     * cannot be so for every function. */
     if (!is_mutually_recursive(flow->graph, function))
         narrow_params(flow, function);
     for (int i = 0; i < calls.count; i++)

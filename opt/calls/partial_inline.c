@@ -139,8 +139,9 @@ static BlockVec common_dominators(const Dominators *dominators, Arena *arena)
     return chain;
 }
 
-/* A loop that was a tail call steps a parameter, and begins with the tests of the base case. In any
- * other, or if the head could go round, a split would only move some iterations to the callers. */
+/* Whether the head may end inside this loop. It may if tail-recursion made the loop, which then
+ * steps a parameter and begins with the tests of the base case. In any other loop, or if the head
+ * held a whole iteration, a split would only move some iterations to the callers. */
 static bool opens_with_base_case(const Loop *loop, const Split *split)
 {
     if (loop->depth > 1 || loop->height > MAX_LOOP_HEIGHT ||
@@ -249,7 +250,8 @@ static void keep_only_the_rest(const Split *split, Arena *arena)
     }
 }
 
-/* To a run-time error in the rest, the call in the head is still the one in the source. */
+/* The copy's call of the rest takes the position of the original call, so a run-time error in the
+ * rest names the same callers as before. */
 static void replace_by_head(Quad *call, BlockVec head, Arena *arena)
 {
     BlockVec copy = copy_for_call(call, head, arena);

@@ -57,7 +57,8 @@ static Quad *call_in(BlockVec blocks, const Function *callee)
     return NULL;
 }
 
-/* A loop over a table gains more from unroll-tables, for which a nest of them is too large. */
+/* A function that reads a constant table is left alone. Its loop gains more from unroll-tables, and
+ * a nest of such loops would be too large for that pass. */
 static void peel(PassContext *context, Quad *outside, const Quad *inside)
 {
     const Function *function = inside->callee;

@@ -42,7 +42,7 @@ static bool is_perfect(Nest *nest)
            magnitude(constant_step(&nest->strip.test.counter)) == 1;
 }
 
-/* No access may come to walk down a column, and each store must cease to. */
+/* It pays if afterwards no access walks down a column, and each store does so now. */
 static bool pays_off(Nest *nest)
 {
     for (int i = 0; i < nest->accesses.count; i++) {

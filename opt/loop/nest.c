@@ -146,7 +146,7 @@ bool is_same_in_all_lanes(Nest *nest, Value *value)
 
 /* ---- The shape (1 and 2) ---- */
 
-/* Others may be the checked copies that version-loops leaves, which lie off the path. */
+/* Skips the cold inner loops, such as the copies with checks that version-loops leaves. */
 static const Loop *first_hot_inner_loop(const Loop *outer)
 {
     for (int i = 1; i < outer->block_count; i++) {
@@ -336,8 +336,8 @@ static const Affine *inner_form(Nest *nest, const Quad *access)
     return affine_of(&nest->inner_inductions, arg(access, 0));
 }
 
-/* The store stays at one place, which the body does not plainly load again. Its other loads are
- * left to the dependence tests. */
+/* A store can be sunk (nest.h) if its address is invariant in the inner loop, and the body has no
+ * load from that same address. Loads that only might reach it are left to the dependence tests. */
 static bool can_sink(Nest *nest, const Quad *store)
 {
     const Affine *form = inner_form(nest, store);
@@ -483,7 +483,8 @@ static bool choose_overlap_test(Nest *nest, LaneOverlap *overlap)
     return has_corners(nest, late) && !(overlap->kind == APART_BY_LANES && nest->repeats_head);
 }
 
-/* Each kind of test speaks for the pair in either order. */
+/* A test shows that two accesses never meet, so one that is planned for the opposite order will
+ * do. */
 static bool plan_overlap_test(Nest *nest, const Quad *late, const Quad *early)
 {
     for (int i = 0; i < nest->overlaps.count; i++)

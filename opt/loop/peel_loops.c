@@ -8,12 +8,13 @@
  *
  *     j := 0; while j <= n do if j = 0 then A else B   =>   A; j := 1; while j <= n do B
  *
- * The first iteration alone is peeled where it differs from the others: it takes its own branch, or
- * it must load what the others get from the iteration before. The first is the border of a table,
- * as in Pascal's triangle; the second a running sum or a run length that an `if` restarts.
+ * The first iteration alone is peeled in three cases:
  *
- * It is also peeled where it is mostly the only one, as in `while a[i + j] = b[j] do j := j + 1`.
- * It then joins the loop around it, and what prepares the others leaves the likely path. */
+ * - it takes a branch of its own, as at the border of Pascal's triangle;
+ * - it must load what the others can get from the iteration before, such as a running sum that an
+ *   `if` restarts;
+ * - it is mostly the only one, as in `while a[i + j] = b[j] do j := j + 1`. The code that sets up
+ *   the loop then runs only if there is a second. */
 #include "opt/edit/loop_form.h"
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"

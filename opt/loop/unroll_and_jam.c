@@ -11,8 +11,9 @@
 #include "opt/loop/nest.h"
 #include "opt/passes.h"
 
-/* Real sums side by side hide each other's latency, and a shared access is made once. The few
- * iterations that vectors leave of a triangle are not worth a second set of copies. */
+/* Jamming pays if the inner loop sums reals, since the lanes' additions then overlap; or if the
+ * lanes share an access, which is then made once. A triangular nest that has been vectorised has
+ * too few iterations left. */
 static bool pays_off(Nest *nest)
 {
     QuadVec accesses = nest->accesses;

@@ -38,8 +38,8 @@ static const Object *table_of_loop(LoopWork *work)
     return NULL;
 }
 
-/* In a search each place is entered once, so about one of the moves from a place leads to the arm
- * that records it. */
+/* Marks each arm that stores as taken once in `moves` times. A search of a grid or a game visits
+ * each place once, so on average only one of the moves from a place finds a new one to record. */
 static void hint_at_rare_arms(const Loop *loop, int64_t moves)
 {
     for (int i = 0; i < loop->block_count; i++) {

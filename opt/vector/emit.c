@@ -109,7 +109,7 @@ static Mask choice_mask(Part *part, const Quad *choice, int alternative)
     return edge_mask(part, *edge);
 }
 
-/* The first is the default, and so are those equal to it. */
+/* Starts from the first vector, and blends in each one that differs from it. */
 Value *choose(Part *part, const Quad *choice, ValueVec vectors)
 {
     Value *chosen = vectors.items[0];
@@ -463,7 +463,8 @@ static Mask updating_lanes(Part *part, const Quad *phi)
     return changing_lanes(part, next, phi, &(Map){0});
 }
 
-/* In lanes of a byte the code is a byte plus a constant, so it can be wrong at one end only. */
+/* The lanes in which the operand of `chr` is not from 0 to 255. In lanes of a byte it is a byte
+ * plus a constant, so it can be out of range at one end only. */
 static Mask lanes_without_char(Part *part, const Quad *check)
 {
     Widener *widener = &part->widener;

@@ -150,7 +150,8 @@ static bool can_read_recurrence(VectorPlan *plan, const Recurrence *recurrence)
     if ((recurrence->kind != FIRST_ORDER_RECURRENCE && !recurrence->prefix) ||
         map_get(&plan->examined, pointer_key(phi)) == phi)
         return refuse(plan, phi, "each iteration needs a result of the one before");
-    /* The scalar loop hands its value to a lane and takes one back, whatever it has grown to. */
+    /* The phi's value passes from the scalar loop into a lane and back, so a lane must hold all of
+     * it, and not just its value modulo 256. */
     if (has_byte_lanes(plan) && type_size(phi->type) > 1)
         return refuse(plan, phi, "a value does not fit in a byte");
     map_put(plan_arena(plan), &plan->examined, pointer_key(phi), phi);
@@ -436,8 +437,9 @@ static bool try_attempt(VectorPlan *plan, LoopWork *work, Attempt attempt)
     bool tests_array = reads_array(plan);
     is_legal = is_legal && can_have_effects(plan) && rare_path_tests_data(plan, tests_array) &&
                lanes_suit_references(plan) && references_are_safe(plan) && test_dependences(plan);
-    /* The scalar loop does run the iterations of a prefix that exits early, so no load of theirs is
-     * speculative. */
+    /* A lane of a prefix exits early if its operands are large. The scalar loop then still runs the
+     * whole group, so that exit makes no load speculative. Hence it is noted only now, after
+     * references_are_safe. */
     for (int i = 0; i < plan->recurrences.count; i++)
         plan->can_exit_early |= plan->recurrences.items[i].prefix != NULL;
     if (is_legal)

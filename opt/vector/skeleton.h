@@ -15,8 +15,8 @@
 
 #include "opt/vector/guard.h"
 
-/* The guard is marked as mostly failing. Then the back end makes long runs take its jump, which
- * they notice less than short ones would. */
+/* How often the guard is said to pass. Below 50, the back end lays out the scalar loop as the
+ * straight path. The jump then falls to the long runs, which notice it less. */
 enum {
     PERCENT_LONG = 30
 };

@@ -74,7 +74,8 @@ static int growth_of(const Nest *nest)
     return nest->lane_count * (nest->size - loop_size(nest->inner)) / 2;
 }
 
-/* The nest stays behind the new loop, and so is there for the short vectors to take. */
+/* Makes the AVX-512 version of an outer loop. The original nest stays after it, and can then be
+ * vectorised again for AVX2. */
 static bool vectorize_outer_long(LoopWork *work)
 {
     Nest nest;
@@ -249,7 +250,8 @@ static bool vectorize_innermost(LoopWork *work)
     return afford_plan(&plan) ? vectorize_by_plan(&plan) : give_up(work, test_of(loop), TOO_LARGE);
 }
 
-/* That two letters match is unlikely, but too common for a rare arm. */
+/* Whether an inner loop goes on only at a match, as in comparing strings. Matches are too common
+ * for that loop to count as a rare arm. */
 static bool holds_matching_loop(const Loop *loop)
 {
     for (int i = 1; i < loop->block_count; i++) {

@@ -298,12 +298,11 @@ typedef struct {
     SsaRepair next_try;  /* the first that may fill them again */
     SsaRepair pause;     /* the length of the last pause, or 0 after a group that paid */
     QuadVec doublings;   /* of that length, which is still to be filled in */
-    Block *fetch, *skip; /* where the inner loop starts from the buffers, and as it did */
+    Block *fetch, *skip; /* the inner loop starts from the buffers, or from its own values */
 } Lookahead;
 
-/* Where the counts start from 0. A short outer loop needs several runs to learn whether vectors
- * pay.
- */
+/* Where the Lookahead's variables start from 0: before the loop around the outer one, if there is
+ * such a loop. A short outer loop needs several runs to learn whether vectors pay. */
 static Block *start_of_counts(const Loop *outer)
 {
     return loop_preheader(outer->parent && outer->parent->height <= MAX_LOOP_HEIGHT ? outer->parent
@@ -324,9 +323,9 @@ static Value *count_iterations(const WhilePlan *plan)
     return phi->result;
 }
 
-/* Each group in a row with little to do doubles the pause before the next. So a cheap stretch, such
- * as the edge of a fractal, costs little, and a loop that is cheap throughout seldom tries vectors.
- */
+/* Each group in a row with little to do doubles the pause before the next. So a few cheap
+ * iterations, as at the edge of a fractal, cost little, and a loop that is cheap throughout seldom
+ * tries vectors. */
 static void plan_pause(Lookahead *ahead, Builder *builder, Value *is_vain)
 {
     const WhilePlan *plan = ahead->plan;
@@ -362,8 +361,9 @@ static void try_vectors(Lookahead *ahead, Builder *builder, Type lanes)
     builder->block = unsupported;
 }
 
-/* Runs a copy of the inner loop from what the buffers hold. The original keeps what the compiler
- * knows of its first values. Returns the subtraction that is still to get the buffers' end. */
+/* Runs a copy of the inner loop from what the buffers hold. It is a copy so that the original keeps
+ * its known first values. Returns the subtraction `iteration - end`, whose second operand is a
+ * placeholder until fill_in. */
 static Quad *emit_fetch(const Lookahead *ahead, Pos pos)
 {
     const WhilePlan *plan = ahead->plan;
@@ -389,7 +389,8 @@ static Quad *emit_fetch(const Lookahead *ahead, Pos pos)
     return behind->def;
 }
 
-/* Goes on unless the iteration is before a number that is still to be filled in. */
+/* Emits a branch that goes on if `iteration >= x`, and returns it. x is a placeholder until
+ * fill_in. */
 static Quad *go_on_unless_before(const Lookahead *ahead, Builder *builder, Block *otherwise)
 {
     Block *block = builder->block;
