@@ -61,7 +61,8 @@ static Token token_after(const Text *text, Token previous)
 
 static Token first_token(const Text *text)
 {
-    return token_after(text, (Token){.start = without_mark(text).bytes});
+    size_t mark_length = text->length - without_mark(text).length;
+    return token_after(text, (Token){.start = text_string(text), .length = mark_length});
 }
 
 /* How far apart two differently spelt tokens are, as the tolerance measures it. Only an expected

@@ -170,7 +170,11 @@ TEST(a_32_bit_program_is_filtered_too)
 /* ---- pclc out of reach ---- */
 
 static const char *const ways_to_pclc[] = {
-    "pclc", "\"$here/elsewhere/copy\"", "\"$here/elsewhere/link\"", "./shipped", "env -i ./shipped",
+    "pclc",
+    "\"$here/elsewhere/copy\"",
+    "\"$here/elsewhere/link\"",
+    "./shipped",
+    "env -i LSAN_OPTIONS=detect_leaks=0 ./shipped",
 };
 
 TEST_ROWS(a_submission_can_use_pclc_only_if_it_is_allowed, COUNT_OF(ways_to_pclc))
