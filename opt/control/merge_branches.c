@@ -35,7 +35,7 @@ typedef struct {
     const Aliases *aliases; /* found when first needed */
     Edge *exits[MAX_TESTS]; /* from each test of the chain in hand, to the common block */
     int test_count;
-    Map unproved; /* the loaded values that need run-time tests, and the arrays that may be nil */
+    Map unproved; /* the loads that need run-time tests, and the arrays that may be nil */
 } Chain;
 
 static Block *block_after_test(const Edge *exit)
@@ -50,9 +50,9 @@ static const Quad *first_test(const Chain *chain)
     return chain->exits[0]->from->last;
 }
 
-static bool note_unproved(Chain *chain, Value *value)
+static bool note_unproved(Chain *chain, const void *load_or_array)
 {
-    map_put(chain->context->arena, &chain->unproved, pointer_key(value), value);
+    map_put(chain->context->arena, &chain->unproved, pointer_key(load_or_array), chain);
     return true;
 }
 
@@ -81,7 +81,7 @@ static bool can_run_early(Chain *chain, const Quad *quad)
     return can_speculate(chain->aliases, &location, first_test(chain)) ||
            (!quad_needs_vectors(quad) &&
             can_guard_element(chain, operand(quad, 0), quad->size, 0) &&
-            note_unproved(chain, quad->result));
+            note_unproved(chain, quad));
 }
 
 /* ---- Whether it pays ---- */
@@ -241,7 +241,7 @@ static void guard_element(Merger *merger, const Quad *element)
 
 static void run_early(Merger *merger, const Quad *quad)
 {
-    if (quad->op == OP_LOAD && map_get(&merger->chain->unproved, pointer_key(quad->result)))
+    if (map_get(&merger->chain->unproved, pointer_key(quad)))
         guard_element(merger, operand(quad, 0)->def);
     if (quad_is_open_check(quad) && quad->op == OP_CHECK_NIL)
         require_not_nil(merger, arg(quad, 0));

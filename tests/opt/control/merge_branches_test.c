@@ -97,6 +97,19 @@ TEST(an_array_that_may_be_disposed_of_is_not_read_early)
         "20");
 }
 
+/* Outside a loop, the pointer is loaded between the tests. That load is safe as it is. */
+TEST(a_pointer_that_may_be_nil_is_loaded_without_a_guard)
+{
+    assert_same_behaviour(
+        OPTIONS,
+        "program p; var f : array [30] of boolean; g : ^array of boolean; n : integer;\n"
+        "procedure try(i : integer); begin if f[i] and g^[i] then writeInteger(i) end;\n"
+        "begin n := readInteger(); f[n] := true; try(n + 1);\n"
+        "  new [9] g; g^[n] := true; try(n); g := nil; try(n) end.",
+        "4");
+    assert_contains(remarks(), MERGED);
+}
+
 TEST(tests_that_leave_different_values_stay_apart)
 {
     assert_same_behaviour(
