@@ -413,6 +413,19 @@ static bool first_is_affine(const Nest *nest, const Linear *first)
     return outer_form(nest, first->base) != NULL;
 }
 
+/* For a value that has a lane step: whether it comes from what the inner loop leaves behind, such
+ * as its counter. The overlap tests run before that is known. */
+static bool needs_inner_result(const Nest *nest, Value *value)
+{
+    if (is_invariant(nest->outer, value) || outer_form(nest, value))
+        return false;
+    const Quad *def = value->def;
+    for (int i = 0; part_of(nest, def->block) == PART_TAIL && i < input_count(def); i++)
+        if (needs_inner_result(nest, arg(def, i)))
+            return true;
+    return part_of(nest, def->block) == PART_BODY;
+}
+
 /* Whether the address moves by fixed steps, both from lane to lane and in the inner loop. Its first
  * and last places in the first and last lanes, the *corners*, then enclose all the others, unless
  * it wraps around between them. It cannot if its step is small, or if every lane makes the access.
@@ -422,8 +435,9 @@ static bool has_corners(Nest *nest, const Quad *access)
     int64_t step;
     bool is_near = has_small_lane_step(nest, arg(access, 0), &step);
     if (part_of(nest, access->block) == PART_TAIL)
-        return is_near || (outer_form(nest, arg(access, 0)) &&
-                           runs_every_iteration(nest->outer, access->block));
+        return is_near ? !needs_inner_result(nest, arg(access, 0))
+                       : outer_form(nest, arg(access, 0)) &&
+                             runs_every_iteration(nest->outer, access->block);
     const Affine *form = inner_form(nest, access);
     return form && (is_near ||
                     (linear_is_shared(nest, &form->step) && first_is_affine(nest, &form->first)));

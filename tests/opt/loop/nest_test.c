@@ -164,6 +164,11 @@ static const NestCase dependences[] = {
      .is_done = true},
     {"w := r[33]", "s := s + g[j] * r[j + 20]^[i]", "w^[i + 1] := s + 1", UNCHECKED,
      .is_done = true},
+    /* A late address must be known before the inner loop has run. */
+    {"", SUM, "g[i + j] := s", UNCHECKED, .is_done = false},
+    {"", "u := g[j]; s := s + u * m[j][i]", "g[u mod 9 + i] := s", UNCHECKED, .is_done = false},
+    {"w := r[23]", "s := s + g[j] * r[j + 20]^[i]", "w^[i + j - 6] := s + 1", UNCHECKED,
+     .is_done = false},
     /* A late address must not wrap around between the lanes. */
     {"", "s := s + g[j] * a[j]",
      "if i = 1 then b[(i - 1) * 576460752303423490 * d + 1] := s; " KEEP, UNCHECKED,
