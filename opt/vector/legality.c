@@ -429,19 +429,29 @@ static bool find_limit(VectorPlan *plan)
     return true;
 }
 
+static int prefix_count(const VectorPlan *plan)
+{
+    int count = 0;
+    for (int i = 0; i < plan->recurrences.count; i++)
+        count += plan->recurrences.items[i].prefix != NULL;
+    return count;
+}
+
 static bool try_attempt(VectorPlan *plan, LoopWork *work, Attempt attempt)
 {
     *plan = (VectorPlan){.work = work, .loop = work->loop, .attempt = attempt};
     bool is_legal = find_region(plan) && classify_recurrences(plan) && find_references(plan) &&
                     take_checks(plan) && find_limit(plan) && can_test_early_exits(plan);
     bool tests_array = reads_array(plan);
+    /* One prefix may load its operands under a mask from another, which is wrong in a lane that
+     * will exit. */
+    plan->can_exit_early |= prefix_count(plan) > 1;
     is_legal = is_legal && can_have_effects(plan) && rare_path_tests_data(plan, tests_array) &&
                lanes_suit_references(plan) && references_are_safe(plan) && test_dependences(plan);
     /* A lane of a prefix exits early if its operands are large. The scalar loop then still runs the
      * whole group, so that exit makes no load speculative. Hence it is noted only now, after
      * references_are_safe. */
-    for (int i = 0; i < plan->recurrences.count; i++)
-        plan->can_exit_early |= plan->recurrences.items[i].prefix != NULL;
+    plan->can_exit_early |= prefix_count(plan) > 0;
     if (is_legal)
         choose_skeleton(plan);
     return is_legal && plan_pays(plan);

@@ -1,6 +1,7 @@
 /* The conditions under which vectorize is legal. Each row goes wrong if the condition that it names
  * is taken out: its output changes, it loses an error, or it touches memory that is not there. The
  * cost model is switched off, so that legality alone decides. */
+#include "tests/opt/behaviour.h"
 #include "tests/opt/vector/kernel.h"
 
 #include <string.h>
@@ -275,4 +276,21 @@ TEST_ROWS(stored_quadruples_need_their_condition, COUNT_OF(bodies))
         "13: call, -, -, writeString\n14: endu, main, -, -\n",
         bodies[row].text);
     assert_optimised_alike(program, BARE(""));
+}
+
+/* The lanes of p wrap around, and so seem to be negative. z has two elements. */
+TEST(a_prefix_that_will_exit_does_not_mask_a_load)
+{
+    assert_same_behaviour(
+        "-O3 -fno-inline -fno-checks",
+        "program p; var b, c : array [40] of integer; k, n : integer; z : ^array of integer;\n"
+        "procedure f(var a, c, z : array of integer; n, p, q : integer); var k, t : integer;\n"
+        "begin while k < n do begin t := a[k]; p := p + 1; if t < p then p := t;\n"
+        "    t := 3; if (k + a[k] <> 77) and (p < -5) then t := z[k];\n"
+        "    q := q + 2; if t < q then q := t; c[k] := q + p; k := k + 1 end;\n"
+        "  writeInteger(q + p) end;\n"
+        "begin n := readInteger(); new [n - 28] z;\n"
+        "  while k < 40 do begin b[k] := " GREATEST " - k; k := k + 1 end;\n"
+        "  f(b, c, z^, n, " GREATEST " - 100, 4); f(c, b, c, n + 1, 5, n) end.",
+        "30");
 }
