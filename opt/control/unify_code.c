@@ -99,6 +99,7 @@ typedef struct {
     Block *join;
     Quad *quads[MAX_ARMS];
     Quad *phi; /* the only reader of their results; NULL if they have none */
+    int count; /* the join's predecessors */
 } Tails;
 
 static bool can_sink(const Quad *quad)
@@ -112,7 +113,7 @@ static bool can_sink(const Quad *quad)
 
 static bool operand_differs(const Tails *tails, int index)
 {
-    for (int i = 1; i < tails->join->preds.count; i++)
+    for (int i = 1; i < tails->count; i++)
         if (operand(tails->quads[i], index) != operand(tails->quads[0], index))
             return true;
     return false;
@@ -121,7 +122,7 @@ static bool operand_differs(const Tails *tails, int index)
 /* A phi of addresses would blind alias analysis, and one of constants would spoil `x div 10`. */
 static bool may_merge_operand(const Tails *tails, int index)
 {
-    for (int i = 0; i < tails->join->preds.count; i++) {
+    for (int i = 0; i < tails->count; i++) {
         const Value *value = operand(tails->quads[i], index);
         if (value->type == TYPE_POINTER && (tails->quads[i]->op != OP_STORE || index == 0))
             return false;
@@ -136,7 +137,7 @@ static bool tails_can_sink(const Tails *tails)
 {
     if (!tails->quads[0])
         return false;
-    for (int i = 0; i < tails->join->preds.count; i++)
+    for (int i = 0; i < tails->count; i++)
         if (!tails->quads[i] || !quad_same_operator(tails->quads[i], tails->quads[0]) ||
             !can_sink(tails->quads[i]))
             return false;
@@ -153,7 +154,7 @@ static Value *merged_operand(const Tails *tails, int index)
     if (!operand_differs(tails, index))
         return first;
     Quad *phi = phi_new(tails->join, NULL, first->type);
-    for (int i = 0; i < phi->arg_count; i++)
+    for (int i = 0; i < tails->count; i++)
         quad_set_arg(phi, i, operand(tails->quads[i], index));
     return phi->result;
 }
@@ -171,23 +172,25 @@ static bool sink(PassContext *context, const Tails *tails)
     emit(&builder, shared);
     if (tails->phi)
         quad_replace(tails->phi, shared->result);
-    for (int i = 0; i < tails->join->preds.count; i++)
+    for (int i = 0; i < tails->count; i++)
         quad_remove(tails->quads[i]);
     return true;
 }
 
 static bool sink_into_phi(PassContext *context, Quad *phi)
 {
-    Tails tails = {.join = phi->block, .phi = phi};
-    for (int i = 0; i < phi->arg_count; i++)
-        if (is_set_in(arg(phi, i), predecessor(tails.join, i)) && has_one_use(arg(phi, i)))
-            tails.quads[i] = arg(phi, i)->def;
+    Tails tails = {.join = phi->block, .count = phi->arg_count, .phi = phi};
+    for (int i = 0; i < tails.count; i++) {
+        if (!is_set_in(arg(phi, i), predecessor(tails.join, i)) || !has_one_use(arg(phi, i)))
+            return false;
+        tails.quads[i] = arg(phi, i)->def;
+    }
     return sink(context, &tails);
 }
 
 static bool sink_last_effect(PassContext *context, Block *join)
 {
-    Tails tails = {.join = join};
+    Tails tails = {.join = join, .count = join->preds.count};
     for (int i = 0; i < join->preds.count; i++) {
         Quad *quad = predecessor(join, i)->last->prev;
         for (int passed = 0; quad && quad_is_pure(quad) && passed < WINDOW; passed++)

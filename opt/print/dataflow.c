@@ -304,8 +304,9 @@ static void print_row(Text *out, const Dataflow *flow, const char *block, const 
 {
     Arena arena = {0};
     StringVec members = {0};
-    for (int i = bitset_next(set, 0); i >= 0; i = bitset_next(set, i + 1))
-        VEC_PUSH(&arena, &members, flow->members.items[i]);
+    for (int i = 0; i < flow->members.count; i++)
+        if (bitset_has(set, i))
+            VEC_PUSH(&arena, &members, flow->members.items[i]);
     text_printf(out, "  %-6s%-6s", block, label);
     print_set(out, members, SET_COLUMN);
     arena_free(&arena);

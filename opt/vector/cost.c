@@ -7,9 +7,10 @@
 #include "target/costs.h"
 
 enum {
-    SEARCHED_AT_ONCE = 8,  /* a group without effects has at least so many iterations */
-    PROLOGUE_SIZE = 64,    /* quadruples in one round of a search's prologue */
-    CHEAP_RESTART = 2,     /* iterations, where the vector loop is not expected to stop */
+    SEARCHED_AT_ONCE =
+        8,              /* iterations; with fewer lanes, a group without effects has two vectors */
+    PROLOGUE_SIZE = 64, /* quadruples in one round of a search's prologue */
+    CHEAP_RESTART = 2,  /* iterations, where the vector loop is not expected to stop */
     RESTARTS_IN_A_RUN = 5, /* a run must be worth so many for the loops to alternate */
     OVERLAP_TEST_WORK = 3,
     PREFIX_WORK = 14, /* in a vector loop, beyond that of its operators */
@@ -127,7 +128,7 @@ static void set_alternation_thresholds(VectorPlan *plan)
 void choose_skeleton(VectorPlan *plan)
 {
     int lanes = lane_count(plan->attempt.lanes);
-    plan->parts = has_no_effects(plan) && lanes < SEARCHED_AT_ONCE ? SEARCHED_AT_ONCE / lanes : 1;
+    plan->parts = has_no_effects(plan) && lanes < SEARCHED_AT_ONCE ? 2 : 1;
     plan->skeleton = skeleton_of(plan);
     plan->min_trips = plan->min_vector_trips = min_vector_trips(plan);
     if (plan->skeleton == SKELETON_COUNTED)
