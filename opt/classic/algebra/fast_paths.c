@@ -202,6 +202,16 @@ static bool fits_direct_remainder(int64_t number)
     return number > 1 && number >> SMALL_BITS == 0;
 }
 
+/* Outside a loop, only memory carries a remainder on, as a generator's seed from call to call. */
+static bool may_recur(FastPaths *paths, const Quad *division)
+{
+    const Use *use = division->result->uses;
+    for (int i = 0; use && i < MAX_FAN; i++, use = use->next)
+        if (use->quad->op == OP_STORE)
+            return true;
+    return entry_of_loop(paths, division, constant_integer(paths->context->program, 0));
+}
+
 static Method choose_method(FastPaths *paths, FastPath *path, Range dividend)
 {
     Quad *division = path->division;
@@ -212,6 +222,8 @@ static Method choose_method(FastPaths *paths, FastPath *path, Range dividend)
         return ONE_SUBTRACTION;
     int64_t divisor = y->constant.integer;
     if (is_constant(y) && (divisor < 2 || exact_log2(divisor) >= 0 || dividend.most / 2 < divisor))
+        return NO_FAST_PATH;
+    if (!may_recur(paths, division))
         return NO_FAST_PATH;
     bool is_linear = division->op == OP_MOD && find_linear_term(path, &division->args[0], 0);
     /* A division that the loop does not change at all is for licm. */
