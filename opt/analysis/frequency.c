@@ -74,6 +74,8 @@ static bool is_fresh(const Loop *loop, Value *value)
 
 Edge *edge_on_match(const Loop *loop)
 {
+    if (!loop->header->function->in_ssa) /* only there does a value know what sets it */
+        return NULL;
     for (int i = 0; loop->height == 0 && i < MIN(loop->block_count, MAX_BLOCKS_TO_MATCH); i++) {
         const Block *block = loop->blocks[i];
         const Quad *branch = block->last;
