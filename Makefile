@@ -8,7 +8,8 @@ PCLC ?= pclc
 CFLAGS ?= -O2 -g
 # CI sets WERROR=-Werror. By default a newer compiler's new warning does not stop a user's build.
 WARNINGS := -Wall -Wextra $(WERROR) -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-BASE_FLAGS := -std=c11 -D_GNU_SOURCE -ffp-contract=off -I. -I$(BUILD)
+# The two -f flags give AArch64 the arithmetic of x86-64: no fused multiply-add, and a signed char.
+BASE_FLAGS := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fsigned-char -I. -I$(BUILD)
 LIBS := -lm -lpthread
 
 FOLDERS := $(wildcard support lexer parser sema ir target opt codegen runtime driver lab)

@@ -7,6 +7,7 @@
 #include "ir/journal.h"
 #include "support/text.h"
 #include "target/march.h"
+#include "target/target.h"
 
 typedef struct {
     /* The passes that lie in the x86 back end. */
@@ -14,10 +15,11 @@ typedef struct {
     bool sibling_calls, leaf, peephole, guess_branch_probability;
     bool align_functions, align_loops, toplevel_reorder, zero_initialized_in_bss;
 
+    Target target; /* the x86 back end has only its own */
     March march;
     bool prefer_size;
     bool debug_info;    /* -g */
-    bool names_callers; /* after a run-time error; only the x86 back end can */
+    bool names_callers; /* after a run-time error */
     bool verify;        /* check the instructions and the register allocation */
     bool verbose_asm;   /* source lines and quadruples as comments */
     const char *source; /* for those comments; NULL if the input was not PCL */

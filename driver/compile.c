@@ -3,6 +3,7 @@
 #include "driver/effect.h"
 #include "driver/fix.h"
 #include "driver/link.h"
+#include "driver/machine.h"
 #include "driver/pipeline.h"
 #include "support/os/file.h"
 #include "support/os/output.h"
@@ -154,9 +155,12 @@ static Status write_runtime(const Options *options)
         output_check(options->output) != STATUS_OK ||
         check_extension(EMIT_RUNTIME, options->output) != STATUS_OK)
         return STATUS_USAGE;
-    const EmbeddedFile *runtime = runtime_object();
-    return output_write(options->output,
-                        &(Text){.bytes = (char *)runtime->bytes, .length = runtime->length});
+    Text runtime = {0};
+    Status status = runtime_object(target_of(options), &runtime);
+    if (status == STATUS_OK)
+        status = output_write(options->output, &runtime);
+    text_free(&runtime);
+    return status;
 }
 
 static Status compile(Options *options, bool fixes)

@@ -1,5 +1,6 @@
 /* Which options can take effect in which call. */
 #include "driver/effect.h"
+#include "driver/machine.h"
 
 #include <string.h>
 
@@ -97,23 +98,30 @@ static const char *switched_x86_pass(const OptOptions *opt)
 static Status check_back_end(const Options *options, Language language, bool interprets)
 {
     Emit emit = options->emit;
-    bool is_llvm = options->backend == BACKEND_LLVM;
+    bool is_llvm = uses_llvm(options);
     bool makes_assembly = !interprets && language != LANGUAGE_ASM &&
                           (emit == EMIT_COURSE || emit == EMIT_ASM || emit == EMIT_EXE);
-    if (interprets && (is_llvm || options->debug_info))
-        return usage_error("%s has no effect with --interpret, which makes no machine code",
-                           is_llvm ? "--backend=llvm" : "-g");
+    const char *idle = options->backend == BACKEND_LLVM ? "--backend=llvm"
+                       : options->has_target            ? "--target"
+                       : options->debug_info            ? "-g"
+                                                        : NULL;
+    if (interprets && idle)
+        return usage_error("%s has no effect with --interpret, which makes no machine code", idle);
+    if (check_machine(options, makes_assembly || emit == EMIT_LLVM) != STATUS_OK)
+        return STATUS_USAGE;
+    const char *advice =
+        makes_assembly && target_of(options) != TARGET_X86_64 ? "; it is for --target=x86_64" : "";
     if (options->llvm_passes && !is_llvm)
         return usage_error("--llvm-passes needs --backend=llvm");
     if (options->llvm_passes && !makes_assembly)
         return usage_error("--llvm-passes has no effect, since this call does not run LLVM");
     if (options->verbose_asm && (!makes_assembly || is_llvm))
         return usage_error(
-            "-fverbose-asm has no effect, since this call does not use the x86 back end");
+            "-fverbose-asm has no effect, since this call does not use the x86 back end%s", advice);
     const char *x86_pass = switched_x86_pass(&options->opt);
     if (x86_pass && (interprets || emit == EMIT_LLVM || (is_llvm && makes_assembly)))
-        return usage_error("'%s' is a pass of the x86 back end, which this call does not use",
-                           x86_pass);
+        return usage_error("'%s' is a pass of the x86 back end, which this call does not use%s",
+                           x86_pass, advice);
     return STATUS_OK;
 }
 

@@ -4,6 +4,7 @@
  * is shown comes from running the real pass. */
 #include "driver/commands.h"
 #include "driver/difference.h"
+#include "driver/machine.h"
 #include "driver/pipeline.h"
 #include "ir/print.h"
 #include "support/embedded.h"
@@ -65,6 +66,7 @@ static Compilation *open_example(const Example *example, PassId pass, PassSwitch
             options.opt.level = level;
     }
     options.opt.switches[pass] = state;
+    prefer_own_back_end(&options);
     return compilation_new(&options, file->path, file->bytes, file->length);
 }
 

@@ -1,6 +1,7 @@
 /* Reading the options of a compilation. driver/help/pclc.txt lists them for users. */
 #include "driver/options.h"
 
+#include "driver/machine.h"
 #include "runtime/host.h"
 #include "support/command_line.h"
 #include "support/os/system.h"
@@ -142,8 +143,18 @@ static Status set_backend(Setting setting)
 {
     int index = 0;
     Status status = choose(setting, "x86|llvm", &index);
-    setting.options->backend = index;
+    setting.options->backend = BACKEND_X86 + index;
     return status;
+}
+
+static Status set_target(Setting setting)
+{
+    setting.options->has_target = true;
+    if (target_find(setting.value, &setting.options->target))
+        return STATUS_OK;
+    return usage_error("%s takes x86_64|aarch64, or a triple of Linux such as aarch64-linux-gnu, "
+                       "not '%s'",
+                       setting.name, setting.value);
 }
 
 static Status set_notation(Setting setting)
@@ -156,6 +167,8 @@ static Status set_notation(Setting setting)
 
 March native_march(void)
 {
+    if (HOST_TARGET != TARGET_X86_64)
+        return MARCH_DISPATCH;
     int size = pcl_supported_vector_size();
     return size == LONG_VECTOR ? MARCH_V4 : size == SHORT_VECTOR ? MARCH_V3 : MARCH_X86_64;
 }
@@ -163,8 +176,10 @@ March native_march(void)
 static Status set_march(Setting setting)
 {
     int index = 0;
-    Status status = choose(setting, "native|x86-64|x86-64-v3|x86-64-v4", &index);
-    setting.options->opt.march = index == 0 ? native_march() : (March)index;
+    Status status = choose(setting, "native|x86-64|x86-64-v3|x86-64-v4|" ARM_MARCH, &index);
+    const March sets[] = {native_march(), MARCH_X86_64, MARCH_V3, MARCH_V4, MARCH_DISPATCH};
+    setting.options->opt.march = sets[index];
+    setting.options->march_name = setting.value;
     return status;
 }
 
@@ -315,6 +330,8 @@ static const ValueOption value_options[] = {
     {"--emit", set_emit},
     {"--notation", set_notation},
     {"--backend", set_backend},
+    {"--target", set_target},
+    {"-target", set_target},
     {"-march", set_march},
     {"--color", set_color},
     {"-fdiagnostics-color", set_color},

@@ -5,8 +5,10 @@
 #include "opt/manager.h"
 #include "opt/print/print.h"
 #include "support/diagnostics.h"
+#include "target/target.h"
 
 #define NOTATION_NAMES "pclc|course"
+#define ARM_MARCH "armv8-a" /* what every AArch64 processor has */
 
 typedef enum {
     LANGUAGE_BY_NAME,
@@ -15,6 +17,7 @@ typedef enum {
     LANGUAGE_ASM
 } Language;
 typedef enum {
+    BACKEND_BY_TARGET,
     BACKEND_X86,
     BACKEND_LLVM
 } Backend;
@@ -48,7 +51,12 @@ typedef struct {
     bool no_checks;
     Notation notation;
     const char *profile_generate, *profile_use; /* files */
+    /* What was asked for. driver/machine.h says what follows from it. */
+    bool has_target;
+    Target target;
     Backend backend;
+    const char *march_name;
+
     const char *llvm_passes;
     bool verbose_asm, debug_info;
 
@@ -86,7 +94,8 @@ Status option_integer(const char *name, const char *value, int64_t least, int64_
  * index. Reports a value that is not there. */
 Status option_choice(const char *name, const char *value, const char *choices, int *index);
 
-/* The best instruction set of this processor, which is what -march=native means. */
+/* The best instruction set of this processor, which is what -march=native means. AArch64 has only
+ * one, and so keeps the default. */
 March native_march(void);
 
 #endif

@@ -4,6 +4,7 @@
 #include "codegen/codegen.h"
 #include "driver/effect.h"
 #include "driver/link.h"
+#include "driver/machine.h"
 #include "driver/symbols.h"
 #include "ir/course/course.h"
 #include "ir/lower/lower.h"
@@ -295,6 +296,18 @@ Status compile_to_stored_quads(Compilation *compilation)
 
 /* ---- The back ends ---- */
 
+/* With LLVM it takes instructions at each call (codegen/llvm/callers.c). Those must neither slow
+ * optimised code, nor stand unasked in IR that is meant to be read or optimised in another way. */
+static bool names_callers(const Options *options)
+{
+    Level level = options->opt.level;
+    if (!uses_llvm(options) && options->emit != EMIT_LLVM)
+        return options->debug_info || level == LEVEL_0;
+    if (options->debug_info)
+        return level == LEVEL_0 || level == LEVEL_G;
+    return level == LEVEL_0 && options->emit != EMIT_LLVM && !options->llvm_passes;
+}
+
 static CodegenOptions codegen_options(Compilation *compilation)
 {
     static const int llvm_levels[LEVEL_COUNT] = {[LEVEL_G] = 1, [LEVEL_1] = 1, [LEVEL_S] = 2,
@@ -312,9 +325,10 @@ static CodegenOptions codegen_options(Compilation *compilation)
         .align_loops = pass_is_on(opt, PASS_ALIGN_LOOPS),
         .toplevel_reorder = pass_is_on(opt, PASS_TOPLEVEL_REORDER),
         .zero_initialized_in_bss = pass_is_on(opt, PASS_ZERO_INITIALIZED_IN_BSS),
+        .target = target_of(options),
         .march = opt->march,
         .debug_info = options->debug_info,
-        .names_callers = options->debug_info || opt->level == LEVEL_0,
+        .names_callers = names_callers(options),
         .prefer_size = opt->level == LEVEL_S,
         .verify = opt->verifies,
         .verbose_asm = options->verbose_asm,
@@ -331,15 +345,17 @@ Status compile_to_assembly(Compilation *compilation)
 {
     if (compilation->assembly.bytes)
         return STATUS_OK;
-    if (compilation->options.llvm_passes && compilation->options.backend != BACKEND_LLVM)
+    if (compilation->options.llvm_passes && !uses_llvm(&compilation->options))
         return usage_error("--llvm-passes needs --backend=llvm");
-    Status status = require_whole_program(compilation);
+    Status status = check_machine(&compilation->options, true);
+    if (status == STATUS_OK)
+        status = require_whole_program(compilation);
     if (status == STATUS_OK)
         status = compile_to_quads(compilation);
     if (status != STATUS_OK)
         return status;
     CodegenOptions options = codegen_options(compilation);
-    if (compilation->options.backend == BACKEND_LLVM)
+    if (uses_llvm(&compilation->options))
         status = llvm_emit_assembly(compilation->program, &options, &compilation->assembly);
     else
         x86_emit_assembly(compilation->program, &options, &compilation->assembly);
@@ -348,13 +364,14 @@ Status compile_to_assembly(Compilation *compilation)
 }
 
 /* `user_file` names assembly that pclc was given, and is NULL for its own. */
-static Status link_to_bytes(const Text *assembly, const char *user_file, Text *contents)
+static Status link_to_bytes(Target target, const Text *assembly, const char *user_file,
+                            Text *contents)
 {
     Workspace workspace;
     Status status = workspace_open(&workspace);
     if (status == STATUS_OK) {
         const char *path = workspace_path(&workspace, "a.out");
-        status = link_executable(assembly, 1, user_file, path);
+        status = link_executable(target, assembly, 1, user_file, path);
         if (status == STATUS_OK && !file_read(path, SIZE_MAX, contents))
             status = usage_error("'cc' made no executable: %s", strerror(errno));
     }
@@ -364,15 +381,16 @@ static Status link_to_bytes(const Text *assembly, const char *user_file, Text *c
 
 static Status compile_to_executable(Compilation *compilation, Text *contents)
 {
+    Target target = target_of(&compilation->options);
     Status status;
     if (compilation_language(compilation) != LANGUAGE_ASM) {
         status = compile_to_assembly(compilation);
         if (status == STATUS_OK)
-            status = link_to_bytes(&compilation->assembly, NULL, contents);
+            status = link_to_bytes(target, &compilation->assembly, NULL, contents);
     } else if (compilation->source.length > size_limit(compilation)) {
         status = usage_error("'%s' is larger than %d MiB", compilation->name, MAX_GENERATED_MIB);
     } else {
-        status = link_to_bytes(&compilation->source, compilation->name, contents);
+        status = link_to_bytes(target, &compilation->source, compilation->name, contents);
     }
     timings_charge(&compilation->timings, "assemble and link");
     return status;

@@ -2,6 +2,7 @@
 #include "driver/commands.h"
 #include "driver/effect.h"
 #include "driver/fix.h"
+#include "driver/machine.h"
 #include "driver/pipeline.h"
 #include "ir/interpret/interpret.h"
 #include "support/os/process.h"
@@ -45,6 +46,8 @@ static Status run(const Options *options, bool interprets, bool print_stats, boo
         return STATUS_USAGE;
     Status status =
         check_options_take_effect(options, compilation_language(compilation), interprets);
+    if (status == STATUS_OK && !interprets)
+        status = check_runs_here(options);
     if (status == STATUS_OK)
         status = require_whole_program(compilation);
     if (status == STATUS_OK && fixes)

@@ -1,7 +1,9 @@
 /* Finding the callers of a run-time error in a compiled program.
  *
  * The program does nothing for this while it runs. Its back end has left a table that says, for
- * each return address, which call it belongs to and how far up the stack the next one lies. */
+ * each return address, which call it belongs to and how far up the stack the next one lies.
+ *
+ * Code from LLVM has no such table, and keeps a list of its calls. */
 #include "runtime/callers.h"
 
 #include <stdbool.h>
@@ -17,6 +19,8 @@ enum {
 /* The linker marks the ends of the section. They are null if no part of the program has one. */
 extern PclCallSite first_site[] __asm__("__start_pcl_call_sites") __attribute__((weak));
 extern PclCallSite end_of_sites[] __asm__("__stop_pcl_call_sites") __attribute__((weak));
+
+const PclCallLink *pcl_calls;
 
 typedef struct {
     const uintptr_t *bottom, *top;
@@ -136,14 +140,16 @@ void pcl_add_callers_on_stack(const char *bottom, const char *top, PclPos pos)
 {
     Stack stack = {(const uintptr_t *)bottom, (const uintptr_t *)top, end_of_sites - first_site,
                    JUMP_SEARCH_BUDGET};
-    if (stack.site_count == 0)
-        return;
-    qsort(first_site, stack.site_count, sizeof(PclCallSite), compare_sites);
-
     /* An overflow is reported from the stack of a signal handler. */
     void *frame = __builtin_frame_address(0);
     if (is_on(&stack, frame) && pos == 0)
         return; /* a failure to write, which is no call's fault */
+    for (const PclCallLink *link = pcl_calls; link; link = link->outer)
+        add_calls(link->call);
+    if (stack.site_count == 0)
+        return;
+
+    qsort(first_site, stack.site_count, sizeof(PclCallSite), compare_sites);
     const uintptr_t *slot =
         is_on(&stack, frame) ? follow_frame_pointers(&stack, frame) : search_from_bottom(&stack);
     uintptr_t at_work = pos;

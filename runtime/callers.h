@@ -32,6 +32,15 @@ typedef struct {
     PclCall call;
 } PclCallSite;
 
+/* A back end that cannot make that table keeps a list instead, with a link for each call that is
+ * under way. `pcl_calls` is the innermost. */
+typedef struct PclCallLink {
+    const struct PclCallLink *outer;
+    const PclCall *call;
+} PclCallLink;
+
+extern const PclCallLink *pcl_calls;
+
 /* Adds the calls that are under way on the stack between the two addresses, at an error at `pos`.
  */
 void pcl_add_callers_on_stack(const char *bottom, const char *top, PclPos pos);

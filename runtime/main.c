@@ -50,6 +50,13 @@ static bool shrink_stack(void)
     return true;
 }
 
+int64_t pcl_check_stack(int64_t size)
+{
+    if ((char *)__builtin_frame_address(0) - (guard + PCL_GUARD_SIZE) < size)
+        *(volatile char *)guard = 0; /* reported like any other overflow */
+    return size;
+}
+
 static void find_callers(void *data __attribute__((unused)), PclPos pos)
 {
     if (stack_top)

@@ -2,9 +2,12 @@
 # none of CFLAGS. Its frame pointers lead from a run-time error to the callers.
 
 RUNTIME_SOURCES := $(sort $(wildcard runtime/*.c))
-RUNTIME_FLAGS := -O2 -fPIE -fvisibility=hidden -fno-stack-protector -fcf-protection=none \
-    -fno-omit-frame-pointer
+RUNTIME_FLAGS := $(shell cat runtime/flags.txt)
 EMBEDDED += runtime.o=$(BUILD)/runtime.o
+
+# For another processor, driver/link.c compiles the library when it links a program.
+EMBEDDED += $(foreach file,$(RUNTIME_SOURCES) $(wildcard runtime/*.h) runtime/flags.txt \
+    support/utf8.h,runtime-source/$(file)=$(file))
 
 # An error in writing names no callers, so the busiest routines do without.
 $(BUILD)/runtime/linked/output.o: RUNTIME_FLAGS += -fomit-frame-pointer
@@ -12,6 +15,6 @@ $(BUILD)/runtime/linked/output.o: RUNTIME_FLAGS += -fomit-frame-pointer
 $(BUILD)/runtime.o: $(RUNTIME_SOURCES:runtime/%.c=$(BUILD)/runtime/linked/%.o)
 	$(CC) -r -nostdlib $^ -o $@
 
-$(BUILD)/runtime/linked/%.o: runtime/%.c runtime/rules.mk $(BUILD)/flags
+$(BUILD)/runtime/linked/%.o: runtime/%.c runtime/rules.mk runtime/flags.txt $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(CC) $(BASE_FLAGS) $(WARNINGS) $(RUNTIME_FLAGS) -MMD -MP -c $< -o $@
+	$(CC) -I. $(WARNINGS) $(RUNTIME_FLAGS) -MMD -MP -c $< -o $@

@@ -1,4 +1,4 @@
-/* The run-time library: what compiled programs call, by the System V convention, and what the
+/* The run-time library: what compiled programs call, by the convention of C, and what the
  * interpreter calls too.
  *
  * Every integer argument and result is 64 bits wide, booleans and chars included. */
@@ -51,6 +51,9 @@ void pcl_profile_count(int64_t index, int64_t holds);
 /* `count` is at least 1. The memory is zeroed, and is disposed of with the same total size. */
 void *pcl_new(int64_t count, int64_t element_size, PclPos pos);
 void pcl_dispose(void *memory, int64_t count, int64_t element_size);
+
+/* Returns `size` if the stack has room for so many more bytes, and else is a stack overflow. */
+int64_t pcl_check_stack(int64_t size);
 
 /* The failures of the run-time checks: the check's operands, then its position. */
 _Noreturn void pcl_fail_bounds(int64_t index, int64_t length, PclPos pos);

@@ -6,6 +6,7 @@
 #define CODEGEN_LLVM_API_H
 
 #include "support/base.h"
+#include "target/target.h"
 
 typedef struct LlvmBuffer LlvmBuffer;
 typedef struct LlvmContext LlvmContext;
@@ -25,10 +26,11 @@ enum {
 
 /* A function that returns an int returns 0 for success. */
 typedef struct {
-    void (*InitializeX86TargetInfo)(void);
-    void (*InitializeX86Target)(void);
-    void (*InitializeX86TargetMC)(void);
-    void (*InitializeX86AsmPrinter)(void);
+    /* These four have the target's name in the middle, as in LLVMInitializeX86TargetInfo. */
+    void (*InitializeTargetInfo)(void);
+    void (*InitializeTarget)(void);
+    void (*InitializeTargetMC)(void);
+    void (*InitializeAsmPrinter)(void);
     void (*ParseCommandLineOptions)(int count, const char *const *args, const char *overview);
     void (*InstallFatalErrorHandler)(void (*handler)(const char *reason));
     void (*ResetFatalErrorHandler)(void);
@@ -66,7 +68,7 @@ typedef struct {
 } LlvmApi;
 
 /* Loads the library that $PCLC_LLVM names, or else the newest one installed, and makes it ready for
- * x86-64. Reports why it cannot. The library then stays for the life of the process. */
-Status llvm_load(LlvmApi *api);
+ * the target. Reports why it cannot. The library then stays for the life of the process. */
+Status llvm_load(LlvmApi *api, Target target);
 
 #endif

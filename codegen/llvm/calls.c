@@ -71,6 +71,7 @@ void print_call(Writer *writer, const Quad *call)
                      function_symbol(writer, call->callee), text);
     }
 
+    print_call_entry(writer, call);
     if (type == TYPE_NONE)
         instruction(writer, "%s", text);
     else if (!call->result)
@@ -80,6 +81,7 @@ void print_call(Writer *writer, const Quad *call)
                llvm_type(type));
     else
         define(writer, call, "%s", text);
+    print_call_exit(writer, call);
 }
 
 /* ---- Checks ---- */
@@ -130,14 +132,18 @@ void print_check(Writer *writer, const Quad *check)
                                        : fits_integer(writer, x);
 
     const char *passed = block_label(writer, check->block, ++writer->checks_passed);
-    const char *failed = spell(writer, "fault-%d", writer->failures.count + 1);
+    const char *failed = spell(writer, "fault-%d", ++writer->failure_count);
     instruction(writer, "br i1 %s, label %%%s, label %%%s", holds, passed, failed);
     text_printf(writer->out, "%s:\n", passed);
 
     const char *call = check->proved_by
                            ? failed_assertion(writer, check)
                            : failure_call(writer, check, form.symbol, form.params, arguments);
-    const char *failure = spell(writer, "%s: ; at %d:%d\n  %s%s\n  unreachable\n", failed,
-                                check->pos.line, check->pos.column, call, writer->location);
-    VEC_PUSH(&writer->scratch, &writer->failures, failure);
+    Text *body = writer->out;
+    writer->out = &writer->failures;
+    text_printf(writer->out, "%s: ; at %d:%d\n", failed, check->pos.line, check->pos.column);
+    print_call_entry(writer, check);
+    instruction(writer, "%s", call);
+    text_add(writer->out, "  unreachable\n");
+    writer->out = body;
 }

@@ -25,13 +25,15 @@ static void on_fatal_error(const LlvmApi *api, void (*handler)(const char *reaso
     api->InstallFatalErrorHandler(handler);
 }
 
-static LlvmMachine *create_machine(const LlvmApi *api, int level)
+static LlvmMachine *create_machine(const LlvmApi *api, const CodegenOptions *options)
 {
+    const char *triple = llvm_triple(options->target);
+    const char *cpu = options->target == TARGET_X86_64 ? "x86-64" : "generic";
     LlvmTarget *target;
     char *message;
-    if (api->GetTargetFromTriple(LLVM_TRIPLE, &target, &message))
+    if (api->GetTargetFromTriple(triple, &target, &message))
         internal_error("LLVM lacks our target: %s", message);
-    return api->CreateTargetMachine(target, LLVM_TRIPLE, "x86-64", "", level, LLVM_RELOC_STATIC,
+    return api->CreateTargetMachine(target, triple, cpu, "", options->llvm_level, LLVM_RELOC_STATIC,
                                     LLVM_CODE_MODEL_DEFAULT);
 }
 
@@ -171,7 +173,7 @@ static void emit_assembly(const LlvmApi *api, LlvmModule *module, LlvmMachine *m
 Status llvm_emit_assembly(Program *program, const CodegenOptions *options, Text *out)
 {
     LlvmApi api;
-    Status status = llvm_load(&api);
+    Status status = llvm_load(&api, options->target);
     if (status != STATUS_OK)
         return status;
     on_fatal_error(&api, blame_pclc);
@@ -182,7 +184,7 @@ Status llvm_emit_assembly(Program *program, const CodegenOptions *options, Text 
     LlvmModule *module = parse_module(&api, context, &ir);
     text_free(&ir);
 
-    LlvmMachine *machine = create_machine(&api, options->llvm_level);
+    LlvmMachine *machine = create_machine(&api, options);
     set_layout(&api, module, machine);
     status = optimize(&api, module, machine, options);
     if (status == STATUS_OK)

@@ -116,8 +116,10 @@ static void print_new(Writer *writer, const Quad *quad)
 {
     declare(writer, "declare noalias nonnull align 8 i8* @pcl_new(i64, i64, i64) "
                     "inaccessiblememonly nounwind");
+    print_call_entry(writer, quad);
     define(writer, quad, "call i8* @pcl_new(%s, i64 %" PRId64 ", %s)", typed(writer, arg(quad, 0)),
            quad->size, position_of(writer, quad));
+    print_call_exit(writer, quad);
 }
 
 static void print_dispose(Writer *writer, const Quad *quad)

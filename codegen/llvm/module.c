@@ -139,7 +139,7 @@ static void print_function(Writer *writer, Function *function)
     arena_reset(&writer->scratch);
     writer->number_count = 0;
     writer->location = "";
-    writer->failures = (StringVec){0};
+    writer->failure_count = 0;
     split_twin_edges(writer, function);
     writer->check_counts = count_checks(writer, function);
     plan_variables(writer, function);
@@ -147,14 +147,16 @@ static void print_function(Writer *writer, Function *function)
     print_header(writer, function);
     for (const Block *block = function->entry; block; block = block->next) {
         text_printf(writer->out, "%s:\n", block_label(writer, block, 0));
-        if (block == function->entry)
+        if (block == function->entry) {
             print_allocas(writer, function);
+            print_call_link(writer, function);
+        }
         writer->checks_passed = 0;
         for (const Quad *quad = block->first; quad; quad = quad->next)
             print_quad(writer, quad);
     }
-    for (int i = 0; i < writer->failures.count; i++)
-        text_add(writer->out, writer->failures.items[i]);
+    text_add(writer->out, text_string(&writer->failures));
+    text_free(&writer->failures);
     text_add(writer->out, "}\n");
 }
 
@@ -270,26 +272,34 @@ static void print_dispatched(Writer *writer, Program *program, int longest)
                 choices, chosen);
 }
 
-/* Probes keep a large frame from stepping over the guard below the stack. */
+/* Probes keep a large frame from stepping over the guard below the stack. For AArch64, see
+ * print_slots in variables.c. */
 static void print_attributes(Text *out, const CodegenOptions *options, int vector_size)
 {
     static const char *const targets[] = {"", "\"target-cpu\"=\"x86-64-v3\" ",
                                           "\"target-cpu\"=\"x86-64-v4\" "};
     int group = vector_size / SHORT_VECTOR;
-    text_printf(out,
-                "\nattributes #%d = { nounwind %s%s\"probe-stack\"=\"inline-asm\" "
-                "\"stack-probe-size\"=\"%d\" %s}\n",
-                group, options->debug_info ? "uwtable " : "",
-                options->prefer_size ? "optsize " : "", PCL_GUARD_SIZE / 4, targets[group]);
+    text_printf(out, "\nattributes #%d = { nounwind %s%s", group,
+                options->debug_info ? "uwtable " : "", options->prefer_size ? "optsize " : "");
+    if (options->target == TARGET_X86_64)
+        text_printf(out, "\"probe-stack\"=\"inline-asm\" \"stack-probe-size\"=\"%d\" %s",
+                    PCL_GUARD_SIZE / 4, targets[group]);
+    text_add(out, "}\n");
 }
 
 void llvm_emit_ir(Program *program, const CodegenOptions *options, Text *out)
 {
-    Writer writer = {.out = out, .has_debug_info = options->debug_info};
-    text_add(out, "target triple = \"" LLVM_TRIPLE "\"\n\n");
+    Writer writer = {.out = out,
+                     .target = options->target,
+                     .names_callers = options->names_callers,
+                     .has_debug_info = options->debug_info};
+    text_printf(out, "target triple = \"%s\"\n\n", llvm_triple(options->target));
     print_globals(&writer, program);
-    bool dispatches = options->march == MARCH_DISPATCH;
+    describe_inlined_calls(&writer, program);
+    bool dispatches = options->march == MARCH_DISPATCH && options->target == TARGET_X86_64;
     int longest = dispatches ? longest_asked_for(program) : longest_vector(options->march);
+    if (options->target == TARGET_AARCH64)
+        longest = 0;
     if (dispatches && longest > 0)
         print_dispatched(&writer, program, longest);
     else

@@ -9,6 +9,10 @@
 #include <inttypes.h>
 
 enum {
+    MOST_UNCHECKED = 4096 /* bytes of slots: far below the guard, since LLVM adds inlined frames */
+};
+
+enum {
     MAX_USES_SEEN = 64 /* for each definition, of which a variable may have many */
 };
 
@@ -141,13 +145,28 @@ static void print_alloca(Writer *writer, const Value *value, bool *is_printed, c
     instruction(writer, "store %s %s, %s* %s", type, first, type, variable->name);
 }
 
-void print_allocas(Writer *writer, const Function *function)
+/* A large frame could step over the guard below the stack, and before version 18 LLVM cannot probe
+ * the stack on AArch64. So there the runtime is asked for room. The size passes through that call,
+ * which keeps LLVM from taking the room earlier, in the prologue. */
+static void print_slots(Writer *writer, const Function *function)
 {
+    int64_t unchecked = 0;
     for (int i = 0; i < function->slots.count; i++) {
         const Object *slot = function->slots.items[i];
-        instruction(writer, "%s = alloca i8, i64 %" PRId64 ", align 16",
-                    object_symbol(writer, slot), slot->size);
+        const char *size = spell(writer, "%" PRId64, slot->size);
+        if (writer->target == TARGET_AARCH64 && unchecked + slot->size > MOST_UNCHECKED) {
+            declare(writer, "declare i64 @pcl_check_stack(i64) inaccessiblememonly nounwind");
+            size = intermediate(writer, "call i64 @pcl_check_stack(i64 %s)", size);
+        } else {
+            unchecked += slot->size;
+        }
+        instruction(writer, "%s = alloca i8, i64 %s, align 16", object_symbol(writer, slot), size);
     }
+}
+
+void print_allocas(Writer *writer, const Function *function)
+{
+    print_slots(writer, function);
     bool *is_printed = NEW_ARRAY(&writer->scratch, bool, function->value_count);
     for (int i = 0; i < function->params.count; i++) {
         const Value *param = function->params.items[i].value;

@@ -7,8 +7,12 @@
 
 #include "ir/ir.h"
 #include "support/text.h"
+#include "target/target.h"
 
-#define LLVM_TRIPLE "x86_64-pc-linux-gnu"
+static inline const char *llvm_triple(Target target)
+{
+    return target == TARGET_AARCH64 ? "aarch64-unknown-linux-gnu" : "x86_64-pc-linux-gnu";
+}
 
 /* The numbers of the module's metadata nodes. */
 enum {
@@ -40,6 +44,7 @@ typedef struct {
 
 typedef struct {
     Text *out;
+    Target target;
     Arena arena;
     NameTable declared;
     StringVec declarations;
@@ -47,6 +52,9 @@ typedef struct {
 
     bool is_dispatched; /* each function is printed once for each instruction set */
     int vector_size;    /* the longest that the functions being printed may use, or 0 */
+
+    bool names_callers;
+    int call_count; /* of the descriptions that callers.c has made */
 
     bool has_debug_info;
     StringVec subprograms; /* the definitions of their nodes */
@@ -58,7 +66,8 @@ typedef struct {
     int *check_counts;    /* by block id; each check starts another block in LLVM */
     int checks_passed;    /* in the block at hand */
     const char *location; /* what ends each instruction of the quadruple at hand */
-    StringVec failures;   /* the blocks that report failed checks, which are printed last */
+    int failure_count;
+    Text failures; /* the blocks that report failed checks, which are printed last */
 } Writer;
 
 /* ---- writer.c ---- */
@@ -109,6 +118,17 @@ const char *position_of(Writer *writer, const Quad *quad);
 const char *debug_subprogram(Writer *writer, const Function *function);
 const char *debug_location(Writer *writer, const Quad *quad);
 void print_debug_metadata(Writer *writer, const Program *program);
+
+/* ---- callers.c ---- */
+
+/* These do nothing unless the program names its callers. The first two give a function its link in
+ * the chain of calls, and the module the descriptions of inlined calls. */
+void print_call_link(Writer *writer, const Function *function);
+void describe_inlined_calls(Writer *writer, const Program *program);
+
+/* The instructions before and after a call, of a subprogram or of a routine that can fail. */
+void print_call_entry(Writer *writer, const Quad *quad);
+void print_call_exit(Writer *writer, const Quad *quad);
 
 /* ---- variables.c ---- */
 

@@ -1,6 +1,7 @@
 /* Reading the command lines of the subcommands. */
 #include "lab/command/arguments.h"
 
+#include "driver/machine.h"
 #include "support/os/process.h"
 
 #include <stdlib.h>
@@ -103,7 +104,7 @@ Status check_trial_options(const Options *options)
     if (options->output || options->emit != EMIT_COURSE || prints)
         return usage_error("this command runs programs, so the compiler's options may only say how "
                            "to compile, and ask for no output or report");
-    return STATUS_OK;
+    return check_runs_here(options);
 }
 
 Status check_trial_config(Arena *arena, const char *config)

@@ -2,6 +2,7 @@
 #include "lab/diff/configurations.h"
 
 #include "driver/commands.h"
+#include "driver/machine.h"
 #include "lab/command/arguments.h"
 #include "support/os/output.h"
 #include "support/os/process.h"
@@ -45,6 +46,7 @@ static Status add_configuration(Configurations *configurations, Arena *arena, co
         return usage_error("--config='%s' may hold only options that change the code", config);
     options.input = common->input;
     options.remarks = true;
+    prefer_own_back_end(&options);
 
     const Compilation *first = configurations->compilations[0];
     options.warnings.silent |= first != NULL;

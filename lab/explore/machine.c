@@ -1,6 +1,7 @@
 /* The back end's trace as data for the page. LLVM leaves no trace, so its text stands alone. */
 #include "lab/explore/machine.h"
 
+#include "driver/machine.h"
 #include "lab/diff/sections.h"
 #include "lab/report/escape.h"
 
@@ -60,7 +61,7 @@ Status record_machine_code(History *history)
         NEW_ARRAY(history->arena, FunctionTrace, compilation->program->function_count);
     compilation->trace = (CodegenTrace){history->arena, traces};
     Status status = compile_to_assembly(compilation);
-    if (compilation->options.backend == BACKEND_LLVM)
+    if (uses_llvm(&compilation->options))
         trace_from_text(history, traces);
     collect_remarks(history);
     for (int i = 0; i < history->units.count && !history_is_too_long(history); i++) {

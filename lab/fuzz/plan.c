@@ -2,6 +2,7 @@
  * do, so by default each gets only a few, and the levels take turns. */
 #include "lab/fuzz/plan.h"
 
+#include "driver/machine.h"
 #include "lab/fuzz/layout.h"
 #include "lab/fuzz/random.h"
 
@@ -84,7 +85,7 @@ static void add_with_extras(Planner *planner, Config config, int percent_verifie
         text_add(&options, random_chance(random, 50) ? " --verify" : " --verify=ir");
     if (!faults(planner->specimen) && random_chance(random, 15))
         text_add(&options, " -fno-checks");
-    if (random_chance(random, 40) && !strstr(planner->plan->common, "--target"))
+    if (random_chance(random, 40) && (interprets || HOST_TARGET == TARGET_X86_64))
         text_printf(&options, " -march=%s", random_march(planner, interprets));
     /* A kernel has one call. In a real program it would have more, and so would know less. */
     if (random_chance(random, 30) && !strstr(config.options, "--passes"))
@@ -116,7 +117,7 @@ static const char *random_switches(Planner *planner, bool interprets)
     static const int percents_on[] = {0, 0, 0, 0, 40, 40, 90, 90};
     int level = random_between(&planner->random, 0, COUNT_OF(levels) - 1);
     const char *options = levels[level];
-    bool uses_x86 = !interprets && planner->common.backend != BACKEND_LLVM;
+    bool uses_x86 = !interprets && !uses_llvm(&planner->common);
     for (int count = random_between(&planner->random, 1, 20); count > 0; count--) {
         const char *prefix = random_chance(&planner->random, percents_on[level]) ? "-f" : "-fno-";
         options = arena_printf(planner->arena, "%s %s%s", options, prefix,
@@ -147,8 +148,8 @@ static const char *random_pass_list(Planner *planner)
 static bool is_interpreted(const Planner *planner, bool by_choice)
 {
     const Options *common = &planner->common;
-    bool needs_back_end =
-        common->backend == BACKEND_LLVM || common->debug_info || common->verbose_asm;
+    bool needs_back_end = common->backend == BACKEND_LLVM || common->has_target ||
+                          common->debug_info || common->verbose_asm;
     return planner->plan->interprets || (by_choice && !needs_back_end);
 }
 

@@ -2,6 +2,7 @@
 #include "lab/grade/submission.h"
 
 #include "codegen/llvm/api.h"
+#include "driver/machine.h"
 #include "lab/command/arguments.h"
 #include "lab/run/folders.h"
 #include "support/os/process.h"
@@ -14,7 +15,7 @@ static int try_llvm(void *unused)
 {
     (void)unused;
     LlvmApi api;
-    return llvm_load(&api);
+    return llvm_load(&api, HOST_TARGET);
 }
 
 /* The first try is a child's, whose complaint nobody sees. Loading LLVM here as well spares every
@@ -44,7 +45,7 @@ static Status set_up_pclc(Submission *submission, Arena *arena, const char *conf
         return usage_error("--config takes options, and '%s' is none", submission->options.input);
     submission->name = arena_printf(arena, "pclc%s%s", *config ? " " : "", config);
     submission->options.language = LANGUAGE_PCL;
-    if (submission->options.backend == BACKEND_LLVM && !submission->interprets && !load_llvm()) {
+    if (uses_llvm(&submission->options) && !submission->interprets && !load_llvm()) {
         submission->problem = "LLVM is not installed";
         submission->is_skipped = true;
     }

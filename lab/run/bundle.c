@@ -31,24 +31,39 @@ static Text renamed(const Text *assembly, int member)
     return twice;
 }
 
+/* Jumps to members[atol(getenv(selector))]. */
+static const char *const jumps[TARGET_COUNT] = {
+    [TARGET_X86_64] = ".intel_syntax noprefix\n"
+                      "  push rax\n"
+                      "  lea rdi, [rip + selector]\n"
+                      "  call getenv\n"
+                      "  mov rdi, rax\n"
+                      "  call atol\n"
+                      "  pop rcx\n"
+                      "  jmp qword ptr [members + 8 * rax]\n",
+    [TARGET_AARCH64] = "  stp x29, x30, [sp, -16]!\n"
+                       "  ldr x0, =selector\n"
+                       "  bl getenv\n"
+                       "  bl atol\n"
+                       "  ldp x29, x30, [sp], 16\n"
+                       "  ldr x16, =members\n"
+                       "  ldr x16, [x16, x0, lsl 3]\n"
+                       "  br x16\n",
+};
+
 static Text dispatcher(int count)
 {
     Text text = {0};
-    text_add(&text, ".intel_syntax noprefix\n"
-                    ".section .note.GNU-stack, \"\", @progbits\n"
-                    ".text\n"
-                    ".globl pcl_main\n"
-                    "pcl_main:\n"
-                    "  push rax\n"
-                    "  lea rdi, [rip + selector]\n"
-                    "  call getenv\n"
-                    "  mov rdi, rax\n"
-                    "  call atol\n"
-                    "  pop rcx\n"
-                    "  jmp qword ptr [members + 8 * rax]\n"
-                    ".section .rodata\n"
-                    "selector: .string \"" SELECTOR "\"\n"
-                    "members:\n");
+    text_printf(&text,
+                ".section .note.GNU-stack, \"\", @progbits\n"
+                ".text\n"
+                ".globl pcl_main\n"
+                "pcl_main:\n%s"
+                ".section .rodata\n"
+                "selector: .string \"" SELECTOR "\"\n"
+                ".balign 8\n"
+                "members:\n",
+                jumps[HOST_TARGET]);
     for (int i = 0; i < count; i++)
         text_printf(&text, "  .quad pcl_main_%d\n", i);
     return text;
@@ -57,13 +72,13 @@ static Text dispatcher(int count)
 Status bundle_link(const Text *assemblies, int count, const char *path)
 {
     if (count == 1)
-        return link_executable(assemblies, 1, NULL, path);
+        return link_executable(HOST_TARGET, assemblies, 1, NULL, path);
     Arena arena = {0};
     Text *texts = NEW_ARRAY(&arena, Text, count + 1);
     for (int i = 0; i < count; i++)
         texts[i] = renamed(&assemblies[i], i);
     texts[count] = dispatcher(count);
-    Status status = link_executable(texts, count + 1, NULL, path);
+    Status status = link_executable(HOST_TARGET, texts, count + 1, NULL, path);
     for (int i = 0; i <= count; i++)
         text_free(&texts[i]);
     arena_free(&arena);

@@ -75,6 +75,12 @@ const char *path_destination(Arena *arena, const char *path)
     return has_folder ? arena_printf(arena, "%s/%s", real, base) : path;
 }
 
+bool make_folder_of(Arena *arena, const char *path)
+{
+    const char *folder = arena_string(arena, path, (size_t)(path_base(path) - path));
+    return mkdir(folder, 0777) == 0 || errno == EEXIST;
+}
+
 const char *temp_folder_create(Arena *arena)
 {
     const char *parent = getenv("TMPDIR");

@@ -23,6 +23,9 @@ const char *path_destination(Arena *arena, const char *path);
 /* A new private folder under $TMPDIR, or NULL. */
 const char *temp_folder_create(Arena *arena);
 
+/* Makes the folder in which the path lies, unless it is there. The folder above that must be. */
+bool make_folder_of(Arena *arena, const char *path);
+
 /* Removes a folder with all that is in it. */
 void folder_remove(const char *path);
 

@@ -1,4 +1,5 @@
 /* Stored quadruples: reading, printing, and what is said of damaged files. */
+#include "runtime/host.h"
 #include "tests/unit/cli.h"
 #include "tests/unit/quads.h"
 
@@ -22,7 +23,7 @@ TEST_ROWS(the_version_1_sample_runs, COUNT_OF(ways_to_run))
 
 TEST_ROWS(the_sample_of_vectors_runs, COUNT_OF(ways_to_run))
 {
-    skip_unless(row == 0 || __builtin_cpu_supports("avx2"), "AVX2");
+    skip_unless(row == 0 || pcl_supported_vector_size() > 0, "AVX2");
     /* 77 from set-lane; sqrt(1 * 0.5); 32 bytes that are at least 0; lanes 0 to 2 are true. */
     ck_assert_str_eq(shell_output("pclc run %s \"$ROOT\"/tests/ir/stored/version1_vectors.imm",
                                   ways_to_run[row]),
