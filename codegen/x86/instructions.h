@@ -237,7 +237,7 @@ typedef enum {
     IS_PSEUDO = 1 << 7,
     KEEPS_UPPER_HALF = 1 << 8, /* of its target, which the VEX form names a second time */
     ZMM_ADDS_Q = 1 << 9,       /* to its mnemonic */
-    MASKED = 1 << 10,          /* the mask register k1 picks the lanes */
+    MASKED = 1 << 10,          /* a mask register picks the lanes */
     ZEROES = 1 << 11,          /* the lanes that it does not pick */
 } InstrFlag;
 

@@ -28,12 +28,12 @@ typedef struct {
 typedef struct Instr Instr;
 struct Instr {
     InstrOp op : 8;
-    Condition condition : 8;
-    uint8_t size;         /* in bytes, of the operands whose width is WIDTH_OWN */
-    FrameState frame : 4; /* after it */
-    bool is_vex : 1;      /* for an SSE instruction, from expand.c on */
-    bool is_zmm : 1;      /* its wide operands are, rather than ymm */
-    int number;           /* free for the use of one phase */
+    Condition condition : 8; /* if it is MASKED, the number of the mask register instead */
+    uint8_t size;            /* in bytes, of the operands whose width is WIDTH_OWN */
+    FrameState frame : 4;    /* after it */
+    bool is_vex : 1;         /* for an SSE instruction, from expand.c on */
+    bool is_zmm : 1;         /* its wide operands are, rather than ymm */
+    int number;              /* free for the use of one phase */
     Operand operands[MAX_OPERANDS];
     RegisterSet reads, writes; /* besides the operands */
     const Quad *quad;          /* what it was made for, and so its source position; or NULL */

@@ -134,7 +134,7 @@ void x86_print_instr(Text *out, const Instr *instr)
             text_add_bytes(out, ", ", 2);
         print_operand(out, instr, i);
         if (i == 0 && instr_is(instr, MASKED))
-            text_add(out, instr_is(instr, ZEROES) ? "{k1}{z}" : "{k1}");
+            text_printf(out, "{k%d}%s", instr->condition, instr_is(instr, ZEROES) ? "{z}" : "");
         if (i == 0 && instr->is_vex && instr_is(instr, KEEPS_UPPER_HALF)) {
             text_add_bytes(out, ", ", 2);
             print_operand(out, instr, 0);

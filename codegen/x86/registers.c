@@ -1,10 +1,12 @@
 /* The names of registers, and their order as arguments. */
 #include "codegen/x86/registers.h"
 
-#define SIXTEEN(name)                                                                             \
-    {                                                                                             \
-        name "0", name "1", name "2", name "3", name "4", name "5", name "6", name "7", name "8", \
-            name "9", name "10", name "11", name "12", name "13", name "14", name "15"            \
+#define TEN(name)                                                                             \
+    name "0", name "1", name "2", name "3", name "4", name "5", name "6", name "7", name "8", \
+        name "9"
+#define THIRTY_TWO(name)                                              \
+    {                                                                 \
+        TEN(name), TEN(name "1"), TEN(name "2"), name "30", name "31" \
     }
 
 const char *register_name(int reg, int size)
@@ -19,7 +21,7 @@ const char *register_name(int reg, int size)
         [R13] = {"r13b", "r13w", "r13d", "r13"}, [R14] = {"r14b", "r14w", "r14d", "r14"},
         [R15] = {"r15b", "r15w", "r15d", "r15"}, [RSP] = {"spl", "sp", "esp", "rsp"},
     };
-    static const char *const sse[][16] = {SIXTEEN("xmm"), SIXTEEN("ymm"), SIXTEEN("zmm")};
+    static const char *const sse[][32] = {THIRTY_TWO("xmm"), THIRTY_TWO("ymm"), THIRTY_TWO("zmm")};
     return is_sse(reg) ? sse[size / YMM_SIZE][reg - XMM0]
                        : general[reg][__builtin_ctz((unsigned)size)];
 }

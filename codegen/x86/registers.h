@@ -29,6 +29,8 @@ enum {
     RSP,
     XMM0,
     XMM15 = XMM0 + 15,
+    ZMM16, /* only long vectors go into these, since only AVX-512 has them */
+    ZMM31 = ZMM16 + 15,
     FIRST_VIRTUAL,
 };
 
@@ -38,6 +40,7 @@ typedef uint64_t RegisterSet;
 #define REGISTERS_BETWEEN(first, last) (2 * REGISTER_BIT(last) - REGISTER_BIT(first))
 #define GENERAL_REGISTERS REGISTERS_BETWEEN(RAX, R15)
 #define SSE_REGISTERS REGISTERS_BETWEEN(XMM0, XMM15)
+#define AVX512_REGISTERS REGISTERS_BETWEEN(ZMM16, ZMM31)
 #define C_SCRATCH_REGISTERS (REGISTERS_BETWEEN(RAX, R11) | SSE_REGISTERS)
 
 /* What a virtual register holds. That decides where it may go and how it is copied. */
@@ -73,7 +76,7 @@ static inline bool is_virtual(int reg)
 
 static inline bool is_sse(int reg)
 {
-    return reg >= XMM0 && reg <= XMM15;
+    return reg >= XMM0 && reg <= ZMM31;
 }
 
 /* Removes the first register from a set that is not empty, and returns it. */

@@ -107,7 +107,7 @@ static void save_or_restore(const Module *module, Text *out, int reg, bool saves
 static void print_entry(Module *module, Text *out)
 {
     const Symbol *main_block = routine_symbol(module, module->program->main);
-    RegisterSet saved = main_block->writes & ~C_SCRATCH_REGISTERS;
+    RegisterSet saved = main_block->writes & GENERAL_REGISTERS & ~C_SCRATCH_REGISTERS;
     if (saved && __builtin_popcountll(saved) % 2 == 0)
         saved |= REGISTER_BIT(RAX); /* keeps the stack aligned */
     text_add(out, "\n\t.globl\tpcl_main\n\t.type\tpcl_main, @function\n");

@@ -230,7 +230,7 @@ static void find_preferences(const Allocator *allocator, const LiveRange *range,
 RegisterSet registers_for(const Allocator *allocator, const Web *web)
 {
     if (web->kind != KIND_INTEGER)
-        return SSE_REGISTERS;
+        return web->kind == KIND_ZMM ? SSE_REGISTERS | AVX512_REGISTERS : SSE_REGISTERS;
     return allocator->function->module->keeps_frame_pointer ? GENERAL_REGISTERS & ~REGISTER_BIT(RBP)
                                                             : GENERAL_REGISTERS;
 }

@@ -12,6 +12,7 @@
 
 enum {
     REVERSED_LANES = 0x1b, /* for vpermq */
+    EVERY_LANE = 0x55,     /* for vpermq: times the number of a lane */
     MIDDLE_HALVES = 0x21,  /* for vperm2i128 */
     UPPER_HALVES = 0xaa,   /* for vpblendd */
 };
@@ -228,6 +229,9 @@ static void select_lanewise(Selector *selector, const Quad *quad, Operand result
 {
     if (quad->op == OP_SHIFT_RIGHT)
         shift_with_sign(selector, quad, result);
+    else if (quad->op == OP_SPLAT && lane_behind(selector, quad))
+        put3(&selector->at, X_VPERMQ, result, value_register(selector, arg(arg(quad, 0)->def, 0)),
+             immediate(lane_offset(arg(quad, 0)->def) / 8 * EVERY_LANE));
     else if (quad->op == OP_TO_REAL)
         convert_to_reals(selector, value_register(selector, arg(quad, 0)), result);
     else if (quad->op == OP_ABS && is_integer_vector(quad->type))

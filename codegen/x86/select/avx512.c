@@ -2,13 +2,18 @@
  *
  *     set<, x, y, m;  select, a, b, m    =>    vpcmpq k1, x, y, 1;  vpblendmq z{k1}, b, a
  *
- * Here a comparison gives a bit for each lane, in one of the mask registers k1 to k7. These are not
- * allocated: a quadruple that takes a mask computes it into k1, from the comparisons behind it, and
- * no mask register lives on to the next quadruple. */
+ * Here a comparison gives a bit for each lane, in one of the mask registers k1 to k7. Selection
+ * allocates these itself, within a block. It walks backward, so the last use of a mask takes a free
+ * register, and the definition fills it and frees it. Where that is not possible, the use computes
+ * the mask into k1 or k2, which hold nothing from one quadruple to the next. */
 #include "codegen/x86/select/vectors.h"
 
+#include "target/costs.h"
+
 enum {
-    LAST_MASK = 7,
+    ALLOCATED_MASKS = 0xf8,  /* k3 to k7 */
+    LONGEST_MASK_LIFE = 100, /* in quadruples */
+    MAX_LOGIC_DEPTH = 6,
     REVERSED_PAIRS = 0x1b, /* for vshufi64x2 */
     SWAPPED_WORDS = 0x4e,  /* for vpshufd */
 };
@@ -37,47 +42,97 @@ static void compare_into(Selector *selector, int number, const Quad *compare)
         immediate((holds_reals(type) ? on_reals : on_integers)[relation]);
 }
 
-/* The `and`, `or` or `xor` that makes the mask for this use alone, or NULL. */
-static const Quad *logic_behind(const Selector *selector, const Value *mask)
+/* Whether each lane is known to have all of its bits set, or none. */
+static bool is_mask(const Selector *selector, const Value *value, int depth)
 {
-    Opcode op = mask->def ? mask->def->op : OP_COUNT;
-    bool is_logic = op == OP_AND || op == OP_OR || op == OP_XOR;
-    return is_logic && has_one_use(mask) ? absorbable(selector, mask, op) : NULL;
+    const Quad *def = selector->source->in_ssa ? value->def : NULL;
+    if (!def || (def->op != OP_AND && def->op != OP_OR && def->op != OP_XOR))
+        return def && (def->op == OP_COMPARE || is_splat_of(selector, value, -1));
+    return depth < MAX_LOGIC_DEPTH && is_mask(selector, arg(def, 0), depth + 1) &&
+           is_mask(selector, arg(def, 1), depth + 1);
 }
 
-/* It changes no mask register below that number. To compare again is cheaper than to keep the
- * outcome in a vector. */
-static void mask_into(Selector *selector, int number, const Value *mask)
+/* A comparison in this loop, or logic on masks. */
+static bool is_fresh_mask(const Selector *selector, const Value *value)
+{
+    return is_mask(selector, value, 0) && value->def->op != OP_SPLAT &&
+           absorbable(selector, value, value->def->op);
+}
+
+/* Whether a mask register can keep the value from its definition to here. A slow operator on
+ * scalars may be a call of the C library, which keeps none. */
+static bool is_within_reach(const Selector *selector, const Value *value)
+{
+    const Quad *quad = value->def;
+    for (int i = 0; quad && quad != selector->at.quad && i < LONGEST_MASK_LIFE; i++)
+        quad = quad_is_slow(quad) && !quad_needs_vectors(quad) ? NULL : quad->next;
+    return quad == selector->at.quad;
+}
+
+/* The number of a register that holds the mask, which is `scratch` if none can be allocated. To
+ * compare again is cheaper than to keep the outcome in a vector. */
+static int mask_number(Selector *selector, const Value *mask, int scratch)
+{
+    ValueInfo *info = &selector->values[mask->id];
+    unsigned free = ALLOCATED_MASKS & ~selector->taken_masks;
+    if (!info->mask && free && is_fresh_mask(selector, mask) && is_within_reach(selector, mask)) {
+        info->mask = (uint8_t)__builtin_ctz(free);
+        selector->taken_masks |= 1U << info->mask;
+    }
+    if (info->mask)
+        return info->mask;
+    if (absorbable(selector, mask, OP_COMPARE))
+        compare_into(selector, scratch, mask->def);
+    else
+        put2(&selector->at, is_byte_vector(mask->type) ? X_VPMOVB2M : X_VPMOVQ2M,
+             mask_register(scratch), value_register(selector, mask));
+    return scratch;
+}
+
+static void logic_into(Selector *selector, int number, const Quad *logic)
+{
+    Operand target = mask_register(number);
+    Operand x = mask_register(mask_number(selector, arg(logic, 0), 1));
+    if (logic->op == OP_XOR && is_splat_of(selector, arg(logic, 1), -1)) {
+        put2(&selector->at, X_KNOT, target, x);
+        return;
+    }
+    Operand y = mask_register(mask_number(selector, arg(logic, 1), 2));
+    InstrOp op = logic->op == OP_AND ? X_KAND : logic->op == OP_OR ? X_KOR : X_KXOR;
+    put3(&selector->at, op, target, x, y);
+}
+
+static void spread_mask(Selector *selector, Operand result, Type type, int number)
+{
+    put2(&selector->at, is_byte_vector(type) ? X_VPMOVM2B : X_VPMOVM2Q, result,
+         mask_register(number));
+}
+
+void select_mask(Selector *selector, const Quad *quad)
+{
+    const ValueInfo *info = &selector->values[quad->result->id];
+    selector->taken_masks &= ~(1U << info->mask);
+    selector->at.is_zmm = true;
+    (quad->op == OP_COMPARE ? compare_into : logic_into)(selector, info->mask, quad);
+    if (info->reg)
+        spread_mask(selector, in_register(info->reg), quad->type, info->mask);
+    selector->at.is_zmm = false;
+}
+
+/* Makes the latest instruction work in the lanes of that mask register. */
+static void apply_mask(Selector *selector, int number)
 {
     const Cursor *at = &selector->at;
-    Operand target = mask_register(number);
-    const Quad *compare = absorbable(selector, mask, OP_COMPARE);
-    const Quad *logic = number < LAST_MASK ? logic_behind(selector, mask) : NULL;
-    if (compare) {
-        compare_into(selector, number, compare);
-    } else if (!logic) {
-        put2(at, is_byte_vector(mask->type) ? X_VPMOVB2M : X_VPMOVQ2M, target,
-             value_register(selector, mask));
-    } else if (logic->op == OP_XOR && is_splat_of(selector, arg(logic, 1), -1)) {
-        mask_into(selector, number, arg(logic, 0));
-        put2(at, X_KNOT, target, target);
-    } else {
-        mask_into(selector, number, arg(logic, 0));
-        mask_into(selector, number + 1, arg(logic, 1));
-        put3(at,
-             logic->op == OP_AND  ? X_KAND
-             : logic->op == OP_OR ? X_KOR
-                                  : X_KXOR,
-             target, target, mask_register(number + 1));
-    }
+    (at->before ? at->before->prev : at->block->last)->condition = (Condition)number;
 }
 
 /* `value` in the lanes of the mask, and zero in the others. */
 static void keep_lanes(Selector *selector, Operand result, const Value *value, const Value *mask)
 {
-    mask_into(selector, 1, mask);
+    int number = mask_number(selector, mask, 1);
     put2(&selector->at, is_byte_vector(value->type) ? X_KEEP_BYTES : X_KEEP_WORDS, result,
          value_operand(selector, value, MAY_BE_MEMORY));
+    apply_mask(selector, number);
 }
 
 static void select_blend(Selector *selector, const Quad *quad, Operand result)
@@ -87,19 +142,21 @@ static void select_blend(Selector *selector, const Quad *quad, Operand result)
     if (is_integer_vector(quad->type) &&
         select_extreme(selector, quad, result, X_VPMINSQ, X_VPMAXSQ))
         return;
-    mask_into(selector, 1, arg(quad, 2));
+    int number = mask_number(selector, arg(quad, 2), 1);
     select_binary(selector, is_byte_vector(quad->type) ? X_VPBLENDMB : X_VPBLENDMQ, result,
                   arg(quad, 1), arg(quad, 0));
+    apply_mask(selector, number);
 }
 
 static void select_masked_access(Selector *selector, const Quad *quad, Operand result)
 {
-    mask_into(selector, 1, arg(quad, quad->arg_count - 1));
+    int number = mask_number(selector, arg(quad, quad->arg_count - 1), 1);
     Operand memory = pointed_memory(selector, arg(quad, 0));
     if (quad->op == OP_LOAD_MASKED)
         put2(&selector->at, X_KEEP_WORDS, result, memory);
     else
         put2(&selector->at, X_STORE_WORDS, memory, value_register(selector, arg(quad, 1)));
+    apply_mask(selector, number);
 }
 
 /* ---- Lanes ---- */
@@ -147,6 +204,15 @@ static void select_set_lane(Selector *selector, const Quad *quad, Operand result
     Operand bit = constant_register(selector, KIND_INTEGER, 1 << lane_offset(quad) / 8);
     put2(&selector->at, X_KMOVB_TO, mask_register(1), bit);
     put3(&selector->at, X_VPBLENDMQ, result, value_register(selector, arg(quad, 0)), everywhere);
+    apply_mask(selector, 1);
+}
+
+static void spread_lane(Selector *selector, const Quad *lane, Operand result)
+{
+    Operand lowest = fresh_register(selector, KIND_REAL);
+    Operand x = value_register(selector, arg(lane, 0));
+    put3(&selector->at, X_VALIGNQ, lowest, x, x)->operands[3] = immediate(lane_offset(lane) / 8);
+    put2(&selector->at, X_VPBROADCASTQ, result, lowest);
 }
 
 static void select_reverse(Selector *selector, Operand x, Operand result)
@@ -179,15 +245,17 @@ static void select_lanewise(Selector *selector, const Quad *quad, Operand result
     if (quad->op == OP_SHIFT_RIGHT) {
         Operand count = shift_count(selector, quad);
         put3(at, X_VPSRAQ, result, value_register(selector, x), count);
+    } else if (quad->op == OP_SPLAT && lane_behind(selector, quad)) {
+        spread_lane(selector, x->def, result);
     } else if (quad->op == OP_TO_REAL) {
         put2(at, X_VCVTQQ2PD, result, value_operand(selector, x, MAY_BE_MEMORY));
     } else if (quad->op == OP_ABS && is_integer_vector(quad->type)) {
         put2(at, X_VPABSQ, result, value_operand(selector, x, MAY_BE_MEMORY));
     } else if (quad->op == OP_MUL && is_integer_vector(quad->type)) {
         multiply_integers(selector, x, y, result);
-    } else if (quad->op == OP_AND && absorbable(selector, y, OP_COMPARE)) {
+    } else if (quad->op == OP_AND && is_fresh_mask(selector, y)) {
         keep_lanes(selector, result, x, y);
-    } else if (quad->op == OP_AND && absorbable(selector, x, OP_COMPARE)) {
+    } else if (quad->op == OP_AND && is_fresh_mask(selector, x)) {
         keep_lanes(selector, result, y, x);
     } else {
         select_common(selector, quad, result);
@@ -218,12 +286,11 @@ void select_avx512(Selector *selector, const Quad *quad, Operand result)
         break;
     case OP_COMPARE:
         compare_into(selector, 1, quad);
-        put2(at, is_byte_vector(quad->type) ? X_VPMOVM2B : X_VPMOVM2Q, result, mask_register(1));
+        spread_mask(selector, result, quad->type, 1);
         break;
     case OP_MASK_BITS:
-        mask_into(selector, 1, arg(quad, 0));
         put2(at, is_byte_vector(quad->type) ? X_KMOVQ_FROM : X_KMOVB_FROM, result,
-             mask_register(1));
+             mask_register(mask_number(selector, arg(quad, 0), 1)));
         break;
     case OP_SELECT:
         select_blend(selector, quad, result);

@@ -164,6 +164,10 @@ static bool reads_own_result(const Quad *quad)
 
 static const Quad *select_quad(Selector *selector, const Quad *quad)
 {
+    if (quad->result && selector->values[quad->result->id].mask) {
+        select_mask(selector, quad);
+        return quad;
+    }
     if (is_absorbed(selector, quad)) {
         if (quad->op == OP_ARRAY)
             select_address(selector, quad, (Operand){0});
@@ -317,7 +321,7 @@ static void keep_no_vector_across_calls(MachineFunction *machine)
     for (int i = 0; machine->has_vectors && i < machine->blocks.count; i++)
         for (Instr *instr = machine->blocks.items[i]->first; instr; instr = instr->next)
             if (instr->op == X_CALL)
-                instr->writes |= SSE_REGISTERS;
+                instr->writes |= SSE_REGISTERS | AVX512_REGISTERS;
 }
 
 MachineFunction *x86_select(Module *module, Function *source, Arena *arena)

@@ -17,6 +17,7 @@ typedef struct {
     int writes_before;  /* of a load: the writes to memory before it in its block */
     bool is_next_value; /* a phi takes it, as a loop's `i` takes `i + 1` */
     bool is_passed;     /* the walk has reached its definition */
+    uint8_t mask;       /* the mask register that a use wants it in, or 0: see avx512.c */
     const Quad *step;   /* of a phi: what adds a small constant to it, for its next value */
 } ValueInfo;
 
@@ -36,6 +37,7 @@ typedef struct {
     ValueInfo *values;     /* by id */
     Cursor at;
     int writes_before;        /* in this block, before the quadruple at hand */
+    unsigned taken_masks;     /* a bit for each mask register that is live there */
     ValueVec shown_variables; /* to a debugger */
     Map constant_places;
     VEC(LoopConstant) loop_constants;
@@ -111,6 +113,7 @@ void select_store(Selector *selector, const Quad *quad);
 void select_clear_or_move(Selector *selector, const Quad *quad);
 
 void select_vector_operator(Selector *selector, const Quad *quad, Operand result);
+void select_mask(Selector *selector, const Quad *quad);
 void select_supports(Selector *selector, const Quad *quad, Operand result);
 void select_branch_on_support(Selector *selector, const Quad *branch);
 

@@ -47,6 +47,12 @@ void put_splat(Selector *selector, Operand result, Type type, const Value *value
     put2(&selector->at, is_byte_vector(type) ? X_VPBROADCASTB : X_VPBROADCASTQ, result, lane);
 }
 
+const Quad *lane_behind(const Selector *selector, const Quad *splat)
+{
+    const Quad *lane = absorbable(selector, arg(splat, 0), OP_LANE);
+    return lane && lane->type == splat->type && !is_byte_vector(lane->type) ? lane : NULL;
+}
+
 Operand packed_bytes(Selector *selector, const Quad *widening)
 {
     const Quad *load = absorbable_load(selector, arg(widening, 0));

@@ -20,6 +20,9 @@ Operand combine(Selector *selector, InstrOp op, Operand x, Operand y);
 Operand in_every_lane(Selector *selector, int64_t bits);
 void put_splat(Selector *selector, Operand result, Type type, const Value *value);
 
+/* The OP_LANE whose result an OP_SPLAT spreads over a vector of the same type, or NULL. */
+const Quad *lane_behind(const Selector *selector, const Quad *splat);
+
 /* The source of an OP_WIDEN, and the count of a shift. */
 Operand packed_bytes(Selector *selector, const Quad *widening);
 Operand shift_count(Selector *selector, const Quad *shift);
