@@ -18,6 +18,8 @@ SOURCES := $(filter-out %/main.c,$(sort $(shell find $(FOLDERS) -name '*.c')))
 GENERATED_SOURCES :=
 GENERATED_HEADERS :=
 EMBEDDED := $(wildcard examples/passes/*.pcl)
+# Tests of pages depend on it: see tests/browser/rules.mk.
+BROWSER_TOOLS := $(BUILD)/browser/installed
 
 all: $(PCLC)
 

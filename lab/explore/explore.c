@@ -1,23 +1,13 @@
-/* `pclc explore`: gathers the data, has its graphs laid out, and writes the page. */
+/* `pclc explore`: the viewer and its data, with the graphs laid out, as one file. */
 #include "lab/explore/explore.h"
 
-#include "lab/explore/exploration.h"
+#include "lab/explore/data.h"
+#include "lab/explore/layout.h"
 #include "lab/explore/page.h"
 #include "support/os/file.h"
 #include "support/os/output.h"
 
 #include <stdio.h>
-
-static void finish_page(Exploration *exploration)
-{
-    if (exploration->is_too_large) {
-        fprintf(stderr, "pclc: note: %s\n", exploration->advice);
-        return;
-    }
-    const char *trouble = lay_out_graphs(&exploration->graphs);
-    if (trouble)
-        json_object_set_new(exploration->page, "graphTrouble", json_string(trouble));
-}
 
 static const char *output_path(Arena *arena, const Options *options)
 {
@@ -38,16 +28,20 @@ static Status explore(const Configurations *configurations, Arena *arena)
     if (output_check_spares(path, configurations->common.input) != STATUS_OK)
         return STATUS_USAGE;
 
-    Exploration exploration;
-    Status status = exploration_make(&exploration, configurations, arena);
-    if (status == STATUS_OK) {
-        finish_page(&exploration);
-        Text html = {0};
-        write_page(&html, exploration.page);
-        status = output_write(path, &html);
-        text_free(&html);
-    }
-    exploration_free(&exploration);
+    json_t *page = NULL;
+    Status status = explore_data(configurations, arena, &page);
+    if (status != STATUS_OK)
+        return status;
+    const char *advice = json_string_value(json_object_get(page, "advice"));
+    if (advice)
+        fprintf(stderr, "pclc: note: %s\n", advice);
+    else
+        lay_out_graphs(page);
+    Text html = {0};
+    write_page(&html, page);
+    status = output_write(path, &html);
+    text_free(&html);
+    json_decref(page);
     return status;
 }
 

@@ -12,26 +12,30 @@
     "node [shape=box, fixedsize=true, label=\"\", width=0.95, height=0.5];\n"      \
     "edge [arrowsize=0.7];\n"
 
+/* Of an edge that Graphviz is given from its target to its source. */
+#define TURNED_STYLE "bold"
+
 Graphs graphs_new(Arena *arena)
 {
     return (Graphs){.numbering.arena = arena, .json = json_array()};
 }
 
 /* Takes over `nodes` and `dot`. */
-static int add_graph(Graphs *graphs, json_t *nodes, Text *dot, int size)
+static int add_graph(Graphs *graphs, json_t *nodes, Text *dot)
 {
-    Arena *arena = graphs->numbering.arena;
     text_add(dot, "}\n");
+    int known = graphs->numbering.count;
     int index = number_of(&graphs->numbering, dot->bytes, dot->length);
-    if (index == graphs->list.count) {
-        Graph graph = {json_pack("{sO}", "nodes", nodes),
-                       arena_string(arena, dot->bytes, dot->length), .size = size};
-        json_array_append_new(graphs->json, graph.json);
-        VEC_PUSH(arena, &graphs->list, graph);
-    }
+    if (index == known)
+        json_array_append_new(graphs->json, json_pack("{sOss}", "nodes", nodes, "dot", dot->bytes));
     json_decref(nodes);
     text_free(dot);
     return index;
+}
+
+void mark_vital(Graphs *graphs, int index)
+{
+    json_object_set_new(json_array_get(graphs->json, (size_t)index), "isVital", json_true());
 }
 
 /* ---- Flow graphs ---- */
@@ -72,7 +76,7 @@ static void write_clusters(Text *dot, const LoopForest *forest)
 }
 
 /* Graphviz would choose the edges that point upwards itself, and put a loop's header at its foot.
- * So a back edge is given turned round, with a style that tells layout.c to turn it again. */
+ * So a back edge is given turned round, with a style that tells the page to turn it again. */
 static void write_edge(Text *dot, const LoopForest *forest, const Block *from, const Block *to)
 {
     if (forest->place[to->id] < forest->place[from->id])
@@ -89,16 +93,14 @@ int add_flow_graph(Graphs *graphs, const Function *function)
     Text dot = {0};
     text_add(&dot, GRAPH_HEADING);
     write_clusters(&dot, forest);
-    int size = 0;
     for (int b = 0; b < forest->order.count; b++) {
         const Block *block = forest->order.items[b];
         json_array_append_new(nodes, describe_block(forest, block));
         for (int i = 0; i < block->succs.count; i++)
             write_edge(&dot, forest, block, successor(block, i));
-        size += 1 + block->succs.count;
     }
     arena_free(&scratch);
-    return add_graph(graphs, nodes, &dot, size);
+    return add_graph(graphs, nodes, &dot);
 }
 
 /* ---- Call graphs ---- */
@@ -129,7 +131,6 @@ int add_call_graph(Graphs *graphs, const Program *program, const OptOptions *opt
     json_t *nodes = json_array();
     Text dot = {0};
     text_add(&dot, GRAPH_HEADING);
-    int size = 0;
     for (int f = 0; f < program->functions.count; f++) {
         const Function *function = program->functions.items[f];
         const CallNode *node = call_node(graph, function);
@@ -147,12 +148,11 @@ int add_call_graph(Graphs *graphs, const Program *program, const OptOptions *opt
             json_array_append_new(callees, json_integer(callee->id));
             text_printf(&dot, "%d -> %d;\n", function->id, callee->id);
         }
-        size += 1 + (int)json_array_size(callees);
         json_array_append_new(
             nodes, json_pack("[ioiiis]", function->id, callees, -1, -1, -1, function->name));
     }
     arena_free(&scratch);
-    int index = add_graph(graphs, nodes, &dot, size);
-    graphs->list.items[index].is_vital = true;
+    int index = add_graph(graphs, nodes, &dot);
+    mark_vital(graphs, index);
     return index;
 }

@@ -157,15 +157,23 @@ void collect_remarks(History *history)
     }
 }
 
+static int count_blocks(const Function *function)
+{
+    int count = 0;
+    for (const Block *block = function->entry; block; block = block->next)
+        count++;
+    return count;
+}
+
 static void record_code(History *history, Unit *unit, json_t *step)
 {
     IntVec rows = list_rows(history, unit->function);
     json_t *splices = find_splices(history, unit->rows, rows);
     if (json_array_size(splices) > 0) {
-        int known_graphs = history->graphs->list.count;
+        int known_graphs = history->graphs->numbering.count;
         unit->graph = add_flow_graph(history->graphs, unit->function);
         if (unit->graph == known_graphs)
-            history->weight += BLOCK_WEIGHT * (int64_t)VEC_LAST(&history->graphs->list).size / 2;
+            history->weight += BLOCK_WEIGHT * (int64_t)count_blocks(unit->function);
         json_object_set(step, "splices", splices);
         json_object_set_new(step, "graph", json_integer(unit->graph));
     }
@@ -186,7 +194,10 @@ static void record_step(History *history, const char *pass, const Function *func
     json_t *step = json_pack("{ss}", "pass", pass);
     if (changed || function->block_count != unit->block_count)
         record_code(history, unit, step);
-    history->graphs->list.items[unit->graph].is_vital |= is_first;
+    if (!changed && json_object_get(step, "splices"))
+        json_object_set_new(step, "isScaffolding", json_true());
+    if (is_first)
+        mark_vital(history->graphs, unit->graph);
     if (json_array_size(unit->remarks) > 0)
         json_object_set_new(step, "remarks", json_copy(unit->remarks));
     json_array_clear(unit->remarks);
@@ -214,5 +225,5 @@ void history_start(History *history, Compilation *compilation, Graphs *graphs, j
 void history_finish(History *history)
 {
     for (int i = 0; i < history->units.count; i++)
-        history->graphs->list.items[history->units.items[i]->graph].is_vital = true;
+        mark_vital(history->graphs, history->units.items[i]->graph);
 }

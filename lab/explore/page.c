@@ -21,6 +21,16 @@ static const char *page_file(const char *name, int length)
     return file->bytes;
 }
 
+/* The page's scripts are modules, which become one by losing their imports. So no two of them may
+ * declare the same name. */
+static void add_without_imports(Text *out, const char *file)
+{
+    static const char import[] = "\nimport ";
+    for (const char *next; (next = strstr(file, import)); file = strchr(next, ';') + 1)
+        text_add_bytes(out, file, (size_t)(next - file));
+    text_add(out, file);
+}
+
 /* Without a `<`, nothing in a string can end the script element or open a comment in it. */
 static int add_json(const char *bytes, size_t length, void *out)
 {
@@ -51,7 +61,7 @@ void write_page(Text *out, const json_t *data)
     for (const char *line = page_file(name, (int)strlen(name)); *line;) {
         int length = (int)strcspn(line, "\n");
         if (strncmp(line, include, (size_t)prefix) == 0)
-            text_add(out, page_file(line + prefix, length - prefix));
+            add_without_imports(out, page_file(line + prefix, length - prefix));
         else if (strncmp(line, here, strlen(here)) == 0)
             add_data(out, data);
         else

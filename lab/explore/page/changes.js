@@ -1,26 +1,30 @@
 /* What a pass did. A quadruple keeps its identity, so nothing here guesses from the text. */
-/* exported FATE_SIGNS, markChanges, countFates, isQuad, isPresent */
+import { groupBy } from './dom.js';
+import * as T from './types.js';
+
+/** The kinds of rows. */
+export const ROW = { heading: 0, block: 1, quad: 2, definition: 3 };
 
 /** @type {Record<string, string>} */
-const FATE_SIGNS = { added: '+', removed: '−', changed: '~', moved: '↕' };
+export const FATE_SIGNS = { added: '+', removed: '−', changed: '~', moved: '↕' };
 
-/** @param {Line} line */
-function isQuad(line) {
+/** @param {T.Line} line */
+export function isQuad(line) {
   return line.kind >= ROW.quad;
 }
 
-/** @param {Line} line */
-function isPresent(line) {
+/** @param {T.Line} line */
+export function isPresent(line) {
   return line.fate !== 'removed' && line.fate !== 'departed';
 }
 
 /**
  * When blocks are joined or split, their quadruples change blocks without going anywhere: the old
  * block is gone, or its last quadruple has come along.
- * @param {Line} old
- * @param {Line} now
- * @param {Map<string, Line>} present by key
- * @param {Map<number, Line>} lastOf by old block
+ * @param {T.Line} old
+ * @param {T.Line} now
+ * @param {Map<string, T.Line>} present by key
+ * @param {Map<number, T.Line>} lastOf by old block
  */
 function hasMoved(old, now, present, lastOf) {
   if (old.block === now.block || !present.has(`B${old.block}`)) return false;
@@ -30,14 +34,14 @@ function hasMoved(old, now, present, lastOf) {
 
 /**
  * The lines of `after` with their fates, and among them those that left `before`.
- * @param {Line[]} before
- * @param {Line[]} after
+ * @param {T.Line[]} before
+ * @param {T.Line[]} after
  */
-function markChanges(before, after) {
-  const marked = after.map((line) => /** @type {Line} */ ({ ...line, fate: 'added' }));
+export function markChanges(before, after) {
+  const marked = after.map((line) => /** @type {T.Line} */ ({ ...line, fate: 'added' }));
   const present = new Map(marked.map((line) => [line.key, line]));
   const lastOf = new Map(before.map((line) => [line.block, line]));
-  /** @type {{anchor: string, line: Line}[]} each follows the nearest earlier line that stayed */
+  /** @type {{anchor: string, line: T.Line}[]} each follows the nearest earlier line that stayed */
   const ghosts = [];
   let anchor = '';
   for (const old of before) {
@@ -57,8 +61,8 @@ function markChanges(before, after) {
   return marked.flatMap((line) => [line, ...(following.get(line.key) || []).map((g) => g.line)]);
 }
 
-/** @param {Line[]} lines */
-function countFates(lines) {
+/** @param {T.Line[]} lines */
+export function countFates(lines) {
   /** @type {Record<string, number>} */
   const counts = {};
   for (const line of lines.filter(isQuad)) counts[line.fate] = (counts[line.fate] || 0) + 1;

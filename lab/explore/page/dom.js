@@ -1,20 +1,19 @@
 /* Making elements. Text only ever enters the page as text nodes, so none of it can be markup. */
-/* exported html, svg, byId, button, notice, plural, scrollToShow, groupBy */
-
-/** @typedef {Record<string, string | number | undefined>} Attributes */
-/** @typedef {Node | string | (Node | string)[]} Children */
+import * as T from './types.js';
 
 /**
- * @template {Element} E
+ * @template {HTMLElement | SVGElement} E
  * @param {E} element
  * @param {string} classes
- * @param {Attributes} attributes
- * @param {Children[]} children
+ * @param {T.Attributes} attributes
+ * @param {T.Children[]} children
  */
 function furnish(element, classes, attributes, children) {
   if (classes.trim()) element.setAttribute('class', classes.trim());
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined) element.setAttribute(name, String(value));
+    // A host's content security policy may forbid the attribute `style`, but not the property.
+    if (value && name === 'style') element.style.cssText = String(value);
+    else if (value !== undefined) element.setAttribute(name, String(value));
   }
   for (const child of children.flat()) element.append(child);
   return element;
@@ -23,46 +22,29 @@ function furnish(element, classes, attributes, children) {
 /**
  * @param {string} tag
  * @param {string} classes
- * @param {Attributes} attributes
- * @param {Children[]} children
+ * @param {T.Attributes} attributes
+ * @param {T.Children[]} children
  */
-function html(tag, classes, attributes, ...children) {
+export function html(tag, classes, attributes, ...children) {
   return furnish(document.createElement(tag), classes, attributes, children);
 }
 
 /**
  * @param {string} tag
  * @param {string} classes
- * @param {Attributes} attributes
- * @param {Children[]} children
+ * @param {T.Attributes} attributes
+ * @param {T.Children[]} children
  */
-function svg(tag, classes, attributes, ...children) {
+export function svg(tag, classes, attributes, ...children) {
   const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
   return furnish(element, classes, attributes, children);
 }
 
 /**
- * @param {string} classes
- * @param {Attributes} attributes
- * @param {() => void} action
- * @param {Children[]} children
- */
-function button(classes, attributes, action, ...children) {
-  const element = html('button', classes, attributes, ...children);
-  element.addEventListener('click', action);
-  return element;
-}
-
-/** @param {string} id */
-function byId(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-/**
  * @param {string} text
- * @returns {View}
+ * @returns {T.Contents}
  */
-function notice(text) {
+export function notice(text) {
   return { note: '', content: html('p', 'notice', {}, text) };
 }
 
@@ -70,7 +52,7 @@ function notice(text) {
  * @param {number} count
  * @param {string} noun
  */
-function plural(count, noun) {
+export function plural(count, noun) {
   return `${count} ${noun}${count === 1 ? '' : noun.endsWith('s') ? 'es' : 's'}`;
 }
 
@@ -79,7 +61,7 @@ function plural(count, noun) {
  * @param {T[]} items
  * @param {(item: T) => K} keyOf
  */
-function groupBy(items, keyOf) {
+export function groupBy(items, keyOf) {
   /** @type {Map<K, T[]>} */
   const groups = new Map();
   for (const item of items) {
@@ -91,16 +73,47 @@ function groupBy(items, keyOf) {
 }
 
 /**
- * Scrolls `area` to the first of `elements`, unless one of them is in sight.
- * @param {Element} area
- * @param {Element[]} elements
+ * @param {ParentNode} parent
+ * @param {string} selector
  */
-function scrollToShow(area, elements) {
-  const frame = area.getBoundingClientRect();
-  const boxes = elements.map((element) => element.getBoundingClientRect());
-  const isAcross = (/** @type {DOMRect} */ box) => box.right > frame.left && box.left < frame.right;
-  const isDown = (/** @type {DOMRect} */ box) => box.top >= frame.top && box.bottom <= frame.bottom;
-  if (boxes.length === 0 || boxes.some((box) => isAcross(box) && isDown(box))) return;
-  area.scrollTop += boxes[0].top - frame.top - frame.height / 4;
-  if (!isAcross(boxes[0])) area.scrollLeft += boxes[0].left - frame.left - frame.width / 2;
+export function findAll(parent, selector) {
+  return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+}
+
+/**
+ * One of the parts that frame.js makes.
+ * @param {T.App} app
+ * @param {string} id
+ */
+export function byId(app, id) {
+  return /** @type {HTMLElement} */ (app.root.getElementById(id));
+}
+
+/**
+ * What an event happened to. Outside the shadow root, `target` would only name its host.
+ * @param {Event} event
+ */
+export function targetOf(event) {
+  return /** @type {HTMLElement} */ (event.composedPath()[0]);
+}
+
+/**
+ * @param {string} classes
+ * @param {number} line of the source, or 0
+ * @param {T.Attributes} attributes
+ * @param {T.Children[]} children
+ */
+export function listingRow(classes, line, attributes, ...children) {
+  return html('div', `row ${classes}`, { 'data-line': line || undefined, ...attributes },
+    html('span', 'gutter', {}, line ? String(line) : ''), ...children);
+}
+
+/**
+ * What linking.js needs to know of a mention of a value.
+ * @param {number} side
+ * @param {string} name such as `i.4`
+ * @returns {T.Attributes}
+ */
+export function valueAttributes(side, name) {
+  return { 'data-value': `${side}:${name}`, 'data-name': name.replace(/(\.\d+)+$/, '') };
 }

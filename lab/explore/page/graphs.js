@@ -1,20 +1,20 @@
 /* The panes that draw: flow graph, dominator tree and call graph. */
-/* exported flowGraphView, dominatorsView, callGraphView */
+import { ROW, isPresent } from './changes.js';
+import { groupBy, html, plural, svg } from './dom.js';
+import { ARROW_LENGTH, layOutTree, layoutOf } from './layouts.js';
+import * as T from './types.js';
 
 const MARGIN = 12;
 const LOOP_PADDING = 7;
-const ARROW_LENGTH = 7;
-const POINTS_PER_REM = 12.5; // at full size, which a graph has if its pane is wide enough
-const SMALLEST_SCALE = 0.68;
-const LANE = 7; // between two edges that run beside a column of blocks
-const TREE_BOX = { width: 68, height: 36, across: 76, down: 58 };
+const POINTS_PER_EM = 13; // at full size, which a graph has if its pane is wide enough
+const SMALLEST_SCALE = 0.8;
 
 /**
  * @typedef {object} Look
  * @property {string} name
  * @property {string} detail
  * @property {string} classes
- * @property {Attributes} attributes
+ * @property {T.Attributes} attributes
  */
 
 /**
@@ -46,8 +46,8 @@ function drawEdge(curve, classes) {
 
 /**
  * A frame around each loop's blocks and inner frames.
- * @param {Graph} graph
- * @param {Layout} layout
+ * @param {T.Graph} graph
+ * @param {T.Layout} layout
  */
 function drawLoops(graph, layout) {
   const boxOf = new Map(layout.boxes.map((box) => [box[0], box]));
@@ -71,15 +71,15 @@ function drawLoops(graph, layout) {
 
 /**
  * It shrinks to fit its pane, but not until it is illegible.
- * @param {Layout} layout
+ * @param {T.Layout} layout
  * @param {(id: number) => Look} lookOf
  * @param {(from: number, to: number) => string} edgeClasses
  * @param {Element[]} background
  */
 function drawGraph(layout, lookOf, edgeClasses, background) {
   const [width, height] = layout.size.map((length) => length + 2 * MARGIN);
-  const rems = width / POINTS_PER_REM;
-  const fitted = `clamp(${rems * SMALLEST_SCALE}rem, 96%, ${rems}rem)`;
+  const ems = width / POINTS_PER_EM;
+  const fitted = `clamp(${ems * SMALLEST_SCALE}em, 96%, ${ems}em)`;
   return svg('svg', 'graph', {
     viewBox: `${-MARGIN} ${MARGIN - height} ${width} ${height}`,
     style: `width: calc(${fitted} * var(--graph-zoom, 1))`,
@@ -89,38 +89,8 @@ function drawGraph(layout, lookOf, edgeClasses, background) {
 }
 
 /**
- * For a graph that Graphviz had no time for. The nodes stand in one column, in their order, which
- * keeps each loop together. Edges that skip nodes bow to the right, rising ones to the left.
- * @param {GraphNode[]} nodes
- * @returns {Layout}
- */
-function layOutColumn(nodes) {
-  const { height, down } = TREE_BOX;
-  const width = nodes.reduce((most, node) => Math.max(most, 8 * (node[5] || '').length + 16), 68);
-  const bowOf = (/** @type {number} */ distance) => LANE * (3 + 2 * Math.log2(1 + distance));
-  const x = bowOf(nodes.length) + width / 2;
-  const placeOf = new Map(nodes.map(([id], place) => [id, place]));
-  const yOf = (/** @type {number} */ place) => (nodes.length - place - 0.5) * down;
-  const curves = nodes.flatMap(([from, successors], source) => successors.map((to) => {
-    const target = placeOf.get(to) || 0;
-    if (target === source + 1) {
-      const [top, foot] = [yOf(source) - height / 2, yOf(target) + height / 2 + ARROW_LENGTH];
-      return [from, to, x, top, x, top, x, foot + 1, x, foot];
-    }
-    const side = target > source ? 1 : -1;
-    const wall = x + (side * width) / 2;
-    const [bow, tip] = [wall + side * bowOf(Math.abs(target - source)), wall + side * ARROW_LENGTH];
-    const [start, end] = [yOf(source) - height / 4, yOf(target) + height / 4];
-    return [from, to, wall, start, bow, start, bow, end, tip + side, end,
-      tip + side, end, tip + side, end, tip, end];
-  }));
-  const boxes = nodes.map(([id], place) => [id, x, yOf(place), width, height]);
-  return { size: [2 * x, nodes.length * down], boxes, curves };
-}
-
-/**
  * @param {number} side
- * @param {Stage} stage
+ * @param {T.Stage} stage
  * @returns {(id: number) => Look}
  */
 function blockLooks(side, stage) {
@@ -139,14 +109,21 @@ function blockLooks(side, stage) {
   };
 }
 
+/** @param {string | undefined} text */
+function caption(text) {
+  return text ? html('p', 'caption', {}, text) : [];
+}
+
 /**
+ * @param {T.App} app
  * @param {number} side
- * @param {Stage} stage
- * @returns {View}
+ * @param {T.Stage} stage
+ * @returns {T.Contents | undefined}
  */
-function flowGraphView(side, stage) {
-  if (page.graphTrouble) return notice(page.graphTrouble);
-  const { nodes, layout = layOutColumn(nodes) } = stage.graph;
+export function flowGraphView(app, side, stage) {
+  const { nodes } = stage.graph;
+  const layout = layoutOf(app, stage.graph);
+  if (!layout) return undefined;
   const placeOf = new Map(nodes.map(([id], index) => [id, index]));
   /** @type {(from: number, to: number) => string} */
   const edgeClasses = (from, to) => {
@@ -159,80 +136,52 @@ function flowGraphView(side, stage) {
   const loops = drawLoops(stage.graph, layout);
   return {
     note: `${plural(nodes.length, 'block')}, ${plural(loops.length, 'loop')}`,
-    content: drawGraph(layout, blockLooks(side, stage), edgeClasses, loops),
+    content: html('div', '', {}, caption(app.page.graphTrouble),
+      drawGraph(layout, blockLooks(side, stage), edgeClasses, loops)),
   };
 }
 
 /**
- * A tree needs no Graphviz. A subtree is as wide as its leaves, and its root is in the middle.
- * @param {GraphNode[]} nodes each after its parent
- * @returns {Layout}
- */
-function layOutTree(nodes) {
-  const { width, height, across, down } = TREE_BOX;
-  const places = new Map(nodes.map(([id]) => [id, { leaves: 0, next: 0, x: 0, depth: 0 }]));
-  const top = { leaves: 0, next: 0, x: 0, depth: -1 };
-  const placeOf = (/** @type {number} */ id) => places.get(id) || top;
-  for (const [id, , parent] of [...nodes].reverse()) {
-    placeOf(id).leaves = Math.max(placeOf(id).leaves, 1);
-    placeOf(parent).leaves += placeOf(id).leaves;
-  }
-  for (const [id, , parent] of nodes) {
-    const [place, above] = [placeOf(id), placeOf(parent)];
-    Object.assign(place, {
-      next: above.next, x: (above.next + place.leaves / 2) * across, depth: above.depth + 1,
-    });
-    above.next += place.leaves;
-  }
-  const total = nodes.reduce((most, [id]) => Math.max(most, placeOf(id).depth), 0) * down + height;
-  const yOf = (/** @type {number} */ id) => total - height / 2 - placeOf(id).depth * down;
-  const curves = nodes.filter((node) => node[2] >= 0).map(([id, , parent]) => {
-    const [x0, y0, x] = [placeOf(parent).x, yOf(parent) - height / 2, placeOf(id).x];
-    const y = yOf(id) + height / 2 + ARROW_LENGTH;
-    return [parent, id, x0, y0, x0, y, x, y0, x, y + 1, x, y + 1, x, y + 1, x, y];
-  });
-  const boxes = nodes.map(([id]) => [id, placeOf(id).x, yOf(id), width, height]);
-  return { size: [top.leaves * across, total], boxes, curves };
-}
-
-/**
+ * @param {T.App} _app
  * @param {number} side
- * @param {Stage} stage
- * @returns {View}
+ * @param {T.Stage} stage
+ * @returns {T.Contents}
  */
-function dominatorsView(side, stage) {
+export function dominatorsView(_app, side, stage) {
   const layout = layOutTree(stage.graph.nodes);
   return { note: '', content: drawGraph(layout, blockLooks(side, stage), () => '', []) };
 }
 
 /**
- * @param {Graph} graph
- * @param {Graph} last the graph after all passes
+ * @param {T.App} app
+ * @param {T.Graph} graph
+ * @param {T.Graph} last the graph after all passes
  */
-function drawCalls(graph, last) {
-  const layout = graph.layout || layOutColumn(graph.nodes);
+function drawCalls(app, graph, last) {
+  const layout = layoutOf(app, graph);
   const nameOf = new Map(graph.nodes.map((node) => [node[0], node[5] || '']));
   const calleesLeft = new Map(last.nodes.map(([id, callees]) => [id, callees]));
-  return drawGraph(layout, (id) => ({
+  return layout && drawGraph(layout, (id) => ({
     name: nameOf.get(id) || '',
     detail: '',
-    classes: `link ${nameOf.get(id) === state.unit ? 'current' : ''} ${
+    classes: `link ${nameOf.get(id) === app.state.unit ? 'current' : ''} ${
       calleesLeft.has(id) ? '' : 'gone'}`,
     attributes: { 'data-unit': nameOf.get(id) },
   }), (from, to) => ((calleesLeft.get(from) || []).includes(to) ? '' : 'otherwise'), []);
 }
 
 /**
+ * @param {T.App} app
  * @param {number} side
- * @returns {View}
+ * @returns {T.Contents | undefined}
  */
-function callGraphView(side) {
-  const before = page.graphs[page.configs[side].callsBefore];
-  const after = page.graphs[page.configs[side].callsAfter];
-  if (page.graphTrouble) return notice(page.graphTrouble);
-  const first = drawCalls(before, after);
-  const content = before === after ? first : html('div', '', {},
-    html('p', 'caption', {}, 'As written. The passes remove what is dashed.'), first,
-    html('p', 'caption', {}, 'After the passes.'), drawCalls(after, after));
-  return { note: '', content };
+export function callGraphView(app, side) {
+  const { graphs, configs, graphTrouble } = app.page;
+  const [before, after] = [graphs[configs[side].callsBefore], graphs[configs[side].callsAfter]];
+  const [first, last] = [drawCalls(app, before, after), drawCalls(app, after, after)];
+  if (!first || !last) return undefined;
+  const parts = before === after ? [first] : [
+    caption('As written. The passes remove what is dashed.'), first,
+    caption('After the passes.'), last];
+  return { note: '', content: html('div', '', {}, caption(graphTrouble), ...parts) };
 }

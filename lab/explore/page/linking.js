@@ -5,47 +5,40 @@
  *     data-block   side:id, on what stands for the block; data-in on its quadruples
  *     data-value   side:name, with data-sets where it is defined; data-name is the source's name
  */
-/* exported startLinking, markAgain, letGo, valueAttributes */
+import { findAll, targetOf } from './dom.js';
+import { marksIn, scrollToShow } from './scrolling.js';
+import * as T from './types.js';
 
+export const SUBJECT_KEYS = ['line', 'quad', 'block', 'value', 'name'];
 const DWELL_MILLISECONDS = 250;
 const MARKS = ['marked', 'exact', 'use', 'definition'];
-
-/** @typedef {Record<string, string | undefined>} Subject */
-
-/** @type {Subject | undefined} what a click has asked to stay marked */
-let held;
-let dwellTimer = 0;
-
-/**
- * @param {number} side
- * @param {string} name such as `i.4`
- * @returns {Attributes}
- */
-function valueAttributes(side, name) {
-  return { 'data-value': `${side}:${name}`, 'data-name': name.replace(/(\.\d+)+$/, '') };
-}
 
 /**
  * The innermost element has the last word, and a name of a block is only that.
  * @param {Element} target
  */
-function subjectAt(target) {
-  /** @type {Subject} */
+export function subjectAt(target) {
+  /** @type {T.Subject} */
   const subject = {};
-  for (const key of ['line', 'quad', 'block', 'value', 'name']) {
-    const owner = target.closest(`[data-${key}]`);
-    if (owner) subject[key] = owner.getAttribute(`data-${key}`) || undefined;
+  for (const key of SUBJECT_KEYS) {
+    const value = target.closest(`[data-${key}]`)?.getAttribute(`data-${key}`);
+    if (value) subject[key] = value;
   }
   return subject.block ? { block: subject.block } : subject;
 }
 
+/** @param {T.App} app */
+export function isHolding(app) {
+  return Object.keys(app.state.held).length > 0;
+}
+
 /**
+ * @param {T.App} app
  * @param {string} attribute with `~` after it for one word of a list
  * @param {string | undefined} value
  */
-function having(attribute, value) {
-  const selector = `[data-${attribute}="${CSS.escape(value || '')}"]`;
-  return value ? [...document.querySelectorAll(selector)] : [];
+function having(app, attribute, value) {
+  return value ? findAll(app.root, `[data-${attribute}="${CSS.escape(value)}"]`) : [];
 }
 
 /**
@@ -56,71 +49,79 @@ function addClass(elements, className) {
   for (const element of elements) element.classList.add(className);
 }
 
-/** @param {string | undefined} block */
-function markBlock(block) {
-  const quads = having('in', block);
-  addClass([...having('block', block), ...quads], 'marked');
-  addClass(quads.flatMap((quad) => having('quad', quad.getAttribute('data-quad') || '')), 'marked');
-  for (const node of having('block', block)) {
-    for (const line of (node.getAttribute('data-lines') || '').split(' ')) {
-      addClass(having('line', line).filter((row) => row.closest('[data-pane=source]')), 'marked');
-    }
-  }
+/**
+ * @param {T.App} app
+ * @param {T.Subject} subject
+ */
+export function sourceLinesOf(app, { line, block }) {
+  const lines = [line, ...having(app, 'in', block).map((quad) => quad.dataset.line),
+    ...having(app, 'block', block).flatMap((node) => node.dataset.lines?.split(' '))];
+  return [...new Set(lines.map(Number).filter(Boolean))];
 }
 
-/** @param {Subject} subject */
-function mark(subject) {
-  for (const element of document.querySelectorAll(MARKS.map((name) => `.${name}`).join())) {
+/**
+ * @param {T.App} app
+ * @param {string} block
+ */
+function markBlock(app, block) {
+  const quads = new Set(having(app, 'in', block).map((quad) => quad.dataset.quad));
+  const lines = new Set(sourceLinesOf(app, { block }));
+  addClass([
+    ...having(app, 'block', block),
+    ...findAll(app.root, '[data-quad]').filter((row) => quads.has(row.dataset.quad)),
+    ...findAll(app.root, '[data-pane=source] .row')
+      .filter((row) => lines.has(Number(row.dataset.line))),
+  ], 'marked');
+}
+
+/**
+ * @param {T.App} app
+ * @param {T.Subject} subject
+ */
+export function mark(app, { line, quad, block, value, name }) {
+  for (const element of findAll(app.root, MARKS.map((kind) => `.${kind}`).join())) {
     element.classList.remove(...MARKS);
   }
-  addClass([...having('line', subject.line), ...having('lines~', subject.line)], 'marked');
-  addClass(having('quad', subject.quad), 'exact');
-  markBlock(subject.block);
-  const mentions = subject.value ? having('value', subject.value) : having('name', subject.name);
-  for (const mention of mentions) {
+  addClass([...having(app, 'line', line), ...having(app, 'lines~', line)], 'marked');
+  addClass(having(app, 'quad', quad), 'exact');
+  if (block) markBlock(app, block);
+  for (const mention of value ? having(app, 'value', value) : having(app, 'name', name)) {
     mention.classList.add(mention.hasAttribute('data-sets') ? 'definition' : 'use');
   }
 }
 
 /**
  * Brings what is marked into sight, in every pane but the one pointed at.
- * @param {Element} target
+ * @param {T.App} app
+ * @param {Element} [target]
  */
-function reveal(target) {
-  for (const area of document.querySelectorAll('.pane > .content')) {
-    if (area.contains(target)) continue;
-    const exact = [...area.querySelectorAll('.exact')];
-    scrollToShow(area, exact.length > 0 ? exact : [...area.querySelectorAll('.marked')]);
+export function reveal(app, target) {
+  for (const area of findAll(app.root, '.pane:not([hidden]) > .content, #remarks')) {
+    if (!target || !area.contains(target)) scrollToShow(area, marksIn(area));
   }
 }
 
-/** After panes have been drawn anew. */
-function markAgain() {
-  mark(held || {});
-}
-
-function letGo() {
-  held = undefined;
-  markAgain();
-}
-
-function startLinking() {
-  // Not `mouseover`, which also comes when a key scrolls the text under a resting pointer.
-  /** @type {EventTarget | null} */
-  let latest = null;
-  document.addEventListener('mousemove', ({ target }) => {
-    if (held || target === latest || !(target instanceof Element)) return;
+/**
+ * The mouse and the focus both point.
+ * @param {T.App} app
+ */
+export function startLinking(app) {
+  /** @type {Element | undefined} */
+  let latest;
+  let dwellTimer = 0;
+  const pointAt = (/** @type {Element} */ target) => {
+    if (isHolding(app) || target === latest) return;
     latest = target;
-    mark(subjectAt(target));
-    clearTimeout(dwellTimer);
-    dwellTimer = setTimeout(() => reveal(target), DWELL_MILLISECONDS);
-  });
-  document.addEventListener('click', ({ target }) => {
-    if (!(target instanceof Element) || !target.closest('.content, #remarks')) return;
     const subject = subjectAt(target);
-    const isSame = JSON.stringify(subject) === JSON.stringify(held);
-    held = isSame || Object.keys(subject).length === 0 ? undefined : subject;
-    mark(subject);
-    reveal(target);
-  });
+    mark(app, subject);
+    app.host.onMark?.(sourceLinesOf(app, subject), false);
+    clearTimeout(dwellTimer);
+    dwellTimer = window.setTimeout(() => isHolding(app) || reveal(app, target), DWELL_MILLISECONDS);
+  };
+  const { root, signal } = app;
+  // Not `mouseover`, which also comes when a key scrolls the text under a resting pointer.
+  for (const type of ['mousemove', 'focusin']) {
+    root.addEventListener(type, (event) => pointAt(targetOf(event)), { signal });
+  }
+  root.host.addEventListener('mouseleave', () => pointAt(root.host), { signal });
 }

@@ -1,19 +1,15 @@
 /* The panes of the back end: assembly, and live ranges with their registers. */
-/* exported assemblyView, registersView */
+import { groupBy, html, listingRow, notice, plural, valueAttributes } from './dom.js';
+import { unitOf } from './model.js';
+import * as T from './types.js';
 
 const GOLDEN_ANGLE = 137.5; // between the hues of values, so that neighbours differ
-const NO_CODE = 'This subprogram has no code of its own: it was inlined everywhere, or nothing ' +
-  'calls it.';
-
-/** @param {number} side */
-function machineOf(side) {
-  const unit = unitOf(side);
-  return unit && unit.machine;
-}
+export const NO_CODE = 'This subprogram has no code of its own: it was inlined everywhere, or ' +
+  'nothing calls it.';
 
 /**
  * @param {number} side
- * @param {Instruction} instruction
+ * @param {T.Instruction} instruction
  * @param {string[]} holds the names of virtual registers
  */
 function instructionRow(side, [text, line, quad], holds) {
@@ -28,15 +24,17 @@ function instructionRow(side, [text, line, quad], holds) {
   const isAside = /^[.#]/.test(mnemonic);
   return listingRow(isAside ? 'faint' : '', line,
     { 'data-quad': quad ? `${side}:${quad}` : undefined },
-    html('span', `mnemonic ${isAside ? '' : 'operator'}`, {}, mnemonic), operands);
+    html('span', '', {},
+      html('span', `mnemonic ${isAside ? '' : 'operator'}`, {}, mnemonic), operands));
 }
 
 /**
+ * @param {T.App} app
  * @param {number} side
- * @returns {View}
+ * @returns {T.Contents}
  */
-function assemblyView(side) {
-  const machine = machineOf(side);
+export function assemblyView(app, side) {
+  const machine = unitOf(app, side)?.machine;
   if (!machine) return notice(NO_CODE);
   const rows = [];
   let size = 0;
@@ -62,11 +60,11 @@ function plainly(text) {
 
 /**
  * Joins the stays of one value in one place that touch.
- * @param {Stay[]} stays
+ * @param {T.Stay[]} stays
  */
 function joinStays(stays) {
   return [...groupBy(stays, ([holder, place]) => `${holder} ${place}`).values()].flatMap((own) => {
-    /** @type {Stay[]} */
+    /** @type {T.Stay[]} */
     const joined = [];
     for (const stay of own.sort((a, b) => a[2] - b[2])) {
       const last = joined[joined.length - 1];
@@ -79,14 +77,14 @@ function joinStays(stays) {
 
 /**
  * A lane for each register, then as few as will hold the values in the frame.
- * @param {Stay[]} stays
+ * @param {T.Stay[]} stays
  */
 function arrangeLanes(stays) {
   const byPlace = groupBy(stays, (stay) => stay[1]);
   const rank = (/** @type {string} */ name) => name.replace(/\d+/, (n) => `z${n.padStart(2, '0')}`);
   const registers = [...byPlace].filter(([place]) => place)
     .sort(([a], [b]) => (rank(a) < rank(b) ? -1 : 1)).map(([, lane]) => lane);
-  /** @type {Stay[][]} */
+  /** @type {T.Stay[][]} */
   const spills = [];
   for (const stay of [...byPlace.get('') || []].sort((a, b) => a[2] - b[2])) {
     const lane = spills.find((candidate) => candidate[candidate.length - 1][3] <= stay[2]);
@@ -98,7 +96,7 @@ function arrangeLanes(stays) {
 
 /**
  * @param {number} side
- * @param {Stay} stay
+ * @param {T.Stay} stay
  * @param {number} lane
  * @param {string} name
  */
@@ -112,11 +110,12 @@ function stayBar(side, [holder, place, from, to], lane, name) {
 }
 
 /**
+ * @param {T.App} app
  * @param {number} side
- * @returns {View}
+ * @returns {T.Contents}
  */
-function registersView(side) {
-  const machine = machineOf(side);
+export function registersView(app, side) {
+  const machine = unitOf(app, side)?.machine;
   if (!machine) return notice(NO_CODE);
   if (machine.selected.length === 0) return notice('Only the x86 back end shows its registers.');
   const names = machine.holds.map((name, index) => name || `v${index}`);
@@ -127,10 +126,12 @@ function registersView(side) {
     instructionRow(side, [plainly(text), line, quad], names));
   const bars = lanes.flatMap((lane, index) =>
     lane.map((stay) => stayBar(side, stay, index, names[stay[0]])));
+  // The lanes begin where the longest instruction ends.
+  const widest = rows.reduce((most, row) => Math.max(most, (row.textContent || '').length), 0);
   const spilled = new Set(machine.stays.filter((stay) => !stay[1]).map((stay) => stay[0]));
   return {
     note: `${plural(spilled.size, 'value')} in the frame`,
-    content: html('div', 'ranges', { style: `--lanes: ${lanes.length}` },
+    content: html('div', 'ranges', { style: `--lanes: ${lanes.length}; --widest: ${widest}` },
       html('div', 'places', {}, places), html('div', 'listing', {}, rows, bars)),
   };
 }

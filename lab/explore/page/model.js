@@ -1,58 +1,27 @@
-/* The data, what the reader has chosen, and a subprogram's listing at each step. */
-/* exported ROW, page, readData, state, FINAL_STEP, stagesOf, currentStage, unitOf */
+/* What follows from the data: a subprogram's listing at each step, and whose each line is. */
+import { ROW, countFates, markChanges } from './changes.js';
+import * as T from './types.js';
 
-const ROW = { heading: 0, block: 1, quad: 2, definition: 3 };
-const FINAL_STEP = 'final code';
-
-/** @type {Page} */
-let page;
-
-/** The data of a large page is one string, which lab/explore/pack.c describes. */
-async function readData() {
-  const data = JSON.parse(byId('data').textContent || '');
-  if (typeof data !== 'string') {
-    page = data;
-    return;
-  }
-  const packed = new Blob([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))]);
-  // Debian's TypeScript does not know this class by its bare name.
-  const inflate = new (/** @type {any} */ (window).DecompressionStream)('deflate');
-  page = await new Response(packed.stream().pipeThrough(inflate)).json();
-}
-
-const state = {
-  unit: '',
-  side: 0, // the configuration that the timeline shows
-  steps: [0, 0], // by side
-  query: '',
-  /** @type {Set<string>} */
-  panes: new Set(),
-  /** @type {Set<number>} the runs of idle passes that are unfolded, by their first step */
-  unfolded: new Set(),
-  graphZoom: 1,
-};
+export const FINAL_STEP = 'final code';
+export const FINAL_NAME = 'final';
 
 /**
- * A step with all that follows from it.
- * @typedef {object} Stage
- * @property {string} pass
- * @property {Remark[]} remarks
- * @property {boolean} isIdle it changed nothing, or only scaffolding
- * @property {boolean} [isScaffolding]
- * @property {Line[]} lines the listing after it, with what it removed still in place
- * @property {Record<string, number>} counts of quadruples, by fate
- * @property {Graph} graph
+ * @param {T.App} app
+ * @param {number} side
  */
+export function unitOf({ page, state }, side) {
+  return page.configs[side]?.units.find((unit) => unit.name === state.unit);
+}
 
-/** @param {number} side */
-function unitOf(side) {
-  return page.configs[side].units.find((unit) => unit.name === state.unit);
+/** @param {T.Page} page */
+export function unitNames(page) {
+  return [...new Set(page.configs.flatMap((config) => config.units.map((unit) => unit.name)))];
 }
 
 /**
- * @param {Config} config
+ * @param {T.Config} config
  * @param {number[]} indices
- * @returns {Line[]}
+ * @returns {T.Line[]}
  */
 function linesOf(config, indices) {
   let block = -1;
@@ -76,71 +45,92 @@ function applySplices(indices, splices) {
 }
 
 /**
- * @param {Config} config
- * @param {Unit} unit
- * @returns {Stage[]}
+ * @param {T.Page} page
+ * @param {T.Config} config
+ * @param {T.Unit} unit
+ * @returns {T.Stage[]}
  */
-function replay(config, unit) {
+function replay(page, config, unit) {
   /** @type {number[]} */
   let indices = [];
-  /** @type {Line[]} */
+  /** @type {T.Line[]} */
   let plain = [];
   let graph = page.graphs[0];
-  /** @type {Step[]} */
+  /** @type {Map<string, number>} */
+  const runs = new Map();
+  /** @type {T.Step[]} */
   const steps = [...unit.steps, { pass: FINAL_STEP, remarks: unit.lateRemarks }];
-  return steps.map(({ pass, splices, remarks = [], graph: graphIndex = 0 }, index) => {
-    if (!splices) {
-      return { pass, remarks, isIdle: pass !== FINAL_STEP, lines: plain, counts: {}, graph };
-    }
+  return steps.map(({ pass, splices, isScaffolding, remarks = [], graph: graphIndex = 0 }, i) => {
+    const run = (runs.get(pass) || 0) + 1;
+    runs.set(pass, run);
+    const name = pass === FINAL_STEP ? FINAL_NAME : run > 1 ? `${pass}.${run}` : pass;
+    const common = { pass, name, remarks, isScaffolding, hasChanges: Boolean(splices) };
+    if (!splices) return { ...common, lines: plain, counts: {}, graph };
     const before = plain;
     indices = applySplices(indices, splices);
     plain = linesOf(config, indices);
     graph = page.graphs[graphIndex];
-    const lines = index === 0 ? plain : markChanges(before, plain);
-    return { pass, remarks, isIdle: false, lines, counts: countFates(lines), graph };
+    const lines = i === 0 ? plain : markChanges(before, plain);
+    return { ...common, lines, counts: countFates(lines), graph };
   });
 }
 
-/**
- * A pass on loops first gives them preheaders and exit blocks, even if it then finds nothing to do,
- * and simplify-cfg takes them away again. Such pairs of steps would crowd out the others.
- * @param {Stage[]} stages
- */
-function markScaffolding(stages) {
-  const keysOf = (/** @type {Stage} */ stage) =>
-    stage.lines.filter(isPresent).map((line) => line.key).join();
-  let settled = '';
-  let isUp = false;
-  for (const stage of stages.filter(({ isIdle, pass }) => !isIdle && pass !== FINAL_STEP)) {
-    const isSilent = stage.remarks.every((remark) => remark[4]);
-    const putsUp = settled !== '' && isSilent && stage.pass !== 'rename';
-    stage.isScaffolding = stage.isIdle = putsUp || (isUp && keysOf(stage) === settled);
-    if (!putsUp) settled = keysOf(stage);
-    isUp = putsUp;
-  }
-  return stages;
-}
-
-/** @type {{unit?: Unit, stages: Stage[]}[]} by side */
-const replayed = [{ stages: [] }, { stages: [] }];
+/** @type {WeakMap<T.Config, {unit: T.Unit, stages: T.Stage[]}>} the latest only */
+const replayed = new WeakMap();
 
 /**
  * Empty if that configuration has no such subprogram.
+ * @param {T.App} app
  * @param {number} side
  */
-function stagesOf(side) {
-  const unit = unitOf(side);
-  if (replayed[side].unit !== unit) {
-    const stages = unit ? markScaffolding(replay(page.configs[side], unit)) : [];
-    replayed[side] = { unit, stages };
+export function stagesOf(app, side) {
+  const [config, unit] = [app.page.configs[side], unitOf(app, side)];
+  if (!unit) return [];
+  if (replayed.get(config)?.unit !== unit) {
+    replayed.set(config, { unit, stages: replay(app.page, config, unit) });
   }
-  return replayed[side].stages;
+  return replayed.get(config)?.stages || [];
 }
 
 /**
+ * The step is kept by name, so that it outlasts a change of subprogram or of data. If there is no
+ * such run of the pass, its last run stands in, or else the end.
+ * @param {T.App} app
  * @param {number} side
- * @returns {Stage | undefined}
+ * @returns {T.Stage | undefined}
  */
-function currentStage(side) {
-  return stagesOf(side)[state.steps[side]];
+export function currentStage(app, side) {
+  const [stages, name] = [stagesOf(app, side), app.state.steps[side]];
+  return stages.find((stage) => stage.name === name) ||
+    stages.filter((stage) => stage.pass === name.split('.')[0]).pop() || stages[stages.length - 1];
+}
+
+/**
+ * The source lines of a subprogram as it was first seen: its heading, and those with its code.
+ * @param {T.Config} config
+ * @param {T.Unit} unit
+ */
+export function extentOf(config, unit) {
+  const [heading, ...body] = applySplices([], unit.steps[0].splices || [])
+    .map((index) => config.rows[index][3]);
+  return { heading, body: [...new Set(body.filter((n) => n > heading))].sort((a, b) => a - b) };
+}
+
+/**
+ * For each source line, the subprograms that have code on it, or else the innermost around it.
+ * @param {T.Config} config
+ */
+export function ownersOfLines(config) {
+  const extents = config.units.map((unit) => ({ unit, ...extentOf(config, unit) }));
+  /** @type {Map<number, string[]>} */
+  const owners = new Map();
+  const written = extents.filter(({ unit }) => unit.steps[0].pass === 'lowering');
+  for (const { unit, heading, body } of written.sort((a, b) => a.heading - b.heading)) {
+    const last = body[body.length - 1] || heading;
+    for (let line = heading; line <= last + 1; line++) owners.set(line, [unit.name]);
+  }
+  for (const { unit, heading, body } of extents) {
+    for (const line of [heading, ...body]) owners.get(line)?.push(unit.name);
+  }
+  return owners;
 }

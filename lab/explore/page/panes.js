@@ -1,20 +1,15 @@
 /* The row of panes. One is drawn again only when what it shows has changed. */
-/* exported PANE_KINDS, drawPanes, scrollToUnit, scrollToChange, scrollToNextChange */
+import { byId, findAll, html, notice } from './dom.js';
+import { callGraphView, dominatorsView, flowGraphView } from './graphs.js';
+import { isHolding, mark } from './linking.js';
+import { assemblyView, registersView } from './machine.js';
+import { currentStage } from './model.js';
+import { quadruplesView } from './quadruples.js';
+import { anchorMarks, marksIn, scrollToChange, scrollToShow, scrollToUnit } from './scrolling.js';
+import { sourceView, tokensView, treeView } from './source.js';
+import * as T from './types.js';
 
-const ZOOM_STEP = 1.25;
-const CHANGES = '.added, .removed, .changed, .moved, .departed';
-
-/**
- * @typedef {object} PaneKind
- * @property {string} id
- * @property {string} title
- * @property {number} width in shares of the row
- * @property {'program' | 'unit' | 'step'} follows for 'program', both configurations share it
- * @property {(side: number, stage: Stage) => View} draw
- * @property {boolean} [zooms]
- */
-
-/** @type {PaneKind[]} */
+/** @type {T.PaneKind[]} */
 const PANE_KINDS = [
   { id: 'source', title: 'Source', width: 11, follows: 'program', draw: sourceView },
   { id: 'tokens', title: 'Tokens', width: 7, follows: 'program', draw: tokensView },
@@ -27,118 +22,117 @@ const PANE_KINDS = [
   { id: 'assembly', title: 'Assembly', width: 10, follows: 'unit', draw: assemblyView },
 ];
 
-/** @typedef {{element: HTMLElement, note: Element, area: Element, shown: string}} Pane */
-
-/** @type {Map<string, Pane>} */
-const panes = new Map();
-
-/** @param {number} factor */
-function zoomButton(factor) {
-  return button('', { 'aria-label': factor > 1 ? 'Zoom in' : 'Zoom out' }, () => {
-    state.graphZoom *= factor;
-    byId('panes').style.setProperty('--graph-zoom', String(state.graphZoom));
-  }, factor > 1 ? '+' : '−');
+/** @param {T.App} app */
+export function paneKinds({ host }) {
+  return PANE_KINDS.filter(({ id }) => id !== 'source' || !host.hasSource);
 }
 
 /**
- * @param {PaneKind} kind
+ * @param {T.App} app
+ * @param {T.PaneKind} kind
  * @param {number} side
- * @returns {Pane}
+ * @returns {T.Pane}
  */
-function makePane(kind, side) {
-  const note = html('span', 'faint cut', {});
-  const area = html('div', 'content', {});
-  const hasChip = kind.follows !== 'program' && page.configs.length > 1;
-  const heading = html('h2', '', {}, kind.title,
-    hasChip ? html('span', 'chip', {}, page.configs[side].name) : [], note,
-    kind.zooms ? [zoomButton(1 / ZOOM_STEP), zoomButton(ZOOM_STEP)] : []);
-  const element = html('section', 'pane',
-    { 'data-pane': kind.id, 'data-side': side, style: `flex-grow: ${kind.width}` }, heading, area);
-  return { element, note, area, shown: '' };
+function makePane({ page }, kind, side) {
+  const key = kind.id + (side ? '2' : '');
+  const config = kind.follows !== 'program' && page.configs.length > 1 && page.configs[side].name;
+  const label = config ? `${kind.title} of ${config}` : kind.title;
+  const zoomButtons = [['zoom-out', 'Zoom out', '−'], ['zoom-in', 'Zoom in', '+']].map(
+    ([id, name, sign]) => html('button', '', { 'data-action': id, 'aria-label': name }, sign));
+  const bar = html('div', 'bar', {},
+    html('h2', '', {}, kind.title, config ? [' ', html('span', 'chip', {}, config)] : []),
+    html('span', 'note faint', {}), kind.zooms ? html('span', 'group', {}, zoomButtons) : []);
+  const area = html('div', 'content', { tabindex: 0, role: 'group', 'aria-label': label });
+  const splitter = html('div', 'splitter', {
+    tabindex: 0, role: 'separator', 'aria-orientation': 'vertical',
+    'aria-label': `Width of ${label}`,
+  });
+  const element = html('div', 'pane', { 'data-pane': kind.id, 'data-side': side },
+    bar, area, splitter);
+  return { kind, side, key, element, area, shown: [] };
+}
+
+/** @param {T.App} app */
+export function makePanes(app) {
+  app.panes = paneKinds(app).flatMap((kind) => (kind.follows === 'program' ? [0]
+    : [...app.page.configs.keys()]).map((side) => makePane(app, kind, side)));
+  byId(app, 'panes').replaceChildren(...app.panes.map(({ element }) => element));
+}
+
+/** @param {T.App} app */
+export function openPanes(app) {
+  return app.panes.filter(({ kind }) => app.state.panes.has(kind.id));
 }
 
 /**
- * Dragging it moves width between the panes on its two sides.
- * @param {HTMLElement} left
+ * Gives the pane that part of the width that it and the next one have together.
+ * @param {T.App} app
+ * @param {T.Pane} pane
+ * @param {number} part
  */
-function makeSplitter(left) {
-  const splitter = html('div', 'splitter', {});
-  splitter.addEventListener('pointerdown', (event) => {
-    event.preventDefault();
-    splitter.setPointerCapture(event.pointerId);
-  });
-  splitter.addEventListener('pointermove', (event) => {
-    if (!splitter.hasPointerCapture(event.pointerId)) return;
-    const right = /** @type {HTMLElement} */ (splitter.nextElementSibling);
-    const shares = Number(left.style.flexGrow) + Number(right.style.flexGrow);
-    const part = (event.clientX - left.getBoundingClientRect().left) /
-      (left.offsetWidth + right.offsetWidth);
-    left.style.flexGrow = String(shares * Math.min(Math.max(part, 0.1), 0.9));
-    right.style.flexGrow = String(shares - Number(left.style.flexGrow));
-  });
-  return splitter;
+export function resizePane(app, pane, part) {
+  const open = openPanes(app);
+  const next = open[open.indexOf(pane) + 1];
+  const shares = Number(pane.element.style.flexGrow) + Number(next.element.style.flexGrow);
+  const own = shares * Math.min(Math.max(part, 0.1), 0.9);
+  app.state.widths.set(pane.key, own).set(next.key, shares - own);
 }
 
-/**
- * @param {PaneKind} kind
- * @param {number} side
- */
-function refreshPane(kind, side) {
-  const pane = panes.get(kind.id + side) || makePane(kind, side);
-  panes.set(kind.id + side, pane);
-  const reasons = { program: [state.side], unit: [], step: [state.steps[side], state.query] };
-  const shown = JSON.stringify([state.unit, reasons[kind.follows]]);
-  if (pane.shown !== shown) {
-    const stage = currentStage(kind.follows === 'program' ? state.side : side);
-    const view = stage ? kind.draw(side, stage) : notice('No such subprogram on this side.');
-    pane.note.textContent = view.note;
-    pane.area.replaceChildren(view.content);
-    pane.shown = shown;
-  }
-  pane.element.classList.toggle('active', side === state.side);
-  return pane.element;
-}
-
-function drawPanes() {
-  const wanted = PANE_KINDS.filter((kind) => state.panes.has(kind.id)).flatMap((kind) =>
-    (kind.follows === 'program' ? [0] : [...page.configs.keys()]).map((s) => refreshPane(kind, s)));
-  const row = byId('panes');
-  const present = [...row.querySelectorAll('.pane')];
-  if (wanted.length === present.length && wanted.every((pane, i) => pane === present[i])) return;
-  row.replaceChildren(...wanted.flatMap((pane) => [pane, makeSplitter(pane)]).slice(0, -1));
-  scrollToUnit();
-}
-
-/** Scrolls each pane to the beginning of the chosen subprogram. */
-function scrollToUnit() {
-  const { first } = ownLines();
-  for (const kind of PANE_KINDS) {
-    for (const area of document.querySelectorAll(`[data-pane=${kind.id}] > .content`)) {
-      const start = kind.follows === 'program' && area.querySelector(`[data-line="${first}"]`);
-      area.scrollTop = start instanceof HTMLElement ? start.offsetTop - start.offsetHeight : 0;
-      scrollToShow(area, [...area.querySelectorAll('.node')].slice(0, 1));
+/** @param {T.App} app */
+function arrangePanes(app) {
+  const open = openPanes(app);
+  const widthOf = (/** @type {T.Pane} */ pane) => app.state.widths.get(pane.key) || pane.kind.width;
+  for (const pane of app.panes) {
+    const [{ element }, next] = [pane, open[open.indexOf(pane) + 1]];
+    element.hidden = !open.includes(pane);
+    element.classList.toggle('active', pane.side === app.state.side);
+    element.style.flexGrow = String(widthOf(pane));
+    const [splitter] = findAll(element, ':scope > .splitter');
+    splitter.hidden = !next;
+    const part = next ? widthOf(pane) / (widthOf(pane) + widthOf(next)) : 1;
+    splitter.setAttribute('aria-valuenow', String(Math.round(100 * part)));
+    if (element.hidden) {
+      pane.area.replaceChildren();
+      Object.assign(pane, { shown: [], unit: undefined });
     }
   }
 }
 
-function steppedAreas() {
-  return [...document.querySelectorAll(`.pane[data-side="${state.side}"] > .content`)]
-    .filter((area) => !area.closest('[data-pane=source]'));
+/**
+ * Returns what is left to do once the marks are in place, if it has new contents.
+ * @param {T.App} app
+ * @param {T.Pane} pane
+ */
+function refreshPane(app, pane) {
+  const [{ page, state }, { kind, area }] = [app, pane];
+  const side = kind.follows === 'program' ? state.side : pane.side;
+  const stage = currentStage(app, side);
+  const shown = [page, state.unit, side, ...kind.follows === 'step' ? [stage, state.query] : []];
+  if (shown.every((part, index) => part === pane.shown[index])) return undefined;
+  const contents = stage ? kind.draw(app, side, stage) : notice('No such subprogram on this side.');
+  area.setAttribute('aria-busy', String(!contents));
+  findAll(pane.element, '.bar .note')[0].textContent = contents ? contents.note : 'drawing…';
+  const isNewData = pane.shown[0] !== undefined && pane.shown[0] !== page;
+  if (!contents) {
+    pane.shown = pane.shown.slice(0, 1);
+    return undefined;
+  }
+  const restoreAnchor = isHolding(app) && pane.unit === state.unit && anchorMarks(area);
+  area.replaceChildren(contents.content);
+  pane.shown = shown;
+  return () => {
+    if (pane.unit !== state.unit) scrollToUnit(app, pane);
+    pane.unit = state.unit;
+    if (restoreAnchor) restoreAnchor();
+    if (marksIn(area).length > 0) scrollToShow(area, marksIn(area));
+    else if (!isNewData) scrollToChange(area);
+  };
 }
 
-function scrollToChange() {
-  for (const area of steppedAreas()) {
-    const found = [...area.querySelectorAll(`.found:is(${CHANGES})`)];
-    scrollToShow(area, found.length > 0 ? found : [...area.querySelectorAll(CHANGES)]);
-  }
-}
-
-/** To the first change below what is in sight, or else back to the first of all. */
-function scrollToNextChange() {
-  for (const area of steppedAreas()) {
-    const changes = [...area.querySelectorAll(CHANGES)];
-    const { bottom } = area.getBoundingClientRect();
-    const below = changes.filter((change) => change.getBoundingClientRect().bottom > bottom);
-    scrollToShow(area, (below.length > 0 ? below : changes).slice(0, 1));
-  }
+/** @param {T.App} app */
+export function drawPanes(app) {
+  arrangePanes(app);
+  const scrollings = openPanes(app).map((pane) => refreshPane(app, pane));
+  mark(app, app.state.held);
+  for (const scroll of scrollings) scroll?.();
 }

@@ -1,16 +1,15 @@
 /* The pane of quadruples, with what the current step did to them. */
-/* exported quadruplesView, loopDepths, matchesQuery */
+import { FATE_SIGNS, ROW, isPresent, isQuad } from './changes.js';
+import { groupBy, html, listingRow, valueAttributes } from './dom.js';
+import { FINAL_STEP } from './model.js';
+import { matcherOf } from './search.js';
+import * as T from './types.js';
 
 /** Splits a quadruple into words, at even indices, and what stands between them. */
 const BETWEEN_WORDS = /([,;:]? +|[,;:]? *[()[\]]+[,;:]? *)(?!')/;
 
-/** @param {string} text */
-function matchesQuery(text) {
-  return state.query !== '' && text.toLowerCase().includes(state.query);
-}
-
 /**
- * @param {Graph} graph
+ * @param {T.Graph} graph
  * @returns {Map<number, number>} by block, how many loops lie around it
  */
 function loopDepths(graph) {
@@ -49,7 +48,7 @@ function comparableWords(words, old) {
 
 /**
  * @param {number} side
- * @param {Line} line
+ * @param {T.Line} line
  */
 function quadPieces(side, line) {
   const words = line.text.split(BETWEEN_WORDS);
@@ -69,15 +68,15 @@ function quadPieces(side, line) {
 
 /**
  * @param {number} side
- * @param {Line} line
- * @param {Attributes} attributes
+ * @param {T.Line} line
+ * @param {T.Attributes} attributes
  * @param {string} classes
  */
 function quadRow(side, line, attributes, classes) {
   const { fate, other } = line;
   const way = other && fate === 'moved' ? `  from B${other.block}`
     : other && fate === 'departed' ? `  to B${other.block}` : '';
-  return listingRow(`${classes} ${matchesQuery(line.text) ? 'found' : ''}`, line.line, {
+  return listingRow(classes, line.line, {
     ...attributes,
     'data-quad': `${side}:${line.key}`,
     'data-in': isPresent(line) ? `${side}:${line.block}` : undefined,
@@ -87,7 +86,7 @@ function quadRow(side, line, attributes, classes) {
 }
 
 /**
- * @param {Graph} graph
+ * @param {T.Graph} graph
  * @returns {(block: number) => string} a few words on a block's place in the graph
  */
 function blockDescriber(graph) {
@@ -101,18 +100,23 @@ function blockDescriber(graph) {
 }
 
 /**
+ * @param {T.App} app
  * @param {number} side
- * @param {Stage} stage
- * @returns {View}
+ * @param {T.Stage} stage
+ * @returns {T.Contents}
  */
-function quadruplesView(side, stage) {
+export function quadruplesView(app, side, stage) {
+  const matches = matcherOf(app, side);
   const depths = loopDepths(stage.graph);
   const describe = blockDescriber(stage.graph);
   const rows = stage.lines.map((line) => {
     const depth = depths.get(line.block);
     const classes = `${line.fate} ${depth ? 'in-loop' : ''}`;
     const style = depth ? `--depth: ${depth}` : undefined;
-    if (isQuad(line)) return quadRow(side, line, { style }, classes);
+    if (isQuad(line)) {
+      const isFound = matches(line.text) || (line.other && matches(line.other.text));
+      return quadRow(side, line, { style }, `${classes} ${isFound ? 'found' : ''}`);
+    }
     if (line.kind === ROW.heading) {
       return html('div', `row heading ${classes}`, { 'data-line': line.line },
         quadPieces(side, line));

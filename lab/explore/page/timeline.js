@@ -1,8 +1,13 @@
 /* The list of passes, and the footer that tells of the current one. */
-/* exported drawTimeline, drawFooter, neighbourStep */
+import { FATE_SIGNS } from './changes.js';
+import { byId, html, plural } from './dom.js';
+import { NO_CODE } from './machine.js';
+import { FINAL_STEP, currentStage, stagesOf, unitOf } from './model.js';
+import { isIdle, listedStages } from './search.js';
+import * as T from './types.js';
 
 /**
- * @param {Stage} stage
+ * @param {T.Stage} stage
  * @param {boolean} inWords
  */
 function countSpans({ counts }, inWords) {
@@ -11,111 +16,135 @@ function countSpans({ counts }, inWords) {
 }
 
 /**
- * Without a search, the passes that changed something. With one, those that have the words in their
- * name, in a remark or in a quadruple that they touched.
- * @param {Stage} stage
- */
-function isListed(stage) {
-  if (!state.query) return !stage.isIdle;
-  return matchesQuery(stage.pass) ||
-    stage.remarks.some(([, , text, quad]) => matchesQuery(`${text} ${quad}`)) ||
-    stage.lines.some((line) => line.fate && matchesQuery(line.text));
-}
-
-/**
- * The nearest listed step in that direction, or -1.
+ * The nearest listed step in that direction.
+ * @param {T.App} app
  * @param {1 | -1} direction
+ * @returns {T.Stage | undefined}
  */
-function neighbourStep(direction) {
-  const stages = stagesOf(state.side);
-  let index = state.steps[state.side] + direction;
-  while (stages[index] && !isListed(stages[index])) index += direction;
-  return stages[index] ? index : -1;
+export function neighbourStep(app, direction) {
+  const { side } = app.state;
+  const [stages, listed] = [stagesOf(app, side), new Set(listedStages(app))];
+  const current = currentStage(app, side);
+  let index = (current ? stages.indexOf(current) : 0) + direction;
+  while (stages[index] && !listed.has(stages[index])) index += direction;
+  return stages[index];
 }
 
 /**
- * @param {Stage} stage
- * @param {number} index
+ * @param {T.App} app
+ * @param {T.Stage} stage
  */
-function stepItem(stage, index) {
-  return html('li', '', {}, button(stage.isIdle ? 'step idle' : 'step', {
-    'aria-current': index === state.steps[state.side] ? 'step' : undefined,
-    title: page.passes[stage.pass],
-  }, () => goToStep(index), html('span', 'cut', {}, stage.pass), countSpans(stage, false)));
+function stepItem(app, stage) {
+  const counts = countSpans(stage, false);
+  const hasOnlyRemarks = counts.length === 0 && stage.remarks.length > 0;
+  const isMinor = isIdle(stage) || (stage.isScaffolding && stage.remarks.length === 0);
+  return html('li', '', {}, html('button', isMinor ? 'step idle' : 'step', {
+    'data-step': stage.name,
+    'aria-current': stage === currentStage(app, app.state.side) ? 'step' : undefined,
+    title: app.page.passes[stage.pass],
+  }, html('span', 'name', {}, stage.pass), html('span', 'counts', {},
+    hasOnlyRemarks ? html('span', 'count faint', {}, plural(stage.remarks.length, 'remark'))
+      : counts)));
 }
 
 /**
- * @param {Stage[]} stages
- * @param {number} first
- * @param {number} end
+ * @param {T.App} app
+ * @param {T.Stage[]} run
+ * @param {number} first its index among all steps
  */
-function foldedItems(stages, first, end) {
-  const current = state.steps[state.side];
-  const isOpen = state.unfolded.has(first) || (first <= current && current < end);
-  const toggle = () => {
-    if (!state.unfolded.delete(first)) state.unfolded.add(first);
-    drawTimeline();
-  };
-  const fold = button('fold', { 'aria-expanded': String(isOpen) }, toggle,
-    `${isOpen ? '▾' : '▸'} ${end - first} without effect`);
-  const inside = isOpen ? stages.slice(first, end) : [];
-  return [html('li', '', {}, fold), ...inside.map((stage, i) => stepItem(stage, first + i))];
+function foldedItems(app, run, first) {
+  const current = currentStage(app, app.state.side);
+  const isOpen = app.state.unfolded.has(first) || run.some((stage) => stage === current);
+  const fold = html('button', 'fold', { 'data-fold': first, 'aria-expanded': String(isOpen) },
+    `${isOpen ? '▾' : '▸'} ${run.length} without effect`);
+  return [html('li', '', {}, fold), ...isOpen ? run.map((stage) => stepItem(app, stage)) : []];
 }
 
-function drawTimeline() {
-  const stages = stagesOf(state.side);
+/** @param {T.App} app */
+export function drawTimeline(app) {
+  const [stages, listed] = [stagesOf(app, app.state.side), new Set(listedStages(app))];
   const items = [];
   let firstUnlisted = 0;
   for (const [index, stage] of stages.entries()) {
-    if (!isListed(stage)) continue;
-    if (!state.query && firstUnlisted < index) {
-      items.push(...foldedItems(stages, firstUnlisted, index));
+    if (!listed.has(stage)) continue;
+    if (!app.state.query.trim() && firstUnlisted < index) {
+      items.push(...foldedItems(app, stages.slice(firstUnlisted, index), firstUnlisted));
     }
-    items.push(stepItem(stage, index));
+    items.push(stepItem(app, stage));
     firstUnlisted = index + 1;
   }
   if (items.length === 0) items.push(html('li', 'notice', {}, 'No pass matches.'));
-  byId('timeline').replaceChildren(...items);
-  byId('previous').toggleAttribute('disabled', neighbourStep(-1) < 0);
-  byId('next').toggleAttribute('disabled', neighbourStep(1) < 0);
+  byId(app, 'timeline').replaceChildren(...items);
+  // The list is one stop for Tab, and the arrows move within it.
+  const buttons = items.flatMap((item) => [...item.getElementsByTagName('button')]);
+  const stop = buttons.find((button) => button.hasAttribute('aria-current')) || buttons[0];
+  for (const button of buttons) button.tabIndex = button === stop ? 0 : -1;
+  // Not `disabled`, which would take the focus away.
+  byId(app, 'previous').setAttribute('aria-disabled', String(!neighbourStep(app, -1)));
+  byId(app, 'next').setAttribute('aria-disabled', String(!neighbourStep(app, 1)));
 }
 
 /**
- * @param {Stage} stage
- * @param {Remark} remark
+ * @param {T.Stage} stage
+ * @param {T.Remark} remark
  */
 function remarkRow(stage, [pass, line, text, quad, missed]) {
-  return html('div', missed ? 'remark missed' : 'remark', { 'data-line': line },
-    html('span', '', {}, `line ${line}`),
+  return html('div', missed ? 'remark missed' : 'remark', { 'data-line': line || undefined },
+    html('span', '', {}, line ? `line ${line}` : ''),
     html('span', '', {}, pass === stage.pass ? '' : `${pass}: `, text, html('code', '', {}, quad)));
 }
 
-/** @param {Stage} stage */
-function purposeOf(stage) {
-  if (stage.pass !== FINAL_STEP) return page.passes[stage.pass];
-  return machineOf(state.side) ? 'what the back end turns into assembly' : NO_CODE;
+/**
+ * @param {T.App} app
+ * @param {T.Stage} stage
+ */
+function purposeOf(app, stage) {
+  if (stage.pass !== FINAL_STEP) return app.page.passes[stage.pass];
+  return unitOf(app, app.state.side)?.machine ? 'what the back end turns into assembly' : NO_CODE;
 }
 
-/** @param {Stage} stage */
+/** @param {T.Stage} stage */
 function effectOf(stage) {
-  if (stage.isScaffolding) return 'Only the empty blocks that passes on loops need came or went.';
-  return stage.isIdle ? 'It changed nothing here.' : countSpans(stage, true);
+  if (stage.isScaffolding) return 'It only gave loops the form that their passes need.';
+  if (stage.hasChanges || stage.pass === FINAL_STEP) return countSpans(stage, true);
+  return stage.remarks.some(([, , , , missed]) => !missed)
+    ? 'What it did does not show in these quadruples: see its remarks.'
+    : 'It changed nothing here.';
 }
 
-function drawFooter() {
-  const stage = currentStage(state.side);
-  byId('pass').replaceChildren();
-  byId('remarks').replaceChildren();
-  if (!stage) return;
-  const place = `step ${state.steps[state.side] + 1} of ${stagesOf(state.side).length}`;
-  byId('pass').append(
-    html('h2', '', {}, `${stage.pass} `, html('span', 'faint', {}, place)),
-    html('p', '', {}, purposeOf(stage)),
+/**
+ * @param {T.Stage} stage
+ * @param {number} index
+ */
+function insteadOfRemarks(stage, index) {
+  if (index === 0) {
+    return 'Press → to step through the passes. Point at a line, a value or a block to mark it ' +
+      'in every pane, and click to hold it. Press ? for the keys.';
+  }
+  const isUnexplained = stage.hasChanges && !stage.isScaffolding && stage.pass !== 'rename';
+  return isUnexplained ? 'No remarks here. This follows from what it did to another subprogram.'
+    : 'No remarks.';
+}
+
+/** @param {T.App} app */
+export function drawFooter(app) {
+  const [stages, stage] = [stagesOf(app, app.state.side), currentStage(app, app.state.side)];
+  const [pass, remarks] = [byId(app, 'pass'), byId(app, 'remarks')];
+  if (!stage) {
+    pass.replaceChildren();
+    remarks.replaceChildren();
+    return;
+  }
+  const index = stages.indexOf(stage);
+  pass.replaceChildren(
+    html('h2', '', {}, `${stage.pass} `,
+      html('span', 'faint', {}, `step ${index + 1} of ${stages.length}`)),
+    html('p', '', {}, purposeOf(app, stage)),
     html('p', 'faint', {}, effectOf(stage)));
-  const hint = state.steps[state.side] > 0 ? 'No remarks.'
-    : 'Press → to step through the passes. Point at a line, a value or a block to mark it in ' +
-      'every pane, and click to hold it.';
-  byId('remarks').append(...stage.remarks.map((remark) => remarkRow(stage, remark)));
-  if (stage.remarks.length === 0) byId('remarks').append(html('p', 'faint', {}, hint));
-  byId('remarks').scrollTop = 0;
+  remarks.replaceChildren(...stage.remarks.map((remark) => remarkRow(stage, remark)));
+  if (stage.remarks.length === 0) {
+    remarks.append(html('p', 'faint', {}, insteadOfRemarks(stage, index)));
+  }
+  if (remarks.dataset.of !== `${app.state.unit} ${stage.name}`) remarks.scrollTop = 0;
+  remarks.dataset.of = `${app.state.unit} ${stage.name}`;
 }

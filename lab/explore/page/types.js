@@ -1,5 +1,8 @@
-/* The data that `pclc explore` puts in the page. Only tsc reads this file.
- * What comes in thousands is an array rather than an object, to keep the page small. */
+/* The types of the viewer: the data that pclc gives it, what it offers a host, and its insides.
+ * In the data, what comes in thousands is an array rather than an object, to keep it small. */
+export {};
+
+/* ---- The data ---- */
 
 /**
  * @typedef {object} Page
@@ -12,7 +15,7 @@
  * @property {string[]} tokens as --emit=tokens prints them
  * @property {string[]} tree as --emit=ast prints it
  * @property {Graph[]} graphs
- * @property {string} graphTrouble why no graph has a layout
+ * @property {string} [graphTrouble] why Graphviz laid out no graph
  */
 
 /**
@@ -44,6 +47,7 @@
  * @property {string} pass
  * @property {number[][]} [splices] each the arguments of Array's splice, on indices in `rows`
  * @property {number} [graph]
+ * @property {boolean} [isScaffolding] it only brought loops into the form that their passes need
  * @property {Remark[]} [remarks]
  */
 
@@ -62,15 +66,14 @@
  * `loop` is the header of the innermost loop, and `outer` that of the next. -1 is none.
  * @typedef {[id: number, successors: number[], idom: number, loop: number, outer: number,
  *            name?: string]} GraphNode
- * @typedef {{nodes: GraphNode[], layout?: Layout}} Graph the layout is Graphviz's
  */
 
 /**
- * In points, with y upwards.
- * @typedef {object} Layout
- * @property {number[]} size width and height
- * @property {number[][]} boxes id, the centre's x and y, width, height
- * @property {number[][]} curves from, to, then the x and y of each control point
+ * @typedef {object} Graph
+ * @property {GraphNode[]} nodes
+ * @property {string} [dot] for Graphviz, if it has yet to be asked
+ * @property {boolean} [isVital] it goes first, if there is no time to ask for all
+ * @property {string} [plain] Graphviz's answer
  */
 
 /**
@@ -79,6 +82,79 @@
  * @typedef {[holder: number, place: string, from: number, to: number]} Stay
  * @typedef {{assembly: Instruction[], selected: Instruction[], holds: string[], stays: Stay[]}}
  *     Machine
+ */
+
+/* ---- The viewer, as its host sees it ---- */
+
+/**
+ * @typedef {object} Host
+ * @property {string} styles the text of viewer.css
+ * @property {(dot: string) => Promise<string>} [layOut] gives Graphviz's `plain` output
+ * @property {boolean} [hasSource] the host shows the source, the file's name and a choice of theme
+ * @property {boolean} [ownsKeys] the viewer is the whole page, so it hears keys without the focus
+ * @property {(lines: number[], isHeld: boolean) => void} [onMark] the reader points at these lines
+ * @property {(view: ViewState, isJump: boolean) => void} [onView] the reader has changed the view.
+ *     A jump is worth an entry in the browser's history
+ */
+
+/** @typedef {Record<string, string>} ViewState all that the reader has chosen: see view.js */
+
+/**
+ * None of these calls the host's `onMark` or `onView`.
+ * @typedef {object} Viewer
+ * @property {(page: Page) => void} update shows new data, and keeps as much of the view as it can
+ * @property {() => ViewState} getView
+ * @property {(view: ViewState) => void} setView what is missing or wrong gets its usual value
+ * @property {(line: number | undefined) => void} markLine holds a source line, and goes to its code
+ * @property {(theme: 'light' | 'dark') => void} setTheme unless the reader has chosen one
+ * @property {() => void} destroy
+ */
+
+/* ---- Inside ---- */
+
+/**
+ * One mounted viewer.
+ * @typedef {object} App
+ * @property {ShadowRoot} root
+ * @property {Host} host
+ * @property {Page} page
+ * @property {State} state
+ * @property {string} theme the host's
+ * @property {Pane[]} panes hidden ones too
+ * @property {Map<string, string>} layouts the host's answers, by question
+ * @property {boolean} isLayingOut
+ * @property {() => void} onLayout
+ * @property {AbortSignal} signal ends the listeners
+ */
+
+/**
+ * @typedef {object} State
+ * @property {string} unit
+ * @property {number} side the configuration that the timeline shows
+ * @property {string[]} steps by side, the name of a Stage
+ * @property {string} query
+ * @property {Set<string>} panes
+ * @property {Map<string, number>} widths of the panes that were resized, by their keys
+ * @property {Set<number>} unfolded runs of idle passes, by their first step
+ * @property {number} graphZoom
+ * @property {number} textZoom
+ * @property {string} theme '' for the host's
+ * @property {Subject} held what stays marked
+ */
+
+/** @typedef {Record<string, string | undefined>} Subject what is pointed at: see linking.js */
+
+/**
+ * A step with all that follows from it.
+ * @typedef {object} Stage
+ * @property {string} pass
+ * @property {string} name such as `licm.2`, for that pass's second run
+ * @property {Remark[]} remarks
+ * @property {boolean} hasChanges
+ * @property {boolean} [isScaffolding]
+ * @property {Line[]} lines the listing after it, with what it removed still in place
+ * @property {Record<string, number>} counts of quadruples, by fate
+ * @property {Graph} graph
  */
 
 /**
@@ -94,6 +170,35 @@
  */
 
 /**
- * What a pane shows.
- * @typedef {{note: string, content: Element}} View
+ * In points, with y upwards.
+ * @typedef {object} Layout
+ * @property {number[]} size width and height
+ * @property {number[][]} boxes id, the centre's x and y, width, height
+ * @property {number[][]} curves from, to, then the x and y of each control point
  */
+
+/**
+ * @typedef {object} PaneKind
+ * @property {string} id
+ * @property {string} title
+ * @property {number} width in shares of the row
+ * @property {'program' | 'unit' | 'step'} follows for 'program', both configurations share it
+ * @property {(app: App, side: number, stage: Stage) => Contents | undefined} draw gives nothing
+ *     while it waits for a layout
+ * @property {boolean} [zooms]
+ */
+
+/**
+ * @typedef {object} Pane
+ * @property {PaneKind} kind
+ * @property {number} side
+ * @property {string} key the kind's id, with a 2 after it on the second side
+ * @property {HTMLElement} element
+ * @property {HTMLElement} area the part that scrolls
+ * @property {unknown[]} shown all that its contents were made from
+ * @property {string} [unit] the one that it was last scrolled to
+ */
+
+/** @typedef {{note: string, content: Element}} Contents of a pane */
+/** @typedef {Record<string, string | number | undefined>} Attributes */
+/** @typedef {Node | string | (Node | string)[]} Children */

@@ -1,21 +1,16 @@
-/* The HTML report and the SVG files of `pclc bench`, in Chromium: `make browser-test`. */
+/* The HTML report and the SVG files of `pclc bench`, in a browser: `make browser-test`. */
 'use strict';
 
 const assert = require('assert').strict;
 const { spawnSync } = require('child_process');
 const fs = require('fs');
 const path = require('path');
-const { after, test: untimedTest } = require('node:test');
-const { Browser } = require('../explore/browser');
+const { browserTest, folder } = require('../../browser/harness');
 
 const PRINTED_WIDTH = Math.floor((210 - 2 * 12) / 25.4 * 96); // A4 within its margins, in pixels
 const METRICS = ['time', 'wall-time', 'cycles', 'instructions', 'ipc', 'size', 'memory',
   'compile-time', 'quads', 'bounds-checks'];
 const TYPICAL = [12.3, 12.4, 4e10, 9e10, 2.2, 123456, 1e9, 0.1, 12345678901, 1234567890];
-
-const browser = new Browser();
-after(() => browser.close());
-const test = (name, body) => untimedTest(name, { timeout: 120000 }, body);
 
 /** Invented results that are hard to fit: every metric, 14 long names, and a long failure. */
 function writeReports() {
@@ -37,20 +32,13 @@ function writeReports() {
   };
   const args = ['bench', '--load=-', '-o', 'r.html', '-o', 'r.svg'];
   const { status } = spawnSync(process.env.PCLC, args,
-    { cwd: browser.folder, input: JSON.stringify(results) });
+    { cwd: folder, input: JSON.stringify(results) });
   assert.equal(status, 1); // for the failed row
 }
 writeReports();
 
-/** Opens a copy, since the browser does not load the address that it is at again. */
-function open(name, options) {
-  const copy = path.join(browser.folder, `${browser.count}-${name}`);
-  fs.copyFileSync(path.join(browser.folder, name), copy);
-  return browser.open(copy, options);
-}
-
 /** The text of each element that reaches out of the box that `around` finds for it. */
-const overflowing = (selector, around) => browser.evaluate(`
+const overflowing = (tab, selector, around) => tab.page.evaluate(`
   [...document.querySelectorAll('${selector}')].filter((element) => {
     const inner = element.getBoundingClientRect();
     const outer = element.closest('${around}').getBoundingClientRect();
@@ -58,31 +46,32 @@ const overflowing = (selector, around) => browser.evaluate(`
       inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1;
   }).map((element) => element.textContent)`);
 
-const style = (selector, property) =>
-  browser.evaluate(`getComputedStyle(document.querySelector('${selector}'))['${property}']`);
+const style = (tab, selector, property) =>
+  tab.page.evaluate(`getComputedStyle(document.querySelector('${selector}'))['${property}']`);
 
 for (const theme of ['light', 'dark']) {
-  test(`on A4 nothing is cut off, and the ink is dark, in the ${theme} theme`, async () => {
-    await open('r.html', { theme, media: 'print', width: PRINTED_WIDTH });
-    assert.deepEqual(await overflowing('td, th, h2, p, dd, .plot', 'body'), []);
-    assert.equal(await style('td', 'color'), 'rgb(28, 33, 40)');
-    assert.equal(await style('section:has(h2):has(table)', 'break-inside'), 'avoid');
-    assert.equal(await style('h2', 'break-after'), 'avoid');
+  browserTest(`on A4 all fits and the ink is dark, in the ${theme} theme`, async (tab) => {
+    await tab.open(path.join(folder, 'r.html'), { theme, media: 'print', width: PRINTED_WIDTH });
+    assert.deepEqual(await overflowing(tab, 'td, th, h2, p, dd, .plot', 'body'), []);
+    assert.equal(await style(tab, 'td', 'color'), 'rgb(28, 33, 40)');
+    assert.equal(await style(tab, 'section:has(h2):has(table)', 'break-inside'), 'avoid');
+    assert.equal(await style(tab, 'h2', 'break-after'), 'avoid');
+  }, { only: 'chromium' });
+
+  browserTest(`a figure takes the page's colours in the ${theme} theme`, async (tab) => {
+    await tab.open(path.join(folder, 'r.html'), { theme });
+    assert.equal(await style(tab, '.plot text', 'fill'), await style(tab, 'body', 'color'));
+    assert.equal(await style(tab, '.plot rect', 'fill'),
+      await style(tab, 'body', 'background-color'));
   });
 
-  test(`a figure takes the page's colours in the ${theme} theme`, async () => {
-    await open('r.html', { theme });
-    assert.equal(await style('.plot text', 'fill'), await style('body', 'color'));
-    assert.equal(await style('.plot rect', 'fill'), await style('body', 'background-color'));
-  });
-
-  test(`an SVG file stands alone in the ${theme} theme`, async () => {
+  browserTest(`an SVG file stands alone in the ${theme} theme`, async (tab) => {
     for (const name of ['r.svg', 'r-2.svg']) {
-      await open(name, { theme });
-      assert.deepEqual(await browser.texts('parsererror'), []);
-      assert.deepEqual(await overflowing('text, polyline, path', 'svg'), []);
-      assert.equal(await style('rect', 'fill'), 'rgb(255, 255, 255)');
-      assert.equal((await browser.texts('text')).filter((text) => /<\d+>/.test(text)).length,
+      await tab.open(path.join(folder, name), { theme });
+      assert.deepEqual(await tab.texts('parsererror'), []);
+      assert.deepEqual(await overflowing(tab, 'text, polyline, path', 'svg'), []);
+      assert.equal(await style(tab, 'rect', 'fill'), 'rgb(255, 255, 255)');
+      assert.equal((await tab.texts('text')).filter((text) => /<\d+>/.test(text)).length,
         name === 'r.svg' ? 14 : 15); // the bars name their baseline on the axis too
     }
   });

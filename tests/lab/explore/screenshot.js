@@ -1,18 +1,16 @@
-/* Takes the picture of the manual: node screenshot.js OUT.png */
+/* Takes the picture of the manual: `make screenshot`. */
 'use strict';
 
-const { Browser } = require('./browser');
+const { Tab, closeBrowsers } = require('../../browser/harness');
+const { QUICKSORT, explore } = require('./steps');
 
 async function main() {
-  const browser = new Browser();
+  const tab = new Tab();
   try {
-    await browser.explore(['-O2', 'examples/bench/quicksort.pcl'], { width: 1560, height: 800 });
-    await browser.search('copy-prop');
-    await browser.press('Escape');
-    await browser.click('[data-pane=source] [data-line="29"]');
-    await browser.screenshot(process.argv[2]);
+    await explore(tab, ['-O2', QUICKSORT], { fragment: 'step=copy-prop&line=29' });
+    await tab.screenshot(process.argv[2]);
   } finally {
-    await browser.close();
+    await closeBrowsers();
   }
 }
 

@@ -1,5 +1,5 @@
-/* Follows each configuration through the compiler, and gathers what a page shows of it. */
-#include "lab/explore/exploration.h"
+/* Follows each configuration through the compiler, and gathers what the viewer shows. */
+#include "lab/explore/data.h"
 
 #include "lab/explore/checks.h"
 #include "lab/explore/front.h"
@@ -10,6 +10,14 @@ enum {
     MAX_QUADS = 30000, /* beyond this it is not worth starting */
     MAX_OFFERED_NAMES = 300
 };
+
+typedef struct {
+    Arena *arena;
+    json_t *page;
+    Graphs graphs;
+    IntVec needed_lines;
+    bool is_too_large;
+} Exploration;
 
 static json_t *user_string(const char *string)
 {
@@ -87,36 +95,30 @@ static void finish_page(Exploration *exploration, const Compilation *compilation
 {
     json_t *page = exploration->page;
     if (exploration->is_too_large) {
-        exploration->advice =
-            compilation->options.opt.function
-                ? "this subprogram is too large for a page; try a lower level, or "
-                  "'pclc --print-after=NAME'"
-                : "this program is too large for one page; choose a subprogram "
-                  "with --function=NAME";
+        const char *advice = compilation->options.opt.function
+                                 ? "this subprogram is too large for a page; try a lower level, or "
+                                   "'pclc --print-after=NAME'"
+                                 : "this program is too large for one page; choose a subprogram "
+                                   "with --function=NAME";
         json_array_clear(json_object_get(page, "configs"));
-        json_object_set_new(page, "advice", json_string(exploration->advice));
+        json_object_set_new(page, "advice", json_string(advice));
         return;
     }
-    json_object_set_new(page, "graphTrouble", json_string(""));
     json_object_set(page, "graphs", exploration->graphs.json);
     describe_source(page, compilation, exploration->needed_lines);
 }
 
-Status exploration_make(Exploration *exploration, const Configurations *configurations,
-                        Arena *arena)
+Status explore_data(const Configurations *configurations, Arena *arena, json_t **page)
 {
     const Compilation *first = configurations->compilations[0];
-    *exploration = (Exploration){arena, .graphs = graphs_new(arena)};
-    exploration->page = json_pack("{sosos[]}", "file", user_string(first->name), "passes",
-                                  describe_passes(), "configs");
-    Status status = follow_all(exploration, configurations);
+    Exploration exploration = {arena, .graphs = graphs_new(arena)};
+    exploration.page = json_pack("{sosos[]}", "file", user_string(first->name), "passes",
+                                 describe_passes(), "configs");
+    Status status = follow_all(&exploration, configurations);
     if (status == STATUS_OK)
-        finish_page(exploration, first);
+        finish_page(&exploration, first);
+    *page = status == STATUS_OK ? json_incref(exploration.page) : NULL;
+    json_decref(exploration.graphs.json);
+    json_decref(exploration.page);
     return status;
-}
-
-void exploration_free(Exploration *exploration)
-{
-    json_decref(exploration->graphs.json);
-    json_decref(exploration->page);
 }
