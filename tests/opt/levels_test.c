@@ -4,14 +4,15 @@
 
 #include <stdlib.h>
 
-/* The bytes of machine code in all the examples but those of the passes. */
+/* The bytes of machine code in the examples and in the benchmarks that are not held out. */
 static long size_of_examples(const char *level)
 {
-    const char *total =
-        shell_output("for p in \"$ROOT\"/examples/*.pcl \"$ROOT\"/examples/bench/*.pcl; do "
-                     "pclc -w -f %s \"$p\" > p.s && as -o p.o p.s && size -A p.o || exit; "
-                     "done > sizes && awk '/^[.]text/ { total += $2 } END { print total }' sizes",
-                     level);
+    const char *total = shell_output(
+        "tuning=$(pclc bench --list | awk '/all tuning/ { print \"bench/\" $1 \".pcl\" }'); "
+        "for p in $(cd \"$ROOT\"/examples && echo *.pcl) $tuning; do "
+        "pclc -w -f %s \"$ROOT/examples/$p\" > p.s && as -o p.o p.s && size -A p.o || exit; "
+        "done > sizes && awk '/^[.]text/ { total += $2 } END { print total }' sizes",
+        level);
     return strtol(total, NULL, 10);
 }
 
