@@ -51,6 +51,9 @@ static void watch(void *data, PassId pass, const Function *function, bool change
         watcher->first_remark = watcher->remarks_seen;
         watcher->remark_count = fresh;
     }
+    /* A function that the pass has made is shown behind the one that it has changed. */
+    if (pass == watcher->pass && !before && watcher->after)
+        watcher->after = arena_printf(arena, "%s%s", watcher->after, after);
     /* A pass over the whole program makes all its remarks before the first function is shown. */
     if (pass_table[pass].kind != ON_PROGRAM || function == function->program->main)
         watcher->remarks_seen = remarks;

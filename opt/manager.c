@@ -34,7 +34,7 @@ static bool is_barred_inliner(const OptOptions *options, PassId pass)
 {
     return options->switches[PASS_INLINE] == SWITCH_OFF &&
            (pass == PASS_PARTIAL_INLINE || pass == PASS_INLINE_RECURSION ||
-            pass == PASS_PEEL_RECURSION || pass == PASS_UNROLL_RECURSION);
+            pass == PASS_PEEL_RECURSION);
 }
 
 bool pass_is_on(const OptOptions *options, PassId pass)

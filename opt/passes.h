@@ -60,6 +60,6 @@ void pass_inline_recursion(PassContext *context);
 void pass_peel_recursion(PassContext *context);
 void pass_ipa_prop(PassContext *context);
 void pass_tail_recursion(PassContext *context);
-void pass_unroll_recursion(PassContext *context);
+void pass_memoize(PassContext *context);
 
 #endif

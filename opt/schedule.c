@@ -23,7 +23,7 @@ static const int schedule[] = {
 
     /* Calls, in two rounds: the first shows the addresses behind `var` parameters and frame
      * records, and the second sees what the functions cost without them. */
-    CLEAN_UP, PASS_UNROLL_RECURSION, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE,
+    CLEAN_UP, PASS_MEMOIZE, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE,
     CLEAN_UP, PASS_PROMOTE, EARLY | PASS_LOAD_ELIM, CLEAN_UP, PASS_GCSE, PASS_NIL_CHECKS,
     PASS_STORE_ELIM, PASS_TAIL_RECURSION, PASS_IPA_PROP, PASS_INLINE, PASS_PEEL_RECURSION,
 
@@ -58,7 +58,7 @@ static const int schedule[] = {
 /* tests/opt/schedule_test.c holds every level to these. */
 const OrderConstraint order_constraints[] = {
     {"dce", "inline", PREPARES, "the inliner should see what a callee will really cost"},
-    {"unroll-recursion", "tail-recursion", HINDERED, "a call that has become a jump is not shared"},
+    {"memoize", "tail-recursion", HINDERED, "a call that has become a jump is not looked up"},
     {"tail-recursion", "inline", PREPARES, "a function that has become a loop can be inlined"},
     {"ipa-prop", "peel-recursion", HINDERED, "the depth may be a global that is set once"},
     {"ipa-prop", "unroll-tables", HINDERED, "the tables must be known"},

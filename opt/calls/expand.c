@@ -35,51 +35,34 @@ static BlockVec copy_blocks(Clone *clone, BlockVec blocks, Block *after)
     return copy;
 }
 
-BlockVec detached_copy(BlockVec blocks, Arena *arena)
-{
-    Clone clone = {.arena = arena, .function = blocks.items[0]->function};
-    return copy_blocks(&clone, blocks, clone.function->last_block);
-}
-
 BlockVec copy_for_call(const Quad *call, BlockVec body, Arena *arena)
 {
     const Function *callee = call->callee;
     Clone clone = {.arena = arena, .function = call->block->function};
     for (int i = 0; i < call->arg_count; i++)
         clone_replace(&clone, callee->params.items[i].value, arg(call, i));
-    for (int i = 0, count = callee->slots.count; i < count; i++) {
-        const Object *slot = callee->slots.items[i];
-        Object *copy = slot_new(clone.function, slot->name, slot->size);
-        copy->stays_in_memory = slot->stays_in_memory;
-        clone_replace(&clone, slot->address, copy->address);
-    }
+    for (int i = 0, count = callee->slots.count; i < count; i++)
+        clone_slot(&clone, callee->slots.items[i]);
     BlockVec copy = copy_blocks(&clone, body, call->block);
     record_inlining(call, copy, arena);
     return copy;
 }
 
-/* Makes the copy's returns jump to the call, which then goes. */
-static void lead_returns_back(BlockVec body, Quad *call)
+Value *join_returns(BlockVec copy, Block *join, Type type)
 {
-    Quad *phi = call->result ? phi_new(call->block, NULL, call->result->type) : NULL;
-    for (int i = 0; i < body.count; i++) {
-        Quad *last = body.items[i]->last;
+    Quad *phi = type == TYPE_NONE ? NULL : phi_new(join, NULL, type);
+    for (int i = 0; i < copy.count; i++) {
+        Quad *last = copy.items[i]->last;
         if (last->op != OP_RETURN)
             continue;
-        Builder builder = {.block = body.items[i], .pos = last->pos};
+        Builder builder = {.block = copy.items[i], .pos = last->pos};
         Value *returned = phi ? arg(last, 0) : NULL;
         block_remove_terminator(builder.block);
-        const Edge *edge = emit_jump(&builder, call->block);
+        const Edge *edge = emit_jump(&builder, join);
         if (phi)
             quad_set_arg(phi, edge->index, returned);
     }
-    if (!phi) {
-        quad_remove(call);
-        return;
-    }
-    quad_replace(call, phi->result);
-    if (phi->arg_count == 1)
-        quad_replace(phi, arg(phi, 0));
+    return phi ? phi->result : NULL;
 }
 
 void replace_call(Quad *call, BlockVec copy)
@@ -87,5 +70,12 @@ void replace_call(Quad *call, BlockVec copy)
     Block *head = call->block;
     block_move_after(block_split_before(call), VEC_LAST(&copy));
     edge_redirect(head->succs.items[0], copy.items[0]);
-    lead_returns_back(copy, call);
+    Value *result = join_returns(copy, call->block, call->result ? call->result->type : TYPE_NONE);
+    if (!result) {
+        quad_remove(call);
+        return;
+    }
+    quad_replace(call, result);
+    if (result->def->arg_count == 1)
+        quad_replace(result->def, arg(result->def, 0));
 }

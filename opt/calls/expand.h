@@ -12,13 +12,13 @@ BlockVec blocks_of(const Function *function, Arena *arena);
  */
 int blocks_code_size(BlockVec blocks);
 
-/* A copy in the same function, which nothing leads to: a pattern that stays as it is while the
- * function changes. The pass manager removes it. */
-BlockVec detached_copy(BlockVec blocks, Arena *arena);
-
 /* Copies `body`, which are blocks of the callee with its start first, into the caller, where
  * nothing leads to them yet. The copy reads the call's arguments, and has slots of its own. */
 BlockVec copy_for_call(const Quad *call, BlockVec body, Arena *arena);
+
+/* Makes the copy's returns jump to `join`, which nothing leads to yet. Returns the result there, or
+ * NULL if its type is TYPE_NONE. */
+Value *join_returns(BlockVec copy, Block *join, Type type);
 
 /* Runs the copy instead of the call. Splitting a block costs as much as what follows the call, so
  * the calls of a block are best taken last first. */

@@ -14,6 +14,13 @@ void clone_replace(Clone *clone, const Value *original, Value *replacement)
     map_put(clone->arena, &clone->copies, pointer_key(original), replacement);
 }
 
+void clone_slot(Clone *clone, const Object *slot)
+{
+    Object *copy = slot_new(clone->function, slot->name, slot->size);
+    copy->stays_in_memory = slot->stays_in_memory;
+    clone_replace(clone, slot->address, copy->address);
+}
+
 Value *cloned_value(const Clone *clone, Value *value)
 {
     Value *copy = copy_of(clone, value);

@@ -16,6 +16,9 @@ typedef struct {
  * result is replaced before clone_blocks is not copied. */
 void clone_replace(Clone *clone, const Value *original, Value *replacement);
 
+/* Gives the copies a slot of their own in the place of `slot`. */
+void clone_slot(Clone *clone, const Object *slot);
+
 /* What stands for a value or a block in the copy: itself, if it is outside the region. */
 Value *cloned_value(const Clone *clone, Value *value);
 Block *cloned_block(const Clone *clone, Block *block);

@@ -72,7 +72,7 @@ static const char programs[] =
     "tests/opt/idioms/ranks tests/opt/idioms/distinct tests/opt/idioms/digits "
     "tests/opt/idioms/packing tests/opt/idioms/coins tests/opt/idioms/alignment "
     "tests/programs/sparse-cases tests/programs/loop-remainders examples/bench/lcs "
-    "examples/passes/peel-recursion examples/passes/unroll-recursion tests/opt/idioms/leaps "
+    "examples/passes/peel-recursion examples/passes/memoize tests/opt/idioms/leaps "
     "examples/passes/unroll-tables "
     "examples/bench/dijkstraheap examples/passes/loop-idiom "
     "examples/bench/tape ";

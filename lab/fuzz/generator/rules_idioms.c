@@ -242,6 +242,13 @@ const Rule call_idiom_rules[] = {
      "result := result {+|-|*} $f($m - {1|2}, $n{|-1|+1})$risk{ div ($n - $m)}{|| + $f($m - 2, "
      "$n)} "
      "end;}$print{$f($input mod 6, $leaf mod 7)}"},
+    /* A tree recursion that counts, and sometimes does more. */
+    {4, INT | OURS,
+     "$x={$var}$y={$var}$declare{procedure $f($m, $n : integer; var $c : integer); begin "
+     "{|$y := $y {+|-} {1|$m|$n|$x}; }if $m < 1 then {$c := $c + {1|$n|$n|$c|$y}|$x := $x + $n} "
+     "else begin $f($m - 1, $n{|+1|-1}, $c); {|if $n $relation {$small|$small|$c} then }"
+     "$f($m - {1|2}, $n$risk{ + 1 div ($n - $m)}, {$c|$c|$c|$x}) end end;}"
+     "$f($input mod 7, $leaf mod 5, {$x|$var}); {|$y := $leaf; }$f(5, 1, {$x|$y}); $print{$x}"},
     {2, INT | OURS,
      "$declare{function $f($m, $n : integer) : integer; begin if $m <= 0 then result := $n + 1 "
      "else if $n <= 0 then result := $f($m - 1, 1) else result := $f($m - 1, $f($m, $n - 1)) end;}"
