@@ -29,12 +29,15 @@ typedef struct {
     const Step *last_to_need_lengths;
 } Manager;
 
+static bool has_trait(PassId pass, unsigned trait)
+{
+    return pass_table[pass].traits & trait;
+}
+
 /* As in gcc, -fno-inline keeps every call, whichever pass would have inlined it. */
 static bool is_barred_inliner(const OptOptions *options, PassId pass)
 {
-    return options->switches[PASS_INLINE] == SWITCH_OFF &&
-           (pass == PASS_PARTIAL_INLINE || pass == PASS_INLINE_RECURSION ||
-            pass == PASS_PEEL_RECURSION);
+    return options->switches[PASS_INLINE] == SWITCH_OFF && has_trait(pass, INLINES);
 }
 
 bool pass_is_on(const OptOptions *options, PassId pass)
@@ -91,10 +94,8 @@ StepVec choose_steps(const OptOptions *options, Arena *arena)
 static const Step *last_to_need_lengths(const OptOptions *options, StepVec steps)
 {
     for (int i = steps.count - 1; i >= 0; i--)
-        if (steps.items[i].pass == PASS_UNROLL_AND_JAM ||
-            steps.items[i].pass == PASS_INTERCHANGE_LOOPS ||
-            steps.items[i].pass == PASS_MERGE_BRANCHES ||
-            (steps.items[i].pass == PASS_VECTORIZE && options->march != MARCH_X86_64))
+        if (has_trait(steps.items[i].pass, READS_LENGTHS) &&
+            !(has_trait(steps.items[i].pass, NEEDS_VECTORS) && options->march == MARCH_X86_64))
             return &steps.items[i];
     return NULL;
 }
@@ -246,7 +247,10 @@ static void refresh_modref(Manager *manager)
 static int run_next(Manager *manager, const Step *steps, int count)
 {
     FunctionVec *functions = &manager->program->functions;
-    refresh_modref(manager);
+    if (has_trait(steps->pass, IGNORES_MEMORY))
+        manager->modref = NULL;
+    else
+        refresh_modref(manager);
     if (pass_table[steps->pass].kind == ON_PROGRAM) {
         /* A fragment's callers and callees are out of sight. */
         bool changed = !manager->program->fragment && run_pass(manager, *steps, NULL);

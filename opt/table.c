@@ -18,6 +18,9 @@ enum {
     FROM_3 = FROM(LEVEL_3),
 };
 
+/* Most rows leave out the traits. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
 /* clang-format off */
 const Pass pass_table[PASS_COUNT] = {
     [PASS_RENAME] = {"rename", FROM_G, ON_FUNCTIONS, pass_rename,
@@ -49,7 +52,7 @@ const Pass pass_table[PASS_COUNT] = {
     [PASS_IF_CONVERT] = {"if-convert", FROM_1, ON_FUNCTIONS, pass_if_convert,
         "turns branches that are hard to predict into selects", "if-conversion if-conversion2"},
     [PASS_MERGE_BRANCHES] = {"merge-branches", FROM_2, ON_FUNCTIONS, pass_merge_branches,
-        "makes the tests of an and or an or together, with one branch", ""},
+        "makes the tests of an and or an or together, with one branch", "", READS_LENGTHS},
     [PASS_JUMP_TABLES] = {"jump-tables", FROM_2, ON_FUNCTIONS, pass_jump_tables,
         "turns a chain of tests on one value into one indexed jump", ""},
     [PASS_PROMOTE] = {"promote", FROM_1, ON_FUNCTIONS, pass_promote,
@@ -81,12 +84,14 @@ const Pass pass_table[PASS_COUNT] = {
     [PASS_UNROLL_TABLES] = {"unroll-tables", FROM_2, ON_FUNCTIONS, pass_unroll_tables,
         "writes out a loop over a constant table, whose entries then become constants", ""},
     [PASS_INTERCHANGE_LOOPS] = {"interchange-loops", FROM_3, ON_FUNCTIONS, pass_interchange_loops,
-        "swaps two loops, so that the inner one runs along a row", "loop-interchange"},
+        "swaps two loops, so that the inner one runs along a row", "loop-interchange",
+        READS_LENGTHS},
     [PASS_UNROLL_AND_JAM] = {"unroll-and-jam", FROM_3, ON_FUNCTIONS, pass_unroll_and_jam,
-        "runs several outer iterations through one inner loop", "loop-unroll-and-jam"},
+        "runs several outer iterations through one inner loop", "loop-unroll-and-jam",
+        READS_LENGTHS},
     [PASS_VECTORIZE] = {"vectorize", FROM_3, ON_FUNCTIONS, pass_vectorize,
         "does several iterations of a loop at once, in vector registers",
-        "tree-vectorize tree-loop-vectorize"},
+        "tree-vectorize tree-loop-vectorize", READS_LENGTHS | NEEDS_VECTORS},
     [PASS_NIL_CHECKS] = {"nil-checks", FROM_1, ON_FUNCTIONS, pass_nil_checks,
         "removes checks of pointers that cannot be nil", "delete-null-pointer-checks"},
     [PASS_BCE] = {"bce", FROM_S, ON_FUNCTIONS, pass_bce,
@@ -94,13 +99,16 @@ const Pass pass_table[PASS_COUNT] = {
     [PASS_VERSION_LOOPS] = {"version-loops", FROM_3, ON_FUNCTIONS, pass_version_loops,
         "tests once before a loop whether a copy without checks can run", ""},
     [PASS_INLINE] = {"inline", FROM_S, ON_PROGRAM, pass_inline,
-        "replaces a call by the callee's body", "inline-functions inline-small-functions"},
+        "replaces a call by the callee's body", "inline-functions inline-small-functions",
+        INLINES | IGNORES_MEMORY},
     [PASS_PARTIAL_INLINE] = {"partial-inline", FROM_2, ON_PROGRAM, pass_partial_inline,
-        "inlines the base case of a recursion, so that only the rest is called", "partial-inlining"},
+        "inlines the base case of a recursion, so that only the rest is called", "partial-inlining",
+        INLINES | IGNORES_MEMORY},
     [PASS_INLINE_RECURSION] = {"inline-recursion", FROM_2, ON_FUNCTIONS, pass_inline_recursion,
-        "inlines a small recursive function into itself", ""},
+        "inlines a small recursive function into itself", "", INLINES},
     [PASS_PEEL_RECURSION] = {"peel-recursion", FROM_3, ON_PROGRAM, pass_peel_recursion,
-        "inlines all the levels of a recursion whose depth is a small constant", ""},
+        "inlines all the levels of a recursion whose depth is a small constant", "",
+        INLINES | IGNORES_MEMORY},
     [PASS_IPA_PROP] = {"ipa-prop", FROM_S, ON_PROGRAM, pass_ipa_prop,
         "carries constants, ranges and array lengths across calls", "ipa-cp ipa-vrp"},
     [PASS_TAIL_RECURSION] = {"tail-recursion", FROM_S, ON_FUNCTIONS, pass_tail_recursion,

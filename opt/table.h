@@ -65,6 +65,15 @@ typedef enum {
     IN_BACKEND,   /* a switch of the x86 back end, with no `run` */
 } PassKind;
 
+/* What else the pass manager must know of a pass. */
+enum {
+    INLINES = 1 << 0,       /* -fno-inline turns it off too */
+    READS_LENGTHS = 1 << 1, /* the third operand of `array`: see ARRAY_LENGTH in ir/ir.h */
+    NEEDS_VECTORS = 1 << 2, /* it does nothing for a processor without them */
+    /* A pass over the whole program that asks nothing about memory. It gets no mod/ref analysis. */
+    IGNORES_MEMORY = 1 << 3,
+};
+
 typedef struct {
     const char *name;
     unsigned levels; /* where it is on, as a set of 1 << Level */
@@ -72,6 +81,7 @@ typedef struct {
     void (*run)(PassContext *context);
     const char *summary;
     const char *gcc_names; /* other spellings for -f, between blanks */
+    unsigned traits;       /* a set of the above */
 } Pass;
 
 extern const Pass pass_table[PASS_COUNT];
