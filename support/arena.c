@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    ALIGNMENT = 8,
+    ZEROED_AHEAD = 1 << 10,
     SMALLEST_CHUNK = 16 << 10,
     LARGEST_CHUNK = 1 << 20
 };
@@ -29,30 +29,32 @@ static size_t chunk_size(const Arena *arena, size_t needed)
 #endif
 }
 
-/* Returns the new chunk's first byte. */
-static char *add_chunk(Arena *arena, size_t needed)
+static void add_chunk(Arena *arena, size_t needed)
 {
     size_t size = chunk_size(arena, needed);
     if (arena->parent) {
-        char *piece = arena_alloc(arena->parent, size);
-        arena->end = piece + size;
-        return piece;
+        arena->next = arena_alloc(arena->parent, size);
+        arena->zeroed = size;
+    } else {
+        ArenaChunk *chunk = require_memory(malloc(sizeof *chunk + size));
+        *chunk = (ArenaChunk){arena->chunks, size};
+        arena->chunks = chunk;
+        arena->next = chunk->bytes;
+        arena->zeroed = 0;
     }
-    ArenaChunk *chunk = require_memory(malloc(sizeof *chunk + size));
-    *chunk = (ArenaChunk){arena->chunks, size};
-    arena->chunks = chunk;
-    arena->end = chunk->bytes + size;
-    return chunk->bytes;
+    arena->end = arena->next + size;
 }
 
-void *arena_alloc(Arena *arena, size_t size)
+/* Most allocations are a few words, and one call of memset serves dozens of them. */
+void arena_refill(Arena *arena, size_t size)
 {
-    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    char *memory = arena->next;
-    if (!memory || size > (size_t)(arena->end - memory))
-        memory = add_chunk(arena, size);
-    arena->next = memory + size;
-    return memset(memory, 0, size);
+    if (!arena->next || size > (size_t)(arena->end - arena->next))
+        add_chunk(arena, size);
+    size_t wanted = MIN(size + ZEROED_AHEAD, (size_t)(arena->end - arena->next));
+    if (wanted > arena->zeroed) {
+        memset(arena->next + arena->zeroed, 0, wanted - arena->zeroed);
+        arena->zeroed = wanted;
+    }
 }
 
 Arena *arena_child(Arena *owner)
@@ -86,6 +88,7 @@ void arena_reset(Arena *arena)
     free_chunks(arena->chunks->older);
     arena->chunks->older = NULL;
     arena->next = arena->chunks->bytes;
+    arena->zeroed = 0;
 }
 
 void arena_free(Arena *arena)

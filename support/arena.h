@@ -16,13 +16,30 @@ typedef struct Arena {
     struct Arena *parent;
     ArenaChunk *chunks; /* the newest first */
     char *next, *end;   /* the free part of the newest chunk */
+    size_t zeroed;      /* so many bytes at `next` are zero already */
     struct Arena *first_child, *next_sibling;
 } Arena;
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
 
-void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull, malloc));
+enum {
+    ARENA_ALIGNMENT = 8
+};
+
+/* For arena_alloc: makes sure of `size` zeroed bytes at `next`. */
+void arena_refill(Arena *arena, size_t size);
+
+__attribute__((returns_nonnull, malloc)) static inline void *arena_alloc(Arena *arena, size_t size)
+{
+    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    if (size >= arena->zeroed)
+        arena_refill(arena, size);
+    char *memory = arena->next;
+    arena->next += size;
+    arena->zeroed -= size;
+    return memory;
+}
 
 /* An arena with memory of its own, which may be freed early. Otherwise it ends with `owner`. */
 Arena *arena_child(Arena *owner);

@@ -3,6 +3,11 @@
 
 #include <string.h>
 
+/* A smaller map grows fourfold, since moving its entries costs more than the room. */
+enum {
+    LARGE_MAP = 1024
+};
+
 struct MapEntry {
     uint64_t key;
     void *value; /* NULL only in a free entry */
@@ -24,7 +29,7 @@ static MapEntry *find_entry(const Map *map, uint64_t key)
 static void grow(Arena *arena, Map *map)
 {
     Map old = *map;
-    map->capacity = MAX(2 * old.capacity, 16);
+    map->capacity = MAX((old.capacity < LARGE_MAP ? 4 : 2) * old.capacity, 16);
     map->entries = NEW_ARRAY(arena, MapEntry, map->capacity);
     for (int i = 0; i < old.capacity; i++)
         if (old.entries[i].value)
@@ -37,13 +42,15 @@ void *map_get(const Map *map, uint64_t key)
     return value == &null_value ? NULL : value;
 }
 
-void map_put(Arena *arena, Map *map, uint64_t key, void *value)
+void *map_put(Arena *arena, Map *map, uint64_t key, void *value)
 {
     if (2 * map->count >= map->capacity)
         grow(arena, map);
     MapEntry *entry = find_entry(map, key);
-    map->count += !entry->value;
+    void *before = entry->value;
+    map->count += !before;
     *entry = (MapEntry){key, value ? value : (void *)&null_value};
+    return before == &null_value ? NULL : before;
 }
 
 static uint64_t hash_text(const char *text, size_t length)

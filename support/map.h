@@ -15,7 +15,9 @@ typedef struct {
 } Map;
 
 void *map_get(const Map *map, uint64_t key);
-void map_put(Arena *arena, Map *map, uint64_t key, void *value);
+
+/* Returns what the key had before. */
+void *map_put(Arena *arena, Map *map, uint64_t key, void *value);
 
 static inline uint64_t pointer_key(const void *pointer)
 {
