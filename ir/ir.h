@@ -153,6 +153,7 @@ struct Block {
     bool is_cold;       /* a hint, on a loop's header: not worth making larger to make faster */
     bool is_vectorized; /* likewise: it is a vector loop, or serves one */
     bool is_brief;      /* likewise: it runs only the few iterations that another loop has left */
+    bool may_call;      /* a call has been put into it, so a search for calls must look here */
 };
 
 /* The integers from `least` to `most`. opt/analysis/range_arithmetic.h computes with them. */
@@ -289,7 +290,7 @@ static inline Value *arg(const Quad *quad, int index)
 /* For speculation, lowering gives each `array` a third operand, which outlives the bounds check: if
  * the array exists at all, it has at least so many elements. That holds wherever the quadruple is
  * moved. It is never printed, and it lasts until the last pass that needs it: see
- * last_to_need_lengths in opt/manager.c. */
+ * READS_LENGTHS in opt/table.h. */
 enum {
     ARRAY_LENGTH = 2
 };

@@ -152,6 +152,7 @@ void quad_insert(Quad *quad, Block *block, Quad *before)
     if (quad->block)
         unlink_quad(quad);
     quad->block = block;
+    block->may_call |= quad->op == OP_CALL;
     quad->next = before;
     quad->prev = before ? before->prev : block->last;
     *(quad->prev ? &quad->prev->next : &block->first) = quad;

@@ -154,7 +154,7 @@ static void add_disposed(const ModRef *modref, const Pointers *pointers, const Q
     }
 }
 
-static void scan_quad(const Scan *scan, const Quad *quad)
+static void scan_effects(const Scan *scan, const Quad *quad)
 {
     for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++) {
         Value *address = accessed_address(quad, kind);
@@ -173,6 +173,12 @@ static void scan_quad(const Scan *scan, const Quad *quad)
     } else {
         summary->uses_runtime |= quad->op == OP_DISPOSE || op_is(quad->op, OP_CALLS | OP_ALLOCATES);
     }
+}
+
+static void scan_quad(const Scan *scan, const Quad *quad)
+{
+    if (op_is(quad->op, OP_READS | OP_WRITES | OP_CALLS | OP_ALLOCATES))
+        scan_effects(scan, quad);
     if (scan->function == scan->function->program->main)
         return;
     for (int i = 0; i < quad->arg_count; i++)
@@ -181,12 +187,12 @@ static void scan_quad(const Scan *scan, const Quad *quad)
 }
 
 static void summarize(ModRef *modref, const CallGraph *graph, const Function *function,
-                      Arena *scratch)
+                      const Pointers *pointers)
 {
     Scan scan = {
         .modref = modref,
         .function = function,
-        .pointers = pointers_find(modref->points_to, function, scratch),
+        .pointers = pointers,
         .summary = modref->summaries[function->id],
         .is_recursive = call_node(graph, function)->is_recursive,
     };
@@ -198,9 +204,9 @@ static void summarize(ModRef *modref, const CallGraph *graph, const Function *fu
 /* Tells each callee what the function may have disposed of before its calls. This is a forward
  * data-flow problem: the dead regions at the start of a block are those at the end of any
  * predecessor. */
-static void pass_on_dead(const ModRef *modref, const Function *function, Arena *scratch)
+static void pass_on_dead(const ModRef *modref, const Function *function, const Pointers *pointers,
+                         Arena *scratch)
 {
-    const Pointers *pointers = pointers_find(modref->points_to, function, scratch);
     Regions *at_start = NEW_ARRAY(scratch, Regions, function->block_count);
     BlockVec pending = reverse_postorder(function, scratch);
     for (int i = 0; i < pending.count; i++) {
@@ -219,7 +225,7 @@ static void pass_on_dead(const ModRef *modref, const Function *function, Arena *
 
 /* Callers come first. A recursion may call itself after anything that it disposes of. */
 static void find_dead(const ModRef *modref, const Program *program, const CallGraph *graph,
-                      Arena *scratch)
+                      Pointers *const *pointers, Arena *scratch)
 {
     Regions dangling = escaping_slots(modref->points_to, program);
     for (int i = graph->callees_first.count - 1; i >= 0; i--) {
@@ -232,7 +238,7 @@ static void find_dead(const ModRef *modref, const Program *program, const CallGr
         if (node->is_recursive)
             regions_add(&summary->dead_on_entry, &summary->disposed);
         if (!regions_are_empty(&summary->disposed))
-            pass_on_dead(modref, function, scratch);
+            pass_on_dead(modref, function, pointers[function->id], scratch);
         for (int j = 0; j < node->calls.count; j++)
             regions_add(&modref->summaries[node->calls.items[j]->callee->id]->dead_on_entry,
                         &summary->dead_on_entry);
@@ -245,7 +251,9 @@ ModRef *modref_compute(Program *program, Arena *arena)
     const CallGraph *graph = call_graph_find(program, arena);
     FunctionVec order = graph->callees_first;
     ModRef *modref = NEW(arena, ModRef);
-    modref->points_to = points_to_find(program, graph, arena);
+    Arena scratch = {0};
+    Pointers **pointers = NEW_ARRAY(&scratch, Pointers *, program->function_count);
+    modref->points_to = points_to_find(program, graph, pointers, arena, &scratch);
     modref->object_count = program->object_count;
     modref->objects = NEW_ARRAY(arena, ObjectUse, program->object_count);
     modref->summaries = NEW_ARRAY(arena, Summary *, program->function_count);
@@ -254,12 +262,9 @@ ModRef *modref_compute(Program *program, Arena *arena)
         modref->summaries[order.items[i]->id] =
             &by_component[call_node(graph, order.items[i])->component];
 
-    Arena scratch = {0};
-    for (int i = 0; i < order.count; i++) {
-        summarize(modref, graph, order.items[i], &scratch);
-        arena_reset(&scratch);
-    }
-    find_dead(modref, program, graph, &scratch);
+    for (int i = 0; i < order.count; i++)
+        summarize(modref, graph, order.items[i], pointers[order.items[i]->id]);
+    find_dead(modref, program, graph, pointers, arena_child(&scratch));
     arena_free(&scratch);
     return modref;
 }

@@ -22,6 +22,8 @@ struct PointsTo {
     Map by_quad, by_position;
     Regions records, fields;
     Regions contents[REGION_COUNT]; /* what the pointers that lie in a region point to */
+    Regions holders;                /* the regions whose contents are not empty */
+    Regions field_contents;         /* those of all the fields together */
     Regions **params, *results;     /* by function id */
     bool gave_up;
 };
@@ -101,7 +103,10 @@ static Regions contents_of(const PointsTo *points_to, Regions cells)
     if (points_to->gave_up)
         return all_regions();
     Regions found = {0};
-    cells = with_fields(points_to, cells);
+    if (regions_meet(&cells, &points_to->records))
+        found = points_to->field_contents;
+    for (int i = 0; i < REGION_WORDS; i++)
+        cells.words[i] &= points_to->holders.words[i];
     for (int region = take_region(&cells); region >= 0; region = take_region(&cells))
         regions_add(&found, &points_to->contents[region]);
     return found;
@@ -274,6 +279,11 @@ Pointers *pointers_find(const PointsTo *points_to, const Function *function, Are
 
 static bool add_contents(PointsTo *points_to, Regions cells, Regions stored)
 {
+    if (regions_are_empty(&stored))
+        return false;
+    regions_add(&points_to->holders, &cells);
+    if (regions_meet(&cells, &points_to->fields))
+        regions_add(&points_to->field_contents, &stored);
     bool grew = false;
     for (int region = take_region(&cells); region >= 0; region = take_region(&cells))
         grew |= regions_add(&points_to->contents[region], &stored);
@@ -376,13 +386,13 @@ static void enter_surroundings(PointsTo *points_to, const Program *program)
         points_to->params[fragment->id][i] = fragment->params.items[i].by_reference
                                                  ? one_region(next_region(points_to))
                                                  : all_regions();
-    for (int i = 0; i < REGION_COUNT; i++)
-        points_to->contents[i] = all_regions();
+    add_contents(points_to, all_regions(), all_regions());
     for (int i = 0; i < program->function_count; i++)
         points_to->results[i] = all_regions();
 }
 
-PointsTo *points_to_find(const Program *program, const CallGraph *graph, Arena *arena)
+PointsTo *points_to_find(const Program *program, const CallGraph *graph, Pointers **by_function,
+                         Arena *arena, Arena *scratch)
 {
     PointsTo *points_to = NEW(arena, PointsTo);
     points_to->object_count = program->object_count;
@@ -392,17 +402,16 @@ PointsTo *points_to_find(const Program *program, const CallGraph *graph, Arena *
     place_objects(points_to, program->globals);
     place_objects(points_to, program->fields);
 
-    Arena scratch = {0};
     int count = graph->callees_first.count;
-    Pointers **all = NEW_ARRAY(&scratch, Pointers *, count);
+    Pointers **all = NEW_ARRAY(scratch, Pointers *, count);
     for (int i = 0; i < count; i++) {
-        all[i] = list_pointers(points_to, graph->callees_first.items[i], &scratch);
+        const Function *function = graph->callees_first.items[i];
+        all[i] = by_function[function->id] = list_pointers(points_to, function, scratch);
         enter_function(points_to, all[i], arena);
     }
     if (program->fragment)
         enter_surroundings(points_to, program);
-    for (int sweeps = 0; sweep_program(points_to, all, count, sweeps % 2 == 0, &scratch); sweeps++)
+    for (int sweeps = 0; sweep_program(points_to, all, count, sweeps % 2 == 0, scratch); sweeps++)
         points_to->gave_up |= sweeps == MAX_SWEEPS;
-    arena_free(&scratch);
     return points_to;
 }

@@ -68,17 +68,19 @@ static inline bool target_is_local(const Target *target)
 
 typedef struct PointsTo PointsTo;
 
-/* Every function is in SSA form. */
-PointsTo *points_to_find(const Program *program, const CallGraph *graph, Arena *arena);
+/* The targets of one function's pointers. */
+typedef struct Pointers Pointers;
+
+/* Every function is in SSA form. On the way it finds what pointers_find would for each, in
+ * `scratch`, and leaves that in `by_function` under the function's id. */
+PointsTo *points_to_find(const Program *program, const CallGraph *graph, Pointers **by_function,
+                         Arena *arena, Arena *scratch);
 
 /* Whether a pointer into one of these regions may ever lie in memory. */
 bool may_be_stored(const PointsTo *points_to, const Regions *regions);
 
 /* The slots that a pointer may outlive, because their address is stored or returned. */
 Regions escaping_slots(const PointsTo *points_to, const Program *program);
-
-/* The targets of one function's pointers. */
-typedef struct Pointers Pointers;
 
 Pointers *pointers_find(const PointsTo *points_to, const Function *function, Arena *arena);
 

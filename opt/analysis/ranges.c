@@ -53,9 +53,13 @@ Range range_at(const Ranges *ranges, Value *value, const Quad *at)
 static void apply_fact(const Ranges *ranges, Fact *fact)
 {
     Range before = fact->earlier ? fact->earlier->range : ranges->of_value[fact->value->id];
+    Range other = range_at_point(ranges, fact->other, fact->first - 1);
+    if (fact->offset == 0) {
+        fact->range = range_where(before, fact->relation, other);
+        return;
+    }
     Range offset = {fact->offset, fact->offset};
-    Range sum = range_where(range_apply(OP_ADD, before, offset, FULL_RANGE), fact->relation,
-                            range_at_point(ranges, fact->other, fact->first - 1));
+    Range sum = range_where(range_apply(OP_ADD, before, offset, FULL_RANGE), fact->relation, other);
     fact->range = range_intersection(before, range_apply(OP_SUB, sum, offset, FULL_RANGE));
 }
 

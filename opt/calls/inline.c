@@ -224,7 +224,7 @@ static void inline_small_callees(Inliner *inliner, Function *caller, Arena *scra
 
 static void push_calls(QuadVec *calls, const Block *block, Arena *arena)
 {
-    for (Quad *quad = block->first; quad; quad = quad->next)
+    for (Quad *quad = block->may_call ? block->first : NULL; quad; quad = quad->next)
         if (is_program_call(quad))
             VEC_PUSH(arena, calls, quad);
 }

@@ -12,6 +12,16 @@ enum {
     MAX_EXPRESSIONS = 4000
 };
 
+/* No other quadruple reads one of its operands, so it repeats none. That spares most searches. */
+static bool has_private_operand(Expression expression)
+{
+    const Quad *quad = expression.model;
+    for (int i = 0; i < quad->arg_count; i++)
+        if (expression.operands[i] == arg(quad, i) && has_one_use(arg(quad, i)))
+            return true;
+    return false;
+}
+
 void pass_cse(PassContext *context)
 {
     Arena arena = {0};
@@ -25,7 +35,7 @@ void pass_cse(PassContext *context)
             if (!can_be_redundant(quad))
                 continue;
             Expression expression = expression_of(quad, &arena);
-            if (!remove_if_repeated(&table, quad, expression))
+            if (has_private_operand(expression) || !remove_if_repeated(&table, quad, expression))
                 expressions_add(&table, expression, quad);
         }
     }

@@ -11,7 +11,7 @@ enum {
 typedef struct Occurrence {
     Expression expression;
     const Quad *provider;
-    struct Occurrence *earlier;
+    const struct Occurrence *earlier;
 } Occurrence;
 
 Expression expression_of(const Quad *quad, Arena *arena)
@@ -76,11 +76,10 @@ static uint64_t hash_of(Expression expression)
 
 void expressions_add(ExpressionTable *table, Expression expression, const Quad *provider)
 {
-    Arena *arena = table->arena;
-    uint64_t hash = hash_of(expression);
-    Occurrence *occurrence = NEW(arena, Occurrence);
-    *occurrence = (Occurrence){expression, provider, map_get(&table->by_hash, hash)};
-    map_put(arena, &table->by_hash, hash, occurrence);
+    Occurrence *occurrence = NEW(table->arena, Occurrence);
+    const Occurrence *earlier =
+        map_put(table->arena, &table->by_hash, hash_of(expression), occurrence);
+    *occurrence = (Occurrence){expression, provider, earlier};
 }
 
 static bool serves(const ExpressionTable *table, const Quad *provider, const Block *block)

@@ -28,18 +28,19 @@ static void join_header_edges(const Loop *loop, Arena *arena)
         edges_join(back_edges);
 }
 
-/* Gives each exit's target only predecessors in the loop. Inner loops have been done, so an edge
- * that leaves them too may by now start at a block younger than the analysis; the next round
- * deals with that. */
-static void separate_exits(const Loop *loop, Arena *arena)
+/* Gives the target of each of a loop's exits only predecessors in the loop. Inner loops have been
+ * done, so an edge that leaves them too may by now lead to a new block, whose own edge is the exit;
+ * the next round deals with that. */
+static void separate_exits(EdgeVec exits, Arena *arena)
 {
-    EdgeVec exits = loop_exits(loop, arena);
     Map to_target = {0};
     for (int i = 0; i < exits.count; i++) {
-        uint64_t key = (uint64_t)exits.items[i]->to->id;
-        if (!map_get(&to_target, key))
-            map_put(arena, &to_target, key, NEW(arena, EdgeVec));
-        EdgeVec *group = map_get(&to_target, key);
+        const Block *target = exits.items[i]->to;
+        if (target->preds.count == 1)
+            continue;
+        if (!map_get(&to_target, (uint64_t)target->id))
+            map_put(arena, &to_target, (uint64_t)target->id, NEW(arena, EdgeVec));
+        EdgeVec *group = map_get(&to_target, (uint64_t)target->id);
         VEC_PUSH(arena, group, exits.items[i]);
     }
     for (int i = 0; i < exits.count; i++) {
@@ -50,25 +51,29 @@ static void separate_exits(const Loop *loop, Arena *arena)
     }
 }
 
-/* Takes one step on every loop, and analyses again if that added blocks. */
-static LoopForest *for_all_loops(void (*step)(const Loop *, Arena *), LoopForest *forest,
-                                 Function *function, Arena *arena)
+/* The exits are listed first, while the analysis still knows every block. */
+static void mend_loops(LoopVec loops, Arena *arena)
 {
-    for (int i = 0; i < forest->shallow.count; i++)
-        step(forest->shallow.items[i], arena);
-    return function->block_count > forest->known_blocks ? loops_find(function, arena) : forest;
+    EdgeVec *exits = NEW_ARRAY(arena, EdgeVec, loops.count);
+    for (int i = 0; i < loops.count; i++)
+        exits[i] = loop_exits(loops.items[i], arena);
+    for (int i = 0; i < loops.count; i++)
+        join_header_edges(loops.items[i], arena);
+    for (int i = 0; i < loops.count; i++)
+        separate_exits(exits[i], arena);
 }
 
 LoopForest *loops_normalize(Function *function, Arena *arena)
 {
-    LoopForest *forest = loops_find(function, arena), *earlier = NULL;
+    LoopForest *forest = loops_find(function, arena);
     GraphMemo *memo = memo_or(function, &(GraphMemo){.arena = arena});
-    while (!memo->is_in_loop_form && forest != earlier) {
-        earlier = forest;
-        forest = for_all_loops(join_header_edges, forest, function, arena);
-        forest = for_all_loops(separate_exits, forest, function, arena);
+    while (!memo->is_in_loop_form) {
+        mend_loops(forest->shallow, arena);
+        if (function->block_count > forest->known_blocks)
+            forest = loops_find(function, arena);
+        else
+            memo->is_in_loop_form = true;
     }
-    memo->is_in_loop_form = true;
     return forest;
 }
 

@@ -43,6 +43,7 @@ typedef struct Web {
     bool stays_in_memory; /* it then has no segments */
     bool is_split;
     int last_register; /* that one of its ranges was given */
+    RegisterSet given; /* all that they ever were */
     Symbol *home;      /* its place in memory: a constant, or a slot once it needs one */
     LiveRange *whole;
     LiveRangeVec pieces; /* what `whole` was split into, also those that were split again */

@@ -178,7 +178,7 @@ static int register_at(const Allocator *allocator, const Web *web, int position)
 {
     if (position < 0 || position >= 2 * allocator->instr_count)
         return NO_REGISTER;
-    for (RegisterSet left = registers_for(allocator, web); left;) {
+    for (RegisterSet left = web->given; left;) {
         int reg = take_register(&left);
         Holder holder = first_holder(allocator->occupancy, reg, (Segment){position, position + 1});
         if (holder.range && holder.range->web == web && holder.range->state != RANGE_TEMPORARY)

@@ -92,6 +92,7 @@ void give_register(Occupancy *occupancy, LiveRange *range, int reg)
 {
     range->reg = reg;
     range->web->last_register = reg;
+    range->web->given |= REGISTER_BIT(reg);
     Assignment *assignments = NEW_ARRAY(occupancy->arena, Assignment, range->segments.count);
     for (int i = 0; i < range->segments.count; i++) {
         Segment segment = range->segments.items[i];
