@@ -20,14 +20,16 @@ enum {
     MAX_FAST_PATHS = 200, /* in one function: each adds blocks, which slow all later passes */
     MAX_SUM_DEPTH = 3,
     MAX_PHI_DEPTH = 3,
-    MAX_FAN = 4,    /* of a phi's operands, or of a result's uses, that are looked at */
-    SMALL_BITS = 31 /* of the operands of a direct remainder */
+    MAX_FAN = 4,         /* of a phi's operands, or of a result's uses, that are looked at */
+    MIN_FOLD_ODDS = 512, /* that folded halves are below the divisor */
+    SMALL_BITS = 31      /* of the operands of a direct remainder */
 };
 
 typedef enum {
     NO_FAST_PATH,
     ONE_SUBTRACTION,  /* (a + b) mod m */
     SPLIT_SUM,        /* s := (s + t) mod m */
+    FOLDED_HALVES,    /* s := s * 48271 mod 2147483647 */
     DIRECT_REMAINDER, /* s := (s * 31 + t) mod 1000003 */
     SHORT_QUOTIENT,   /* carry := (t + carry) div 10 */
     RECIPROCAL,       /* s := s * s mod 1000003, or a divisor that the loop does not change */
@@ -36,6 +38,7 @@ typedef enum {
 static const char *const remarks[] = {
     [ONE_SUBTRACTION] = "such a sum is mostly below twice the divisor: a test spares the division",
     [SPLIT_SUM] = "the new term is reduced by itself, so that the next sum need not wait for it",
+    [FOLDED_HALVES] = "the divisor is one below a power of two, so adding two halves mostly does",
     [DIRECT_REMAINDER] = "two products give the next remainder directly, while it is small",
     [SHORT_QUOTIENT] = "the next quotient takes a single product, while the dividend allows",
     [RECIPROCAL] = "a product with the divisor's reciprocal spares the division, behind a test",
@@ -202,6 +205,15 @@ static bool fits_direct_remainder(int64_t number)
     return number > 1 && number >> SMALL_BITS == 0;
 }
 
+/* The upper half of the dividend is then about as large as the factor. Other terms than a constant
+ * may be large, or negative. */
+static bool suits_folding(const FastPath *path, int64_t divisor)
+{
+    const Value *product = copied_value(path->term->value);
+    return exact_log2(divisor + 1) > 0 && path->factor <= divisor / MIN_FOLD_ODDS &&
+           offset_of(operand(path->division, 0)).base == product;
+}
+
 /* Outside a loop, only memory carries a remainder on, as a generator's seed from call to call. */
 static bool may_recur(FastPaths *paths, const Quad *division)
 {
@@ -234,7 +246,7 @@ static Method choose_method(FastPaths *paths, FastPath *path, Range dividend)
     if (!is_constant(y))
         return path->loop_entry ? RECIPROCAL : NO_FAST_PATH;
     if (is_linear && fits_direct_remainder(path->factor) && fits_direct_remainder(divisor))
-        return DIRECT_REMAINDER;
+        return suits_folding(path, divisor) ? FOLDED_HALVES : DIRECT_REMAINDER;
     /* Such a small dividend has short code already, and digits are too few to make a long chain. */
     if (!needs_previous_result(division, x, 0) || is_previous_result(division, x, 0) ||
         range_within(dividend, (Range){0, INT32_MAX}))
@@ -388,6 +400,17 @@ static Value *by_split_sum(FastPath *path, Value *x, Value *y)
     return reduce_once(path, compute(path, OP_ADD, s, remainder_by_reciprocal(path, t, y)), y);
 }
 
+/* Casting out nines, in binary: for y = 2^k - 1, the number high * 2^k + low leaves the same
+ * remainder as high + low. As k is at most 31, a negative x has too large an upper half to pass. */
+static Value *by_folded_halves(FastPath *path, Value *x, Value *y)
+{
+    Value *bits = number(path, exact_log2(y->constant.integer + 1));
+    Value *high = compute(path, OP_SHIFT_RIGHT_UNSIGNED, x, bits);
+    Value *sum = compute(path, OP_ADD, high, compute(path, OP_AND, x, y));
+    expect(path, sum, REL_LT, y);
+    return sum;
+}
+
 /* The direct remainder of Lemire, Kaser and Kurz: x mod y is y times the fractional part of x / y.
  * For x = s * a + t that part is the one of s * (a / y) + t * (1 / y), so x itself is not needed.
  *
@@ -434,6 +457,8 @@ static Value *emit_fast_result(FastPath *path)
         return by_one_subtraction(path, x, y);
     case SPLIT_SUM:
         return by_split_sum(path, x, y);
+    case FOLDED_HALVES:
+        return by_folded_halves(path, x, y);
     case DIRECT_REMAINDER:
         return by_direct_remainder(path, x, y);
     case SHORT_QUOTIENT:

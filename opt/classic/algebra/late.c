@@ -115,6 +115,27 @@ static bool drop_round_trip(LateRules *rules, Site *site)
            becomes(site, operand(chr, 0), "ord(chr(n)) = n, for n from 0 to 255");
 }
 
+/* The test of a loop over digits then need not wait for the division, so the processor learns
+ * sooner that it has guessed wrong. */
+static bool test_dividend(LateRules *rules, Site *site)
+{
+    const Quad *division = defined_by(site->x, OP_DIV);
+    if (!division || !is_integer(site->y, 0))
+        return false;
+    Value *x = operand(division, 0), *d = operand(division, 1);
+    if (!is_constant(d) || d->constant.integer < 2 || exact_log2(d->constant.integer) > 0)
+        return false;
+    Relation relation = site->quad->relation;
+    if (range_here(rules, site, x).least >= 0 && (relation == REL_EQ || relation == REL_NE))
+        relation = relation == REL_NE ? REL_GT : REL_LE;
+    if ((relation != REL_GT && relation != REL_LE) || !may_apply(site, "x div d > 0 when x >= d"))
+        return false;
+    site->quad->relation = relation == REL_GT ? REL_GE : REL_LT;
+    quad_set_arg(site->quad, 0, x);
+    quad_set_arg(site->quad, 1, d);
+    return true;
+}
+
 static void try_to_decide(LateRules *rules, const Site *site)
 {
     Relation relation = site->quad->relation;
@@ -141,7 +162,7 @@ static bool simplify_late(LateRules *rules, Quad *quad)
     case OP_COMPARE:
     case OP_BRANCH:
         try_to_decide(rules, &site);
-        return false;
+        return quad->op == OP_BRANCH && test_dividend(rules, &site);
     default:
         return false;
     }

@@ -62,6 +62,7 @@ static const char *all_pairs(int divisor_count)
 
 #define OPTIONS "-O2 -fno-inline -fno-ipa-prop"
 #define DIRECT "give the next remainder directly"
+#define FOLDED "adding two halves"
 #define SPLIT "is reduced by itself"
 #define RECIPROCAL "the divisor's reciprocal"
 #define SHORT "takes a single product"
@@ -74,7 +75,9 @@ static const struct {
     {"s := (s + t * (i + 1)) mod m", SPLIT},
     {"s := (s + t) mod 7", SPLIT},
     {"s := (3 - t * (i + 1) + s) mod 1000000007", SPLIT},
-    {"s := s * 48271 mod 2147483647", DIRECT},
+    {"s := s * 48271 mod 2147483647", FOLDED},
+    {"s := (s * 3 + 1) mod 8191", FOLDED},
+    {"s := s * 48271 mod 2147483629", DIRECT},
     {"s := (s * 2147483646 + t) mod 2147483647", DIRECT},
     {"s := (s * 31 - t + i) mod 1000000007", DIRECT},
     {"s := (s * 2147483647 - 5) mod 7", DIRECT},
