@@ -4,26 +4,19 @@
  *     else high := mid                    =>   low := select(mid + 1, low, $1);
  *                                              high := select(high, mid, $1)
  *
- * It takes these shapes. Inner `if`s come first, so a nest can become flat in one run.
- *
- *        head            head            head
- *        /  \            |   \           |   \
- *     arm    arm         |   arm         |   test       `and` and `or` make further tests,
- *        \  /            |   /           |   /  \       which all lead to the same two sides
- *        join            join            arm     arm
- *                                           \    /
- *                                            join
+ * if_shape.h draws the shapes that it takes. Inner `if`s come first, so a nest can become flat in
+ * one run.
  *
  * Afterwards every arm runs, so each of its quadruples must be harmless where the arm would not
  * have been taken. `Predication` lists the ways to make it so. */
 #include "ir/profile.h"
 #include "opt/analysis/match.h"
 #include "opt/analysis/speculation.h"
+#include "opt/control/if_shape.h"
 #include "opt/passes.h"
 #include "target/costs.h"
 
 enum {
-    MAX_TESTS = 4,
     MAX_TRACE_DEPTH = 5, /* of the search for where a condition comes from */
     MAX_PHI_EDGES = 4,
     MAX_LOOK_BACK = 48, /* quadruples before the test, for an earlier check or access */
@@ -45,22 +38,6 @@ typedef struct {
 } Predicated;
 
 typedef struct {
-    Edge *entries[MAX_TESTS + 1]; /* from the tests */
-    int entry_count;
-    Block *arm; /* NULL if the entries lead straight to the join */
-    Edge *exit; /* into the join, which may have other predecessors too */
-} Side;
-
-typedef struct {
-    Block *tests[MAX_TESTS]; /* the head first, and each after those that lead to it */
-    int test_count;
-    Side sides[2];
-    /* Two like accesses that end the arms, or NULLs. One access, at a selected address, will do for
-     * both. If they are loads, only `twin_phi` reads them. */
-    Quad *twins[2], *twin_phi;
-} IfShape;
-
-typedef struct {
     PassContext *context;
     const LoopForest *loops;
     const Aliases *aliases; /* found when first needed */
@@ -69,23 +46,7 @@ typedef struct {
     VEC(Predicated) quads; /* of its arms and further tests */
 } Converter;
 
-/* ---- Finding a shape ---- */
-
-static Block *shape_head(const IfShape *shape)
-{
-    return shape->tests[0];
-}
-
-static Block *shape_join(const IfShape *shape)
-{
-    return shape->sides[0].exit->to;
-}
-
-/* What a phi of the join gets from one side. */
-static Value *side_value(const IfShape *shape, const Quad *phi, int side)
-{
-    return arg(phi, shape->sides[side].exit->index);
-}
+/* ---- Making the arms harmless ---- */
 
 static bool is_short(const PassContext *context, const Block *block)
 {
@@ -96,96 +57,36 @@ static bool is_short(const PassContext *context, const Block *block)
     return true;
 }
 
-/* The block's place among the tests, or -1. */
-static int test_index(const IfShape *shape, const Block *block)
+/* The quadruple that always runs just before, or NULL. */
+static const Quad *run_before(const Quad *quad)
 {
-    for (int i = 0; i < shape->test_count; i++)
-        if (shape->tests[i] == block)
-            return i;
-    return -1;
+    if (quad->prev || quad->block->preds.count != 1)
+        return quad->prev;
+    return predecessor(quad->block, 0)->last;
 }
 
-/* Edges belong to one side if nothing after them can tell them apart. */
-static bool add_to_a_side(IfShape *shape, Edge *edge)
+/* Whether a check shortly before `at` has shown that 0 <= index < length. */
+static bool is_checked_before(const Value *index, const Value *length, const Quad *at)
 {
-    for (int i = 0; i < 2; i++) {
-        Side *side = &shape->sides[i];
-        if (side->entry_count == 0 ||
-            (side->entries[0]->to == edge->to && edges_agree(side->entries[0], edge))) {
-            side->entries[side->entry_count++] = edge;
+    for (int i = 0; at && i < MAX_LOOK_BACK; i++, at = run_before(at)) {
+        if (at->op != OP_CHECK_BOUNDS || operand(at, 0) != index)
+            continue;
+        const Value *bound = operand(at, 1);
+        if (bound == length || (is_constant(bound) && is_constant(length) &&
+                                bound->constant.integer <= length->constant.integer))
             return true;
-        }
     }
     return false;
 }
 
-static bool find_sides(IfShape *shape)
+/* Such as left[t], once key[t] has been checked. */
+static bool loads_checked_element(const Aliases *aliases, const Quad *load, const Quad *at)
 {
-    shape->sides[0] = shape->sides[1] = (Side){0};
-    for (int i = 0; i < 2 * shape->test_count; i++) {
-        Edge *edge = shape->tests[i / 2]->succs.items[i % 2];
-        if (test_index(shape, edge->to) <= 0 && !add_to_a_side(shape, edge))
-            return false;
-    }
-    return shape->sides[1].entry_count > 0;
+    const Quad *element = defined_by(operand(load, 0), OP_ARRAY);
+    return load->op == OP_LOAD && element && has_length(element) && element->size >= load->size &&
+           is_checked_before(operand(element, 1), operand(element, ARRAY_LENGTH), at) &&
+           array_exists(aliases, operand(element, 0), at);
 }
-
-/* The edge by which a side would reach the join, if its first block is an arm. Else NULL. */
-static Edge *edge_after_arm(const Side *side)
-{
-    const Block *block = side->entries[0]->to;
-    bool is_arm = block->preds.count == side->entry_count && block->last->op == OP_JUMP;
-    return is_arm ? block->succs.items[0] : NULL;
-}
-
-/* Tries each side with and without an arm, until the two meet. */
-static bool find_arms(Side *left, Side *right)
-{
-    for (int choice = 0; choice < 4; choice++) {
-        left->exit = choice % 2 ? edge_after_arm(left) : left->entries[0];
-        right->exit = choice / 2 ? edge_after_arm(right) : right->entries[0];
-        if (left->exit && right->exit && left->exit->to == right->exit->to) {
-            left->arm = choice % 2 ? left->exit->from : NULL;
-            right->arm = choice / 2 ? right->exit->from : NULL;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_further_test(const IfShape *shape, const Block *block)
-{
-    if (block->last->op != OP_BRANCH || test_index(shape, block) >= 0)
-        return false;
-    for (int i = 0; i < block->preds.count; i++)
-        if (test_index(shape, predecessor(block, i)) < 0)
-            return false;
-    return true;
-}
-
-static bool add_test(IfShape *shape)
-{
-    for (int i = 0; i < 2 * shape->test_count && shape->test_count < MAX_TESTS; i++) {
-        Block *block = successor(shape->tests[i / 2], i % 2);
-        if (is_further_test(shape, block)) {
-            shape->tests[shape->test_count++] = block;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The smallest shape that begins with the branch of `head`. */
-static bool find_shape(Block *head, IfShape *shape)
-{
-    *shape = (IfShape){.tests = {head}, .test_count = 1};
-    while (!find_sides(shape) || !find_arms(&shape->sides[0], &shape->sides[1]))
-        if (!add_test(shape))
-            return false;
-    return true;
-}
-
-/* ---- Making the arms harmless ---- */
 
 static bool is_safe_before_test(Converter *converter, const Quad *access)
 {
@@ -193,7 +94,9 @@ static bool is_safe_before_test(Converter *converter, const Quad *access)
     if (!converter->aliases)
         converter->aliases = aliases_find(context->modref, context->function, context->arena);
     Location location = location_of(converter->aliases, access);
-    return can_speculate(converter->aliases, &location, shape_head(&converter->shape)->last);
+    const Quad *test = shape_head(&converter->shape)->last;
+    return can_speculate(converter->aliases, &location, test) ||
+           loads_checked_element(converter->aliases, access, test);
 }
 
 static Quad *final_access(const Block *arm)
@@ -226,17 +129,15 @@ static void find_twins(Converter *converter)
     shape->twins[1] = right;
 }
 
-/* The arm of side 0 runs first. If it was the one taken, it has passed this very check. */
-static bool repeats_other_arm(const IfShape *shape, const Quad *check)
+/* The head may have passed this very check. So may the arm of side 0, which runs first, if it was
+ * the one taken. */
+static bool repeats_check(const IfShape *shape, const Quad *check)
 {
     const Block *first = shape->sides[0].arm;
-    if (!first || check->block != shape->sides[1].arm)
-        return false;
-    for (const Quad *quad = first->first; quad; quad = quad->next)
-        if (quad->op == OP_CHECK_BOUNDS && operand(quad, 0) == operand(check, 0) &&
-            operand(quad, 1) == operand(check, 1))
-            return true;
-    return false;
+    const Value *index = operand(check, 0), *length = operand(check, 1);
+    return is_checked_before(index, length, shape_head(shape)->last) ||
+           (first && check->block == shape->sides[1].arm &&
+            is_checked_before(index, length, first->last));
 }
 
 static Predication predication_of(Converter *converter, const Quad *quad)
@@ -257,7 +158,7 @@ static Predication predication_of(Converter *converter, const Quad *quad)
     case OP_STORE:
         return is_safe_before_test(converter, quad) ? OLD_VALUE : SAFE_OPERANDS;
     case OP_CHECK_BOUNDS:
-        return repeats_other_arm(shape, quad) ? AS_IT_IS : SAFE_OPERANDS;
+        return repeats_check(shape, quad) ? AS_IT_IS : SAFE_OPERANDS;
     default:
         return quad_is_pure(quad) ? AS_IT_IS : IMPOSSIBLE;
     }
@@ -369,6 +270,17 @@ static bool is_counter(const Loop *loop, const Quad *phi)
     return true;
 }
 
+/* An element that the loop's test has read for the next iteration, as in `while s[i] <> '\0'`. */
+static bool is_loaded_ahead(const Loop *loop, const Quad *phi)
+{
+    for (int i = 0; i < MIN(phi->arg_count, MAX_PHI_EDGES); i++) {
+        const Quad *load = defined_by(operand(phi, i), OP_LOAD);
+        if (load && loop_contains(loop, load->block) && defined_by(operand(load, 0), OP_ARRAY))
+            return true;
+    }
+    return false;
+}
+
 typedef enum {
     REGULAR,  /* follows the loop's counters */
     DOUBTFUL, /* follows some other recurrence */
@@ -380,6 +292,8 @@ static Regularity regularity_of_value(const Loop *loop, const Value *value, int 
     const Quad *def = value->def;
     if (!def || (loop && is_invariant(loop, value)))
         return REGULAR;
+    if (is_carried(loop, value) && is_loaded_ahead(loop, def))
+        return ERRATIC;
     if (is_carried(loop, value))
         return def->type != TYPE_BOOLEAN && is_counter(loop, def) ? REGULAR : DOUBTFUL;
     if (def->op == OP_LOAD || def->op == OP_CALL)
@@ -490,7 +404,8 @@ static bool resets_at_limit(const IfShape *shape, const Loop *loop)
 {
     const Quad *test = shape_head(shape)->last;
     if (!loop || (test->relation != REL_EQ && test->relation != REL_NE) ||
-        has_few_values(operand(test, 0)) || !is_invariant(loop, operand(test, 1)))
+        test->type == TYPE_BOOLEAN || has_few_values(operand(test, 0)) ||
+        !is_invariant(loop, operand(test, 1)))
         return false;
     for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
         for (int side = 0; side < 2; side++)
@@ -501,14 +416,31 @@ static bool resets_at_limit(const IfShape *shape, const Loop *loop)
 }
 
 /* Two letters are equal now and then, so the processor is right more often than not. */
-static ParamId work_limit(const IfShape *shape, Regularity regularity, Level level)
+static bool is_lopsided(const IfShape *shape)
 {
     const Quad *test = shape_head(shape)->last;
+    return test->type == TYPE_CHAR && shape->test_count == 1 &&
+           (test->relation == REL_EQ || test->relation == REL_NE);
+}
+
+/* As in `if s[i] = p[k] then k := k + 1`. After a select, each load would wait for the last. */
+static bool moves_own_index(const IfShape *shape)
+{
+    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
+        for (int side = 0; side < 2; side++) {
+            Value *kept = copied_value(side_value(shape, phi, side));
+            if (kept->type == TYPE_INTEGER && defined_by(kept, OP_PHI) &&
+                kept != side_value(shape, phi, 1 - side) && a_test_depends_on(shape, kept))
+                return true;
+        }
+    return false;
+}
+
+static ParamId work_limit(const IfShape *shape, Regularity regularity, Level level)
+{
     if (regularity != ERRATIC || level < LEVEL_2)
         return PARAM_IF_CONVERT_WORK;
-    bool is_lopsided = test->type == TYPE_CHAR && shape->test_count == 1 &&
-                       (test->relation == REL_EQ || test->relation == REL_NE);
-    return is_lopsided ? PARAM_IF_CONVERT_LOPSIDED_WORK : PARAM_IF_CONVERT_ERRATIC_WORK;
+    return is_lopsided(shape) ? PARAM_IF_CONVERT_LOPSIDED_WORK : PARAM_IF_CONVERT_ERRATIC_WORK;
 }
 
 static bool is_hinted_rare(const IfShape *shape, int most_percent)
@@ -559,6 +491,8 @@ static const char *reason_to_keep_branch(const Converter *converter)
         return "a new maximum or minimum is rare, so the processor will predict it";
     if (resets_at_limit(shape, loop))
         return "a value seldom is at its limit, so the processor will predict it";
+    if (misses < 0 && is_lopsided(shape) && moves_own_index(shape))
+        return "letters mostly differ, and a select would hold up the next load";
     if (work > threshold(context, work_limit(shape, regularity, context->level)))
         return "running both arms would cost more than the mispredictions";
     return NULL;
@@ -757,18 +691,44 @@ static void absorb_short_join(const Converter *converter, Block *head)
         block_absorb_successor(head);
 }
 
+/* The edits that bring out a shape are made only for a test that is hard to predict. */
+static bool is_worth_an_edit(const Converter *converter, const Block *test)
+{
+    return converter->context->level >= LEVEL_2 &&
+           regularity_of_test(innermost_loop(converter->loops, test), test->last) == ERRATIC;
+}
+
+/* In `(j > high) or (a[i] < a[j])` only the last test is worth selects. */
+static bool last_test_may_pay(const Converter *converter)
+{
+    const IfShape *shape = &converter->shape;
+    const Block *last = shape->tests[shape->test_count - 1];
+    bool shares_arm = false;
+    for (int side = 0; side < 2; side++)
+        shares_arm |= shape->sides[side].arm && shape->sides[side].entry_count > 1;
+    return shares_arm && is_worth_an_edit(converter, last) && total_work(converter) < TOO_MUCH_WORK;
+}
+
 static void convert(Converter *converter, Block *head)
 {
     PassContext *context = converter->context;
-    if (head->is_cold || head->last->op != OP_BRANCH || !find_shape(head, &converter->shape) ||
-        !plan_predication(converter))
+    if (head->is_cold || head->last->op != OP_BRANCH)
+        return;
+    ThreeWay ways;
+    if (find_three_way(head, &ways) && is_worth_an_edit(converter, head) &&
+        may_change(context, head->last, "the test for equality comes first, since it seldom holds"))
+        convert(converter, test_equality_first(&ways));
+    if (!find_shape(head, &converter->shape) || !plan_predication(converter))
         return;
     const char *reason = reason_to_keep_branch(converter);
-    if (reason) {
-        note_missed(context, head->last, "the branch stays: %s", reason);
-    } else if (may_change(context, head->last, "selects take the place of this branch")) {
+    if (!reason && may_change(context, head->last, "selects take the place of this branch")) {
         flatten_shape(converter);
         absorb_short_join(converter, head);
+    } else if (reason) {
+        note_missed(context, head->last, "the branch stays: %s", reason);
+        if (last_test_may_pay(converter) &&
+            may_change(context, head->last, "the last of these tests gets arms of its own"))
+            convert(converter, separate_last_test(&converter->shape, context->arena));
     }
 }
 

@@ -18,7 +18,7 @@ static inline const char *program_around(const char *statements)
                         "program cases;\n"
                         "function f(a, b, c, d : integer; x, y : real; p, q : boolean; ch : char;\n"
                         "           var t : array of integer) : integer;\n"
-                        "var i, j, k : integer; r : ^integer; u : array [10] of integer;\n"
+                        "var i, j, k : integer; r : ^integer; u, v, w : array [10] of integer;\n"
                         "label one, two;\n"
                         "begin %s end;\n"
                         "begin end.\n",

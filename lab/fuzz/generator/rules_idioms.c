@@ -233,6 +233,13 @@ const Rule call_idiom_rules[] = {
      "$f($n - {1|2|2}, {$y|$y|$x}){|||; $x := $x + 1|; if $n = 3 then writeChar('.')} end;}"
      "$e={$f({$small mod 6|$input.int mod 6}, $var)}$print{$e}; {|$var := $leaf; |$x := $leaf; }"
      "$print{($e + $e)}"},
+    /* Three outcomes of one comparison; and a test on data behind one that is not. */
+    {4, INT | OURS,
+     "$x={$var}$y={$var}$declare{var $a, $b : array [7] of integer;}"
+     "$for{$a[abs($counter mod 7)] := $leaf mod 3; $t={abs($x mod 7)$risk{ + 1}}"
+     "if {$a[$t] $relation $y|$a[$t] < $y|$a[$t] > $y|($counter > 2) or ($a[$t] < $y)} then "
+     "$x := {$x + 1|$b[$t]} else {|if {$a[$t] $relation $y|$y $relation $a[$t]} then }"
+     "$x := {$x + 3|$a[$t]}}; $print{$x}"},
     /* A tree recursion whose calls meet, and one whose base case is cheap to test. */
     {5, INT | OURS,
      "$x={$var}$k={{|-1|+1|+2}}$declare{function $f($m, $n : integer) : integer; begin "

@@ -15,6 +15,11 @@ static const Case converted[] = {
     /* One access serves both arms. The selects are of each index, the address and the value. */
     {IN_LOOP("if t[i] < b then j := u[j] else j := t[j]"), "select", 3},
     {IN_LOOP("if t[i] < b then u[c] := i else t[c] := b"), "select", 4},
+    {IN_LOOP("if t[i] < b then j := j + i else if b < t[i] then j := j - 2 else return"), "select",
+     1},
+    {IN_LOOP("if (i > c) or (t[i] < b) then j := j + i else j := j - 2"), "select", 1},
+    /* The check of the test serves both loads. */
+    {IN_LOOP("if u[j] < b then j := v[j] else j := w[j]"), "select", 1},
 };
 
 static const Case kept[] = {
@@ -26,7 +31,8 @@ static const Case kept[] = {
     {IN_LOOP("j := j + t[i]; if j = b then j := 0"), "select", 0},
 };
 
-static const char options[] = "-O2 --passes=copy-prop,gcse,load-elim,dce,simplify-cfg,if-convert";
+static const char options[] =
+    "-O2 --passes=copy-prop,gcse,load-elim,copy-prop,dce,simplify-cfg,if-convert,merge-branches";
 
 TEST_ROWS(erratic_branches_become_selects, COUNT_OF(converted))
 {
@@ -37,6 +43,10 @@ TEST_ROWS(predictable_or_unsafe_branches_stay, COUNT_OF(kept))
 {
     assert_case_with(options, kept[row]);
 }
+
+#define GENEROUS "-O2 --param=if-convert-work=99 --param=if-convert-erratic-work=99 --passes="
+#define THREE_WAYS(first, second) \
+    "if " first " then j := 1 else if " second " then j := 2 else goto out; i := 5"
 
 /* The input is k m. `a` has 3 elements, `none` is nil, h^ is g, and t[i] is i + 1. */
 static const Hazard hazards[] = {
@@ -73,6 +83,22 @@ static const Hazard hazards[] = {
     {"if k = 0 then a := nil; i := t[k]; if a <> nil then j := a^[0]", "0 0"},
     {"if k > 0 then t[1] := 9; j := t[1]", "0 0"},
 
+    /* An earlier check that says too little of this element. */
+    {"i := t[m]; if k > 0 then j := a^[m]", "0 8"},
+    {"i := t[m]; if k > 0 then j := t[m + 1]", "0 8"},
+    {"if k > 0 then i := t[m]; writeInteger(1); if k > 1 then j := t[m]", "0 99"},
+
+    /* Three outcomes, with the test for equality last. */
+    {THREE_WAYS("t[k] < t[m]", "t[k] > t[m]"), "1 2"},
+    {THREE_WAYS("t[k] < t[m]", "t[m] < t[k]"), "2 1"},
+    {THREE_WAYS("t[k] > t[m]", "t[k] <> t[m]"), "2 2"},
+    {THREE_WAYS("t[k] <= t[m]", "t[k] > t[m]"), "2 2"},
+    {THREE_WAYS("t[k] < t[m]", "t[k] < t[m]"), "2 1"},
+    {THREE_WAYS("t[k] < t[m]", "t[k] > m"), "2 2"},
+    {"x := 0.0 * k / 0.0; if x < t[m] then j := 1 else if x > t[m] then j := 2 else goto out;"
+     "i := 5",
+     "1 2"},
+
     /* What is written back is not what was last seen there. */
     {"i := g; setG(); if m > 0 then g := 2", "0 0"},
     {"if k = 9 then new h; i := g; h^ := 5; if m > 0 then g := 2", "0 0"},
@@ -85,19 +111,21 @@ static const Hazard hazards[] = {
 
 TEST_ROWS(an_arm_that_is_not_taken_does_no_harm, COUNT_OF(hazards))
 {
-    assert_same_behaviour(
-        "-O2 --param=if-convert-work=99 --param=if-convert-erratic-work=99 "
-        "--passes=copy-prop,nil-checks,dce,simplify-cfg,if-convert",
+    const char *text =
         arena_printf(test_arena(),
                      "program p; var t : array [9] of integer; text : array [9] of char;\n"
                      "a, none : ^array of integer; i, j, k, m : integer; p, q : boolean;\n"
-                     "g, other : integer; h : ^integer; label one, two, out;\n"
+                     "g, other : integer; h : ^integer; x : real; label one, two, out;\n"
                      "procedure setG(); begin g := 7; other := 8 end;\n"
                      "begin h := @g; while i < 9 do begin t[i] := i + 1; i := i + 1 end;\n"
                      "k := readInteger(); m := readInteger(); new [3] a; %s;\n"
                      "out: writeInteger(i); writeInteger(j); writeInteger(g) end.",
-                     hazards[row].code),
-        hazards[row].input);
+                     hazards[row].code);
+    assert_same_behaviour(GENEROUS "copy-prop,nil-checks,dce,simplify-cfg,if-convert", text,
+                          hazards[row].input);
+    assert_same_behaviour(GENEROUS "promote,copy-prop,gcse,load-elim,copy-prop,gcse,bce,dce,"
+                                   "simplify-cfg,if-convert,merge-branches",
+                          text, hazards[row].input);
 }
 
 /* Unlike PCL, quadruples have empty arrays, places of several types, and an order of booleans. */
