@@ -43,9 +43,16 @@ typedef struct DebugScope {
     VEC(const struct DebugScope *) nested;
 } DebugScope;
 
+/* A `new` statement. Its quadruple has the same position. */
+typedef struct {
+    Pos pos;
+    const DebugType *type; /* of what it makes */
+} DebugAllocation;
+
 typedef struct DebugInfo {
     VEC(const DebugType *) types;
     VEC(DebugScope) scopes; /* by function id */
+    VEC(DebugAllocation) allocations;
 } DebugInfo;
 
 /* NULL if the program was not PCL, or a pass made the function. */

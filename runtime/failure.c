@@ -5,7 +5,6 @@
 #include "runtime/real_text.h"
 #include "runtime/streams.h"
 
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -38,13 +37,6 @@ static void begin_report(PclPos pos)
         fprintf(stderr, "%s: ", the_host.source_name);
 }
 
-/* A debugger sees a signal even if the program ignores it, and stops with the stack intact. */
-static void stop_debugger(void)
-{
-    signal(SIGTRAP, SIG_IGN);
-    raise(SIGTRAP);
-}
-
 _Noreturn static void end_report(PclPos pos, int status)
 {
     fputc('\n', stderr);
@@ -52,7 +44,7 @@ _Noreturn static void end_report(PclPos pos, int status)
         the_host.find_callers(the_host.data, pos);
     pcl_print_callers(the_host.source_name);
     pcl_profile_save();
-    stop_debugger();
+    pcl_stop_debugger();
     if (the_host.after_failure)
         the_host.after_failure(the_host.data);
     _exit(status);

@@ -9,7 +9,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
     WORD = 8,
@@ -17,9 +16,7 @@ enum {
     CACHE_LINE = 64,
     FIRST_CHUNK = 256 << 10,
     LARGEST_CHUNK = 16 << 20,
-    MIN_HUGE = 32 << 20,
-    LARGE_PAGE = 2 << 20,
-    VAST = 256 << 20
+    MIN_HUGE = 32 << 20
 };
 
 typedef struct FreeObject {
@@ -37,25 +34,6 @@ static size_t words_in(size_t size)
     return (size + WORD - 1) / WORD;
 }
 
-/* A large page takes one fault where small ones take 512. A vast object is likely to be used only
- * here and there, and then they would waste much memory. */
-void pcl_prefer_large_pages(char *start, size_t size)
-{
-    size_t skipped = -(uintptr_t)start % LARGE_PAGE;
-    if (size >= skipped + LARGE_PAGE && size <= VAST)
-        madvise(start + skipped, (size - skipped) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
-}
-
-/* Returns NULL if there are none. */
-static void *new_pages(size_t size)
-{
-    void *pages;
-    do
-        pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    while (pages == MAP_FAILED && pcl_release_memory());
-    return pages == MAP_FAILED ? NULL : pages;
-}
-
 static void *cut_fresh(size_t size)
 {
     void *object = heap.fresh;
@@ -68,7 +46,7 @@ __attribute__((noinline)) static void *new_in_next_chunk(size_t size, PclPos pos
 {
     if (heap.chunk_size < LARGEST_CHUNK)
         heap.chunk_size = heap.chunk_size ? 4 * heap.chunk_size : FIRST_CHUNK;
-    heap.fresh = new_pages(heap.chunk_size);
+    heap.fresh = pcl_new_pages(heap.chunk_size);
     if (!heap.fresh)
         pcl_fail(pos, "out of memory");
     heap.fresh_size = heap.chunk_size;
@@ -112,7 +90,7 @@ __attribute__((noinline)) static void *new_large(int64_t count, int64_t element_
     int64_t size;
     void *object = NULL;
     if (!__builtin_mul_overflow(count, element_size, &size) && size >= 0)
-        object = size < MIN_HUGE ? new_middling(size) : new_pages(size);
+        object = size < MIN_HUGE ? new_middling(size) : pcl_new_pages(size);
     if (!object)
         pcl_fail(pos, "out of memory for %lld elements of %lld bytes", (long long)count,
                  (long long)element_size);
@@ -144,6 +122,6 @@ void pcl_dispose(void *memory, int64_t count, int64_t element_size)
         char *object = memory;
         free(object - object[-1]);
     } else {
-        munmap(memory, size);
+        pcl_free_pages(memory, size);
     }
 }

@@ -34,6 +34,10 @@ void pcl_profile_save(void);
  */
 bool pcl_release_memory(void);
 
+/* Zeroed memory straight from the system, or NULL. The size may be more than a size_t holds. */
+void *pcl_new_pages(int64_t size);
+void pcl_free_pages(void *pages, int64_t size);
+
 /* A hint to the system about memory that the program will use. */
 void pcl_prefer_large_pages(char *start, size_t size);
 

@@ -90,6 +90,13 @@ void pcl_obey_noted_signal(void)
         die(noted_signal, NULL);
 }
 
+/* A debugger sees a signal even if the program ignores it, and stops with the stack intact. */
+void pcl_stop_debugger(void)
+{
+    signal(SIGTRAP, SIG_IGN);
+    raise(SIGTRAP);
+}
+
 /* ---- Catching ---- */
 
 /* The flush may be just about to begin a `write` that would wait for ever. With the stream moved to

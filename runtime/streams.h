@@ -16,6 +16,7 @@ const char *pcl_unsent_output(size_t *length);
 /* signals.c. The second ends the program if a signal came during the flush that is just over. */
 void pcl_catch_signals(const PclHost *host);
 void pcl_obey_noted_signal(void);
+void pcl_stop_debugger(void);
 
 /* After a read or write that failed: whether to try it again. A parent may hand us a stream that
  * does not block, and then we wait here for `event`. */

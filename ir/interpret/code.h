@@ -86,22 +86,38 @@ typedef struct {
             int frame_size;
         };
     };
-    const Quad *quad;
+    const Quad
+        *quad; /* set at least in the first instruction of each, and where its work is done */
     int64_t runs;
 } Instruction;
 
+/* For stepping, every quadruple gets an instruction, even a jump to the next one, and a variable
+ * with a name keeps its register to itself. The counts are the same. */
+typedef enum {
+    FOR_RUNNING,
+    FOR_STEPPING
+} Purpose;
+
+typedef struct {
+    int *of_variable; /* by id; 0 for one that no quadruple mentions */
+    bool *is_shared;  /* by id: it has its register only from its first mention to its last */
+    int first_local, count;
+} Registers;
+
 typedef struct {
     VEC(Instruction) code;
-    int first_local;    /* the register after the parameters */
-    int frame_size;     /* in words */
-    int64_t stack_cost; /* about the bytes that a call takes in machine code */
+    Registers registers; /* kept only for stepping */
+    int first_local;     /* the register after the parameters */
+    int frame_size;      /* in words */
+    int64_t stack_cost;  /* about the bytes that a call takes in machine code */
 } Routine;
 
 typedef struct {
     Routine *routines; /* by function id */
     int routine_count;
-    Routine start;     /* calls the main program, and stops */
-    int largest_frame; /* in words; no instruction writes further than this behind its own frame */
+    Operand *addresses; /* of globals and slots, by object id */
+    Routine start;      /* calls the main program, and stops */
+    int largest_frame;  /* in words; no instruction writes further than this behind its own frame */
 } Image;
 
 static inline int registers_in(Type type)
@@ -109,16 +125,19 @@ static inline int registers_in(Type type)
     return is_vector(type) ? LONG_VECTOR / sizeof(Scalar) : type == TYPE_POINTER ? 2 : 1;
 }
 
-typedef struct {
-    int *of_variable; /* by id */
-    int first_local, count;
-} Registers;
-
 /* The parameters come first, in their order. */
-Registers assign_registers(const Function *function, Arena *arena);
+Registers assign_registers(const Function *function, Purpose purpose, Arena *arena);
 
 /* Also gives the globals their regions in `memory`. */
-Image decode_program(const Program *program, Memory *memory, Arena *arena);
+Image decode_program(const Program *program, Purpose purpose, Memory *memory, Arena *arena);
+
+typedef struct {
+    int64_t quads;
+    int64_t tallies[TALLY_COUNT];
+} Counts;
+
+/* Of what has run so far. */
+Counts sum_counts(const Image *image);
 
 /* The report of --stats, on standard error. */
 void print_counts(const Image *image);

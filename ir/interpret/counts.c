@@ -4,11 +4,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-typedef struct {
-    int64_t quads;
-    int64_t tallies[TALLY_COUNT];
-} Counts;
-
 static void count_routine(Counts *counts, const Routine *routine)
 {
     for (int i = 0; i < routine->code.count; i++) {
@@ -18,6 +13,15 @@ static void count_routine(Counts *counts, const Routine *routine)
     }
 }
 
+Counts sum_counts(const Image *image)
+{
+    Counts counts = {0};
+    count_routine(&counts, &image->start);
+    for (int i = 0; i < image->routine_count; i++)
+        count_routine(&counts, &image->routines[i]);
+    return counts;
+}
+
 void print_counts(const Image *image)
 {
     static const char *const names[TALLY_COUNT] = {[TALLY_BOUNDS_CHECKS] = "bounds-checks",
@@ -25,10 +29,7 @@ void print_counts(const Image *image)
                                                    [TALLY_STORES] = "stores",
                                                    [TALLY_BRANCHES] = "branches",
                                                    [TALLY_CALLS] = "calls"};
-    Counts counts = {0};
-    count_routine(&counts, &image->start);
-    for (int i = 0; i < image->routine_count; i++)
-        count_routine(&counts, &image->routines[i]);
+    Counts counts = sum_counts(image);
     fprintf(stderr, "quads: %" PRId64 "\n", counts.quads);
     for (int tally = TALLY_NONE + 1; tally < TALLY_COUNT; tally++)
         fprintf(stderr, "%s: %" PRId64 "\n", names[tally], counts.tallies[tally]);

@@ -18,6 +18,7 @@ typedef struct {
     Arena *arena, *scratch;
     Operand *addresses; /* by object id */
     const Function *function;
+    Purpose purpose;
     Routine *routine;
     Registers registers;
     int *block_starts;      /* by block id */
@@ -137,7 +138,8 @@ static void find_landings(Decoder *decoder)
 static void follow_edge(Decoder *decoder, const Edge *edge)
 {
     add_phi_copies(decoder, edge);
-    if (edge->to == edge->from->next)
+    bool is_shown = decoder->purpose == FOR_STEPPING && edge->from->last->op == OP_JUMP;
+    if (edge->to == edge->from->next && !is_shown)
         return;
     add(decoder, (Instruction){.code = DO_JUMP, .lines = !falls_through(decoder, edge)});
     aim_last_instruction(decoder, edge, false);
@@ -292,6 +294,7 @@ static void decode_quad(Decoder *decoder, const Quad *quad)
         [OP_SELECT] = decode_select,    [OP_FIELD] = decode_field,   [OP_CALL] = decode_call,
         [OP_BRANCH] = decode_branch,    [OP_SWITCH] = decode_switch, [OP_RETURN] = decode_return,
         [OP_SUPPORTS] = decode_supports};
+    int first = decoder->routine->code.count;
     if (quad->op == OP_JUMP)
         follow_edge(decoder, quad->block->succs.items[0]);
     else if (quad_needs_vectors(quad))
@@ -300,6 +303,8 @@ static void decode_quad(Decoder *decoder, const Quad *quad)
         special[quad->op](decoder, quad);
     else
         add_for_quad(decoder, code_of(quad), quad);
+    if (decoder->routine->code.count > first)
+        decoder->routine->code.items[first].quad = quad;
 }
 
 /* ---- Functions ---- */
@@ -325,7 +330,11 @@ static void lay_out_frame(Decoder *decoder)
 static void decode_function(Decoder *decoder)
 {
     const Function *function = decoder->function;
-    decoder->registers = assign_registers(function, decoder->scratch);
+    bool keeps_registers = decoder->purpose == FOR_STEPPING;
+    decoder->registers = assign_registers(function, decoder->purpose,
+                                          keeps_registers ? decoder->arena : decoder->scratch);
+    if (keeps_registers)
+        decoder->routine->registers = decoder->registers;
     decoder->block_starts = NEW_ARRAY(decoder->scratch, int, function->block_count);
     find_landings(decoder);
     lay_out_frame(decoder);
@@ -337,7 +346,7 @@ static void decode_function(Decoder *decoder)
     close_jumps(decoder);
 }
 
-Image decode_program(const Program *program, Memory *memory, Arena *arena)
+Image decode_program(const Program *program, Purpose purpose, Memory *memory, Arena *arena)
 {
     Operand *addresses = NEW_ARRAY(arena, Operand, program->object_count);
     for (int i = 0; i < program->globals.count; i++) {
@@ -347,12 +356,14 @@ Image decode_program(const Program *program, Memory *memory, Arena *arena)
 
     Image image = {.routines = NEW_ARRAY(arena, Routine, program->function_count),
                    .routine_count = program->function_count,
+                   .addresses = addresses,
                    .largest_frame = FIRST_PARAMETER + 4}; /* readString's */
     Arena scratch = {0};
     for (int i = 0; i < program->functions.count; i++) {
         const Function *function = program->functions.items[i];
         Routine *routine = &image.routines[function->id];
-        decode_function(&(Decoder){arena, &scratch, addresses, function, .routine = routine});
+        decode_function(
+            &(Decoder){arena, &scratch, addresses, function, purpose, .routine = routine});
         image.largest_frame = MAX(image.largest_frame, routine->frame_size);
         arena_reset(&scratch);
     }

@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    Purpose purpose;
     Life *lives; /* by id */
     Registers registers;
     /* Registers that are free for reuse, by how many go together. */
@@ -47,7 +48,9 @@ static void acquire(Assignment *assignment, const Value *value)
     if (!value || !is_variable(value) || registers->of_variable[value->id])
         return;
     IntVec *spare = &assignment->spare[registers_in(value->type)];
-    if (spare->count > 0 && !assignment->lives[value->id].outlives_block) {
+    bool is_shown = assignment->purpose == FOR_STEPPING && !is_temporary(value);
+    registers->is_shared[value->id] = !assignment->lives[value->id].outlives_block && !is_shown;
+    if (spare->count > 0 && registers->is_shared[value->id]) {
         registers->of_variable[value->id] = VEC_POP(spare);
     } else {
         registers->of_variable[value->id] = registers->count;
@@ -60,7 +63,7 @@ static void release_after(Assignment *assignment, const Value *value, const Quad
     if (!value || !is_variable(value))
         return;
     Life *life = &assignment->lives[value->id];
-    if (life->outlives_block || life->last != quad)
+    if (!assignment->registers.is_shared[value->id] || life->last != quad)
         return;
     life->last = NULL;
     IntVec *spare = &assignment->spare[registers_in(value->type)];
@@ -77,12 +80,14 @@ static void assign_for_quad(Assignment *assignment, const Quad *quad)
     release_after(assignment, quad->result, quad);
 }
 
-Registers assign_registers(const Function *function, Arena *arena)
+Registers assign_registers(const Function *function, Purpose purpose, Arena *arena)
 {
-    Assignment assignment = {
-        .arena = arena,
-        .lives = find_lives(function, arena),
-        .registers = {NEW_ARRAY(arena, int, function->value_count), .count = FIRST_PARAMETER}};
+    Assignment assignment = {.arena = arena,
+                             .purpose = purpose,
+                             .lives = find_lives(function, arena),
+                             .registers = {NEW_ARRAY(arena, int, function->value_count),
+                                           NEW_ARRAY(arena, bool, function->value_count),
+                                           .count = FIRST_PARAMETER}};
     for (int i = 0; i < function->params.count; i++)
         acquire(&assignment, function->params.items[i].value);
     assignment.registers.first_local = assignment.registers.count;

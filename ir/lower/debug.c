@@ -84,5 +84,11 @@ void describe_program(Lowering *lowering, const SyntaxTree *tree)
     for (int i = 0; i < tree->routines.count; i++)
         if (!tree->routines.items[i]->is_library)
             describe_routine(&describer, &lowering->frames[i]);
+    for (int i = 0; i < lowering->allocations.count; i++) {
+        const Stmt *stmt = lowering->allocations.items[i];
+        DebugAllocation allocation = {stmt->pos,
+                                      describe_type(&describer, stmt->place->type->element)};
+        VEC_PUSH(program->arena, &describer.debug->allocations, allocation);
+    }
     program->debug = describer.debug;
 }

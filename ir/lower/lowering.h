@@ -55,10 +55,11 @@ typedef struct {
     Arena *scratch;
     Program *program;
     bool keeps_lengths;
-    Home *homes;           /* by symbol id */
-    Frame *frames;         /* by routine id */
-    Object *link_field;    /* the same in every record, so that a loop can follow it */
-    Object *result_length; /* carries the length of a function's `^array of t` result */
+    Home *homes;                   /* by symbol id */
+    Frame *frames;                 /* by routine id */
+    Object *link_field;            /* the same in every record, so that a loop can follow it */
+    Object *result_length;         /* carries the length of a function's `^array of t` result */
+    VEC(const Stmt *) allocations; /* the `new` statements */
 
     Frame *frame;    /* being lowered */
     Builder builder; /* its block is NULL after a jump */

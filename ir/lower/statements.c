@@ -29,6 +29,7 @@ static void lower_new(Lowering *lowering, const Stmt *stmt)
                                       : constant_integer(lowering->program, 1);
     Place place = lower_place(lowering, stmt->place);
     Builder *builder = at(lowering, stmt->pos);
+    VEC_PUSH(lowering->scratch, &lowering->allocations, stmt);
     if (stmt->has_brackets)
         emit_check(builder, OP_CHECK_SIZE, count, NULL);
     store_place(lowering, place, type, (Pair){emit_new(builder, count, unit_size(type)), count});

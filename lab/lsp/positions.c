@@ -22,6 +22,7 @@ static inline Point step(const Source *source, Point point)
         point.protocol = (Pos){point.protocol.line + 1, 0};
     else
         point.protocol.column += size == LONGEST_CHARACTER ? 2 : 1;
+    point.units += is_pair || size == LONGEST_CHARACTER ? 2 : 1;
     point.offset += size;
     return point;
 }

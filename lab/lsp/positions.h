@@ -12,6 +12,7 @@
 
 typedef struct {
     size_t offset;
+    size_t units; /* of UTF-16 before it: its index in a string of JavaScript */
     Pos pos;      /* the compiler's */
     Pos protocol; /* its `column` is what the protocol calls `character` */
 } Point;

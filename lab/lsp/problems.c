@@ -43,21 +43,20 @@ json_t *list_diagnostics(const Document *document)
 
 /* ---- Quick fixes ---- */
 
-static const char *title_of_fix(Request *request, const Diagnostic *diagnostic)
+const char *title_of_mend(Arena *arena, const Positions *positions, const Diagnostic *diagnostic)
 {
-    const Positions *positions = &request->document->positions;
     Annotation edit = diagnostic->edits.items[0];
     size_t start = point_at(positions, edit.span.begin).offset;
     int length = (int)(point_at(positions, edit.span.end).offset - start);
     const char *old = positions->source.bytes + start;
     if (diagnostic->edits.count > 1 || length > LONGEST_QUOTE || memchr(old, '\n', length) ||
         strchr(edit.text, '\n'))
-        return arena_printf(&request->arena, "Mend: %s", diagnostic->message);
+        return arena_printf(arena, "Mend: %s", diagnostic->message);
     if (length == 0)
-        return arena_printf(&request->arena, "Insert '%s'", edit.text);
+        return arena_printf(arena, "Insert '%s'", edit.text);
     if (!*edit.text)
-        return arena_printf(&request->arena, "Remove '%.*s'", length, old);
-    return arena_printf(&request->arena, "Change '%.*s' to '%s'", length, old, edit.text);
+        return arena_printf(arena, "Remove '%.*s'", length, old);
+    return arena_printf(arena, "Change '%.*s' to '%s'", length, old, edit.text);
 }
 
 static json_t *fix_json(Request *request, const Diagnostic *diagnostic)
@@ -70,7 +69,7 @@ static json_t *fix_json(Request *request, const Diagnostic *diagnostic)
             edits, json_pack("{so so}", "range", range_json(&document->positions, edit.span),
                              "newText", escape_json(edit.text, strlen(edit.text))));
     }
-    const char *title = title_of_fix(request, diagnostic);
+    const char *title = title_of_mend(&request->arena, &document->positions, diagnostic);
     return json_pack("{so ss sb s[o] s{s{so}}}", "title", escape_json(title, strlen(title)), "kind",
                      "quickfix", "isPreferred", true, "diagnostics",
                      diagnostic_json(document, diagnostic), "edit", "changes",

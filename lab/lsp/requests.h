@@ -25,6 +25,7 @@ typedef struct {
 /* problems.c */
 json_t *list_diagnostics(const Document *document);
 json_t *answer_code_action(Request *request);
+const char *title_of_mend(Arena *arena, const Positions *positions, const Diagnostic *diagnostic);
 
 /* navigate.c */
 json_t *answer_definition(Request *request);
