@@ -294,6 +294,12 @@ Status compile_to_stored_quads(Compilation *compilation)
     return STATUS_OK;
 }
 
+Status compile_to_interpret(Compilation *compilation)
+{
+    return compilation->options.opt.stops_early ? compile_to_quads(compilation)
+                                                : compile_to_stored_quads(compilation);
+}
+
 /* ---- The back ends ---- */
 
 /* With LLVM it takes instructions at each call (codegen/llvm/callers.c). Those must neither slow

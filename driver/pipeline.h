@@ -64,6 +64,9 @@ Status compile_to_quads(Compilation *compilation);
 /* The same out of SSA form, as -i prints them. Make the assembly first, if both are wanted. */
 Status compile_to_stored_quads(Compilation *compilation);
 
+/* The stored form, so that the counts are those of what -i prints; but not under --stop-after. */
+Status compile_to_interpret(Compilation *compilation);
+
 Status compile_to_assembly(Compilation *compilation);
 
 #endif

@@ -22,11 +22,9 @@ static Status run_natively(Compilation *compilation)
     return status;
 }
 
-/* Normally the stored form runs, so that the counts are those of what -i prints. */
 static Status run_interpreted(Compilation *compilation, bool print_stats)
 {
-    Status status = compilation->options.opt.stops_early ? compile_to_quads(compilation)
-                                                         : compile_to_stored_quads(compilation);
+    Status status = compile_to_interpret(compilation);
     if (status != STATUS_OK)
         return status;
     compilation_report(compilation);

@@ -32,11 +32,6 @@ static const Region *region_of(const Inspector *inspector, Pointer pointer)
 
 /* ---- Types and locations ---- */
 
-static bool is_array_type(const DebugType *type)
-{
-    return type->shape == SHAPE_ARRAY || type->shape == SHAPE_OPEN_ARRAY;
-}
-
 /* Not of an open array. A pointer to one has the length beside it. */
 static int64_t size_of(const DebugType *type)
 {

@@ -8,6 +8,11 @@
 #include "ir/debug.h"
 #include "ir/interpret/stepper.h"
 
+static inline bool is_array_type(const DebugType *type)
+{
+    return type->shape == SHAPE_ARRAY || type->shape == SHAPE_OPEN_ARRAY;
+}
+
 typedef struct {
     Pointer address;
     const DebugType *type;

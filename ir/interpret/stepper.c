@@ -54,7 +54,7 @@ static void mark_function(Stepper *stepper, const Function *function, Arena *scr
 void stepper_set_breakpoints(Stepper *stepper, const Map *lines, const Map *quads)
 {
     FunctionVec functions = stepper->program->functions;
-    for (int f = 0; f < functions.count; f++) {
+    for (int f = 0; stepper->marks && f < functions.count; f++) {
         Mark *mark = stepper->marks[functions.items[f]->id];
         for (int i = 0; i < routine_of(stepper, functions.items[f])->code.count; i++, mark++) {
             mark->breaks_at_line = map_get(lines, mark->line) != NULL;
