@@ -255,3 +255,16 @@ bool loop_may_access(const LoopMemory *memory, const Location *location, AccessK
             return true;
     return false;
 }
+
+bool loop_may_affect(const Aliases *aliases, const LoopMemory *memory, const Quad *call)
+{
+    Footprint read = quad_footprint(aliases->modref, aliases->pointers, call, ACCESS_READ);
+    const Accesses *written = &memory->accesses[ACCESS_WRITE];
+    for (Type type = 0; type < TYPE_COUNT; type++)
+        if ((read.types & type_set(type)) && regions_meet(&written->rough[type], &read.regions))
+            return true;
+    for (int i = 0; i < written->exact.count; i++)
+        if (footprint_may_hold(&read, &written->exact.items[i]))
+            return true;
+    return false;
+}

@@ -87,4 +87,7 @@ LoopMemory *loop_memory_find(const Aliases *aliases, const Loop *loop);
 /* Whether any iteration may read, or write, the location, which need not be invariant. */
 bool loop_may_access(const LoopMemory *memory, const Location *location, AccessKind kind);
 
+/* Whether any iteration may write something that the call reads. */
+bool loop_may_affect(const Aliases *aliases, const LoopMemory *memory, const Quad *call);
+
 #endif

@@ -47,16 +47,16 @@ bool loop_is_cold(const Loop *loop)
     return false;
 }
 
-bool loop_backtracks(const Loop *loop)
+LoopRecursion loop_recursion(const Loop *loop)
 {
     bool has_recursed = false;
     for (int i = 0; i < loop->block_count; i++)
         for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next) {
             if (has_recursed && quad->op == OP_STORE)
-                return true;
+                return BACKTRACKS;
             has_recursed |= quad->op == OP_CALL && quad->callee == loop->header->function;
         }
-    return false;
+    return has_recursed ? RECURSES : NO_RECURSION;
 }
 
 bool block_may_be_hot(const LoopForest *forest, const Block *block)

@@ -80,9 +80,15 @@ bool loop_is_cold(const Loop *loop);
  * ends at once. Returns the edge on which it goes on, or NULL for any other loop. */
 Edge *edge_on_match(const Loop *loop);
 
-/* The loop calls its own function and then stores, as a search does to take back a move. Such a
- * search takes exponential time, so the loop is short in any program that ends. */
-bool loop_backtracks(const Loop *loop);
+typedef enum {
+    NO_RECURSION,
+    RECURSES, /* the loop calls its own function */
+    /* And then it stores, as a search does to take back a move. Such a search takes exponential
+     * time, so the loop is short in any program that ends. */
+    BACKTRACKS,
+} LoopRecursion;
+
+LoopRecursion loop_recursion(const Loop *loop);
 
 /* It may run many times in one call. Use this where to miss a hot block costs more than to be wrong
  * about a cold one: guessed odds make a block under three `if`s look rare even when it is not. */

@@ -13,6 +13,7 @@
 #include "opt/analysis/call_graph.h"
 #include "opt/analysis/frequency.h"
 #include "opt/calls/expand.h"
+#include "opt/calls/invariant_calls.h"
 #include "opt/calls/unused.h"
 #include "opt/passes.h"
 #include "target/costs.h"
@@ -39,6 +40,7 @@ typedef struct {
     const CallGraph *graph;
     Summary *summaries; /* by function id */
     int64_t budget;
+    const InvariantCalls *left_for_licm;
 } Inliner;
 
 static Summary *summary_of(const Inliner *inliner, const Function *function)
@@ -89,13 +91,14 @@ static bool is_nest_over_arrays(const Function *function, Arena *scratch)
     return false;
 }
 
-static Inliner inliner_new(PassContext *context)
+static Inliner inliner_new(PassContext *context, const InvariantCalls *left_for_licm)
 {
     Inliner inliner = {
         .context = context,
         .graph = call_graph_find(context->program, context->arena),
         .summaries = NEW_ARRAY(context->arena, Summary, context->program->function_count),
         .budget = threshold(context, PARAM_INLINE_PROGRAM_GROWTH),
+        .left_for_licm = left_for_licm,
     };
     FunctionVec functions = context->program->functions;
     for (int i = 0; i < functions.count; i++) {
@@ -130,13 +133,15 @@ static BlockVec expand(Inliner *inliner, Quad *call, Arena *scratch)
 
 /* ---- Deciding ---- */
 
-/* Why the caller cannot take the callee in, however good that would be; or NULL. */
-static const char *lack_of_room(const Inliner *inliner, const Quad *call)
+/* Why the caller should not take the callee in, even at its only call; or NULL. */
+static const char *lasting_obstacle(const Inliner *inliner, const Quad *call)
 {
     const Function *function = call->block->function;
     const Summary *caller = summary_of(inliner, function);
     const Summary *callee = summary_of(inliner, call->callee);
     bool is_recursive = call_node(inliner->graph, function)->is_recursive;
+    if (is_invariant_call(inliner->left_for_licm, call))
+        return "the whole call may move out of its loop";
     if (callee->frame > 0 && is_recursive && caller->frame + callee->frame > MAX_RECURSIVE_FRAME)
         return "its variables would take room in every frame of a recursion";
     if (callee->frame > 0 && caller->frame + callee->frame > MAX_FRAME)
@@ -191,7 +196,7 @@ static const char *obstacle(const Inliner *inliner, const Quad *call, bool is_ho
     }
     if (growth > 0 && growth > inliner->budget)
         return "the program has grown enough";
-    return lack_of_room(inliner, call);
+    return lasting_obstacle(inliner, call);
 }
 
 static bool has_one_call(const Inliner *inliner, const Function *function)
@@ -240,7 +245,7 @@ static void inline_only_calls(Inliner *inliner, Function *caller, Arena *scratch
         Quad *call = VEC_POP(&pending);
         if (!has_one_call(inliner, call->callee) || call->callee == caller)
             continue;
-        const char *reason = lack_of_room(inliner, call);
+        const char *reason = lasting_obstacle(inliner, call);
         if (reason)
             note_left_alone(context, call, reason);
         if (reason || !may_change(context, call, "'%s' is inlined: this is its only call",
@@ -253,9 +258,10 @@ static void inline_only_calls(Inliner *inliner, Function *caller, Arena *scratch
     }
 }
 
-static void copy_small_functions(PassContext *context, Arena *scratch)
+static void copy_small_functions(PassContext *context, const InvariantCalls *left_for_licm,
+                                 Arena *scratch)
 {
-    Inliner inliner = inliner_new(context);
+    Inliner inliner = inliner_new(context, left_for_licm);
     FunctionVec order = inliner.graph->callees_first;
     for (int i = order.count - 1; i >= 0; i--) {
         find_hot_calls(&inliner, order.items[i], scratch);
@@ -267,9 +273,10 @@ static void copy_small_functions(PassContext *context, Arena *scratch)
         inline_small_callees(&inliner, order.items[i], scratch);
 }
 
-static void move_functions_called_once(PassContext *context, Arena *scratch)
+static void move_functions_called_once(PassContext *context, const InvariantCalls *left_for_licm,
+                                       Arena *scratch)
 {
-    Inliner inliner = inliner_new(context);
+    Inliner inliner = inliner_new(context, left_for_licm);
     FunctionVec order = inliner.graph->callees_first;
     for (int i = order.count - 1; i >= 0; i--)
         if (!summary_of(&inliner, order.items[i])->has_moved)
@@ -280,9 +287,10 @@ void pass_inline(PassContext *context)
 {
     Arena scratch = {0};
     remove_unused_functions(context);
-    copy_small_functions(context, &scratch);
+    InvariantCalls left_for_licm = invariant_calls_find(context->program, context->arena);
+    copy_small_functions(context, &left_for_licm, &scratch);
     remove_unused_functions(context);
-    move_functions_called_once(context, &scratch);
+    move_functions_called_once(context, &left_for_licm, &scratch);
     remove_unused_functions(context);
     arena_free(&scratch);
 }

@@ -36,7 +36,7 @@ static bool is_rare_arm_of_scan(const Quad *call, Arena *arena)
 {
     const LoopForest *forest = loops_find(call->callee, arena);
     const Loop *loop = innermost_loop(forest, call->block);
-    if (!loop || loop_backtracks(loop))
+    if (!loop || loop_recursion(loop) == BACKTRACKS)
         return false;
     for (int i = 0; i < call->arg_count; i++) {
         const Quad *phi = defined_by(arg(call, i), OP_PHI);

@@ -510,22 +510,13 @@ static bool guard_rows(Versions *versions)
     return true;
 }
 
-/* A loop of a recursion makes few iterations, and its checks cost little beside the calls. */
-static bool recurses(const Loop *loop)
-{
-    for (int i = 0; i < loop->block_count; i++)
-        for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next)
-            if (quad->op == OP_CALL && quad->callee == loop->header->function)
-                return true;
-    return false;
-}
-
 static void version_loop(PassContext *context, const Loop *loop, const Aliases **aliases)
 {
     bool is_inner = loop->height == 0;
     int max_size =
         threshold(context, is_inner ? PARAM_VERSION_MAX_SIZE : PARAM_VERSION_MAX_OUTER_SIZE);
-    if (loop_is_cold(loop) || recurses(loop) || loop_size(loop) > max_size)
+    /* A loop of a recursion makes few iterations, and its checks cost little beside the calls. */
+    if (loop_is_cold(loop) || loop_recursion(loop) != NO_RECURSION || loop_size(loop) > max_size)
         return;
     if (!*aliases)
         *aliases = aliases_find(context->modref, context->function, context->arena);

@@ -7,7 +7,7 @@
  * A check, a division or a load may fault, and the loop might never have reached it. It moves only
  * if it is *certain*: the first iteration gets to it before any exit, call, inner cycle or check
  * that stays. Stores do not matter, for memory is never seen again after a fault. A load that
- * cannot fault need not be certain.
+ * cannot fault need not be certain. A call of a function that only computes moves like a load.
  *
  * In `c[j] := a[k]`, the check of k follows that of the counter j. From -O2 on it can *overtake*
  * it: the check of j's first value is repeated before the loop, so the first error stays the same.
@@ -33,7 +33,7 @@ typedef enum {
 typedef struct {
     LoopWork *work;
     const Loop *loop;
-    LoopMemory *memory; /* found when the first load asks */
+    LoopMemory *memory; /* see memory_of */
     bool may_have_stopped;
     const Quad *overtaken[MAX_OVERTAKEN]; /* checks passed so far, and not yet repeated */
     int overtaken_count;
@@ -46,22 +46,15 @@ static bool is_displacement(const Quad *quad)
 }
 
 /* A displacement stays in the loop until a quadruple that moves takes it along. */
-static bool is_available(const Loop *loop, const Value *value)
+static bool operands_are_available(const Loop *loop, const Quad *quad, int depth)
 {
-    for (int depth = 0; depth < MAX_ADDRESS_DEPTH && !is_invariant(loop, value); depth++) {
-        if (!is_displacement(value->def) ||
-            (has_length(value->def) && !is_invariant(loop, arg(value->def, ARRAY_LENGTH))))
+    for (int i = 0; i < quad->arg_count; i++) {
+        const Value *value = arg(quad, i);
+        if (!is_invariant(loop, value) &&
+            (depth == MAX_ADDRESS_DEPTH || !is_displacement(value->def) ||
+             !operands_are_available(loop, value->def, depth + 1)))
             return false;
-        value = arg(value->def, 0);
     }
-    return is_invariant(loop, value);
-}
-
-static bool operands_are_available(const Loop *loop, const Quad *quad)
-{
-    for (int i = 0; i < quad->arg_count; i++)
-        if (!is_available(loop, arg(quad, i)))
-            return false;
     return true;
 }
 
@@ -73,13 +66,23 @@ static bool is_only_accessed(const Value *address)
     return true;
 }
 
+static const LoopMemory *memory_of(Motion *motion)
+{
+    if (!motion->memory)
+        motion->memory = loop_memory_find(work_aliases(motion->work), motion->loop);
+    return motion->memory;
+}
+
+static bool is_pure_call(const ModRef *modref, const Quad *quad)
+{
+    return is_program_call(quad) && function_only_computes(modref, quad->callee);
+}
+
 static Verdict judge_load(Motion *motion, const Quad *load)
 {
     const Aliases *aliases = work_aliases(motion->work);
     Location place = location_of(aliases, load);
-    if (!motion->memory)
-        motion->memory = loop_memory_find(aliases, motion->loop);
-    if (loop_may_access(motion->memory, &place, ACCESS_WRITE))
+    if (loop_may_access(memory_of(motion), &place, ACCESS_WRITE))
         return STAYS;
     return can_speculate(aliases, &place, loop_preheader(motion->loop)->last) ? MAY_MOVE
                                                                               : MAY_MOVE_IF_CERTAIN;
@@ -87,12 +90,16 @@ static Verdict judge_load(Motion *motion, const Quad *load)
 
 static Verdict judge(Motion *motion, const Quad *quad)
 {
-    if (!operands_are_available(motion->loop, quad))
+    if (!operands_are_available(motion->loop, quad, 0))
         return STAYS;
     if (quad_is_pure(quad))
         return is_displacement(quad) && is_only_accessed(quad->result) ? STAYS : MAY_MOVE;
     if (quad->op == OP_LOAD)
         return judge_load(motion, quad);
+    if (is_pure_call(motion->work->context->modref, quad))
+        return loop_may_affect(work_aliases(motion->work), memory_of(motion), quad)
+                   ? STAYS
+                   : MAY_MOVE_IF_CERTAIN;
     return quad_is_expression(quad) || op_is(quad->op, OP_CHECKS) ? MAY_MOVE_IF_CERTAIN : STAYS;
 }
 

@@ -240,7 +240,7 @@ static bool vectorize_innermost(LoopWork *work)
     const Loop *loop = work->loop;
     if (loop->height > 0 || !(is_late || branches_inside(loop)) || !is_candidate(loop))
         return false;
-    if (loop_backtracks(loop))
+    if (loop_recursion(loop) == BACKTRACKS)
         return give_up(work, test_of(loop), "it backtracks, and so is short");
     VectorPlan plan;
     if (!make_plan(&plan, work))
@@ -267,8 +267,8 @@ static bool vectorize_around_arm(LoopWork *work)
 {
     VectorPlan plan;
     return work->loop->height > 0 && is_candidate(work->loop) && !holds_matching_loop(work->loop) &&
-           !loop_backtracks(work->loop) && make_plan(&plan, work) && afford_plan(&plan) &&
-           vectorize_by_plan(&plan);
+           loop_recursion(work->loop) != BACKTRACKS && make_plan(&plan, work) &&
+           afford_plan(&plan) && vectorize_by_plan(&plan);
 }
 
 void pass_vectorize(PassContext *context)

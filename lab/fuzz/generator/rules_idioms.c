@@ -240,6 +240,13 @@ const Rule call_idiom_rules[] = {
      "if {$a[$t] $relation $y|$a[$t] < $y|$a[$t] > $y|($counter > 2) or ($a[$t] < $y)} then "
      "$x := {$x + 1|$b[$t]} else {|if {$a[$t] $relation $y|$y $relation $a[$t]} then }"
      "$x := {$x + 3|$a[$t]}}; $print{$x}"},
+    /* A search that a loop repeats, with or without changing what it reads. */
+    {3, INT | OURS,
+     "$x={$var}$declare{var $a : array [5] of integer; function $f(var $b : array of integer; "
+     "$n : integer) : integer; begin while {|(result < 4) and }($b[result] > {$n|$x}) do "
+     "result := result + 1; {|||$x := $x + 1} end;}$a[0] := $leaf; $a[1] := $leaf; $a[4] := "
+     "{(-9223372036854775807)|(-9223372036854775807)$risk{ + 9223372036854775806}}; "
+     "$for{{|$simple; }$var := $f($a, {1|$x|$leaf}) + $counter{||; $a[0] := $counter}}"},
     /* A tree recursion whose calls meet, and one whose base case is cheap to test. */
     {5, INT | OURS,
      "$x={$var}$k={{|-1|+1|+2}}$declare{function $f($m, $n : integer) : integer; begin "

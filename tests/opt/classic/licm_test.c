@@ -83,3 +83,40 @@ TEST_ROWS(the_output_and_the_first_error_stay_the_same, COUNT_OF(hazards))
                      hazards[row].code),
         hazards[row].input);
 }
+
+/* `text` holds "abc" and `other` nothing, not even a '\0'. */
+static const char *with_length_function(const char *loop)
+{
+    return arena_printf(
+        test_arena(),
+        "program p; var text, other : array [4] of char; i, k, s : integer;\n"
+        "function length(var t : array of char) : integer; begin\n"
+        "  while t[result] <> '\\0' do result := result + 1 end;\n"
+        "function noisy() : integer; begin writeChar('.') end;\n"
+        "procedure cut(); begin text[1] := '\\0' end;\n"
+        "begin k := readInteger(); while i < 4 do begin other[i] := 'x'; i := i + 1 end;\n"
+        "text[0] := 'a'; text[1] := 'b'; text[2] := 'c'; i := 0; %s; writeInteger(s) end.",
+        loop);
+}
+
+TEST(a_length_that_each_test_asks_for_is_found_once)
+{
+    write_test_file("p.pcl", with_length_function("while i < length(text) do begin other[i] := "
+                                                  "text[i]; s := s + 1; i := i + 1 end"));
+    const char *remarks = shell("pclc -w -O2 --remarks -i p.pcl").err;
+    assert_contains(remarks, "cannot change it: `call, length");
+}
+
+static const char *const call_hazards[] = {
+    "while i < k do begin s := s + length(text); text[1] := '\\0'; i := i + 1 end",
+    "while i < k do begin s := s + length(text); cut(); i := i + 1 end",
+    "while i < k do begin s := s + noisy(); i := i + 1 end",
+    "while i < k do begin if i > 5 then s := length(other); i := i + 1 end",
+    "while i < k do begin writeInteger(i); s := length(other); i := i + 1 end",
+};
+
+TEST_ROWS(a_call_moves_only_if_it_is_certain_and_always_does_the_same, COUNT_OF(call_hazards))
+{
+    assert_same_behaviour("--passes=copy-prop,invert-loops,licm",
+                          with_length_function(call_hazards[row]), "3");
+}
