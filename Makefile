@@ -45,7 +45,7 @@ $(BUILD)/%.o: $(BUILD)/%.c $(BUILD)/flags | $(GENERATED_HEADERS)
 
 $(BUILD)/embedded.o: scripts/embed $(BUILD)/file-list \
 		$(foreach file,$(EMBEDDED),$(lastword $(subst =, ,$(file))))
-	@scripts/embed $(sort $(EMBEDDED)) >$(@:.o=.s)
+	@sh scripts/embed $(sort $(EMBEDDED)) >$(@:.o=.s)
 	$(CC) -c $(@:.o=.s) -o $@
 
 # These two files change only when their text does, so new flags or a deleted source rebuild

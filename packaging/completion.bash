@@ -13,7 +13,7 @@ _pclc_words() {
         compgen -P -f -W "$passes"
         compgen -P -fno- -W "$passes"
         # `--backend=x86|llvm` gives a word for each choice, and `--input=FILE` just `--input=`.
-        "$pclc" ${command:+"$command"} --help | grep -oE '(^| )--?[A-Za-z][-A-Za-z0-9]*(=[-a-z0-9|]*)?' |
+        "$pclc" ${command:+"$command"} --help | grep -oE '(^| )--?[A-Za-z][-A-Za-z0-9]*(=[-a-z0-9_|]*)?' |
             awk -F= '!/NAME/ { n = split($2, choices, "|"); if (n == 0) print
                                for (i = 1; i <= n; i++) print $1 "=" choices[i] }' ;;
     *)

@@ -13,7 +13,8 @@ docdir = $(datarootdir)/doc/pclc
 VERSION := $(shell sed -n 's/.*define PCLC_VERSION "\(.*\)"/\1/p' support/base.h)
 RELEASE := pclc-$(VERSION)
 DISTRIBUTED := $(FOLDERS) tests examples docs editors packaging scripts .ci .clang-format .clang-tidy \
-	.gitignore Makefile README.md CHANGELOG.md LICENSE
+	.gitignore .gitattributes .devcontainer .dockerignore Dockerfile \
+	Makefile README.md CHANGELOG.md LICENSE
 
 $(BUILD)/pclc.1: packaging/man-page $(PCLC)
 	packaging/man-page '$(abspath $(PCLC))' >$@
@@ -48,6 +49,7 @@ dist:
 deb: $(PCLC)
 	rm -rf $(BUILD)/deb
 	$(MAKE) install DESTDIR=$(BUILD)/deb prefix=/usr
-	packaging/make-deb $(BUILD)/deb $(VERSION) $(BUILD)/pclc_$(VERSION)_amd64.deb
+	packaging/make-deb $(BUILD)/deb $(VERSION) \
+		$(BUILD)/pclc_$(VERSION)_$$(dpkg --print-architecture).deb
 
 .PHONY: install uninstall dist deb

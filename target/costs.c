@@ -105,3 +105,12 @@ bool quad_is_slow(const Quad *quad)
 {
     return cost_of(quad->op)->is_slow;
 }
+
+bool neon_lacks(const Quad *quad)
+{
+    if (quad->op == OP_LOAD_MASKED || quad->op == OP_STORE_MASKED)
+        return quad->size == SHORT_VECTOR;
+    if (quad->op == OP_MUL)
+        return quad->type == TYPE_INTEGER4;
+    return quad->op == OP_MASK_BITS && type_size(quad->type) == SHORT_VECTOR;
+}

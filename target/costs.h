@@ -32,4 +32,8 @@ int quad_vector_work(const Quad *quad);
 /* Whether it takes tens of cycles or more, so that a few instructions beside it go unnoticed. */
 bool quad_is_slow(const Quad *quad);
 
+/* Whether it works on vectors of SHORT_VECTOR bytes, in a way that AArch64 can only imitate lane by
+ * lane. */
+bool neon_lacks(const Quad *quad);
+
 #endif

@@ -7,6 +7,7 @@
 #include "codegen/llvm/writer.h"
 #include "ir/cfg.h"
 #include "runtime/runtime.h"
+#include "target/costs.h"
 
 #include <inttypes.h>
 
@@ -240,6 +241,28 @@ static int longest_asked_for(const Program *program)
     return (int)longest;
 }
 
+/* AArch64 has vectors of 16 bytes, and LLVM makes one of ours from two of them. That pays until a
+ * loop needs an operator that they lack. All its tests of the processor must give one answer, so a
+ * program uses either all its vector loops or none; LLVM may still vectorise the scalar ones. */
+static bool suits_neon(const Program *program)
+{
+    for (int i = 0; i < program->functions.count; i++)
+        for (const Block *block = program->functions.items[i]->entry; block; block = block->next)
+            for (const Quad *quad = block->first; quad; quad = quad->next)
+                if (neon_lacks(quad))
+                    return false;
+    return true;
+}
+
+/* The size of the longest vectors that the program may come to run, or 0. */
+static int vector_size_for(const Program *program, const CodegenOptions *options)
+{
+    if (options->target == TARGET_AARCH64)
+        return suits_neon(program) ? MIN(longest_asked_for(program), SHORT_VECTOR) : 0;
+    return options->march == MARCH_DISPATCH ? longest_asked_for(program)
+                                            : longest_vector(options->march);
+}
+
 /* Returns the symbol of the main program. */
 static const char *print_functions(Writer *writer, Program *program, int vector_size)
 {
@@ -297,9 +320,7 @@ void llvm_emit_ir(Program *program, const CodegenOptions *options, Text *out)
     print_globals(&writer, program);
     describe_inlined_calls(&writer, program);
     bool dispatches = options->march == MARCH_DISPATCH && options->target == TARGET_X86_64;
-    int longest = dispatches ? longest_asked_for(program) : longest_vector(options->march);
-    if (options->target == TARGET_AARCH64)
-        longest = 0;
+    int longest = vector_size_for(program, options);
     if (dispatches && longest > 0)
         print_dispatched(&writer, program, longest);
     else

@@ -2,6 +2,7 @@
  * executables are the same. */
 #include "lab/bench/experiment.h"
 
+#include "driver/link.h"
 #include "lab/command/progress.h"
 #include "lab/run/folders.h"
 #include "support/os/file.h"
@@ -39,10 +40,14 @@ static int64_t measure_code_size(const Experiment *experiment, const Row *row,
     const char *to_assembly[] = {"-S", "-o", assembly, NULL};
     Run run = experiment_compile(experiment, row, benchmark,
                                  row->kind == ROW_PEER ? to_object : to_assembly);
-    if (row->kind != ROW_PEER && process_succeeded(&run.process)) {
+    StringVec cc = {0};
+    if (row->kind != ROW_PEER && process_succeeded(&run.process) &&
+        cc_command(experiment->arena, HOST_TARGET, &cc) == STATUS_OK) {
         process_result_free(&run.process);
-        const char *assemble[] = {"cc", assembly, "-c", "-o", object, NULL};
-        run = experiment_run(experiment, assemble, NULL, 0);
+        const char *assemble[] = {assembly, "-c", "-o", object, NULL};
+        for (int i = 0; i < COUNT_OF(assemble); i++)
+            VEC_PUSH(experiment->arena, &cc, assemble[i]);
+        run = experiment_run(experiment, cc.items, NULL, 0);
     }
     Text file = {0};
     bool is_made = process_succeeded(&run.process) && file_read(object, SIZE_MAX, &file);

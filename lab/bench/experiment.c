@@ -1,6 +1,7 @@
 /* What the stages of an experiment share: running children, and telling how they ended. */
 #include "lab/bench/experiment.h"
 
+#include "driver/options.h"
 #include "lab/run/confined.h"
 #include "lab/run/folders.h"
 #include "lab/run/pool.h"
@@ -40,6 +41,16 @@ const char *profile_option(Arena *arena, const Row *row, const Benchmark *benchm
     return row->is_trained ? arena_printf(arena, "-fprofile-use=%s", benchmark->profile) : NULL;
 }
 
+/* For AArch64, C compilers fuse a multiply and an add unasked, and a twin's reals would then differ
+ * from its program's. A peer that makes its own choice keeps it. */
+static void ask_for_pcl_arithmetic(Arena *arena, StringVec *argv)
+{
+    for (int i = 0; i < argv->count; i++)
+        if (option_value(argv->items[i], "-ffp-contract"))
+            return;
+    VEC_PUSH(arena, argv, "-ffp-contract=off");
+}
+
 Run experiment_compile(const Experiment *experiment, const Row *row, const Benchmark *benchmark,
                        const char *const *words)
 {
@@ -50,9 +61,11 @@ Run experiment_compile(const Experiment *experiment, const Row *row, const Bench
     if (row->is_trained)
         VEC_PUSH(arena, &argv, profile_option(arena, row, benchmark));
     VEC_PUSH(arena, &argv, row->kind == ROW_PEER ? benchmark->twin : benchmark->source);
-    do
-        VEC_PUSH(arena, &argv, *words);
-    while (*words++);
+    while (*words)
+        VEC_PUSH(arena, &argv, *words++);
+    if (row->kind == ROW_PEER && HOST_TARGET == TARGET_AARCH64)
+        ask_for_pcl_arithmetic(arena, &argv);
+    VEC_PUSH(arena, &argv, NULL);
     return experiment_run(experiment, argv.items, NULL, 0);
 }
 

@@ -3,6 +3,7 @@
 
 #include "lab/command/arguments.h"
 #include "support/os/process.h"
+#include "target/target.h"
 
 #include <stdlib.h>
 
@@ -97,15 +98,18 @@ static void add_flags(Arena *arena, RowVec *rows)
         "-O3 -fno-toplevel-reorder",
         "-O3 -fno-zero-initialized-in-bss",
     };
+    /* Some switch a pass of the x86 back end, which other machines must do without. */
     for (int i = 0; i < COUNT_OF(names); i++)
-        add_known(arena, rows, names[i]);
+        add_known(arena, rows, names[i])->is_optional =
+            HOST_TARGET != TARGET_X86_64 && strstr(names[i], " -f");
 }
 
 static void add_ablations(Arena *arena, RowVec *rows)
 {
     add_known(arena, rows, "-O3");
     for (PassId i = 0; i < PASS_COUNT; i++) {
-        if (!pass_is_on(&(OptOptions){.level = LEVEL_3}, i))
+        bool is_unused = pass_table[i].kind == IN_BACKEND && HOST_TARGET != TARGET_X86_64;
+        if (is_unused || !pass_is_on(&(OptOptions){.level = LEVEL_3}, i))
             continue;
         const char *name = arena_printf(arena, "-O3 -fno-%s", pass_table[i].name);
         add_known(arena, rows, name)->is_ablation = true;

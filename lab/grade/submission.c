@@ -46,6 +46,8 @@ static Status set_up_pclc(Submission *submission, Arena *arena, const char *conf
     submission->name = arena_printf(arena, "pclc%s%s", *config ? " " : "", config);
     submission->options.language = LANGUAGE_PCL;
     if (uses_llvm(&submission->options) && !submission->interprets && !load_llvm()) {
+        if (submission->options.backend != BACKEND_LLVM)
+            return try_llvm(NULL); /* nothing can be graded on this machine, and this says why */
         submission->problem = "LLVM is not installed";
         submission->is_skipped = true;
     }

@@ -247,6 +247,12 @@ void process_result_free(ProcessResult *result)
 void process_become(const char *name, const Text *executable)
 {
     int file = memfd_create("pcl", MFD_CLOEXEC);
-    if (file >= 0 && descriptor_write(file, executable->bytes, executable->length))
-        fexecve(file, (char *const[]){(char *)name, NULL}, environ);
+    if (file < 0 || !descriptor_write(file, executable->bytes, executable->length))
+        return;
+    char *const argv[] = {(char *)name, NULL};
+    fexecve(file, argv, environ);
+    /* An emulator that the kernel starts, as in an x86 container on an ARM laptop, can read the
+     * program only if the file stays open. */
+    if (errno == ENOENT && fcntl(file, F_SETFD, 0) == 0)
+        fexecve(file, argv, environ);
 }

@@ -1,4 +1,5 @@
 /* The command line: which files a call writes, and how it fails. */
+#include "target/target.h"
 #include "tests/unit/cli.h"
 #include "tests/unit/quads.h"
 
@@ -73,7 +74,7 @@ static const struct {
     {"pclc --print-after=licm p.pcl", 2, "--print-after=licm has no effect"},
     {"pclc -O1 --stop-after=vectorize p.pcl", 2, "--stop-after=vectorize has no effect"},
     {"pclc --passes=dce -flicm p.pcl", 2, "-flicm has no effect"},
-    {"pclc -i --llvm-passes=gvn p.pcl", 2, "needs --backend=llvm"},
+    {"pclc -i --target=x86_64 --llvm-passes=gvn p.pcl", 2, "needs --backend=llvm"},
     {"pclc --backend=llvm --emit=llvm --llvm-passes=gvn p.pcl", 2, "does not run LLVM"},
     {"pclc -i -fverbose-asm p.pcl", 2, "-fverbose-asm has no effect"},
     {"pclc --backend=llvm -fverbose-asm p.pcl", 2, "-fverbose-asm has no effect"},
@@ -231,7 +232,8 @@ TEST(awkward_file_names_stay_text)
 {
     const char *name = "it's \"α β\" $(x) %s\\.pcl";
     write_test_file(name, "program p; var x : integer; begin writeInteger(1 div x) end.");
-    Outcome run = shell("pclc -w -fverbose-asm -- *.pcl && ./a.out");
+    Outcome run = shell("pclc -w %s -- *.pcl && ./a.out",
+                        HOST_TARGET == TARGET_X86_64 ? "-fverbose-asm" : "");
     ck_assert_int_eq(run.status, 3);
     assert_contains(run.err, arena_printf(test_arena(), "%s:1:50: runtime error: ", name));
     ck_assert_str_eq(shell("pclc run -- *.imm").err, run.err);

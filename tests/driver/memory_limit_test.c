@@ -31,6 +31,8 @@ static const char *const commands[] = {"pclc p.pcl && ./a.out", "pclc run -O3 p.
 
 TEST_ROWS(the_deepest_program_works_in_128_mib, COUNT_OF(commands))
 {
+    if (!strstr(commands[row], "--interpret"))
+        skip_without_x86(); /* LLVM needs more */
     write_nest(9990);
     ck_assert_str_eq(limited("-v 131072", commands[row]).out, "7");
     ck_assert_str_eq(limited("-d 131072", commands[row]).out, "7");

@@ -59,8 +59,8 @@ TEST_ROWS(switching_a_pass_changes_the_code_of_its_example, PASS_COUNT)
     const char *name = pass_table[row].name;
     shell_output("p=\"$ROOT\"/examples/passes/%s.pcl; "
                  "level=$(sed -n '1s/^(\\* %s at \\(-O[a-z0-9]*\\): .*/\\1/p' \"$p\"); "
-                 "[ -n \"$level\" ] && pclc -f $level -f%s \"$p\" >on && "
-                 "pclc -f $level -fno-%s \"$p\" >off && ! cmp -s on off",
+                 "[ -n \"$level\" ] && pclc --target=x86_64 -f $level -f%s \"$p\" >on && "
+                 "pclc --target=x86_64 -f $level -fno-%s \"$p\" >off && ! cmp -s on off",
                  name, name, name, name);
 }
 

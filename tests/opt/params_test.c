@@ -37,7 +37,8 @@ static const struct {
 
 TEST_ROWS(a_mistake_is_a_usage_error, COUNT_OF(mistakes))
 {
-    Outcome run = shell("pclc -f \"$ROOT\"/examples/hello.pcl %s", mistakes[row].words);
+    Outcome run =
+        shell("pclc --target=x86_64 -f \"$ROOT\"/examples/hello.pcl %s", mistakes[row].words);
     ck_assert_int_eq(run.status, 2);
     assert_contains(run.err, mistakes[row].message);
 }
@@ -84,12 +85,13 @@ TEST_ROWS(an_end_of_its_range_changes_some_code, PARAM_COUNT)
     if (needs_profile)
         shell_output("p=\"$ROOT\"/examples/bench/lcs; "
                      "pclc run --interpret -fprofile-generate=counts \"$p\".pcl <\"$p\".input");
-    Outcome search = shell("for level in %s; do for name in %s; do p=\"$ROOT\"/$name.pcl; "
-                           "pclc -f $level \"$p\" >plain; for value in %d %d; do "
-                           "pclc -f $level --param %s=$value \"$p\" >turned || exit 2; "
-                           "cmp -s plain turned || exit 0; done; done; done; exit 1",
-                           needs_profile ? "'-O3 -w -fprofile-use=counts'" : "-O3 -Os -O2",
-                           programs, param->least, param->most, param->name);
+    Outcome search =
+        shell("for level in %s; do for name in %s; do p=\"$ROOT\"/$name.pcl; "
+              "pclc --target=x86_64 -f $level \"$p\" >plain; for value in %d %d; do "
+              "pclc --target=x86_64 -f $level --param %s=$value \"$p\" >turned || exit 2; "
+              "cmp -s plain turned || exit 0; done; done; done; exit 1",
+              needs_profile ? "'-O3 -w -fprofile-use=counts'" : "-O3 -Os -O2", programs,
+              param->least, param->most, param->name);
     ck_assert_msg(search.status == 0, "no program of the list shows %s%s", param->name, search.err);
 }
 

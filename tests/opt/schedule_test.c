@@ -80,7 +80,8 @@ static void assert_replays(const char *options, const char *programs)
 {
     shell_output("list=$(pclc passes --schedule %s) || exit; "
                  "for p in \"$ROOT\"/examples/%s.pcl; do "
-                 "pclc -f %s \"$p\" >own && pclc -f %s --passes=$list \"$p\" >replayed && "
+                 "pclc --target=x86_64 -f %s \"$p\" >own && pclc --target=x86_64 -f %s "
+                 "--passes=$list \"$p\" >replayed && "
                  "cmp own replayed || { echo \"$p\" >&2; exit 1; }; done",
                  options, programs, options, options);
 }

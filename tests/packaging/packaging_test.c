@@ -15,6 +15,7 @@ static const struct {
     {"pclc ben", "bench\n"},
     {"pclc -fno-lic", "-fno-licm\n"},
     {"pclc --backend=l", "llvm\n"},
+    {"pclc --target=", "x86_64\naarch64\n"},
     {"pclc --passes=dce,lic", "dce,licm\n"},
     {"pclc run --inter", "--interpret\n"},
     {"pclc explain bc", "bce\n"},

@@ -1,15 +1,31 @@
 /* The callers of a run-time error, in each way of running that names them. */
+#include "target/target.h"
 #include "tests/unit/cli.h"
 #include "tests/unit/quads.h"
 
 static const char *const ways[] = {
-    "-O0",    "-O0 -g", "-O0 -finline", "-O0 -fleaf -fregalloc", "--interpret", "--interpret -O3",
-    "-O1 -g", "-Os -g", "-O3 -g",       "-O2 -g -fno-inline",
+    "-O0",
+    "-O0 -g",
+    "-O0 -finline",
+    "-O0 -fleaf -fregalloc",
+    "--interpret",
+    "--interpret -O3",
+    "-O1 -g",
+    "-Os -g",
+    "-O3 -g",
+    "-O2 -g -fno-inline",
+    "--backend=llvm",
+    "--backend=llvm -finline",
+    "--backend=llvm -Og -g",
 };
 
 /* The tests' `err` leaves out the callers, so they come through standard output. */
 static const char *errors_of(const char *way, const char *input)
 {
+    if (strstr(way, "llvm"))
+        skip_without_llvm();
+    else if (strstr(way, "-g") || strstr(way, "-fleaf"))
+        skip_without_x86();
     Outcome run = shell("echo '%s' | pclc run -w %s p.pcl 2>&1 >/dev/null", input, way);
     ck_assert_msg(run.status == STATUS_FAULT, "%s: %.1000s", way, run.out);
     return run.out;
@@ -78,7 +94,7 @@ TEST_ROWS(a_recursion_is_folded, COUNT_OF(ways))
                      "p.pcl:8:7: note: called from 'deep'\n");
 }
 
-static const char *const overflowing_ways[] = {"-O0", "--interpret", "-O2 -g"};
+static const char *const overflowing_ways[] = {"-O0", "--interpret", "-O2 -g", "--backend=llvm"};
 
 TEST_ROWS(a_stack_overflow_names_the_recursion, COUNT_OF(overflowing_ways))
 {
@@ -117,13 +133,22 @@ TEST(optimised_code_without_debug_information_has_no_table)
     ck_assert_str_eq(errors_of("-O2", "9"), "p.pcl:6:18: runtime error: division by zero\n");
 }
 
+TEST(llvms_optimised_code_pays_nothing_for_callers)
+{
+    write_test_file("p.pcl", recursion);
+    assert_contains(shell_output("pclc --emit=llvm -g p.pcl"), "@pcl_calls");
+    assert_lacks(shell_output("pclc --emit=llvm -O2 -g p.pcl"), "@pcl_calls");
+    assert_lacks(shell_output("pclc --emit=llvm p.pcl"), "@pcl_calls");
+}
+
 TEST(gdb_stops_at_an_error_with_the_stack_intact)
 {
     skip_without_program("gdb");
     write_test_file("p.pcl", recursion);
     const char *session = shell_output("pclc -g p.pcl && echo 2 >input && "
                                        "gdb -batch -ex 'run <input' -ex bt -ex continue a.out");
-    assert_contains(session, "down (n=0) at p.pcl:6");
-    assert_contains(session, "down (n=2) at p.pcl:5");
+    bool has_variables = HOST_TARGET == TARGET_X86_64; /* LLVM is not told of them */
+    assert_contains(session, has_variables ? "down (n=0) at p.pcl:6" : "down () at p.pcl:6");
+    assert_contains(session, has_variables ? "down (n=2) at p.pcl:5" : "down () at p.pcl:5");
     assert_contains(session, "exited with code 03");
 }

@@ -4,6 +4,7 @@
 #include "lab/run/compare.h"
 #include "support/os/file.h"
 #include "support/os/process.h"
+#include "target/target.h"
 #include "tests/unit/quads.h"
 
 #include <stdlib.h>
@@ -108,4 +109,9 @@ void skip_without_llvm(void)
 {
     Outcome probe = shell("echo 'program p; begin end.' | pclc --backend=llvm -f");
     skip_unless(!strstr(probe.err, "cannot load LLVM"), "LLVM");
+}
+
+void skip_without_x86(void)
+{
+    skip_unless(HOST_TARGET == TARGET_X86_64, "x86-64");
 }

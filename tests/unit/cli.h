@@ -25,6 +25,9 @@ const char *shell_output(const char *format, ...) PRINTF_LIKE(1, 2);
 void skip_without_program(const char *name);
 void skip_without_llvm(void);
 
+/* Skips a test that runs the x86 back end's code, on a machine that cannot. */
+void skip_without_x86(void);
+
 /* The folder is made on first use, and removed after the test. */
 const char *test_path(const char *name);
 void write_test_file(const char *name, const char *contents);

@@ -1,4 +1,5 @@
 /* The LLVM back end. The tests that need LLVM are skipped without it. */
+#include "target/target.h"
 #include "tests/unit/cli.h"
 
 static const char sample[] = "program p;\n"
@@ -37,6 +38,7 @@ TEST(the_text_states_true_facts_and_no_false_ones)
 
 TEST(vector_loops_get_more_copies_of_the_program_unless_march_decides)
 {
+    skip_without_x86();
     const char *source = read_whole_file("examples/passes/vectorize.pcl");
     assert_contains(ir_of("-O3", source), "@pcl-v3.vectors");
     assert_contains(ir_of("-O3", source), "@pcl-v4.vectors");
@@ -75,7 +77,8 @@ TEST(the_courses_three_files_are_written)
     skip_without_llvm();
     write_test_file("p.pcl", sample);
     ck_assert_str_eq(shell_output("pclc --backend=llvm -O2 p.pcl && echo 3 | ./a.out"), "5");
-    assert_contains(shell_output("cat p.asm"), ".intel_syntax");
+    assert_contains(shell_output("cat p.asm"),
+                    HOST_TARGET == TARGET_X86_64 ? ".intel_syntax" : "\tbl\t");
     assert_contains(shell_output("cat p.imm"), "; pclc-imm 1");
     assert_contains(shell("echo 4 | ./a.out").err, "p.pcl:6:7: runtime error: index 4");
 }
@@ -97,11 +100,12 @@ TEST(a_pipeline_that_llvm_gives_up_on_is_no_bug_of_ours)
 {
     skip_without_llvm();
     ck_assert_int_eq(
-        shell("pclc --backend=llvm -f '--llvm-passes=loop(licm)' $ROOT/examples/bench/nbody.pcl")
+        shell(
+            "pclc --backend=llvm -f '--llvm-passes=loop(licm)' \"$ROOT\"/examples/bench/nbody.pcl")
             .status,
         2);
     shell_output("pclc --backend=llvm -f --llvm-passes=mem2reg,gvn,instcombine "
-                 "$ROOT/examples/bench/nbody.pcl");
+                 "\"$ROOT\"/examples/bench/nbody.pcl");
 }
 
 TEST_ROWS(with_g_a_debugger_sees_lines_and_callers, 2)

@@ -7,7 +7,7 @@
 static const char *code_of(const char *options, const char *declarations)
 {
     write_test_file("p.pcl", arena_printf(test_arena(), "program p; %s begin end.", declarations));
-    return shell_output("pclc -w -f --verify -O2 -fno-toplevel-reorder "
+    return shell_output("pclc --target=x86_64 -w -f --verify -O2 -fno-toplevel-reorder "
                         "--passes=copy-prop,const-prop,algebra,cse,simplify-cfg,if-convert,dce %s "
                         "p.pcl > p.s && sed -n '/^fn.f:/,/size\tfn.f/p' p.s | sed 's/qword ptr //'",
                         options);
@@ -187,11 +187,11 @@ static const char *const passes[] = {
 TEST_ROWS(each_pass_asks_the_journal_before_it_acts, COUNT_OF(passes))
 {
     const char *pass = passes[row];
-    Outcome outcome =
-        shell("pclc -f -O1 -f%s --remarks \"$ROOT/examples/passes/%s.pcl\"", pass, pass);
+    Outcome outcome = shell(
+        "pclc --target=x86_64 -f -O1 -f%s --remarks \"$ROOT/examples/passes/%s.pcl\"", pass, pass);
     assert_contains(outcome.err, arena_printf(test_arena(), "[%s]", pass));
     shell_output("cp \"$ROOT/examples/passes/%s.pcl\" p.pcl && "
-                 "pclc -f -f%s --max-changes=0 p.pcl > refused.s && "
-                 "pclc -f -fno-%s --max-changes=0 p.pcl | cmp - refused.s",
+                 "pclc --target=x86_64 -f -f%s --max-changes=0 p.pcl > refused.s && "
+                 "pclc --target=x86_64 -f -fno-%s --max-changes=0 p.pcl | cmp - refused.s",
                  pass, pass, pass);
 }

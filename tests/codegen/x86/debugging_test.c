@@ -30,6 +30,7 @@ static const char sample[] =
 /* What gdb prints for `commands`, a line each. */
 static const char *debug(const char *options, const char *commands)
 {
+    skip_without_x86();
     skip_without_program("gdb");
     write_test_file("my \"demo\".pcl", sample);
     write_test_file("commands", commands);
@@ -98,6 +99,7 @@ TEST_ROWS(optimised_code_has_lines_and_backtraces, COUNT_OF(optimised))
 
 TEST(optimised_code_is_the_same_with_debug_information)
 {
+    skip_without_x86();
     write_test_file("p.pcl", sample);
     shell_output(
         "for g in -g -g0; do pclc -w -O3 $g -f p.pcl | cc -c -x assembler - -o p.o && "

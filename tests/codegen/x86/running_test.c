@@ -8,6 +8,7 @@ static const char *const levels[] = {"-O0", "-O0 -fregalloc -fleaf",
 
 static void assert_prints(const char *file, const char *source, const char *expected)
 {
+    skip_without_x86();
     write_test_file(file, source);
     for (int i = 0; i < COUNT_OF(levels); i++)
         ck_assert_str_eq(shell_output("echo 1 | pclc run -w --verify %s %s", levels[i], file),
@@ -16,6 +17,7 @@ static void assert_prints(const char *file, const char *source, const char *expe
 
 TEST(a_users_names_and_texts_stay_text)
 {
+    skip_without_x86();
     write_test_file(
         "a \"b\"\n;#\\.pcl",
         "program main; var rax, ptr, offset : integer;\n"
@@ -32,7 +34,7 @@ TEST(verbose_assembly_shows_lines_quadruples_and_variables)
 {
     write_test_file("p.pcl", "program p;\r\nprocedure f(n : integer);\r\nbegin\r\n  writeInteger(n "
                              "* 7)\r\nend;\r\nbegin f(1) end.");
-    const char *code = shell_output("pclc -f -fverbose-asm p.pcl");
+    const char *code = shell_output("pclc --target=x86_64 -f -fverbose-asm p.pcl");
     assert_contains(code, "\t# line 4: writeInteger(n * 7)\n\t#   *, n, 7, $");
     assert_contains(code, "[rbp - 8]\t# n\n");
     assert_contains(code, ".note.GNU-stack");
@@ -69,12 +71,14 @@ static const char *const arms_with_rare_paths[] = {"div, $2, $2, $3", "mod, $2, 
 
 TEST_ROWS(a_dropped_block_takes_its_rare_paths_along, COUNT_OF(arms_with_rare_paths))
 {
+    skip_without_x86();
     const char *format = "; pclc-imm 1\n1: unit, main, -, -\n"
                          "2: par, $2, RET, -\n3: call, -, -, readInteger\n4: :=, 0, -, $3\n"
                          "5: supports, 32, -, $1\n6: ifb, $1, -, 8\n7: %s\n"
                          "8: par, $3, V, -\n9: call, -, -, writeInteger\n10: endu, main, -, -\n";
     write_test_file("p.imm", arena_printf(test_arena(), format, arms_with_rare_paths[row]));
-    const char *code = shell_output("pclc -f --verify --passes=rename -march=x86-64-v3 p.imm");
+    const char *code =
+        shell_output("pclc --target=x86_64 -f --verify --passes=rename -march=x86-64-v3 p.imm");
     assert_lacks(code, "neg");
     assert_lacks(code, "call\tfailed_divisor");
     shell_output("pclc --verify --passes=rename -march=x86-64-v3 p.imm -o p");
@@ -82,6 +86,7 @@ TEST_ROWS(a_dropped_block_takes_its_rare_paths_along, COUNT_OF(arms_with_rare_pa
 
 TEST(a_loop_that_divides_in_each_of_its_versions_links_for_every_processor)
 {
+    skip_without_x86();
     write_test_file("p.pcl",
                     "program p; var a, b : ^array of integer; n, d, i : integer;"
                     "begin n := readInteger(); d := readInteger(); new [n] a; new [n] b; i := 0;"
@@ -110,7 +115,8 @@ TEST(verbose_assembly_quotes_only_the_first_targets_of_a_long_switch)
                                           "program p; var n : integer; begin n := readInteger();"
                                           "%s n := 0 end.",
                                           repeated("if n = %d then writeInteger(%d) else ", 200)));
-    const char *line = shell_output("pclc -O2 -f -fverbose-asm p.pcl | grep '#   switch'");
+    const char *line =
+        shell_output("pclc --target=x86_64 -O2 -f -fverbose-asm p.pcl | grep '#   switch'");
     assert_contains(line, " ... else B");
     ck_assert_int_lt(strlen(line), 120);
 }
@@ -179,6 +185,7 @@ static const char *const bounds_params[] = {"i: integer, n: integer", "n: intege
 
 TEST_ROWS(a_failed_bounds_check_reports_its_index_and_length, COUNT_OF(bounds_params))
 {
+    skip_without_x86();
     write_test_file("p.imm",
                     arena_printf(test_arena(),
                                  "; pclc-imm 1\n; procedure f(%s)\n1: unit, f, -, -\n"
@@ -193,6 +200,7 @@ TEST_ROWS(a_failed_bounds_check_reports_its_index_and_length, COUNT_OF(bounds_pa
 
 TEST(zeros_take_no_room_in_the_executable)
 {
+    skip_without_x86();
     const char *command =
         "pclc --emit=exe %s \"$ROOT/examples/passes/zero-initialized-in-bss.pcl\" -o p"
         " && test $(wc -c < p) %s 800000";

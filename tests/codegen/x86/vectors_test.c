@@ -258,6 +258,7 @@ static void write_program(Type type)
 
 TEST_ROWS(machine_code_agrees_with_the_interpreter_on_vectors, TYPE_COUNT - TYPE_INTEGER4)
 {
+    skip_without_x86();
     static const char *const ways[] = {"-O0", "-O2 --passes=rename"};
     Type type = TYPE_INTEGER4 + row;
     write_program(type);
@@ -292,17 +293,20 @@ TEST(with_march_no_test_of_the_processor_is_left)
                              "2: supports, 32, -, has\n3: =, has, false, 6\n"
                              "4: splat, 1.5, -, v\n5: :=.real.32, v, -, [@a]\n"
                              "6: endu, main, -, -\n");
-    const char *code = shell_output("pclc -f --verify -march=x86-64-v3 --passes=rename p.imm");
+    const char *code =
+        shell_output("pclc --target=x86_64 -f --verify -march=x86-64-v3 --passes=rename p.imm");
     assert_contains(code, "ymm");
     assert_lacks(code, "pcl_vector_size");
     assert_lacks(code, "\tcmp\t");
-    assert_lacks(shell_output("pclc -f --verify -march=x86-64 --passes=rename p.imm"), "ymm");
+    assert_lacks(
+        shell_output("pclc --target=x86_64 -f --verify -march=x86-64 --passes=rename p.imm"),
+        "ymm");
 }
 
 TEST(vex_forms_stay_behind_the_guard_and_end_in_one_vzeroupper)
 {
     write_test_file("p.imm", guarded);
-    const char *code = shell_output("pclc -f --verify -fregalloc p.imm");
+    const char *code = shell_output("pclc --target=x86_64 -f --verify -fregalloc p.imm");
     const char *guard = strstr(code, "pcl_vector_size"), *end = strstr(code, "vzeroupper");
     ck_assert(guard && end);
     ck_assert(strstr(code, "\tv") > guard);

@@ -58,6 +58,7 @@ TEST(the_same_configuration_twice_is_within_the_noise)
 
 TEST(the_flags_preset_gives_a_table_of_14_rows_for_each_size)
 {
+    skip_without_x86();
     shell_output(ONCE "queens --preset=flags --size=4,5,6 -o study.tex");
     ck_assert_str_eq(shell_output("grep -c 'begin{table}' study.tex"),
                      "5\n"); /* with the summary */
@@ -116,6 +117,7 @@ TEST(the_interpreter_gives_exact_counts)
 
 TEST(code_size_counts_only_the_program)
 {
+    skip_without_x86();
     /* A function that is one `ret`, and a `main` of xor eax, eax and ret. */
     write_test_file("p.c", "__asm__(\".globl main; f: ret; main: xor %eax, %eax; ret\");");
     write_test_file("p.pcl", "program p; begin end.");
@@ -182,9 +184,9 @@ TEST(rows_have_labels_and_an_option_with_a_value_is_none)
 {
     const char *rows = shell_output(
         ONCE "queens --size=4 --config='so fast=-O3 --param=inline-growth=1' "
-             "--config=-march=x86-64 --peer='cc -DN=1' --peer='C=cc -DN=1' --baseline='so fast' "
+             "--config=-march=native --peer='cc -DN=1' --peer='C=cc -DN=1' --baseline='so fast' "
              "-o r.json && pclc bench --load=r.json --format=csv | cut -d, -f3");
-    ck_assert_str_eq(rows, "configuration\nso fast\npclc -march=x86-64\ncc -DN=1\nC\n");
+    ck_assert_str_eq(rows, "configuration\nso fast\npclc -march=native\ncc -DN=1\nC\n");
     assert_contains(shell_output("pclc bench --load=r.json"), "; C = cc -DN=1\n");
 }
 

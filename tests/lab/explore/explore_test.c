@@ -80,7 +80,8 @@ TEST(the_assembly_is_what_the_compiler_makes_and_no_register_holds_two_values)
     for (size_t i = 0; i < json_array_size(lines); i++)
         text_printf(&assembly, "%s\n", string_at(json_array_get(lines, i), 0));
     assert_contains(text_string(&assembly), "fn.sort:");
-    ck_assert(strstr(shell_output("pclc -O2 -f " QUICKSORT), text_string(&assembly)));
+    ck_assert(
+        strstr(shell_output("pclc --target=x86_64 -O2 -f " QUICKSORT), text_string(&assembly)));
 
     const json_t *stays = json_object_get(first_unit(data, "machine"), "stays");
     int clashes = 0;

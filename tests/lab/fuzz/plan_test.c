@@ -1,6 +1,7 @@
 /* Tests of the choice of builds. */
 #include "driver/effect.h"
 #include "lab/fuzz/plan.h"
+#include "tests/unit/cli.h"
 #include "tests/unit/unit.h"
 
 enum {
@@ -35,6 +36,7 @@ static const char *all_options(Plan plan, Status status_of_program)
 
 TEST(builds_draw_from_every_option_that_changes_the_code)
 {
+    skip_without_x86();
     static const char *const wanted[] = {"-O0",
                                          "-O1",
                                          "-O2",

@@ -154,6 +154,8 @@ static const char *const mischief[] = {
 
 TEST_ROWS(no_test_sees_what_an_earlier_one_did, COUNT_OF(mischief))
 {
+    /* Without it $HOME is the user's own. */
+    skip_unless(kernel_offers().landlock_version > 0, "Landlock");
     for (const char *name = "abcdef"; *name; name++)
         put_file(arena_printf(test_arena(), "suite/%c.pcl", *name), "");
     put_file("s/lib/data", "data\n");

@@ -78,6 +78,7 @@ TEST(only_pclc_is_held_to_the_marks)
 
 TEST(each_configuration_runs_its_own_code)
 {
+    skip_without_x86();
     put_suite();
     put_file("suite/faulting/index.pcl", "program p; var a : array [9] of char;\n"
                                          "begin writeChar(a[readInteger()]) end.\n");

@@ -153,7 +153,7 @@ TEST(the_option_takes_a_list_and_can_be_repeated)
 static void note_passes_that_fire(const char *source, Level level, bool *has_fired)
 {
     Options options = {.opt.level = level, .remarks = true};
-    ck_assert_int_eq(options_take_string(&options, test_arena(), "-w"), STATUS_OK);
+    ck_assert_int_eq(options_take_string(&options, test_arena(), "-w --target=x86_64"), STATUS_OK);
     for (int pass = 0; pass < PASS_COUNT; pass++)
         options.opt.switches[pass] = SWITCH_ON;
     Compilation *compilation = compilation_new(&options, "p.pcl", source, strlen(source));
