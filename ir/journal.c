@@ -12,6 +12,7 @@ static Remark make_remark(Journal *journal, Subject subject, const char *format,
         quote_quad(&text, subject.quad);
         remark.quad = arena_string(journal->arena, text.bytes, text.length);
         remark.pos = subject.quad->pos;
+        remark.subject = subject.quad;
         text_free(&text);
     }
     if (remark.pos.line == 0 && subject.function)
@@ -38,6 +39,12 @@ void journal_missed(Journal *journal, Subject subject, const char *format, va_li
         return;
     VEC_PUSH(journal->arena, &journal->remarks, make_remark(journal, subject, format, args));
     VEC_LAST(&journal->remarks).missed = true;
+}
+
+void journal_rewrote(Journal *journal, Block *header)
+{
+    if (journal->keeps_remarks)
+        VEC_PUSH(journal->arena, &journal->rewritten_loops, header);
 }
 
 void print_remark(Text *out, const char *source_name, const Remark *remark)

@@ -14,7 +14,8 @@ typedef struct {
     Pos pos;
     const char *quad; /* as it was before the change, or NULL */
     const char *message;
-    bool missed; /* says why nothing was done */
+    bool missed;         /* says why nothing was done */
+    const Quad *subject; /* that quadruple, for an observer of passes to know it by */
 } Remark;
 
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     int64_t limit;
     int64_t change_count;
     VEC(Remark) remarks;
-    Remark first_refused; /* kept like the remarks; its pass is NULL if there was none */
+    BlockVec rewritten_loops; /* their headers, kept like the remarks */
+    Remark first_refused;     /* kept like the remarks; its pass is NULL if there was none */
 } Journal;
 
 /* Who is speaking, and of what. `quad` is NULL for a remark on a whole function, loop or
@@ -42,6 +44,9 @@ bool journal_allows(Journal *journal, Subject subject, const char *format, va_li
     PRINTF_LIKE(3, 0);
 void journal_missed(Journal *journal, Subject subject, const char *format, va_list args)
     PRINTF_LIKE(3, 0);
+
+/* A pass has reshaped the loop with this header. */
+void journal_rewrote(Journal *journal, Block *header);
 
 /* One line: `p.pcl:3:9: remark: moved out of the loop: -, n, 2, $4 [licm]`. */
 void print_remark(Text *out, const char *source_name, const Remark *remark);

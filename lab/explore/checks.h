@@ -6,18 +6,13 @@
 
 #include <jansson.h>
 
-typedef struct Access Access;
+typedef struct Accesses Accesses;
 
-typedef struct {
-    Opcode op; /* of their checks */
-    VEC(Access *) list;
-    Map by_position;
-} Accesses;
-
-/* Those of the selected subprograms, in a compilation that is lowered and no further. */
-Accesses find_accesses(Compilation *compilation, Opcode op);
+/* Starts to follow those of the selected subprograms, in a compilation that keeps its remarks, and
+ * is lowered and no further. An observer of passes that it already has goes on being told. */
+Accesses *follow_accesses(Compilation *compilation, Opcode op);
 
 /* The Checks of page/types.js, once the quadruples are optimised. */
-json_t *describe_checks(const Accesses *accesses, Compilation *compilation);
+json_t *describe_checks(Accesses *accesses);
 
 #endif

@@ -60,12 +60,12 @@ static Status follow(Exploration *exploration, Compilation *compilation, const c
     json_t *config = json_pack("{sosi}", "name", user_string(name), "callsBefore",
                                add_call_graph(graphs, compilation->program, options));
     json_array_append_new(json_object_get(exploration->page, "configs"), config);
-    Accesses accesses = find_accesses(compilation, OP_CHECK_BOUNDS);
     History history;
     history_start(&history, compilation, graphs, config);
+    Accesses *accesses = follow_accesses(compilation, OP_CHECK_BOUNDS);
     compile_to_quads(compilation);
     history_finish(&history);
-    json_object_set_new(config, "checks", describe_checks(&accesses, compilation));
+    json_object_set_new(config, "checks", describe_checks(accesses));
     json_object_set_new(config, "callsAfter",
                         json_integer(add_call_graph(graphs, compilation->program, options)));
     Status status = record_machine_code(&history);

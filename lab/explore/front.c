@@ -14,9 +14,16 @@ enum {
     MAX_OUTLINE_LINES = 40000
 };
 
-static json_t *describe_line(SourceLine line)
+/* Only the lines of a very large source, and of a very deep tree, are ever cut. */
+static json_t *describe_line(SourceLine line, bool is_whole)
 {
-    return escape_json(line.bytes, MIN(line.length, MAX_LINE_LENGTH));
+    if (is_whole || line.length <= MAX_LINE_LENGTH)
+        return escape_json(line.bytes, line.length);
+    Text start = {0};
+    text_printf(&start, "%.*s…", MAX_LINE_LENGTH, line.bytes);
+    json_t *json = escape_json(start.bytes, start.length);
+    text_free(&start);
+    return json;
 }
 
 static Bitset choose_lines(Arena *arena, const Source *source, int line_count, IntVec needed)
@@ -32,7 +39,8 @@ static Bitset choose_lines(Arena *arena, const Source *source, int line_count, I
 
 /* A token's line begins with its position, and a node's ends with it: `<3:5>`. A node without one
  * goes with the node before it. */
-static json_t *describe_outline(Arena *arena, Text *outline, Bitset shown, bool is_tree)
+static json_t *describe_outline(Arena *arena, Text *outline, Bitset shown, bool is_tree,
+                                bool is_small)
 {
     SourceLines lines = source_lines(&(Source){"", text_string(outline), outline->length}, arena);
     json_t *described = json_array();
@@ -44,7 +52,9 @@ static json_t *describe_outline(Arena *arena, Text *outline, Bitset shown, bool 
             line = strtol(opener ? opener + 1 : text.bytes, NULL, 10);
         if (text.length > 0 && line > 0 && line / 64 < shown.word_count &&
             bitset_has(shown, (int)line))
-            json_array_append_new(described, describe_line(text));
+            json_array_append_new(
+                described,
+                describe_line(text, is_small && strspn(text.bytes, " ") < MAX_LINE_LENGTH));
     }
     text_free(outline);
     return described;
@@ -57,18 +67,19 @@ void describe_source(json_t *page, const Compilation *compilation, IntVec needed
                                           compilation->source.length}};
     SourceLines lines = source_lines(&diagnostics.source, &arena);
     Bitset shown = choose_lines(&arena, &diagnostics.source, lines.count, needed);
+    bool is_small = compilation->source.length <= MAX_WHOLE_SOURCE;
     json_t *source = json_array();
     for (int line = 1; line <= lines.count; line++)
         if (bitset_has(shown, line))
-            json_array_append_new(source,
-                                  json_pack("[io]", line, describe_line(lines.items[line - 1])));
+            json_array_append_new(
+                source, json_pack("[io]", line, describe_line(lines.items[line - 1], is_small)));
     json_object_set_new(page, "source", source);
 
     Text outline = {0};
     print_tokens(&outline, &diagnostics);
-    json_object_set_new(page, "tokens", describe_outline(&arena, &outline, shown, false));
+    json_object_set_new(page, "tokens", describe_outline(&arena, &outline, shown, false, is_small));
     print_ast(&outline, parse_program(&arena, &diagnostics));
-    json_object_set_new(page, "tree", describe_outline(&arena, &outline, shown, true));
+    json_object_set_new(page, "tree", describe_outline(&arena, &outline, shown, true, is_small));
     diagnostics_free(&diagnostics);
     arena_free(&arena);
 }

@@ -10,7 +10,7 @@ enum {
     ROW_WEIGHT = 24,
     STEP_WEIGHT = 48,
     BLOCK_WEIGHT = 20,
-    MAX_REMARKS_OF_A_STEP = 400
+    MAX_REMARKS_OF_A_STEP = 1000
 };
 
 /* As in page/types.js. */
@@ -146,7 +146,10 @@ void collect_remarks(History *history)
         const Name *name =
             name_find(&history->units_by_name, remark->function, strlen(remark->function));
         json_t *remarks = name ? ((const Unit *)name->meaning)->remarks : NULL;
-        if (!remarks || json_array_size(remarks) >= MAX_REMARKS_OF_A_STEP)
+        if (remarks && json_array_size(remarks) == MAX_REMARKS_OF_A_STEP)
+            json_array_append_new(remarks, json_pack("[sissb]", remark->pass, 0,
+                                                     "and more, which --remarks lists", "", true));
+        if (!remarks || json_array_size(remarks) > MAX_REMARKS_OF_A_STEP)
             continue;
         const char *quad = remark->quad ? remark->quad : "";
         json_array_append_new(remarks,
@@ -180,9 +183,20 @@ static void record_code(History *history, Unit *unit, json_t *step)
     json_decref(splices);
     unit->rows = rows;
     unit->block_count = unit->function->block_count;
+    unit->value_count = unit->function->value_count;
 }
 
-/* A pass may add blocks without counting that as a change. */
+/* Takes over `step`, and gives it the remarks that wait. */
+static void add_step(History *history, Unit *unit, json_t *step)
+{
+    if (json_array_size(unit->remarks) > 0)
+        json_object_set_new(step, "remarks", json_copy(unit->remarks));
+    json_array_clear(unit->remarks);
+    json_array_append_new(json_object_get(unit->json, "steps"), step);
+    history->weight += STEP_WEIGHT;
+}
+
+/* A pass may add blocks and phis for the form of loops without counting that as a change. */
 static void record_step(History *history, const char *pass, const Function *function, bool changed)
 {
     if (!function_is_selected(&history->compilation->options.opt, function->name) ||
@@ -192,17 +206,14 @@ static void record_step(History *history, const char *pass, const Function *func
     bool is_first = unit->rows.count == 0;
     collect_remarks(history);
     json_t *step = json_pack("{ss}", "pass", pass);
-    if (changed || function->block_count != unit->block_count)
+    if (changed || function->block_count != unit->block_count ||
+        function->value_count != unit->value_count)
         record_code(history, unit, step);
     if (!changed && json_object_get(step, "splices"))
         json_object_set_new(step, "isScaffolding", json_true());
     if (is_first)
         mark_vital(history->graphs, unit->graph);
-    if (json_array_size(unit->remarks) > 0)
-        json_object_set_new(step, "remarks", json_copy(unit->remarks));
-    json_array_clear(unit->remarks);
-    json_array_append_new(json_object_get(unit->json, "steps"), step);
-    history->weight += STEP_WEIGHT;
+    add_step(history, unit, step);
 }
 
 static void after_pass(void *data, PassId pass, const Function *function, bool changed)
@@ -222,8 +233,15 @@ void history_start(History *history, Compilation *compilation, Graphs *graphs, j
     compilation->options.opt.observer = (PassObserver){after_pass, history};
 }
 
+/* A subprogram for which remarks still wait was removed by the pass that made them. */
 void history_finish(History *history)
 {
-    for (int i = 0; i < history->units.count; i++)
-        mark_vital(history->graphs, history->units.items[i]->graph);
+    collect_remarks(history);
+    for (int i = 0; i < history->units.count; i++) {
+        Unit *unit = history->units.items[i];
+        json_t *pass = json_array_get(json_array_get(unit->remarks, 0), 0);
+        if (pass)
+            add_step(history, unit, json_pack("{sO}", "pass", pass));
+        mark_vital(history->graphs, unit->graph);
+    }
 }

@@ -7,11 +7,11 @@
 
 typedef struct {
     const Function *function;
-    json_t *json;    /* a Unit of page/types.js */
-    IntVec rows;     /* as the latest step left them */
-    int graph;       /* likewise */
-    int block_count; /* likewise */
-    json_t *remarks; /* that wait for their step */
+    json_t *json;                 /* a Unit of page/types.js */
+    IntVec rows;                  /* as the latest step left them */
+    int graph;                    /* likewise */
+    int block_count, value_count; /* likewise */
+    json_t *remarks;              /* that wait for their step */
 } Unit;
 
 typedef struct {

@@ -95,11 +95,14 @@ static void add_check_hint(Margin *margin, Pos pos, const char *message)
     VEC_PUSH(margin->arena, subjects, subject);
 }
 
-static const char *why_kept(Arena *arena, const json_t *reasons, const char *usual_reason)
+static const char *why_kept(Arena *arena, const json_t *copies, const char *usual_reason)
 {
-    const char *message = json_string_value(json_array_get(json_array_get(reasons, 0), 1));
-    if (message && strncmp(message, "check kept", strlen("check kept")) == 0)
-        return arena_string(arena, message, strlen(message));
+    for (size_t i = 0; i < json_array_size(copies); i++) {
+        const char *reason =
+            json_string_value(json_object_get(json_array_get(copies, i), "reason"));
+        if (strncmp(reason, "check kept", strlen("check kept")) == 0)
+            return arena_string(arena, reason, strlen(reason));
+    }
     return arena_printf(arena, "check kept: %s", usual_reason);
 }
 
@@ -108,11 +111,11 @@ static void add_checks(Margin *margin, json_t *checks, const char *usual_reason)
     for (size_t i = 0; i < json_array_size(checks); i++) {
         Pos pos;
         const char *fate;
-        json_t *reasons;
+        json_t *copies;
         json_unpack(json_array_get(checks, i), "{si si ss so}", "line", &pos.line, "column",
-                    &pos.column, "fate", &fate, "reasons", &reasons);
+                    &pos.column, "fate", &fate, "copies", &copies);
         if (strcmp(fate, "kept") == 0)
-            add_check_hint(margin, pos, why_kept(margin->arena, reasons, usual_reason));
+            add_check_hint(margin, pos, why_kept(margin->arena, copies, usual_reason));
         else if (strcmp(fate, "moved") == 0)
             add_check_hint(margin, pos, "check moved before the loop");
     }
@@ -149,12 +152,12 @@ static void write_hint(const Margin *margin, int line, const Hint *hint, json_t 
 
 static void collect_hints(Margin *margin, Compilation *compilation)
 {
-    Accesses accesses[COUNT_OF(check_kinds)];
+    Accesses *accesses[COUNT_OF(check_kinds)];
     for (int i = 0; i < COUNT_OF(check_kinds); i++)
-        accesses[i] = find_accesses(compilation, check_kinds[i].op);
+        accesses[i] = follow_accesses(compilation, check_kinds[i].op);
     compile_to_quads(compilation);
     for (int i = 0; i < COUNT_OF(check_kinds); i++)
-        add_checks(margin, describe_checks(&accesses[i], compilation), check_kinds[i].reason);
+        add_checks(margin, describe_checks(accesses[i]), check_kinds[i].reason);
     add_loops(margin, &compilation->journal);
 }
 

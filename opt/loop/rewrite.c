@@ -27,6 +27,7 @@ static bool rewrite_round(LoopWork *work, LoopRewrite *rewrite)
         if (!rewrite(work))
             continue;
         changed = true;
+        journal_rewrote(work->context->journal, loop->header);
         for (; loop && !bitset_has(stale, loop->id); loop = loop->parent)
             bitset_add(stale, loop->id);
     }

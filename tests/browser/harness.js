@@ -42,7 +42,9 @@ const running = new Map();
 
 function browserFor(theme) {
   const key = BROWSER_NAME === 'firefox' ? theme : '';
-  const options = BROWSER_NAME !== 'firefox' ? { args: CHROMIUM_FLAGS, pipe: true } : {
+  const options = BROWSER_NAME !== 'firefox' ? {
+    args: CHROMIUM_FLAGS, ignoreDefaultArgs: ['--hide-scrollbars'], pipe: true,
+  } : {
     browser: 'firefox',
     extraPrefsFirefox: {
       ...FIREFOX_PREFERENCES,
@@ -94,13 +96,14 @@ class Tab {
   /** Loads a URL or a file afresh. Only Chromium can take a `media`, such as 'print'. */
   async open(place, { fragment, width = 1366, height = 768, theme = 'light', media } = {}) {
     if (this.context?.browser() !== await browserFor(theme)) await this.newTab(theme);
-    if (this.page.url() !== 'about:blank') await this.page.goto('about:blank');
     await this.page.setViewport({ width, height });
     if (this.browser === 'chromium') {
       await this.devTools.send('Emulation.setEmulatedMedia',
         { media, features: [{ name: 'prefers-color-scheme', value: theme }] });
     }
     const url = /^\w+:\/\//.test(place) ? place : pathToFileURL(place).href;
+    // The browser would not load the page that it is at again.
+    if (this.page.url().split('#')[0] === url.split('#')[0]) await this.page.goto('about:blank');
     await this.page.goto(fragment ? `${url}#${fragment}` : url);
   }
 
@@ -181,23 +184,26 @@ class Tab {
 }
 
 let hasTests = false;
+const sharedTab = new Tab();
 
 /**
  * Declares a test whose body gets a Tab. An error in the page fails it.
- * `only` names the one browser that has what the test needs.
+ * `only` names the one browser that has what the test needs. Tests that leave nothing behind in
+ * the browser run faster with `sharesTab`.
  */
-function browserTest(name, body, { only = BROWSER_NAME } = {}) {
+function browserTest(name, body, { only = BROWSER_NAME, sharesTab = false } = {}) {
   if (!hasTests) after(closeBrowsers);
   hasTests = true;
   const skip = only !== BROWSER_NAME && `skipped: it needs ${only}`;
   test(`${BROWSER_NAME}: ${name}`, { timeout: TIMEOUT_MILLISECONDS, skip }, async () => {
-    const tab = new Tab();
+    const tab = sharesTab ? sharedTab : new Tab();
+    tab.errors = [];
     try {
-      await tab.newTab();
+      if (!tab.context) await tab.newTab();
       await body(tab);
       assert.deepEqual(tab.errors, []);
     } finally {
-      await tab.close();
+      if (!sharesTab) await tab.close();
     }
   });
 }

@@ -4,35 +4,70 @@ import { isInSight } from './scrolling.js';
 import * as T from './types.js';
 
 const FATES = {
-  removed: { sign: '✓', title: 'Bounds check removed' },
-  moved: { sign: '↑', title: 'Bounds check moved out of the loop' },
-  kept: { sign: '!', title: 'Bounds check kept' },
+  removed: { sign: '✓', words: 'removed' },
+  moved: { sign: '↑', words: 'moved out of the loop' },
+  kept: { sign: '!', words: 'kept' },
+  spare: { sign: '·', words: 'kept in reserve' },
 };
 
 /** @type {WeakMap<Element, T.Check>} */
 const checkOfBadge = new WeakMap();
 
-/** @param {T.Check} check */
+/**
+ * Those that its copies have met. Reserves go without saying: they are part of a move.
+ * @param {T.Check} check
+ */
+function fatesOf({ fate, copies }) {
+  return /** @type {const} */ (['removed', 'moved', 'kept'])
+    .filter((kind) => kind === fate || copies.some((copy) => copy.fate === kind));
+}
+
+/** @param {T.Copy[]} copies */
+function countOf(copies) {
+  return copies.reduce((sum, copy) => sum + copy.count, 0);
+}
+
+/**
+ * A badge for each fate.
+ * @param {T.Check} check
+ */
 export function checkBadges(check) {
-  const { sign, title } = FATES[check.fate];
-  const badge = html('button', `badge ${check.fate}`,
-    { 'aria-label': title, 'data-check': `${check.line}:${check.column}` }, sign);
-  checkOfBadge.set(badge, check);
-  return [badge];
+  const fates = fatesOf(check);
+  return fates.map((fate, index) => {
+    const badge = html('button', `badge ${fate}`, {
+      'aria-label': `Bounds check ${FATES[fate].words}${fates.length > 1 ? ' in some copies' : ''}`,
+      'data-check': `${check.line}:${check.column}`,
+      tabindex: index === 0 ? undefined : -1, // they all have the same tip
+    }, FATES[fate].sign);
+    checkOfBadge.set(badge, check);
+    return badge;
+  });
 }
 
 /** @param {T.Check[]} checks */
 export function summariseChecks(checks) {
-  const fates = [...groupBy(checks, (check) => check.fate)];
-  const summary = fates.map(([fate, group]) => `${group.length} ${fate}`).join(', ');
+  const fates = groupBy(checks, (check) => (fatesOf(check).length > 1 ? 'mixed' : check.fate));
+  const summary = [...fates].map(([fate, group]) => `${group.length} ${fate}`).join(', ');
   return summary && `checks: ${summary}`;
 }
 
+/** @param {T.Copy} copy */
+function reasonOf({ pass, reason }) {
+  return [html('span', 'faint', {}, pass && `${pass}: `), reason.replace(/^check \w+: /, '')];
+}
+
 /** @param {T.Check} check */
-function describeCheck(check) {
-  return [html('b', '', {}, FATES[check.fate].title),
-    ...check.reasons.map(([pass, text]) => html('p', '', {},
-      html('span', 'faint', {}, pass ? `${pass}: ` : ''), text.replace(/^check \w+: /, '')))];
+export function describeCheck({ copies }) {
+  if (countOf(copies) === 1) {
+    return [html('b', '', {}, `Bounds check ${FATES[copies[0].fate].words}`),
+      html('p', '', {}, reasonOf(copies[0]))];
+  }
+  return [html('b', '', {}, `${countOf(copies)} copies of this bounds check`),
+    ...copies.map((copy) => html('p', 'copy', {},
+      html('span', `badge ${copy.fate}`, { 'aria-hidden': 'true' }, FATES[copy.fate].sign),
+      html('span', '', {},
+        html('b', '', {}, copy.count > 1 ? `${copy.count} ` : '', FATES[copy.fate].words),
+        ` ${copy.origin}`, html('br', '', {}), reasonOf(copy))))];
 }
 
 /**
@@ -48,7 +83,7 @@ export function hideTip(app) {
 }
 
 /**
- * It touches the badge, on the side with more room, so the mouse can enter it to scroll.
+ * It touches the badge, on the side with more room, so the mouse can enter a long one to scroll it.
  * @param {T.App} app
  * @param {Element} badge anything else hides the tip
  */
@@ -62,6 +97,8 @@ function showTip(app, badge) {
   const { top, bottom, left } = badge.getBoundingClientRect();
   const isBelow = innerHeight - bottom > top;
   tip.style.maxHeight = `${(isBelow ? innerHeight - bottom : top) - 8}px`;
+  // Otherwise it would keep the mouse from the lines that it covers.
+  tip.style.pointerEvents = tip.scrollHeight > tip.clientHeight ? '' : 'none';
   tip.style.left = `${Math.max(0, Math.min(left - 8, innerWidth - tip.offsetWidth))}px`;
   tip.style.top = `${isBelow ? bottom : top - tip.offsetHeight}px`;
 }

@@ -56,6 +56,7 @@ function replay(page, config, unit) {
   /** @type {T.Line[]} */
   let plain = [];
   let graph = page.graphs[0];
+  let bare = ''; // the rows under the scaffolding, while there is some
   /** @type {Map<string, number>} */
   const runs = new Map();
   /** @type {T.Step[]} */
@@ -64,14 +65,17 @@ function replay(page, config, unit) {
     const run = (runs.get(pass) || 0) + 1;
     runs.set(pass, run);
     const name = pass === FINAL_STEP ? FINAL_NAME : run > 1 ? `${pass}.${run}` : pass;
-    const common = { pass, name, remarks, isScaffolding, hasChanges: Boolean(splices) };
+    const common = { pass, name, remarks, hasChanges: Boolean(splices) };
     if (!splices) return { ...common, lines: plain, counts: {}, graph };
-    const before = plain;
+    const [before, indicesBefore] = [plain, indices];
     indices = applySplices(indices, splices);
     plain = linesOf(config, indices);
     graph = page.graphs[graphIndex];
     const lines = i === 0 ? plain : markChanges(before, plain);
-    return { ...common, lines, counts: countFates(lines), graph };
+    const takesDown = bare === indices.join();
+    bare = isScaffolding ? bare || indicesBefore.join() : '';
+    const scaffolding = isScaffolding ? 'up' : takesDown ? 'down' : undefined;
+    return { ...common, lines, counts: countFates(lines), graph, scaffolding };
   });
 }
 
@@ -126,8 +130,9 @@ export function ownersOfLines(config) {
   const owners = new Map();
   const written = extents.filter(({ unit }) => unit.steps[0].pass === 'lowering');
   for (const { unit, heading, body } of written.sort((a, b) => a.heading - b.heading)) {
-    const last = body[body.length - 1] || heading;
-    for (let line = heading; line <= last + 1; line++) owners.set(line, [unit.name]);
+    // The main block has no quadruple for its `end`.
+    const last = (body[body.length - 1] || heading) + (owners.size === 0 ? 1 : 0);
+    for (let line = heading; line <= last; line++) owners.set(line, [unit.name]);
   }
   for (const { unit, heading, body } of extents) {
     for (const line of [heading, ...body]) owners.get(line)?.push(unit.name);

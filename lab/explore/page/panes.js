@@ -41,7 +41,7 @@ function makePane({ page }, kind, side) {
     ([id, name, sign]) => html('button', '', { 'data-action': id, 'aria-label': name }, sign));
   const bar = html('div', 'bar', {},
     html('h2', '', {}, kind.title, config ? [' ', html('span', 'chip', {}, config)] : []),
-    html('span', 'note faint', {}), kind.zooms ? html('span', 'group', {}, zoomButtons) : []);
+    html('span', 'note faint', {}), kind.zooms ? html('span', 'group zoom', {}, zoomButtons) : []);
   const area = html('div', 'content', { tabindex: 0, role: 'group', 'aria-label': label });
   const splitter = html('div', 'splitter', {
     tabindex: 0, role: 'separator', 'aria-orientation': 'vertical',

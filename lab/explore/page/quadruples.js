@@ -5,8 +5,8 @@ import { FINAL_STEP } from './model.js';
 import { matcherOf } from './search.js';
 import * as T from './types.js';
 
-/** Splits a quadruple into words, at even indices, and what stands between them. */
-const BETWEEN_WORDS = /([,;:]? +|[,;:]? *[()[\]]+[,;:]? *)(?!')/;
+/** Splits a quadruple into words, at even indices, and what stands between them. `'('` is a word. */
+const BETWEEN_WORDS = /([,;:]? +|[,;:]? *[()[\]]+[,;:]? *)(?!(?<='.)')/;
 
 /**
  * @param {T.Graph} graph
@@ -74,8 +74,12 @@ function quadPieces(side, line) {
  */
 function quadRow(side, line, attributes, classes) {
   const { fate, other } = line;
+  // Operands that have gone leave no place in which to strike them out.
+  const hasShrunk = other && fate === 'changed' &&
+    other.text.split(BETWEEN_WORDS).length > line.text.split(BETWEEN_WORDS).length;
   const way = other && fate === 'moved' ? `  from B${other.block}`
-    : other && fate === 'departed' ? `  to B${other.block}` : '';
+    : other && fate === 'departed' ? `  to B${other.block}`
+      : other && hasShrunk && !line.text.startsWith('phi') ? `  was ${other.text}` : '';
   return listingRow(classes, line.line, {
     ...attributes,
     'data-quad': `${side}:${line.key}`,

@@ -4,6 +4,8 @@ import { groupBy, html, listingRow, plural } from './dom.js';
 import { ownersOfLines } from './model.js';
 import * as T from './types.js';
 
+const DEEPEST_INDENT = 8; // that the rest of a folded line keeps
+
 /** @typedef {{line: number, column: number, kind: string, text: string}} Token */
 
 /**
@@ -56,7 +58,8 @@ export function sourceView({ page, state }) {
   const checksOn = groupBy(config.checks, (check) => check.line);
   const owners = ownersOfLines(config);
   const rows = page.source.map(([line, text]) =>
-    listingRow(owners.get(line)?.includes(state.unit) ? '' : 'foreign', line, {},
+    listingRow(owners.get(line)?.includes(state.unit) ? '' : 'foreign', line,
+      { style: `--indent: ${Math.min(text.search(/\S|$/), DEEPEST_INDENT)}` },
       colourLine(text, tokensOn.get(line) || [], checksOn.get(line) || [])));
   return { note: summariseChecks(config.checks), content: html('div', 'listing folds', {}, rows) };
 }

@@ -16,14 +16,25 @@ function countSpans({ counts }, inWords) {
 }
 
 /**
- * The nearest listed step in that direction.
+ * A pass on loops first gives them preheaders and exit blocks, even if it then finds nothing to do,
+ * and simplify-cfg takes them away again. Such pairs are listed, but must not crowd out the rest.
+ * @param {T.Stage} stage
+ */
+function isMinor(stage) {
+  const { scaffolding, remarks } = stage;
+  return isIdle(stage) || scaffolding === 'down' || (scaffolding === 'up' && remarks.length === 0);
+}
+
+/**
+ * The nearest match of the search in that direction, or else the nearest step that matters.
  * @param {T.App} app
  * @param {1 | -1} direction
  * @returns {T.Stage | undefined}
  */
 export function neighbourStep(app, direction) {
   const { side } = app.state;
-  const [stages, listed] = [stagesOf(app, side), new Set(listedStages(app))];
+  const stages = stagesOf(app, side);
+  const listed = new Set(listedStages(app).filter((s) => app.state.query.trim() || !isMinor(s)));
   const current = currentStage(app, side);
   let index = (current ? stages.indexOf(current) : 0) + direction;
   while (stages[index] && !listed.has(stages[index])) index += direction;
@@ -37,8 +48,7 @@ export function neighbourStep(app, direction) {
 function stepItem(app, stage) {
   const counts = countSpans(stage, false);
   const hasOnlyRemarks = counts.length === 0 && stage.remarks.length > 0;
-  const isMinor = isIdle(stage) || (stage.isScaffolding && stage.remarks.length === 0);
-  return html('li', '', {}, html('button', isMinor ? 'step idle' : 'step', {
+  return html('li', '', {}, html('button', isMinor(stage) ? 'step idle' : 'step', {
     'data-step': stage.name,
     'aria-current': stage === currentStage(app, app.state.side) ? 'step' : undefined,
     title: app.page.passes[stage.pass],
@@ -105,7 +115,8 @@ function purposeOf(app, stage) {
 
 /** @param {T.Stage} stage */
 function effectOf(stage) {
-  if (stage.isScaffolding) return 'It only gave loops the form that their passes need.';
+  if (stage.scaffolding === 'up') return 'It only gave loops the form that their passes need.';
+  if (stage.scaffolding === 'down') return 'It only took away what passes on loops had put up.';
   if (stage.hasChanges || stage.pass === FINAL_STEP) return countSpans(stage, true);
   return stage.remarks.some(([, , , , missed]) => !missed)
     ? 'What it did does not show in these quadruples: see its remarks.'
@@ -121,7 +132,7 @@ function insteadOfRemarks(stage, index) {
     return 'Press → to step through the passes. Point at a line, a value or a block to mark it ' +
       'in every pane, and click to hold it. Press ? for the keys.';
   }
-  const isUnexplained = stage.hasChanges && !stage.isScaffolding && stage.pass !== 'rename';
+  const isUnexplained = stage.hasChanges && !stage.scaffolding && stage.pass !== 'rename';
   return isUnexplained ? 'No remarks here. This follows from what it did to another subprogram.'
     : 'No remarks.';
 }

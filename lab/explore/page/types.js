@@ -57,9 +57,17 @@ export {};
  * @typedef {object} Check
  * @property {number} line
  * @property {number} column
- * @property {'kept' | 'removed' | 'moved'} fate
- * @property {number} copies that are left
- * @property {[pass: string, text: string][]} reasons
+ * @property {'kept' | 'removed' | 'moved'} fate the worst among its copies
+ * @property {Copy[]} copies
+ */
+
+/**
+ * @typedef {object} Copy
+ * @property {string} origin where it stands, and how it came there
+ * @property {'kept' | 'removed' | 'moved' | 'spare'} fate a spare is kept in code that stands by
+ * @property {string} pass that decided, or ''
+ * @property {string} reason
+ * @property {number} count of the copies of which all this is true
  */
 
 /**
@@ -151,7 +159,7 @@ export {};
  * @property {string} name such as `licm.2`, for that pass's second run
  * @property {Remark[]} remarks
  * @property {boolean} hasChanges
- * @property {boolean} [isScaffolding]
+ * @property {'up' | 'down'} [scaffolding] it only gave loops their form, or only undid that
  * @property {Line[]} lines the listing after it, with what it removed still in place
  * @property {Record<string, number>} counts of quadruples, by fate
  * @property {Graph} graph

@@ -16,11 +16,13 @@ export function limitZoom(zoom) {
 }
 
 /**
- * Of the subprograms that get code of their own, the one with the most loops.
+ * Of the subprograms that get code of their own on every side, the one with the most loops.
  * @param {T.Page} page
  */
 export function mostInterestingUnit({ configs, graphs }) {
-  const interest = (/** @type {T.Unit} */ { machine, steps }) => (!machine ? -1
+  const codeless = new Set(configs.flatMap((config) => config.units)
+    .filter(({ machine }) => !machine).map(({ name }) => name));
+  const interest = (/** @type {T.Unit} */ { name, steps }) => (codeless.has(name) ? -1
     : graphs[steps[0].graph || 0].nodes.filter((node) => node[0] === node[3]).length);
   const units = configs[0]?.units || [];
   return units.reduce((a, b) => (interest(b) > interest(a) ? b : a), units[0])?.name || '';

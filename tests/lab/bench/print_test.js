@@ -56,14 +56,14 @@ for (const theme of ['light', 'dark']) {
     assert.equal(await style(tab, 'td', 'color'), 'rgb(28, 33, 40)');
     assert.equal(await style(tab, 'section:has(h2):has(table)', 'break-inside'), 'avoid');
     assert.equal(await style(tab, 'h2', 'break-after'), 'avoid');
-  }, { only: 'chromium' });
+  }, { only: 'chromium', sharesTab: true });
 
   browserTest(`a figure takes the page's colours in the ${theme} theme`, async (tab) => {
     await tab.open(path.join(folder, 'r.html'), { theme });
     assert.equal(await style(tab, '.plot text', 'fill'), await style(tab, 'body', 'color'));
     assert.equal(await style(tab, '.plot rect', 'fill'),
       await style(tab, 'body', 'background-color'));
-  });
+  }, { sharesTab: true });
 
   browserTest(`an SVG file stands alone in the ${theme} theme`, async (tab) => {
     for (const name of ['r.svg', 'r-2.svg']) {
@@ -74,5 +74,5 @@ for (const theme of ['light', 'dark']) {
       assert.equal((await tab.texts('text')).filter((text) => /<\d+>/.test(text)).length,
         name === 'r.svg' ? 14 : 15); // the bars name their baseline on the axis too
     }
-  });
+  }, { sharesTab: true });
 }

@@ -38,6 +38,11 @@ static const char *string_at(const json_t *array, size_t index)
     return json_string_value(json_array_get(array, index));
 }
 
+static const char *member(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
 static void apply_splices(json_t *indices, const json_t *splices)
 {
     for (size_t i = 0; i < json_array_size(splices); i++) {
@@ -121,8 +126,93 @@ TEST_ROWS(each_access_has_a_fate_and_a_reason, COUNT_OF(checks))
         data_of(shell_output("pclc explore %s p.pcl && cat p.html", checks[row].options));
     const json_t *check = json_array_get(first_config(data, "checks"), 0);
     ck_assert_str_eq(json_string_value(json_object_get(check, "fate")), checks[row].fate);
-    const char *reason = string_at(json_array_get(json_object_get(check, "reasons"), 0), 1);
+    const char *reason = member(json_array_get(json_object_get(check, "copies"), 0), "reason");
     assert_contains(reason, checks[row].reason);
+    json_decref(data);
+}
+
+/* `told` is some of what is said of the copies of the check in `get`. */
+static const struct {
+    const char *options, *statement, *told[2];
+} copies[] = {
+    {"-O2",
+     "writeInteger(get(1) + get(n))",
+     {"1 removed in p, inlined at 3:14: const-prop",
+      "1 kept in p, inlined at 3:23: bce: check kept"}},
+    {"-O2 -fno-inline", "writeInteger(get(1) + get(n))", {"1 kept in get: bce: check kept", ""}},
+    {"--passes=inline,invert-loops,copy-prop,simplify-cfg,bce,unroll-loops",
+     "while i < n do begin k := k + get(i); i := i + 1 end",
+     {"kept in p, inlined at 3:31, made by unroll-loops: bce: check kept", ""}},
+    {"-O3",
+     "while i < n do begin writeInteger(get(i)); i := i + 1 end",
+     {"1 moved in p, inlined at 3:35: version-loops",
+      "spare in p, inlined at 3:35, made by version-loops: version-loops: it is made only if"}},
+    {"-O2 -fvectorize",
+     "while i < n do begin if get(i) > 7 then k := k + 1; i := i + 1 end",
+     {"1 moved in p, inlined at 3:25, made by vectorize: vectorize: a test ahead",
+      "spare in p, inlined at 3:25: vectorize"}},
+    {"-O2 --verify",
+     "writeInteger(get(1) + get(n))",
+     {"1 removed in p, inlined at 3:14: const-prop", "1 kept in p, inlined at 3:23: bce"}},
+    {"-O2", "k := n", {"1 removed in get: : the code around it was removed", ""}},
+};
+
+TEST_ROWS(each_copy_of_a_check_has_its_own_fate_and_reason, COUNT_OF(copies))
+{
+    write_test_file("p.pcl", arena_printf(test_arena(),
+                                          "program p; var a : array [999] of integer; i, k, n : "
+                                          "integer; function get(j : integer) : integer; begin "
+                                          "result := a[j] end;\nbegin i := 0; k := 0; "
+                                          "n := readInteger(); a[n] := n; n := readInteger();\n"
+                                          "%s;\nwriteInteger(k) end.",
+                                          copies[row].statement));
+    json_t *data = data_of(shell_output("pclc explore %s p.pcl -o -", copies[row].options));
+    const json_t *checks_found = first_config(data, "checks");
+    Text told = {0};
+    for (size_t i = 0; i < json_array_size(checks_found); i++) {
+        const json_t *check = json_array_get(checks_found, i),
+                     *list = json_object_get(check, "copies");
+        bool is_in_get = json_integer_value(json_object_get(check, "line")) == 1;
+        for (size_t k = 0; is_in_get && k < json_array_size(list); k++) {
+            const json_t *copy = json_array_get(list, k);
+            text_printf(&told, "%d %s %s: %s: %s\n",
+                        (int)json_integer_value(json_object_get(copy, "count")),
+                        member(copy, "fate"), member(copy, "origin"), member(copy, "pass"),
+                        member(copy, "reason"));
+        }
+    }
+    for (int i = 0; i < COUNT_OF(copies[row].told); i++)
+        assert_contains(text_string(&told), copies[row].told[i]);
+    text_free(&told);
+    json_decref(data);
+}
+
+static int count_standing_copies(const json_t *check)
+{
+    const json_t *list = json_object_get(check, "copies");
+    int count = 0;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *copy = json_array_get(list, i);
+        if (strstr("kept spare", member(copy, "fate")) || strcmp(member(copy, "pass"), "licm") == 0)
+            count += (int)json_integer_value(json_object_get(copy, "count"));
+    }
+    return count;
+}
+
+static const char *const busy_programs[] = {"matmul", "quicklomuto", "hanoi"};
+
+TEST_ROWS(the_copies_said_to_stand_are_those_in_the_code, COUNT_OF(busy_programs))
+{
+    const char *file =
+        arena_printf(test_arena(), "-O3 \"$ROOT\"/examples/bench/%s.pcl", busy_programs[row]);
+    json_t *data =
+        data_of(shell_output("p=$(command -v pclc); PATH=. \"$p\" explore -o - %s", file));
+    int standing = 0;
+    for (size_t i = 0; i < json_array_size(first_config(data, "checks")); i++)
+        standing += count_standing_copies(json_array_get(first_config(data, "checks"), i));
+    ck_assert_str_eq(
+        shell_output("pclc -i -o - %s | awk '/check-bounds/ { n++ } END { print n + 0 }'", file),
+        arena_printf(test_arena(), "%d\n", standing));
     json_decref(data);
 }
 

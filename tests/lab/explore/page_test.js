@@ -2,12 +2,16 @@
 'use strict';
 
 const assert = require('assert').strict;
-const { browserTest, folder } = require('../../browser/harness');
+const { folder } = require('../../browser/harness');
 const {
-  ALL_PANES, QUICKSORT, address, currentPass, explore, markedLines, search, writeProgram,
+  ALL_PANES, QUICKSORT, address, currentPass, explore, markedLines, pageTest, search, writeProgram,
 } = require('./steps');
 
-browserTest('keys step through the passes that changed something', async (tab) => {
+// These run in this process, to share its browser.
+require('./use_tests');
+require('./mount_tests');
+
+pageTest('keys step through the passes that changed something', async (tab) => {
   await explore(tab, ['-O2', QUICKSORT]);
   assert.equal(await currentPass(tab), 'lowering');
   await tab.press('ArrowRight');
@@ -23,7 +27,7 @@ browserTest('keys step through the passes that changed something', async (tab) =
   assert.ok(await tab.count('.step') > listed);
 });
 
-browserTest('a search finds the pass that moved a quadruple, and shows from where', async (tab) => {
+pageTest('a search finds the pass that moved a quadruple, and shows from where', async (tab) => {
   await explore(tab, ['--passes=invert-loops,licm', 'examples/passes/licm.pcl']);
   await search(tab, 'out of the loop');
   assert.equal(await currentPass(tab), 'licm');
@@ -35,7 +39,7 @@ browserTest('a search finds the pass that moved a quadruple, and shows from wher
   assert.equal(await tab.count('[data-pane=flow] .loop'), 1);
 });
 
-browserTest('pointing links source, quadruples and assembly both ways', async (tab) => {
+pageTest('pointing links source, quadruples and assembly both ways', async (tab) => {
   await explore(tab, ['-O1', QUICKSORT], { fragment: 'function=sort' });
   await tab.point('[data-pane=source] [data-line="23"]');
   assert.deepEqual(await markedLines(tab, 'quads'), ['23']);
@@ -47,14 +51,14 @@ browserTest('pointing links source, quadruples and assembly both ways', async (t
   assert.deepEqual(await tab.texts('[data-pane=quads] .exact .gutter'), ['29']);
 });
 
-browserTest('pointing at a value marks its definition and its uses', async (tab) => {
+pageTest('pointing at a value marks its definition and its uses', async (tab) => {
   await explore(tab, [QUICKSORT], { fragment: 'function=sort' });
   await tab.point('[data-pane=quads] [data-line="28"] [data-name=pivot]');
   assert.deepEqual(await tab.texts('.row:has(.definition) .gutter'), ['23']);
   assert.deepEqual(await tab.texts('.row:has(.use) .gutter'), ['28', '29']);
 });
 
-browserTest('keys and the call graph switch subprograms', async (tab) => {
+pageTest('keys and the call graph switch subprograms', async (tab) => {
   await explore(tab, ['-O2', QUICKSORT], { fragment: 'function=sort&panes=quads-calls' });
   await tab.press('[');
   assert.match(await tab.text('.heading'), /^unit swap/);
@@ -65,13 +69,13 @@ browserTest('keys and the call graph switch subprograms', async (tab) => {
   assert.match(await address(tab), /function=quicksort/);
 });
 
-browserTest('a badge says why its check went', async (tab) => {
+pageTest('a badge says why its check went', async (tab) => {
   await explore(tab, ['-O2', QUICKSORT]);
   await tab.point('[data-line="48"] .badge');
   assert.match(await tab.text('#tip'), /Bounds check removed.*always within the bounds/);
 });
 
-browserTest('two configurations step apart', async (tab) => {
+pageTest('two configurations step apart', async (tab) => {
   await explore(tab, ['--config=-O0', '--config=-O2', QUICKSORT]);
   assert.match(await tab.text('[data-pane=quads][data-side="0"]'), /call, swap/);
   assert.doesNotMatch(await tab.text('[data-pane=quads][data-side="1"]'), /call, swap/);
@@ -80,9 +84,11 @@ browserTest('two configurations step apart', async (tab) => {
   assert.match(await tab.text('[data-pane=quads][data-side="0"] .note'), /at the end/);
 });
 
-browserTest('every pane draws at every step', async (tab) => {
-  await explore(tab, ['-O3', 'examples/bench/matmul.pcl'], { fragment: ALL_PANES });
-  while (await currentPass(tab) !== 'final code') await tab.press('ArrowRight');
+pageTest('every pane draws vector code', async (tab) => {
+  await explore(tab, ['-O3', 'examples/passes/vectorize.pcl'], { fragment: ALL_PANES });
+  await search(tab, 'vectorised the');
+  assert.equal(await currentPass(tab), 'vectorize');
+  await tab.press('Escape', 'ArrowRight', 'End');
   assert.equal(await tab.count('.content .notice'), 0);
   assert.equal(await tab.count('[data-pane=flow] .node'),
     await tab.count('[data-pane=quads] .block'));
@@ -91,12 +97,12 @@ browserTest('every pane draws at every step', async (tab) => {
   assert.ok(await tab.count('.stay') > 0);
 });
 
-browserTest('at -O0 the variables are in the frame', async (tab) => {
+pageTest('at -O0 the variables are in the frame', async (tab) => {
   await explore(tab, [QUICKSORT], { fragment: 'function=swap&panes=registers' });
   assert.deepEqual((await tab.texts('.stay.spill')).sort(), ['t', 'x', 'y']);
 });
 
-browserTest('markup in a program and in its name stays text', async (tab) => {
+pageTest('markup in a program and in its name stays text', async (tab) => {
   const lines = [
     'program p; (* </script><!-- <b id=x> καλημέρα 😀 *) var a : array [2] of char;',
     'begin writeString("<img src=x>"); a[readInteger()] := \'<\' end.',
@@ -109,19 +115,19 @@ browserTest('markup in a program and in its name stays text', async (tab) => {
     [`1${lines[0]}`, `2${lines[1].replace('a[', 'a![')}`]);
 });
 
-browserTest('without Graphviz the page says what to install', async (tab) => {
+pageTest('without Graphviz the page says what to install', async (tab) => {
   await explore(tab, [QUICKSORT], { fragment: ALL_PANES, env: { PATH: folder } });
   assert.match(await tab.text('[data-pane=flow]'), /install graphviz/);
   assert.ok(await tab.count('[data-pane=dom] .node') > 1);
 });
 
-browserTest('a very large program gets a request for --function', async (tab) => {
+pageTest('a very large program gets a request for --function', async (tab) => {
   const body = 'writeInteger(1);\n'.repeat(40000);
   await explore(tab, [writeProgram('large.pcl', `program p; begin ${body} end.`)]);
   assert.match(await tab.text('#advice'), /--function=NAME/);
 });
 
-browserTest('a packed page opens, with a graph that is too large for Graphviz', async (tab) => {
+pageTest('a packed page opens, with a graph that is too large for Graphviz', async (tab) => {
   const loop = 'n := readInteger(); i := 0; while i < n do begin a[i] := a[i] * n; i := i + 1 end;';
   const file = writeProgram('loops.pcl', `program p; var a : array [999] of integer; i, n : integer;
     begin\n${`${loop}\n`.repeat(297)}writeInteger(a[n]) end.`);

@@ -4,7 +4,7 @@
 const { execFileSync } = require('child_process');
 const fs = require('fs');
 const path = require('path');
-const { folder } = require('../../browser/harness');
+const { browserTest, folder } = require('../../browser/harness');
 
 const QUICKSORT = 'examples/bench/quicksort.pcl';
 const ALL_PANES = 'panes=source-tokens-tree-quads-flow-dom-calls-registers-assembly';
@@ -14,6 +14,8 @@ function writeProgram(name, source) {
   fs.writeFileSync(file, source);
   return file;
 }
+
+const pageTest = (name, body) => browserTest(name, body, { sharesTab: true });
 
 const pages = new Map();
 
@@ -40,6 +42,14 @@ const currentPass = (tab) => tab.text('[aria-current=step] .name');
 const markedLines = async (tab, pane) =>
   [...new Set(await tab.texts(`[data-pane=${pane}] .marked .gutter`))];
 
+/** Whether any element that the selector finds can be seen, in its pane and in the window. */
+const isInSight = (tab, selector) => tab.all(selector, (elements) => elements.some((element) => {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const place = [left + Math.min(width / 2, 20), top + height / 2];
+  return element.contains(element.getRootNode().elementFromPoint(...place));
+}));
+
 module.exports = {
-  ALL_PANES, QUICKSORT, address, currentPass, explore, markedLines, search, writeProgram,
+  ALL_PANES, QUICKSORT, address, currentPass, explore, isInSight, markedLines, pageTest, search,
+  writeProgram,
 };
