@@ -349,40 +349,39 @@ static void name_calls(Text *out, const Program *program, int number, int *room)
     }
 }
 
-static json_t *describe_copy(const Accesses *accesses, const Copy *copy)
+static const char *origin_of(const Accesses *accesses, const Copy *copy)
 {
-    Text origin = {0};
-    text_printf(&origin, "in %s", copy->function->name);
+    Text text = {0};
+    text_printf(&text, "in %s", copy->function->name);
     int room = MAX_NAMED_CALLS;
-    name_calls(&origin, accesses->compilation->program, copy->inlined_at, &room);
+    name_calls(&text, accesses->compilation->program, copy->inlined_at, &room);
     if (copy->maker && strcmp(copy->maker, pass_table[PASS_INLINE].name) != 0)
-        text_printf(&origin, ", made by %s", copy->maker);
+        text_printf(&text, ", made by %s", copy->maker);
+    const char *origin = arena_string(accesses->arena, text.bytes, text.length);
+    text_free(&text);
+    return origin;
+}
+
+/* Copies of which the same is to be said, such as those of an unrolled loop, share an entry.
+ * `entries` has those of `list`, by all that they say. */
+static void list_copy(const Accesses *accesses, json_t *list, json_t *entries, const Copy *copy)
+{
     const char *pass = copy->pass ? copy->pass : pass_table[PASS_BCE].name, *reason = copy->reason;
     if (!reason)
         reason = pass_is_on(&accesses->compilation->options.opt, PASS_BCE)
                      ? "this pass did not run on it"
                      : "this pass is off; -O2 has it";
-    json_t *json = json_pack("{ssssssss}", "origin", text_string(&origin), "fate",
-                             fate_names[copy->fate], "pass", pass, "reason", reason);
-    text_free(&origin);
-    return json;
-}
-
-/* Copies of which the same is to be said, such as those of an unrolled loop, share an entry. */
-static void list_copy(json_t *list, json_t *copy)
-{
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        json_t *entry = json_array_get(list, i);
-        json_t *count = json_object_get(entry, "count");
-        json_object_set(copy, "count", count);
-        if (json_equal(entry, copy)) {
-            json_object_set_new(entry, "count", json_integer(json_integer_value(count) + 1));
-            json_decref(copy);
-            return;
-        }
+    const char *origin = origin_of(accesses, copy), *fate = fate_names[copy->fate];
+    const char *key = arena_printf(accesses->arena, "%s %s %s %s", origin, fate, pass, reason);
+    json_t *entry = json_object_get(entries, key);
+    if (!entry) {
+        entry = json_pack("{sssssssssi}", "origin", origin, "fate", fate, "pass", pass, "reason",
+                          reason, "count", 0);
+        json_object_set(entries, key, entry);
+        json_array_append_new(list, entry);
     }
-    json_object_set_new(copy, "count", json_integer(1));
-    json_array_append_new(list, copy);
+    json_int_t count = json_integer_value(json_object_get(entry, "count"));
+    json_object_set_new(entry, "count", json_integer(count + 1));
 }
 
 /* A function that was inlined everywhere is no longer there to be seen. */
@@ -394,20 +393,21 @@ static bool is_worth_telling(const Accesses *accesses, const Copy *copy)
 /* The fate of an access is the worst among its copies. */
 static json_t *describe_check(const Accesses *accesses, const Access *access)
 {
-    json_t *copies = json_array();
+    json_t *copies = json_array(), *entries = json_object();
     int worst = -1;
     for (int i = 0; i < access->copies.count; i++) {
         const Copy *copy = access->copies.items[i];
         if (!is_worth_telling(accesses, copy))
             continue;
-        list_copy(copies, describe_copy(accesses, copy));
+        list_copy(accesses, copies, entries, copy);
         worst = MAX(worst, (int)(copy->fate == FATE_SPARE ? FATE_MOVED : copy->fate));
     }
     if (worst < 0) {
         Copy original = *access->copies.items[0];
         decide(&original, FATE_REMOVED, "", "the code around it was removed");
-        list_copy(copies, describe_copy(accesses, &original));
+        list_copy(accesses, copies, entries, &original);
     }
+    json_decref(entries);
     return json_pack("{sisissso}", "line", access->pos.line, "column", access->pos.column, "fate",
                      fate_names[MAX(worst, FATE_REMOVED)], "copies", copies);
 }

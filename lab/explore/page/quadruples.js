@@ -5,7 +5,7 @@ import { FINAL_STEP } from './model.js';
 import { matcherOf } from './search.js';
 import * as T from './types.js';
 
-/** Splits a quadruple into words, at even indices, and what stands between them. `'('` is a word. */
+/** Splits a quadruple into words such as `'('`, at even indices, and what stands between them. */
 const BETWEEN_WORDS = /([,;:]? +|[,;:]? *[()[\]]+[,;:]? *)(?!(?<='.)')/;
 
 /**

@@ -34,6 +34,8 @@ end.`);
 const focused = (tab) => tab.all(':focus', (elements) =>
   elements.pop()?.outerHTML.replace(/>.*/s, ''));
 
+const hasTip = async (tab) => await tab.count('#tip:not([hidden])') > 0;
+
 async function tabTo(tab, selector) {
   for (let presses = 0; await tab.count(`${selector}:focus`) === 0; presses++) {
     assert.ok(presses < 40, `Tab does not reach ${selector}`);
@@ -105,9 +107,9 @@ pageTest('the keyboard marks a line, reads a badge and keeps its place', async (
   await tabTo(tab, '[data-pane=source] .content');
   await tab.press('ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowDown', 'Enter', 'Tab');
   assert.deepEqual(await markedLines(tab, 'quads'), ['4']);
-  assert.ok(await isInSight(tab, '#tip'));
+  assert.ok(await hasTip(tab));
   await tab.press('Escape');
-  assert.ok(!await isInSight(tab, '#tip'));
+  assert.ok(!await hasTip(tab));
 
   await tab.press('p', 'ArrowDown', 'ArrowRight');
   assert.equal(await currentPass(tab), 'rename');
@@ -148,9 +150,9 @@ pageTest('each copy of a check has its fate and reason, in a tip that goes away'
   assert.match(kept, /kept in twice, inlined at 8:16.*not known to stay below/);
   for (const leave of [() => tab.point('#search'), () => tab.press('End')]) {
     await tab.point('[data-line="4"] .badge.kept');
-    assert.ok(await isInSight(tab, '#tip'));
+    assert.ok(await hasTip(tab));
     await leave();
-    assert.ok(!await isInSight(tab, '#tip'));
+    assert.ok(!await hasTip(tab));
   }
 });
 
@@ -166,20 +168,19 @@ pageTest('a held line stays in view through the passes', async (tab) => {
 });
 
 pageTest('a search finds whole names', async (tab) => {
-  const file = writeProgram('names.pcl', `program p; var i, pi : integer;
-    begin i := 0; ${'i := i + readInteger();'.repeat(60)} pi := i; writeInteger(pi) end.`);
-  await explore(tab, ['--passes=dce', file], { fragment: 'step=rename&panes=quads' });
-  const found = () => tab.all('.found', (rows) => rows.map((row) =>
-    [...row.querySelectorAll('.value')].map((value) => value.textContent)));
-  const names = await tab.texts('.value');
-  const isStart = (name) => names.some((other) => other !== name && other.includes(name));
-  for (const name of [/^i\.\d+$/, /^\$\d$/].map((form) =>
-    names.find((candidate) => form.test(candidate) && isStart(candidate)))) {
-    await search(tab, name);
-    await tab.click('[data-step=rename]');
-    const rows = await found();
-    assert.ok(rows.length > 0);
-    assert.deepEqual(rows.filter((row) => !row.includes(name)), []);
+  for (const [statement, form] of [['pi := i; i := pi;', /^i\.\d$/], ['i := i * i;', /^\$\d$/]]) {
+    const program = writeProgram(`${statement}.pcl`, `program p; var i, pi : integer;
+      begin i := readInteger(); ${statement.repeat(25)} writeInteger(i) end.`);
+    await explore(tab, ['--passes=dce', program], { fragment: 'step=rename&panes=quads' });
+    const names = await tab.texts('.value');
+    const name = names.find((one) =>
+      form.test(one) && names.some((other) => other !== one && other.includes(one)));
+    await tab.press('/');
+    await tab.page.keyboard.type(name);
+    const found = await tab.all('.found', (rows) => rows.map((row) =>
+      [...row.querySelectorAll('.value')].map((value) => value.textContent)));
+    assert.ok(found.length > 0);
+    assert.deepEqual(found.filter((row) => !row.includes(name)), []);
   }
 });
 
