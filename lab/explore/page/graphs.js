@@ -7,7 +7,7 @@ import * as T from './types.js';
 const MARGIN = 12;
 const LOOP_PADDING = 7;
 const POINTS_PER_EM = 13; // at full size, which a graph has if its pane is wide enough
-const SMALLEST_SCALE = 0.8;
+const SMALLEST_SCALE = 0.68;
 
 /**
  * @typedef {object} Look
@@ -24,7 +24,7 @@ const SMALLEST_SCALE = 0.8;
 function drawNode([, x, y, width, height], { name, detail, classes, attributes }) {
   return svg('g', `node ${classes}`, { ...attributes, transform: `translate(${x} ${-y})` },
     svg('rect', '', { x: -width / 2, y: -height / 2, width, height, rx: 6 }),
-    svg('text', 'name', { y: detail ? -2 : 4 }, name), svg('text', 'faint', { y: 12 }, detail));
+    svg('text', 'name', { y: detail ? -2 : 5 }, name), svg('text', 'faint', { y: 13 }, detail));
 }
 
 /**

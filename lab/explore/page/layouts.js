@@ -40,7 +40,7 @@ function readPlain(plain) {
  */
 function layOutColumn(nodes) {
   const { height, down } = TREE_BOX;
-  const width = nodes.reduce((most, node) => Math.max(most, 8 * (node[5] || '').length + 16), 68);
+  const width = nodes.reduce((most, node) => Math.max(most, 9 * (node[5] || '').length + 16), 68);
   const bowOf = (/** @type {number} */ distance) => LANE * (3 + 2 * Math.log2(1 + distance));
   const x = bowOf(nodes.length) + width / 2;
   const placeOf = new Map(nodes.map(([id], place) => [id, place]));

@@ -15,7 +15,7 @@ const PANE_KINDS = [
   { id: 'tokens', title: 'Tokens', width: 7, follows: 'program', draw: tokensView },
   { id: 'tree', title: 'Syntax tree', width: 8, follows: 'program', draw: treeView },
   { id: 'quads', title: 'Quadruples', width: 11, follows: 'step', draw: quadruplesView },
-  { id: 'flow', title: 'Flow graph', width: 9, follows: 'step', draw: flowGraphView, zooms: true },
+  { id: 'flow', title: 'Flow graph', width: 10, follows: 'step', draw: flowGraphView, zooms: true },
   { id: 'dom', title: 'Dominators', width: 9, follows: 'step', draw: dominatorsView, zooms: true },
   { id: 'calls', title: 'Call graph', width: 8, follows: 'unit', draw: callGraphView, zooms: true },
   { id: 'registers', title: 'Registers', width: 19, follows: 'unit', draw: registersView },

@@ -43,12 +43,21 @@ export function scrollToShow(area, elements) {
 }
 
 /**
+ * What the first selector finds that finds anything.
+ * @param {Element} area
+ * @param {string[]} selectors
+ */
+function firstKindIn(area, selectors) {
+  const selector = selectors.find((candidate) => area.querySelector(candidate));
+  return selector ? findAll(area, selector) : [];
+}
+
+/**
  * The most telling of what is marked in it.
  * @param {Element} area
  */
 export function marksIn(area) {
-  return ['.exact', '.marked', '.definition', '.use'].map((kind) => findAll(area, kind))
-    .find((marks) => marks.length > 0) || [];
+  return firstKindIn(area, ['.exact', '.marked', '.definition', '.use']);
 }
 
 /**
@@ -86,9 +95,7 @@ export function scrollToUnit(app, { kind, area }) {
 
 /** @param {Element} area */
 export function scrollToChange(area) {
-  const changes = findAll(area, CHANGES);
-  const found = changes.filter((change) => change.matches('.found'));
-  scrollToShow(area, found.length > 0 ? found : changes);
+  scrollToShow(area, firstKindIn(area, [`${CHANGES}.found`, '.found', CHANGES]));
 }
 
 /**
