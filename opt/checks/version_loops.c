@@ -342,8 +342,8 @@ static Value *excess(const Stage *stage, const Restriction *restriction, Value *
 static Window trimmed(Stage *stage, const CheckGroup *group, const Restriction *restriction,
                       Window window)
 {
-    Value *apart =
-        minus(stage, first_value(stage, restriction->tested), first_value(stage, group->operand));
+    Value *operand = first_value(stage, group->operand);
+    Value *apart = minus(stage, first_value(stage, restriction->tested), operand);
     Value *low = plus(stage, window.low, apart), *high = plus(stage, low, window.width);
     /* Once a window has been trimmed, its ends may lie between the values of two iterations. */
     bool is_first = restriction == group->restrictions.items;

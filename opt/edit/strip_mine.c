@@ -245,9 +245,10 @@ Value *strip_mine_room(StripMine *strip, int most)
     bool is_strict = fits.relation == REL_LT || fits.relation == REL_GT;
     Value *ahead =
         emit_binary(&builder, OP_SUB, is_upward ? fits.y : fits.x, is_upward ? fits.x : fits.y);
-    Value *is_near = emit_binary(
-        &builder, OP_AND, emit_compare(&builder, REL_GE, ahead, constant_integer(program, 0)),
-        emit_compare(&builder, REL_LE, ahead, constant_integer(program, most - strip->size)));
+    Value *is_within =
+        emit_compare(&builder, REL_LE, ahead, constant_integer(program, most - strip->size));
+    Value *is_ahead = emit_compare(&builder, REL_GE, ahead, constant_integer(program, 0));
+    Value *is_near = emit_binary(&builder, OP_AND, is_ahead, is_within);
     return emit_select(&builder, emit_moved(&builder, ahead, strip->size - is_strict),
                        constant_integer(program, most), is_near);
 }

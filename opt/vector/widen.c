@@ -305,8 +305,8 @@ static Value *raised_to_real(Widener *widener, Value *small)
 
 static Value *lowered_to_integer(Widener *widener, Value *real, int64_t more)
 {
-    return emit_binary(widener->body, OP_SUB, emit_unary(widener->body, OP_BIT_CAST, real),
-                       broadcast_integer(widener, BITS_OF_TWO_TO_52 + more));
+    Value *bias = broadcast_integer(widener, BITS_OF_TWO_TO_52 + more);
+    return emit_binary(widener->body, OP_SUB, emit_unary(widener->body, OP_BIT_CAST, real), bias);
 }
 
 static Value *real_plus(Widener *widener, Value *x, double amount)
@@ -343,10 +343,11 @@ Mask lanes_too_large(Widener *widener, const Quad *division)
     Builder *body = widener->body;
     Value *bits = widen(widener, arg(division, 0));
     bool is_variable = divides_by_variable(division);
-    if (is_variable)
-        bits = emit_binary(body, OP_OR, bits,
-                           emit_binary(body, OP_SUB, widen(widener, arg(division, 1)),
-                                       broadcast_integer(widener, 1)));
+    if (is_variable) {
+        Value *one = broadcast_integer(widener, 1);
+        Value *less = emit_binary(body, OP_SUB, widen(widener, arg(division, 1)), one);
+        bits = emit_binary(body, OP_OR, bits, less);
+    }
     Value *upper = emit_binary(body, OP_SHIFT_RIGHT_UNSIGNED, bits,
                                number(widener, is_variable ? QUOTIENT_BITS : PRODUCT_BITS));
     return mask_of_vectors(widener, REL_GT, upper, broadcast_integer(widener, 0));

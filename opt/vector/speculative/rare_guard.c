@@ -116,10 +116,10 @@ static Value *next_debt(const Alternation *alternation, Builder *builder, Value 
     Value *before = emit_bounded(builder, alternation->debt->result, REL_LT, zero);
     Value *owed = emit_binary(builder, OP_SUB, emit_moved(builder, before, cost * step), distance);
     Value *doubled = emit_binary(builder, OP_MUL, alternation->prologue, plan_number(plan, 2));
-    return emit_select(builder,
-                       emit_bounded(builder, owed, REL_GT, plan_number(plan, -MOST_CREDIT * step)),
-                       emit_moved(builder, doubled, MAX(PENALTY * cost, group_size(plan))),
-                       emit_compare(builder, REL_LE, owed, zero));
+    Value *is_paid = emit_compare(builder, REL_LE, owed, zero);
+    Value *longer = emit_moved(builder, doubled, MAX(PENALTY * cost, group_size(plan)));
+    Value *credit = emit_bounded(builder, owed, REL_GT, plan_number(plan, -MOST_CREDIT * step));
+    return emit_select(builder, credit, longer, is_paid);
 }
 
 void vectorize_alternating(const VectorPlan *plan)
