@@ -131,7 +131,8 @@ static json_t *answer_check(Engine *engine)
 static json_t *answer_passes(Engine *engine)
 {
     (void)engine;
-    static const Level levels[] = {LEVEL_0, LEVEL_1, LEVEL_2, LEVEL_3};
+    static const Level levels[] = {LEVEL_0, LEVEL_1, LEVEL_2,   LEVEL_3,
+                                   LEVEL_S, LEVEL_G, LEVEL_FAST};
     json_t *passes = json_array();
     for (const Pass *pass = pass_table; pass < pass_table + PASS_COUNT; pass++) {
         json_t *numbers = json_array();

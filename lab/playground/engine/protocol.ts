@@ -48,7 +48,7 @@ export interface Job extends Program {
 export interface Pass {
   name: string;
   summary: string;
-  /** Those of 0 to 3 at which it runs. */
+  /** Those at which it runs: 0 to 3, and 4, 5 and 6 for -Os, -Og and -Ofast. */
   levels: number[];
   /** It changes only the assembly, so a run refuses its -f options. */
   isOfBackEnd: boolean;

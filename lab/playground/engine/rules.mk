@@ -31,7 +31,7 @@ $(WASM)/ir/interpret/machine.o: WASM_EXTRA := -O2
 $(PCLC_WASM): $(WASM_OBJECTS) $(WASM)/imports
 	$(WASM_CC) $(WASM_TARGET) -mexec-model=reactor $(WASM_OBJECTS) -o $@ -Wl,--strip-all \
 		-Wl,--export=answer,--export=allocate,--export=forget,--allow-undefined-file=$(WASM)/imports \
-		-Wl,--stack-first,-z,stack-size=16777216,--max-memory=2147483648
+		-Wl,--wrap=sbrk,--stack-first,-z,stack-size=16777216,--max-memory=2147483648
 
 $(WASM)/imports: $(ENGINE)/jansson.ts | $(WASM)/include
 	@grep -o '\<json_[a-z_]*' $< >$@
