@@ -19,5 +19,24 @@ $(WEB)/copied: $(WEB_FILES) $(WEB)/file-list
 lint-playground: $(WEB)/installed $(WEB)/copied
 	cd $(WEB) && node_modules/.bin/tsc -p lab/playground
 	cd $(WEB) && node_modules/.bin/eslint --max-warnings 0 lab/playground
+	NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 tests/lab/playground/page*.js
 
-.PHONY: lint-playground
+$(BUILD)/playground/index.html: $(WEB)/installed $(WEB)/copied $(PCLC_WASM) LICENSE docs/language.md \
+		$(wildcard $(addprefix examples/,*.pcl *.input */*.pcl */*.input))
+	cd $(WEB) && node lab/playground/build.js '$(CURDIR)' '$(abspath $(@D))' '$(abspath $(PCLC_WASM))' \
+		$(ENGINE_LICENCES)
+
+playground: $(BUILD)/playground/index.html
+
+playground-test: playground $(PCLC) $(BROWSER_TOOLS)
+	BUILD='$(abspath $(BUILD))' node --test --test-reporter=spec tests/lab/playground/page_site_test.js
+	$(RUN_IN_BROWSERS) tests/lab/playground/page_test.js
+
+playground-bench: playground $(BROWSER_TOOLS)
+	BROWSERS=chromium $(NODE_IN_BROWSERS) tests/lab/playground/page_bench.js
+	BROWSERS=firefox $(NODE_IN_BROWSERS) tests/lab/playground/page_bench.js
+
+playground-screenshot: playground $(BROWSER_TOOLS)
+	BROWSERS=chromium $(NODE_IN_BROWSERS) tests/lab/playground/page_screenshot.js docs/playground.png
+
+.PHONY: lint-playground playground playground-test playground-bench playground-screenshot

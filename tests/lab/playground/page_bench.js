@@ -1,0 +1,99 @@
+/* Measures how promptly the page answers: `make playground-bench`. */
+/* eslint-env browser */
+'use strict';
+
+const { Tab, closeBrowsers } = require('../../browser/harness');
+const { fill, visit, waitForText, write } = require('./page_tools');
+
+const KEYSTROKES = 40;
+
+/** 300 lines: 27 subprograms, each with a loop, two branches and three array accesses. */
+function longProgram() {
+  const numbers = Array.from({ length: 27 }, (_, n) => n);
+  return `program long;
+var a : array [100] of integer;
+${numbers.map((n) => `function f${n}(n : integer) : integer;
+  var i : integer;
+begin
+  while i < n do
+  begin
+    if a[i] > ${n} then result := result + a[i] * ${n + 2}
+    else if i mod 3 = 0 then a[i] := result - i;
+    i := i + 1
+  end
+end;
+`).join('\n')}
+begin ${numbers.map((n) => `writeInteger(f${n}(readInteger()))`).join('; ')} end.`;
+}
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** From the key's event until the list of problems has changed. */
+async function timeKeystrokes(tab) {
+  await tab.page.evaluate(() => {
+    let pressed = 0;
+    window.delays = [];
+    addEventListener('keydown', ({ timeStamp }) => { pressed = timeStamp; }, true);
+    new MutationObserver(() => window.delays.push(performance.now() - pressed))
+      .observe(document.getElementById('problem-count'), { childList: true });
+  });
+  for (let count = 1; count <= KEYSTROKES; count++) {
+    await tab.press(count % 2 ? 'x' : 'Backspace');
+    await pause(150);
+  }
+  const delays = (await tab.page.evaluate(() => window.delays)).sort((a, b) => a - b);
+  return `median ${delays[delays.length >> 1].toFixed(0)} ms, ` +
+    `worst of ${delays.length} ${delays.at(-1).toFixed(0)} ms`;
+}
+
+/** A timer that is always due cannot fire while the page is busy. */
+async function longestStall(tab, action) {
+  await tab.page.evaluate(() => {
+    let last = performance.now();
+    window.stall = 0;
+    window.ticker = setInterval(() => {
+      window.stall = Math.max(window.stall, performance.now() - last);
+      last = performance.now();
+    });
+  });
+  await action();
+  await pause(2000);
+  return tab.page.evaluate(() => {
+    clearInterval(window.ticker);
+    return `longest stall ${window.stall.toFixed(0)} ms`;
+  });
+}
+
+async function main() {
+  const tab = new Tab();
+  const report = (what, figures) => console.log(`${tab.browser}: ${what}: ${figures}`);
+  await visit(tab);
+  await write(tab, longProgram());
+  // Before the last `end.`, a letter is an error that only the whole front end finds.
+  await tab.press(...Array(8).fill('ArrowLeft'));
+  await pause(1000);
+  report('keystroke to diagnostics', await timeKeystrokes(tab));
+
+  await tab.click('#see-tab');
+  await fill(tab, '#see-options input', '');
+  await pause(400);
+  await waitForText(tab, '#see-tab:not(.busy)', /See/);
+  report('See of 300 lines at -O3', await longestStall(tab, async () => {
+    await tab.page.select('#see-options select', '-O3');
+    await pause(400);
+    await waitForText(tab, '#see-tab:not(.busy)', /See/);
+  }));
+
+  await tab.click('#run-tab');
+  await fill(tab, '#input', '');
+  for (const text of ['a line\\n', 'no line end ']) {
+    await write(tab, `program p; begin while true do writeString("${text}") end.`);
+    report(`endless "${text}"`, await longestStall(tab, async () => {
+      await tab.click('#run-start');
+      await pause(3000);
+    }));
+    await tab.click('#run-stop');
+  }
+}
+
+main().finally(closeBrowsers);
