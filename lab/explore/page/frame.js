@@ -15,8 +15,8 @@ const FRAME = `
     <select id="unit" aria-label="Subprogram" title="Subprogram ([ and ])"></select>
     <div id="toggles" role="group" aria-label="Panes"></div>
     <div class="group">
-      <button data-action="smaller" title="Smaller text">A−</button>
-      <button data-action="larger" title="Larger text">A+</button>
+      <button data-action="smaller" class="alone" title="Smaller text">A−</button>
+      <button data-action="larger" class="alone" title="Larger text">A+</button>
       <button data-action="theme" class="alone" title="Light or dark (t)"
               aria-label="Light or dark">◐</button>
       <button data-action="help" title="Keys and colours (?)"
@@ -107,6 +107,7 @@ export function fitFrameToData(app) {
   const pairing = configs.length > 1 ? configs.map(({ name }) => name).join('\n') : '';
   if (sides.dataset.pairing !== pairing) makePanes(app);
   sides.dataset.pairing = pairing;
+  sides.hidden = !pairing && Boolean(app.host.hasSource);
   sides.replaceChildren(...configs.map(({ name }, side) =>
     html('button', '', { 'data-config': side }, name)));
 }

@@ -7,7 +7,7 @@ import * as T from './types.js';
 const MARGIN = 12;
 const LOOP_PADDING = 7;
 const POINTS_PER_EM = 13; // at full size, which a graph has if its pane is wide enough
-const SMALLEST_SCALE = 0.68;
+const SMALLEST_SCALE = 0.65;
 
 /**
  * @typedef {object} Look

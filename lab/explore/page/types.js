@@ -98,7 +98,7 @@ export {};
  * @typedef {object} Host
  * @property {string} styles the text of viewer.css
  * @property {(dot: string) => Promise<string>} [layOut] gives Graphviz's `plain` output
- * @property {boolean} [hasSource] the host shows the source, the file's name and a choice of theme
+ * @property {boolean} [hasSource] the host shows the source, and settles the theme and text size
  * @property {boolean} [ownsKeys] the viewer is the whole page, so it hears keys without the focus
  * @property {(lines: number[], isHeld: boolean) => void} [onMark] the reader points at these lines
  * @property {(view: ViewState, isJump: boolean) => void} [onView] the reader has changed the view.
