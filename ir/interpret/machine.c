@@ -13,6 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Three loops run instructions, and the C compiler would not copy these functions into all. */
+#define IN_EACH_LOOP __attribute__((always_inline)) static inline
+
 /* ---- Operands and results ---- */
 
 static inline int64_t integer_of(const Machine *machine, const Operand *operand)
@@ -57,7 +60,7 @@ static inline Instruction *do_division(Machine *machine, Instruction *at)
     return do_arithmetic(machine, at);
 }
 
-static bool condition_holds(const Machine *machine, const Instruction *at)
+IN_EACH_LOOP bool condition_holds(const Machine *machine, const Instruction *at)
 {
     const Quad *quad = at->quad;
     if (quad->type != TYPE_POINTER)
@@ -137,7 +140,7 @@ static void collect(Machine *machine)
     memory_collect(&machine->memory, machine->stack, words_in_use);
 }
 
-static Instruction *do_memory(Machine *machine, Instruction *at)
+IN_EACH_LOOP Instruction *do_memory(Machine *machine, Instruction *at)
 {
     Memory *memory = &machine->memory;
     const Quad *quad = at->quad;
@@ -159,14 +162,14 @@ static Instruction *do_memory(Machine *machine, Instruction *at)
     return at + 1;
 }
 
-static Instruction *do_begin_slot(Machine *machine, Instruction *at)
+IN_EACH_LOOP Instruction *do_begin_slot(Machine *machine, Instruction *at)
 {
     collect(machine);
     charge_bytes(machine, at->slot->size);
     return give_pointer(machine, at, memory_begin(&machine->memory, at->slot));
 }
 
-static Instruction *do_end_slots(Machine *machine, Instruction *at)
+IN_EACH_LOOP Instruction *do_end_slots(Machine *machine, Instruction *at)
 {
     const Scalar *slot = machine->frame + at->x.reg;
     for (int64_t i = 0; i < at->size; i++, slot += registers_in(TYPE_POINTER))
@@ -343,7 +346,7 @@ static char *chars_in(Machine *machine, const Scalar *args, const Quad *call)
     return bytes_in(machine, args, args[2].integer, call);
 }
 
-static void call_procedure(Machine *machine, const Quad *call, const Scalar *args)
+IN_EACH_LOOP void call_procedure(Machine *machine, const Quad *call, const Scalar *args)
 {
     LibraryId id = call->callee->id;
     if (id == LIB_WRITE_INTEGER)
@@ -382,7 +385,7 @@ static int64_t string_length(Machine *machine, const Scalar *args, const Quad *c
     return length;
 }
 
-static Scalar call_function(Machine *machine, const Quad *call, const Scalar *args)
+IN_EACH_LOOP Scalar call_function(Machine *machine, const Quad *call, const Scalar *args)
 {
     switch (call->callee->id) {
     case LIB_STRING_LENGTH:
@@ -398,7 +401,7 @@ static Scalar call_function(Machine *machine, const Quad *call, const Scalar *ar
     }
 }
 
-static Instruction *do_library(Machine *machine, Instruction *at)
+IN_EACH_LOOP Instruction *do_library(Machine *machine, Instruction *at)
 {
     const Scalar *args = machine->frame + at->frame_size + FIRST_PARAMETER;
     machine->suspect = at->quad;
@@ -449,8 +452,7 @@ static inline Instruction *do_integers(Machine *machine, Instruction *at,
 }
 
 /* Returns NULL at the end of the program. */
-__attribute__((always_inline)) static inline Instruction *step(Machine *machine, Instruction *at,
-                                                               Code code)
+IN_EACH_LOOP Instruction *step(Machine *machine, Instruction *at, Code code)
 {
     at->runs++;
     switch (code) {
@@ -525,16 +527,14 @@ __attribute__((always_inline)) static inline Instruction *step(Machine *machine,
 }
 
 /* With a constant code, all that remains of `step` is that one case. */
-__attribute__((always_inline)) static inline Instruction *step_if(Machine *machine, Instruction *at,
-                                                                  Code code)
+IN_EACH_LOOP Instruction *step_if(Machine *machine, Instruction *at, Code code)
 {
     return at->code == code ? step(machine, at, code) : at;
 }
 
 /* The jump through the switch costs more than most instructions do. Plain tests are cheaper, so
  * they try the commonest codes in their usual order: the end of a statement, then an element. */
-__attribute__((always_inline)) static inline Instruction *step_some(Machine *machine,
-                                                                    Instruction *at)
+IN_EACH_LOOP Instruction *step_some(Machine *machine, Instruction *at)
 {
     at = step_if(machine, at, DO_COPY);
     at = step_if(machine, at, DO_JUMP);

@@ -19,7 +19,7 @@ $(WEB)/copied: $(WEB_FILES) $(WEB)/file-list
 lint-playground: $(WEB)/installed $(WEB)/copied
 	cd $(WEB) && node_modules/.bin/tsc -p lab/playground
 	cd $(WEB) && node_modules/.bin/eslint --max-warnings 0 lab/playground
-	NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 tests/lab/playground/page*.js
+	NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 tests/lab/playground
 
 $(BUILD)/playground/index.html: $(WEB)/installed $(WEB)/copied $(PCLC_WASM) LICENSE docs/language.md \
 		$(wildcard $(addprefix examples/,*.pcl *.input */*.pcl */*.input))

@@ -195,7 +195,7 @@ export interface Stop {
   reason: 'step' | 'breakpoint' | 'paused' | 'finished' | 'failed';
   error?: RunTimeError;
   /** The innermost 50 at most. The first is at what runs next, or at what has failed. After
-   * 'finished' it is the main program, at its end. */
+   * 'finished' it is the main program, at its end. There is none if memory ran out at the start. */
   frames: Frame[];
   /** How many frames and heap blocks there are in all. */
   depth: number;

@@ -27,11 +27,11 @@ void forget(void)
 
 /* ---- The two functions of Jansson that are easier in C ---- */
 
-json_t *json_sprintf(const char *format, ...)
+json_t *json_sprintf(const char *fmt, ...)
 {
     va_list args;
-    va_start(args, format);
-    const char *string = arena_vprintf(&handles, format, args);
+    va_start(args, fmt);
+    const char *string = arena_vprintf(&handles, fmt, args);
     va_end(args);
     return json_string(string);
 }
