@@ -314,7 +314,7 @@ static Regularity regularity_of_value(const Loop *loop, const Value *value, int 
 static bool depends_on(const Value *value, const Value *source, int depth)
 {
     const Quad *def = value->def;
-    if (value == source || !def || def->op == OP_PHI || depth == MAX_TRACE_DEPTH)
+    if (value == source || !def || def->op == OP_PHI || depth > MAX_TRACE_DEPTH)
         return value == source;
     for (int i = 0; i < MIN(input_count(def), MAX_EXPRESSION_OPERANDS); i++)
         if (depends_on(arg(def, i), source, depth + 1))
@@ -362,11 +362,12 @@ static bool flows_into(const Value *value, const Quad *phi, int depth)
 }
 
 /* With nothing but a comparison and a select of integers, an iteration waits only two cycles for
- * the last. That is no slower than the branch in a long loop, and much faster in a short one. */
-static bool is_bare_extreme(const Quad *test, const Value *kept, int work)
+ * the last. That is no slower than the branch in a long loop, and much faster in a short one. The
+ * new value may take one addition, which does not wait. */
+static bool is_bare_extreme(const Quad *test, const Value *kept, Value *fresh, int work)
 {
     return test->type == TYPE_INTEGER && (operand(test, 0) == kept || operand(test, 1) == kept) &&
-           work == 1;
+           work <= (offset_of(fresh).amount && fresh->def->block != test->block ? 2 : 1);
 }
 
 /* `if a[i] > best then best := a[i]` depends on data, yet is true ever more seldom. */
@@ -379,7 +380,8 @@ static bool keeps_extreme_in_variable(const IfShape *shape, const Loop *loop, in
                 flows_into(phi->result, kept->def, 0) &&
                 !depends_on(side_value(shape, phi, 1 - side), kept, 0) &&
                 a_test_depends_on(shape, kept))
-                return !is_bare_extreme(shape_head(shape)->last, kept, work);
+                return !is_bare_extreme(shape_head(shape)->last, kept,
+                                        side_value(shape, phi, 1 - side), work);
         }
     }
     return false;
@@ -415,32 +417,52 @@ static bool resets_at_limit(const IfShape *shape, const Loop *loop)
     return false;
 }
 
-/* Two letters are equal now and then, so the processor is right more often than not. */
-static bool is_lopsided(const IfShape *shape)
+static bool tests_equality(const IfShape *shape)
 {
     const Quad *test = shape_head(shape)->last;
-    return test->type == TYPE_CHAR && shape->test_count == 1 &&
-           (test->relation == REL_EQ || test->relation == REL_NE);
+    return shape->test_count == 1 && (test->relation == REL_EQ || test->relation == REL_NE);
 }
 
 /* As in `if s[i] = p[k] then k := k + 1`. After a select, each load would wait for the last. */
 static bool moves_own_index(const IfShape *shape)
 {
-    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
-        for (int side = 0; side < 2; side++) {
-            Value *kept = copied_value(side_value(shape, phi, side));
-            if (kept->type == TYPE_INTEGER && defined_by(kept, OP_PHI) &&
-                kept != side_value(shape, phi, 1 - side) && a_test_depends_on(shape, kept))
+    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
+        if (phi->type != TYPE_INTEGER || side_value(shape, phi, 0) == side_value(shape, phi, 1))
+            continue;
+        for (int i = 0; i < 4; i++) {
+            const Value *index = offset_of(copied_value(side_value(shape, phi, i / 2))).base;
+            const Quad *load = defined_by(operand(shape_head(shape)->last, i % 2), OP_LOAD);
+            if (load && defined_by(index, OP_PHI) && depends_on(arg(load, 0), index, 0))
                 return true;
         }
+    }
     return false;
 }
 
+/* As in `if distance[v] < 0 then distance[v] := ...`. The element serves as a flag, and the arm
+ * runs once for each, however often that is tested. */
+static bool marks_tested_element(const Converter *converter)
+{
+    const Quad *test = shape_head(&converter->shape)->last;
+    const Quad *load = defined_by(operand(test, 0), OP_LOAD);
+    if (!load || !is_integer(operand(test, 1), 0))
+        return false;
+    int marks = 0, others = 0;
+    for (int i = 0; i < converter->quads.count; i++) {
+        const Quad *quad = converter->quads.items[i].quad;
+        if (quad->op == OP_STORE)
+            *(operand(quad, 0) == operand(load, 0) ? &marks : &others) += 1;
+    }
+    return marks == 1 && others > 0;
+}
+
+/* Two letters are equal now and then, so the processor is right more often than not. */
 static ParamId work_limit(const IfShape *shape, Regularity regularity, Level level)
 {
     if (regularity != ERRATIC || level < LEVEL_2)
         return PARAM_IF_CONVERT_WORK;
-    return is_lopsided(shape) ? PARAM_IF_CONVERT_LOPSIDED_WORK : PARAM_IF_CONVERT_ERRATIC_WORK;
+    bool is_lopsided = shape_head(shape)->last->type == TYPE_CHAR && tests_equality(shape);
+    return is_lopsided ? PARAM_IF_CONVERT_LOPSIDED_WORK : PARAM_IF_CONVERT_ERRATIC_WORK;
 }
 
 static bool is_hinted_rare(const IfShape *shape, int most_percent)
@@ -491,8 +513,10 @@ static const char *reason_to_keep_branch(const Converter *converter)
         return "a new maximum or minimum is rare, so the processor will predict it";
     if (resets_at_limit(shape, loop))
         return "a value seldom is at its limit, so the processor will predict it";
-    if (misses < 0 && is_lopsided(shape) && moves_own_index(shape))
-        return "letters mostly differ, and a select would hold up the next load";
+    if (misses < 0 && tests_equality(shape) && moves_own_index(shape))
+        return "a select would hold up the load for the next test";
+    if (misses < 0 && marks_tested_element(converter))
+        return "an element is marked only once, so the processor will predict it";
     if (work > threshold(context, work_limit(shape, regularity, context->level)))
         return "running both arms would cost more than the mispredictions";
     return NULL;

@@ -6,6 +6,7 @@
 
 static const Case converted[] = {
     {IN_LOOP("if t[i] > j then j := t[i]"), "select", 1},
+    {IN_LOOP("if t[i] >= j then j := t[i] + 1"), "select", 1},
     {"if a < b then result := a else result := b", "select", 1},
     {IN_LOOP("if t[i] < b then j := j + i else k := k + i"), "select", 2},
     {IN_LOOP("if t[i] < 0 then t[i] := 0"), "select", 1},
@@ -29,6 +30,8 @@ static const Case kept[] = {
     {IN_LOOP("if t[i] < b then writeInteger(i)"), "select", 0},
     {IN_LOOP("if t[i] < b then j := c div d"), "select", 0},
     {IN_LOOP("j := j + t[i]; if j = b then j := 0"), "select", 0},
+    {IN_LOOP("if t[j] = b then j := j + 1 else j := j - 1"), "select", 0},
+    {IN_LOOP("if t[i] < 0 then begin t[i] := b; u[j] := i; j := j + 1 end"), "select", 0},
 };
 
 static const char options[] =
