@@ -114,7 +114,7 @@ const Pass pass_table[PASS_COUNT] = {
     [PASS_TAIL_RECURSION] = {"tail-recursion", FROM_S, ON_FUNCTIONS, pass_tail_recursion,
         "turns a recursion that ends in its call into a loop", ""},
     [PASS_MEMOIZE] = {"memoize", FROM_2, ON_PROGRAM, pass_memoize,
-        "keeps the results of a recursion that only computes and counts in a table", ""},
+        "keeps the results of a function that only computes and counts in a table", ""},
     [PASS_REGALLOC] = {"regalloc", FROM_G, IN_BACKEND, NULL,
         "keeps variables in registers, not in the frame", ""},
     [PASS_OPTIMIZE_SIBLING_CALLS] = {"optimize-sibling-calls", FROM_S, IN_BACKEND, NULL,

@@ -296,6 +296,12 @@ bool function_only_computes(const ModRef *modref, const Function *function)
     return !summary->uses_runtime && !summary->effects[ACCESS_WRITE].footprint.types;
 }
 
+bool function_is_constant(const ModRef *modref, const Function *function)
+{
+    return function_only_computes(modref, function) &&
+           !modref->summaries[function->id]->effects[ACCESS_READ].footprint.types;
+}
+
 const Regions *disposed_by(const ModRef *modref, const Function *function)
 {
     return &modref->summaries[function->id]->disposed;

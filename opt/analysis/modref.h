@@ -34,6 +34,9 @@ Footprint quad_footprint(const ModRef *modref, const Pointers *pointers, const Q
  * input or output, makes no object, and writes nothing but its own frame. */
 bool function_only_computes(const ModRef *modref, const Function *function);
 
+/* Whether it also reads nothing but its own frame, so that its arguments decide its result. */
+bool function_is_constant(const ModRef *modref, const Function *function);
+
 /* The regions in which a call of the function may dispose of something. */
 const Regions *disposed_by(const ModRef *modref, const Function *function);
 

@@ -17,35 +17,22 @@
  * No call is added or moved, and one is skipped only after its equal has come back. A check that
  * fails or a call that never returns therefore does so where it did.
  *
- * Whether arguments will meet is not known here; in a walk over a tree they never do. So the
- * program keeps accounts, and returns to the plain function for good once its look-ups have cost
- * more than they have saved. */
+ * A function with a loop gets a table too, where its callers' loops are likely to repeat their
+ * arguments, as in `factorial(n mod 10)`. It must read no memory, and all its parameters are keys.
+ *
+ * This file chooses the functions, and memo_table.c writes their new versions. */
 #include "opt/analysis/match.h"
 #include "opt/analysis/speculation.h"
 #include "opt/calls/expand.h"
-#include "opt/edit/clone.h"
-#include "opt/edit/strip_mine.h"
+#include "opt/calls/memo_table.h"
 #include "opt/passes.h"
 
 enum {
-    MAX_KEYS = 6,
-    MAX_COUNTERS = 2,
-    MAX_WORK = 1 << 20, /* that an entry claims to save, so that the accounts do not wrap around */
+    MAX_DIGIT_BASE = 1000,
     WORD = sizeof(Scalar)
 };
 
-/* 2^64 over the golden ratio: a product with it spreads neighbouring keys over its upper bits. */
-static const uint64_t HASH_FACTOR = 0x9E3779B97F4A7C15;
-
-typedef struct {
-    Function *function;
-    QuadVec call_sites;
-    int keys[MAX_KEYS], key_count; /* indexes of parameters */
-    Value *counters[MAX_COUNTERS]; /* their addresses */
-    int counter_count;
-} Plan;
-
-/* ---- Which functions ---- */
+/* ---- Recursions that branch out ---- */
 
 static bool is_self_call(const Quad *quad)
 {
@@ -76,7 +63,12 @@ static const Quad *second_call(const Function *function, QuadVec sites, Arena *a
 }
 
 /* Reals are no keys, since 0.0 = -0.0. Nor are pointers: one address may serve several frames. */
-static bool find_keys(Plan *plan)
+static bool can_be_key(const Value *param)
+{
+    return param->type != TYPE_REAL && param->type != TYPE_POINTER;
+}
+
+static bool find_keys(MemoPlan *plan)
 {
     for (int i = 0; i < plan->function->params.count; i++) {
         const Value *param = plan->function->params.items[i].value;
@@ -87,7 +79,7 @@ static bool find_keys(Plan *plan)
         }
         if (!changes)
             continue;
-        if (param->type == TYPE_REAL || param->type == TYPE_POINTER || plan->key_count == MAX_KEYS)
+        if (!can_be_key(param) || plan->key_count == MAX_KEYS)
             return false;
         plan->keys[plan->key_count++] = i;
     }
@@ -128,7 +120,7 @@ static const Quad *store_of_increment(const Quad *load)
 }
 
 /* A look-up reads the counter, although the call might not have. */
-static bool add_counter(Plan *plan, const Aliases *aliases, Value *address)
+static bool add_counter(MemoPlan *plan, const Aliases *aliases, Value *address)
 {
     for (int i = 0; i < plan->counter_count; i++)
         if (is_same_address(plan->counters[i], address))
@@ -149,7 +141,7 @@ static bool writes_own_frame(const Aliases *aliases, const Quad *quad)
 }
 
 /* Whether the function has no effect but on counters, which this finds. */
-static bool find_counters(Plan *plan, const Aliases *aliases, const CallGraph *graph)
+static bool find_counters(MemoPlan *plan, const Aliases *aliases, const CallGraph *graph)
 {
     const Function *function = plan->function;
     for (const Block *block = function->entry; block; block = block->next) {
@@ -174,7 +166,7 @@ static bool find_counters(Plan *plan, const Aliases *aliases, const CallGraph *g
 }
 
 /* By anything but its own increments. */
-static bool is_counter_read(const Plan *plan, const Aliases *aliases, Value *counter)
+static bool is_counter_read(const MemoPlan *plan, const Aliases *aliases, Value *counter)
 {
     Location place = location_at(aliases, counter, TYPE_INTEGER, WORD);
     for (const Block *block = plan->function->entry; block; block = block->next)
@@ -186,7 +178,7 @@ static bool is_counter_read(const Plan *plan, const Aliases *aliases, Value *cou
 }
 
 /* Why the function cannot have a table, or NULL. Fills in the plan. */
-static const char *obstacle(const PassContext *context, const CallGraph *graph, Plan *plan)
+static const char *obstacle(const PassContext *context, const CallGraph *graph, MemoPlan *plan)
 {
     const Function *function = plan->function;
     if (blocks_code_size(blocks_of(function, context->arena)) >
@@ -203,227 +195,88 @@ static const char *obstacle(const PassContext *context, const CallGraph *graph, 
     return NULL;
 }
 
-/* ---- The function with a table ---- */
+/* ---- Calls from loops ---- */
 
-/* The words of an entry. The keys follow, and then what the call added to each counter. */
-enum {
-    ENTRY_EPOCH,
-    ENTRY_WORK, /* the calls that the plain function would make */
-    ENTRY_RESULT,
-    ENTRY_KEYS
-};
-
-typedef struct {
-    const PassContext *context;
-    const Plan *plan;
-    Clone clone; /* from the plain function to the new one */
-    Builder builder;
-    /* Addresses of globals. `work` counts the calls that the plain function would have made so far,
-     * and `cost` the look-ups, in the same unit. */
-    Value *epoch, *work, *cost;
-    Value *entry; /* the address of the one entry that may hold these keys */
-    Value *counters[MAX_COUNTERS];
-} Memo;
-
-static Value *number(const Memo *memo, int64_t integer)
+static bool is_digit(const Value *value)
 {
-    return constant_integer(memo->context->program, integer);
+    const Value *base = defined_by(value, OP_MOD) ? operand(value->def, 1) : NULL;
+    return base && is_constant(base) && magnitude(base->constant.integer) <= MAX_DIGIT_BASE;
 }
 
-static Value *load_integer(Memo *memo, Value *address)
+/* A variable of an inner loop passes through its values again and again. So may an x in the loop
+ * `x := f(x)`, since such sequences run into each other. */
+static bool comes_round(const LoopForest *forest, const Quad *call, const Value *value)
 {
-    return emit_load(&memo->builder, TYPE_INTEGER, address);
+    const Loop *loop = defined_by(value, OP_PHI) ? loop_headed_by(forest, value->def->block) : NULL;
+    for (int i = 0; loop && i < MIN(value->def->arg_count, 2); i++)
+        if (loop->depth > 1 || operand(value->def, i) == call->result)
+            return true;
+    return false;
 }
 
-/* Returns the new value. */
-static Value *increase(Memo *memo, Value *address, Value *amount)
+/* A wrong yes keeps the function from being inlined, and its caller's loop from being vectorised.
+ */
+static bool may_repeat_arguments(const LoopForest *forest, const Quad *call)
 {
-    Value *sum = emit_binary(&memo->builder, OP_ADD, load_integer(memo, address), amount);
-    emit_store(&memo->builder, TYPE_INTEGER, address, sum);
-    return sum;
+    const Loop *loop = innermost_loop(forest, call->block);
+    bool has_digit = false, all_repeat = true, others_stay = true;
+    for (int i = 0; loop && i < call->arg_count; i++) {
+        const Value *value = operand(call, i);
+        const Quad *sum = defined_by(value, OP_ADD) ? value->def : defined_by(value, OP_SUB);
+        has_digit |= is_digit(value);
+        others_stay &= is_digit(value) || is_invariant(loop, value);
+        all_repeat &= is_constant(value) || comes_round(forest, call, value) ||
+                      (sum && (comes_round(forest, call, operand(sum, 0)) ||
+                               comes_round(forest, call, operand(sum, 1))));
+    }
+    return loop && (has_digit ? others_stay : all_repeat && !others_stay);
 }
 
-static Value *growth_since(Memo *memo, Value *address, Value *before)
+static bool is_worth_a_look_up(const PassContext *context, const CallNode *node,
+                               const Function *function)
 {
-    return emit_binary(&memo->builder, OP_SUB, load_integer(memo, address), before);
-}
-
-static Value *entry_word(Memo *memo, int index)
-{
-    return emit_array(&memo->builder, memo->entry, number(memo, index), WORD);
-}
-
-static void set_entry_word(Memo *memo, int index, Value *value)
-{
-    emit_store(&memo->builder, value->type, entry_word(memo, index), value);
-}
-
-static Value *key(const Memo *memo, int index)
-{
-    return memo->clone.function->params.items[memo->plan->keys[index]].value;
-}
-
-static Value *global_for(const Memo *memo, const char *part, int64_t size)
-{
-    Program *program = memo->context->program;
-    const char *name = arena_printf(program->arena, "%s_%s", part, memo->plan->function->name);
-    return global_new(program, name, size)->address;
-}
-
-static Block *new_last_block(const Memo *memo)
-{
-    return block_new(memo->clone.function, NULL);
-}
-
-static void call_plain_function_if_in_debt(Memo *memo)
-{
-    const Function *function = memo->clone.function;
-    Builder plain = {.block = new_last_block(memo), .pos = function->pos};
-    Value **args = NEW_ARRAY(memo->clone.arena, Value *, function->params.count);
+    if (function->result_type == TYPE_NONE || function->params.count > MAX_KEYS ||
+        !function_is_constant(context->modref, function))
+        return false;
     for (int i = 0; i < function->params.count; i++)
-        args[i] = function->params.items[i].value;
-    emit_return(&plain, emit_call(&plain, memo->plan->function, args));
-
-    Value *debt = growth_since(memo, memo->cost, load_integer(memo, memo->work));
-    Value *credit = number(memo, threshold(memo->context, PARAM_MEMOIZE_CREDIT));
-    go_on_if(&memo->builder, (Condition){REL_LE, debt, credit}, plain.block);
-    increase(memo, memo->cost, number(memo, threshold(memo->context, PARAM_MEMOIZE_LOOKUP_COST)));
+        if (!can_be_key(function->params.items[i].value))
+            return false;
+    return node->is_recursive || loops_find(function, context->arena)->all.count > 0;
 }
 
-static Value *emit_entry_address(Memo *memo)
+/* ---- The pass ---- */
+
+static bool plan_for_tree(PassContext *context, const CallGraph *graph, MemoPlan *plan,
+                          const Quad *call)
 {
-    Builder *builder = &memo->builder;
-    int bits = threshold(memo->context, PARAM_MEMOIZE_TABLE_BITS);
-    int64_t size = (int64_t)WORD * (ENTRY_KEYS + memo->plan->key_count + memo->plan->counter_count);
-    Value *hash = number(memo, 0);
-    for (int i = 0; i < memo->plan->key_count; i++) {
-        Value *part = key(memo, i);
-        if (part->type != TYPE_INTEGER)
-            part = emit_unary(builder, OP_ORD, part);
-        hash = emit_binary(builder, OP_MUL, emit_binary(builder, OP_ADD, hash, part),
-                           number(memo, (int64_t)HASH_FACTOR));
+    const char *name = plan->function->name, *reason = obstacle(context, graph, plan);
+    if (reason)
+        note_missed(context, call, "'%s' keeps no table: %s", name, reason);
+    plan->is_tree = true;
+    return !reason &&
+           may_change(context, call, "'%s' keeps its results in a table, while that pays", name);
+}
+
+/* `forests` are by function id, and found when first needed. */
+static bool plan_for_loops(PassContext *context, const CallNode *node, MemoPlan *plan,
+                           const LoopForest **forests)
+{
+    if (!is_worth_a_look_up(context, node, plan->function))
+        return false;
+    plan->call_sites = (QuadVec){0};
+    for (int i = 0; i < node->call_sites.count; i++) {
+        Quad *call = node->call_sites.items[i];
+        Function *caller = context->function = call->block->function;
+        if (!forests[caller->id])
+            forests[caller->id] = loops_find(caller, context->arena);
+        if (caller != plan->function && may_repeat_arguments(forests[caller->id], call) &&
+            may_change(context, call, "these arguments may recur, so '%s' keeps a table",
+                       plan->function->name))
+            VEC_PUSH(context->arena, &plan->call_sites, call);
     }
-    Value *index = emit_binary(builder, OP_SHIFT_RIGHT_UNSIGNED, hash, number(memo, 64 - bits));
-    return emit_array(builder, global_for(memo, "table", size << bits), index, size);
-}
-
-static void expect_entry_word(Memo *memo, int index, Value *value, Block *otherwise)
-{
-    Value *stored = emit_load(&memo->builder, value->type, entry_word(memo, index));
-    go_on_if(&memo->builder, (Condition){REL_EQ, stored, value}, otherwise);
-}
-
-/* The first epoch is 1, so an entry that was never written is not found. */
-static void return_entry_if_found(Memo *memo)
-{
-    const Plan *plan = memo->plan;
-    Block *missed = new_last_block(memo);
-    expect_entry_word(memo, ENTRY_EPOCH, load_integer(memo, memo->epoch), missed);
-    for (int i = 0; i < plan->key_count; i++)
-        expect_entry_word(memo, ENTRY_KEYS + i, key(memo, i), missed);
-    increase(memo, memo->work, load_integer(memo, entry_word(memo, ENTRY_WORK)));
-    for (int i = 0; i < plan->counter_count; i++)
-        increase(memo, memo->counters[i],
-                 load_integer(memo, entry_word(memo, ENTRY_KEYS + plan->key_count + i)));
-    Type type = plan->function->result_type;
-    Value *result =
-        type == TYPE_NONE ? NULL : emit_load(&memo->builder, type, entry_word(memo, ENTRY_RESULT));
-    emit_return(&memo->builder, result);
-    memo->builder.block = missed;
-}
-
-/* Runs a copy of the plain function's body, whose calls go through the table. Returns its result,
- * if it has one. */
-static Value *emit_body(Memo *memo)
-{
-    Function *plain = memo->plan->function, *function = memo->clone.function;
-    BlockVec body = blocks_of(plain, memo->clone.arena);
-    for (int i = 0; i < plain->slots.count; i++)
-        clone_slot(&memo->clone, plain->slots.items[i]);
-    clone_blocks(&memo->clone, body.items, body.count, function->last_block);
-    emit_jump(&memo->builder, cloned_block(&memo->clone, plain->entry));
-    for (int i = 0; i < body.count; i++) {
-        body.items[i] = cloned_block(&memo->clone, body.items[i]);
-        for (Quad *quad = body.items[i]->first; quad; quad = quad->next)
-            if (quad->op == OP_CALL && quad->callee == plain)
-                quad->callee = function;
-    }
-    memo->builder.block = new_last_block(memo);
-    return join_returns(body, memo->builder.block, plain->result_type);
-}
-
-/* A call that costs less than a look-up does not push another entry out. */
-static void compute_and_enter(Memo *memo)
-{
-    const Plan *plan = memo->plan;
-    Builder *builder = &memo->builder;
-    Value *work_before = load_integer(memo, memo->work), *counts_before[MAX_COUNTERS];
-    for (int i = 0; i < plan->counter_count; i++)
-        counts_before[i] = load_integer(memo, memo->counters[i]);
-    Value *result = emit_body(memo);
-    Value *work =
-        emit_binary(builder, OP_SUB, increase(memo, memo->work, number(memo, 1)), work_before);
-
-    Block *end = new_last_block(memo);
-    Value *least = number(memo, threshold(memo->context, PARAM_MEMOIZE_LOOKUP_COST));
-    go_on_if(builder, (Condition){REL_GE, work, least}, end);
-    Value *most = number(memo, MAX_WORK);
-    set_entry_word(memo, ENTRY_EPOCH, load_integer(memo, memo->epoch));
-    set_entry_word(memo, ENTRY_WORK,
-                   emit_select(builder, work, most, emit_compare(builder, REL_LT, work, most)));
-    if (result)
-        set_entry_word(memo, ENTRY_RESULT, result);
-    for (int i = 0; i < plan->key_count; i++)
-        set_entry_word(memo, ENTRY_KEYS + i, key(memo, i));
-    for (int i = 0; i < plan->counter_count; i++)
-        set_entry_word(memo, ENTRY_KEYS + plan->key_count + i,
-                       growth_since(memo, memo->counters[i], counts_before[i]));
-    emit_jump(builder, end);
-    builder->block = end;
-    emit_return(builder, result);
-}
-
-static void begin_function(Memo *memo)
-{
-    const Function *plain = memo->plan->function;
-    Function *function = function_new(plain->program, plain->name, plain->result_type, plain->pos);
-    function->in_ssa = true;
-    memo->clone = (Clone){.arena = memo->context->arena, .function = function};
-    memo->builder = (Builder){.block = function->entry, .pos = plain->pos};
-    for (int i = 0; i < plain->params.count; i++) {
-        Param param = plain->params.items[i];
-        Value *copy = param_new(function, param.value->name, param.value->type, false);
-        clone_replace(&memo->clone, param.value, copy);
-        param.value = copy;
-        function->params.items[i] = param;
-    }
-    for (int i = 0; i < memo->plan->counter_count; i++) {
-        Value *address = memo->plan->counters[i];
-        const Quad *field = address->def;
-        Value *base = cloned_value(&memo->clone, field ? arg(field, 0) : address);
-        memo->counters[i] = field ? emit_field(&memo->builder, base, field->field) : base;
-    }
-}
-
-static void memoize(const PassContext *context, const Plan *plan)
-{
-    Memo memo = {context, .plan = plan};
-    memo.epoch = global_for(&memo, "epoch", WORD);
-    memo.work = global_for(&memo, "work", WORD);
-    memo.cost = global_for(&memo, "cost", WORD);
-    begin_function(&memo);
-    call_plain_function_if_in_debt(&memo);
-    memo.entry = emit_entry_address(&memo);
-    return_entry_if_found(&memo);
-    compute_and_enter(&memo);
-    for (int i = 0; i < plan->call_sites.count; i++) {
-        Quad *call = plan->call_sites.items[i];
-        if (is_self_call(call))
-            continue;
-        memo.builder = builder_before(call);
-        increase(&memo, memo.epoch, number(&memo, 1));
-        call->callee = memo.clone.function;
-    }
+    for (; plan->key_count < plan->function->params.count; plan->key_count++)
+        plan->keys[plan->key_count] = plan->key_count;
+    return plan->call_sites.count > 0;
 }
 
 /* All plans are made first, since the analyses know nothing of the new functions. Callees come
@@ -431,23 +284,21 @@ static void memoize(const PassContext *context, const Plan *plan)
 void pass_memoize(PassContext *context)
 {
     const CallGraph *graph = call_graph_find(context->program, context->arena);
-    VEC(Plan) plans = {0};
+    const LoopForest **forests =
+        NEW_ARRAY(context->arena, const LoopForest *, context->program->function_count);
+    VEC(MemoPlan) plans = {0};
     for (int i = 0; i < graph->callees_first.count; i++) {
         Function *function = context->function = graph->callees_first.items[i];
         const CallNode *node = call_node(graph, function);
-        Plan plan = {function, .call_sites = node->call_sites};
-        const Quad *call = node->is_recursive && node->is_reachable
-                               ? second_call(function, node->call_sites, context->arena)
-                               : NULL;
-        if (!call)
+        if (!node->is_reachable)
             continue;
-        const char *reason = obstacle(context, graph, &plan);
-        if (reason)
-            note_missed(context, call, "'%s' keeps no table: %s", function->name, reason);
-        else if (may_change(context, call, "'%s' keeps its results in a table, while that pays",
-                            function->name))
+        MemoPlan plan = {function, .call_sites = node->call_sites};
+        const Quad *call =
+            node->is_recursive ? second_call(function, node->call_sites, context->arena) : NULL;
+        if (call ? plan_for_tree(context, graph, &plan, call)
+                 : plan_for_loops(context, node, &plan, forests))
             VEC_PUSH(context->arena, &plans, plan);
     }
     for (int i = 0; i < plans.count; i++)
-        memoize(context, &plans.items[i]);
+        add_memo_table(context, &plans.items[i]);
 }

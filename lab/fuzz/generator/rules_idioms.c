@@ -247,6 +247,11 @@ const Rule call_idiom_rules[] = {
      "result := result + 1; {|||$x := $x + 1} end;}$a[0] := $leaf; $a[1] := $leaf; $a[4] := "
      "{(-9223372036854775807)|(-9223372036854775807)$risk{ + 9223372036854775806}}; "
      "$for{{|$simple; }$var := $f($a, {1|$x|$leaf}) + $counter{||; $a[0] := $counter}}"},
+    /* A function of digits, whose arguments recur. */
+    {3, INT | OURS,
+     "$x={$var}$declare{function $f($n, $m : integer) : integer; begin while $n > 0 do begin "
+     "result := result * 3 + {$m|$m|$n|$x}$risk{ div ($n - 4)}; $n := $n - 1 end end;}"
+     "$for{$x := $x + $f({$x|$counter|$leaf} mod {3|10}, {2|$counter mod 2})}; $print{$x}"},
     /* A tree recursion whose calls meet, and one whose base case is cheap to test. */
     {5, INT | OURS,
      "$x={$var}$k={{|-1|+1|+2}}$declare{function $f($m, $n : integer) : integer; begin "

@@ -104,6 +104,33 @@ TEST_ROWS(other_programs_behave_as_before, COUNT_OF(programs))
     assert_same_with_any_table(programs[row], "");
 }
 
+/* Each is the start of f's body, and a statement in two loops that calls it. */
+static const struct {
+    const char *start, *statement;
+    bool has_table;
+} in_loops[] = {
+    {"", "s := s + f(s mod 10, i) + f(j mod 4, 1)", true},
+    {"", "s := s + f(j, 2) + f(i - j, 2)", true},
+    {"result := 7 div (n - 3);", "writeInteger(f(j, 2))", true},
+    {"", "s := s + f(i, 2)", false},
+    {"result := g;", "g := i; s := s + f(j, 2)", false},
+    {"g := g + n;", "s := s + f(j, 2) + g", false},
+};
+
+TEST_ROWS(a_function_with_a_loop_has_a_table_if_its_arguments_alone_count, COUNT_OF(in_loops))
+{
+    const char *text = arena_printf(
+        test_arena(),
+        "program t; var g, i, j, s : integer; function f(n, k : integer) : integer; begin %s "
+        "while n > 0 do begin result := result + n * k; n := n - 1 end end; begin while i < 5 do "
+        "begin j := 0; while j < 5 do begin %s; j := j + 1 end; i := i + 1 end; writeInteger(s) "
+        "end.",
+        in_loops[row].start, in_loops[row].statement);
+    ck_assert_int_eq(occurrences(remarks_of("copy-prop,memoize", text), "keeps a table") > 0,
+                     in_loops[row].has_table);
+    assert_same_with_any_table(text, "");
+}
+
 /* The plain recursion would make 10^19 calls. */
 TEST(a_tree_recursion_collapses)
 {
