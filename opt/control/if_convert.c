@@ -439,17 +439,17 @@ static bool moves_own_index(const IfShape *shape)
     return false;
 }
 
-/* As in `if distance[v] < 0 then distance[v] := ...`. The element serves as a flag, and the arm
- * runs once for each, however often that is tested. */
+/* As in `if distance[v] < 0 then begin distance[v] := ...; ... end`. The element serves as a flag,
+ * so the arm runs once for each, however often that is tested. An exchange is no such thing. */
 static bool marks_tested_element(const Converter *converter)
 {
-    const Quad *test = shape_head(&converter->shape)->last;
+    const Quad *test = converter->shape.tests[converter->shape.test_count - 1]->last;
     const Quad *load = defined_by(operand(test, 0), OP_LOAD);
-    if (!load || !is_integer(operand(test, 1), 0))
-        return false;
     int marks = 0, others = 0;
-    for (int i = 0; i < converter->quads.count; i++) {
+    for (int i = 0; load && i < converter->quads.count; i++) {
         const Quad *quad = converter->quads.items[i].quad;
+        if (quad->op == OP_STORE && operand(quad, 1) == load->result)
+            return false;
         if (quad->op == OP_STORE)
             *(operand(quad, 0) == operand(load, 0) ? &marks : &others) += 1;
     }
@@ -463,17 +463,6 @@ static ParamId work_limit(const IfShape *shape, Regularity regularity, Level lev
         return PARAM_IF_CONVERT_WORK;
     bool is_lopsided = shape_head(shape)->last->type == TYPE_CHAR && tests_equality(shape);
     return is_lopsided ? PARAM_IF_CONVERT_LOPSIDED_WORK : PARAM_IF_CONVERT_ERRATIC_WORK;
-}
-
-static bool is_hinted_rare(const IfShape *shape, int most_percent)
-{
-    for (int i = 0; i < shape->test_count; i++)
-        for (int j = 0; j < 2; j++) {
-            int percent = shape->tests[i]->succs.items[j]->percent;
-            if (percent > 0 && percent <= most_percent)
-                return true;
-        }
-    return false;
 }
 
 /* Mispredictions in a hundred runs of the shape, by the profile. Below 0 if that does not know. */
@@ -497,8 +486,6 @@ static const char *reason_to_keep_branch(const Converter *converter)
     if (context->level == LEVEL_S)
         return work > threshold(context, PARAM_IF_CONVERT_SIZE_WORK) ? "selects would be longer"
                                                                      : NULL;
-    if (is_hinted_rare(shape, threshold(context, PARAM_IF_CONVERT_RARE_PERCENT)))
-        return "an arm is expected to be rare";
     float misses = miss_percent(shape);
     if (misses >= 0 && misses < (float)threshold(context, PARAM_IF_CONVERT_MISS_PERCENT))
         return "the profile shows that it is seldom mispredicted";

@@ -7,6 +7,7 @@
 static const Case converted[] = {
     {IN_LOOP("if t[i] > j then j := t[i]"), "select", 1},
     {IN_LOOP("if t[i] >= j then j := t[i] + 1"), "select", 1},
+    {IN_LOOP("k := t[i]; if k < 0 then begin t[i] := b; u[0] := k end"), "select", 2},
     {"if a < b then result := a else result := b", "select", 1},
     {IN_LOOP("if t[i] < b then j := j + i else k := k + i"), "select", 2},
     {IN_LOOP("if t[i] < 0 then t[i] := 0"), "select", 1},

@@ -69,15 +69,3 @@ TEST(a_loop_of_unknown_length_stays)
 {
     assert_lacks(remarks_of(PASSES, with_block("readInteger()", "t[0] := 5; show()")), "wrote out");
 }
-
-TEST(the_arm_that_records_one_of_many_moves_stays_a_branch)
-{
-    const char *text =
-        "program p; var d : array [8] of integer; seen : array [99] of integer; i, k, n : integer;"
-        "begin d[1] := 2; d[2] := 3; d[3] := 4; d[4] := 5; d[5] := 6; d[6] := 7; d[7] := 8; i := 0;"
-        "while i < 90 do begin k := 0; while k < 8 do begin if seen[i + d[k]] < i then "
-        "begin seen[i + d[k]] := n; n := n + 1 end; k := k + 1 end; i := i + 1 end;"
-        "writeInteger(n) end.";
-    write_test_file("p.pcl", text);
-    assert_contains(shell_output("pclc -w -O2 --remarks -i p.pcl 2>&1"), "expected to be rare");
-}
