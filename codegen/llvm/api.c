@@ -49,6 +49,20 @@ static const LibraryFunction functions[] = {
     FUNCTION(PassBuilderOptionsSetSLPVectorization),
     FUNCTION(DisposePassBuilderOptions),
     FUNCTION(RunPasses),
+    FUNCTION(GetFirstFunction),
+    FUNCTION(GetNextFunction),
+    FUNCTION(GetFirstBasicBlock),
+    FUNCTION(GetNextBasicBlock),
+    FUNCTION(GetFirstInstruction),
+    FUNCTION(GetNextInstruction),
+    FUNCTION(IsAFCmpInst),
+    FUNCTION(IsAConstant),
+    FUNCTION(GetOperand),
+    FUNCTION(SetOperand),
+    FUNCTION(CreateBuilderInContext),
+    FUNCTION(PositionBuilderBefore),
+    FUNCTION(BuildFreeze),
+    FUNCTION(DisposeBuilder),
 };
 
 /* A build of LLVM may leave targets out, so only the one at hand is asked for. */

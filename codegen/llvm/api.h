@@ -8,7 +8,9 @@
 #include "support/base.h"
 #include "target/target.h"
 
+typedef struct LlvmBlock LlvmBlock;
 typedef struct LlvmBuffer LlvmBuffer;
+typedef struct LlvmBuilder LlvmBuilder;
 typedef struct LlvmContext LlvmContext;
 typedef struct LlvmError LlvmError;
 typedef struct LlvmLayout LlvmLayout;
@@ -16,6 +18,7 @@ typedef struct LlvmMachine LlvmMachine;
 typedef struct LlvmModule LlvmModule;
 typedef struct LlvmTarget LlvmTarget;
 typedef struct LlvmTuning LlvmTuning;
+typedef struct LlvmValue LlvmValue;
 
 enum {
     LLVM_RETURN_STATUS_ACTION = 2,
@@ -65,6 +68,21 @@ typedef struct {
     void (*PassBuilderOptionsSetSLPVectorization)(LlvmTuning *, int is_on);
     void (*DisposePassBuilderOptions)(LlvmTuning *);
     LlvmError *(*RunPasses)(LlvmModule *, const char *passes, LlvmMachine *, LlvmTuning *);
+
+    LlvmValue *(*GetFirstFunction)(LlvmModule *);
+    LlvmValue *(*GetNextFunction)(LlvmValue *);
+    LlvmBlock *(*GetFirstBasicBlock)(LlvmValue *);
+    LlvmBlock *(*GetNextBasicBlock)(LlvmBlock *);
+    LlvmValue *(*GetFirstInstruction)(LlvmBlock *);
+    LlvmValue *(*GetNextInstruction)(LlvmValue *);
+    LlvmValue *(*IsAFCmpInst)(LlvmValue *); /* the value itself, or NULL */
+    LlvmValue *(*IsAConstant)(LlvmValue *);
+    LlvmValue *(*GetOperand)(LlvmValue *, unsigned index);
+    void (*SetOperand)(LlvmValue *, unsigned index, LlvmValue *operand);
+    LlvmBuilder *(*CreateBuilderInContext)(LlvmContext *);
+    void (*PositionBuilderBefore)(LlvmBuilder *, LlvmValue *instruction);
+    LlvmValue *(*BuildFreeze)(LlvmBuilder *, LlvmValue *, const char *name);
+    void (*DisposeBuilder)(LlvmBuilder *);
 } LlvmApi;
 
 /* Loads the library that $PCLC_LLVM names, or else the newest one installed, and makes it ready for

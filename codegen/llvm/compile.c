@@ -117,6 +117,26 @@ static Status optimize(const LlvmApi *api, LlvmModule *module, LlvmMachine *mach
     return status;
 }
 
+/* For AArch64, LLVM 14 and 19 make `if x < 0.0 then x else 0.0` one `fmin`, which is wrong for
+ * -0.0. They do so only if the value compared is the very one that is chosen. So once the optimiser
+ * has finished, each comparison of reals gets a `freeze` of its variable, which costs no
+ * instruction. */
+static void keep_signs_of_zero(const LlvmApi *api, LlvmContext *context, LlvmModule *module)
+{
+    LlvmBuilder *builder = api->CreateBuilderInContext(context);
+    for (LlvmValue *f = api->GetFirstFunction(module); f; f = api->GetNextFunction(f))
+        for (LlvmBlock *b = api->GetFirstBasicBlock(f); b; b = api->GetNextBasicBlock(b))
+            for (LlvmValue *i = api->GetFirstInstruction(b); i; i = api->GetNextInstruction(i)) {
+                if (!api->IsAFCmpInst(i))
+                    continue;
+                unsigned variable = api->IsAConstant(api->GetOperand(i, 0)) ? 1 : 0;
+                api->PositionBuilderBefore(builder, i);
+                api->SetOperand(i, variable,
+                                api->BuildFreeze(builder, api->GetOperand(i, variable), ""));
+            }
+    api->DisposeBuilder(builder);
+}
+
 static bool starts_with(const char *line, const char *prefix)
 {
     return strncmp(line, prefix, strlen(prefix)) == 0;
@@ -187,6 +207,8 @@ Status llvm_emit_assembly(Program *program, const CodegenOptions *options, Text 
     LlvmMachine *machine = create_machine(&api, options);
     set_layout(&api, module, machine);
     status = optimize(&api, module, machine, options);
+    if (options->target == TARGET_AARCH64)
+        keep_signs_of_zero(&api, context, module);
     if (status == STATUS_OK)
         emit_assembly(&api, module, machine, out);
     api.ContextDispose(context);

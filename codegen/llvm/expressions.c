@@ -43,11 +43,29 @@ static const char *real_call(Writer *writer, Opcode op, const char *x)
     return spell(writer, "call double @%s(double %s)", name, x);
 }
 
+/* LLVM 14 takes `if x < 0.0 then -0.0 else x` for a maximum, and loses the sign of a zero. So a
+ * program that holds a -0.0 compares with the reals next to zero instead: x < 0 is x <= -tiny. */
+static const char *comparison_with_zero(Writer *writer, Relation relation, const Value *x)
+{
+    static const char *const forms[REL_COUNT][2] = {[REL_LT] = {"ole", "0x8000000000000001"},
+                                                    [REL_LE] = {"olt", "0x0000000000000001"},
+                                                    [REL_GT] = {"oge", "0x0000000000000001"},
+                                                    [REL_GE] = {"ogt", "0x8000000000000001"}};
+    return spell(writer, "fcmp %s %s, %s", forms[relation][0], typed(writer, x),
+                 forms[relation][1]);
+}
+
 const char *comparison(Writer *writer, const Quad *quad)
 {
     static const char *const ordered[REL_COUNT] = {"oeq", "une", "olt", "ole", "ogt", "oge"};
     static const char *const with_sign[REL_COUNT] = {"eq", "ne", "slt", "sle", "sgt", "sge"};
     static const char *const unsigned_[REL_COUNT] = {"eq", "ne", "ult", "ule", "ugt", "uge"};
+    if (writer->has_minus_zero && quad->relation != REL_EQ && quad->relation != REL_NE) {
+        if (is_real_zero(original_of(writer, arg(quad, 1))))
+            return comparison_with_zero(writer, quad->relation, arg(quad, 0));
+        if (is_real_zero(original_of(writer, arg(quad, 0))))
+            return comparison_with_zero(writer, relation_swapped(quad->relation), arg(quad, 1));
+    }
     const char *x = typed(writer, arg(quad, 0)), *y = operand(writer, arg(quad, 1));
     if (holds_reals(quad->type))
         return spell(writer, "fcmp %s %s, %s", ordered[quad->relation], x, y);

@@ -263,6 +263,18 @@ static int vector_size_for(const Program *program, const CodegenOptions *options
                                             : longest_vector(options->march);
 }
 
+static bool has_minus_zero(const Program *program)
+{
+    for (int i = 0; i < program->functions.count; i++)
+        for (const Block *block = program->functions.items[i]->entry; block; block = block->next)
+            for (const Quad *quad = block->first; quad; quad = quad->next)
+                for (int k = 0; k < quad->arg_count; k++)
+                    if (is_real_zero(arg(quad, k)) &&
+                        (quad->op == OP_NEG || arg(quad, k)->constant.integer != 0))
+                        return true;
+    return false;
+}
+
 /* Returns the symbol of the main program. */
 static const char *print_functions(Writer *writer, Program *program, int vector_size)
 {
@@ -317,6 +329,7 @@ void llvm_emit_ir(Program *program, const CodegenOptions *options, Text *out)
                      .names_callers = options->names_callers,
                      .has_debug_info = options->debug_info};
     text_printf(out, "target triple = \"%s\"\n\n", llvm_triple(options->target));
+    writer.has_minus_zero = has_minus_zero(program);
     print_globals(&writer, program);
     describe_inlined_calls(&writer, program);
     bool dispatches = options->march == MARCH_DISPATCH && options->target == TARGET_X86_64;

@@ -53,6 +53,8 @@ typedef struct {
     bool is_dispatched; /* each function is printed once for each instruction set */
     int vector_size;    /* the longest that the functions being printed may use, or 0 */
 
+    bool has_minus_zero; /* among the program's constants */
+
     bool names_callers;
     int call_count; /* of the descriptions that callers.c has made */
 
@@ -102,6 +104,12 @@ static inline const Value *original_of(const Writer *writer, const Value *value)
 {
     const Value *original = is_variable(value) ? writer->variables[value->id].original : NULL;
     return original ? original : value;
+}
+
+/* Of either sign. */
+static inline bool is_real_zero(const Value *value)
+{
+    return is_constant(value) && value->type == TYPE_REAL && value->constant.real == 0;
 }
 
 /* These may print the load or the cast that they need. `typed` puts the type in front. */

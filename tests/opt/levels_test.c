@@ -18,6 +18,7 @@ static long size_of_examples(const char *level)
 
 TEST(the_level_for_size_saves_a_tenth)
 {
+    skip_without_x86();
     long small = size_of_examples("-Os");
     ck_assert_int_gt(small, 0);
     ck_assert_int_le(10 * small, 9 * size_of_examples("-O2"));
@@ -25,6 +26,7 @@ TEST(the_level_for_size_saves_a_tenth)
 
 TEST(the_first_level_does_not_grow_the_code)
 {
+    skip_without_x86();
     ck_assert_int_lt(size_of_examples("-O1"), size_of_examples("-O0"));
 }
 

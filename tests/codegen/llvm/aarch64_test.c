@@ -50,6 +50,19 @@ TEST_ROWS(arithmetic_is_that_of_pcl, COUNT_OF(levels))
     assert_contains(run("0.1 10 1 -1").out, "runtime error: division by zero");
 }
 
+/* At -O1 only LLVM inlines the functions, and so finds the zeros. */
+TEST(a_minimum_or_maximum_with_zero_keeps_its_sign)
+{
+    build("-O1", "program p; var x : real;\n"
+                 "function least(a, b : real) : real;\n"
+                 "begin if a < b then result := a else result := b end;\n"
+                 "function most(a, b : real) : real;\n"
+                 "begin if a < b then result := b else result := a end;\n"
+                 "begin writeReal(least(readReal(), 0.0)); writeReal(most(readReal(), 0.0));\n"
+                 "  x := readReal(); writeReal(least(x, 5.0) + most(x, 6.0)) end.");
+    ck_assert_str_eq(run("-0.0 -0.0 1").out, "0.0-0.07.0");
+}
+
 TEST(no_multiply_and_add_are_fused)
 {
     skip_without_llvm();

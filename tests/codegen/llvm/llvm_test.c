@@ -124,6 +124,19 @@ TEST_ROWS(with_g_a_debugger_sees_lines_and_callers, 2)
                         "exit () at my \"π\".pcl:4");
 }
 
+TEST(a_choice_between_zeros_keeps_the_sign)
+{
+    skip_without_llvm();
+    write_test_file("p.pcl", "program p; var x, y, z : real; i : integer;\n"
+                             "begin while i < 4 do begin i := i + 1; x := readReal();\n"
+                             "  if x < 0.0 then y := -0.0 else y := x;\n"
+                             "  if 0.0 < x then z := -0.0 else z := x;\n"
+                             "  writeReal(y); writeChar(','); writeReal(z); writeChar(' ')\n"
+                             "end end.");
+    ck_assert_str_eq(shell_output("echo 0 -0.0 5e-324 -5e-324 | pclc run --backend=llvm -O2 p.pcl"),
+                     "0.0,0.0 -0.0,-0.0 5.0e-324,-0.0 -0.0,-5.0e-324 ");
+}
+
 TEST(an_endless_loop_stays_endless)
 {
     skip_without_llvm();

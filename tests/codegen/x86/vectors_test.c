@@ -305,6 +305,7 @@ TEST(with_march_no_test_of_the_processor_is_left)
 
 TEST(vex_forms_stay_behind_the_guard_and_end_in_one_vzeroupper)
 {
+    skip_without_x86();
     write_test_file("p.imm", guarded);
     const char *code = shell_output("pclc --target=x86_64 -f --verify -fregalloc p.imm");
     const char *guard = strstr(code, "pcl_vector_size"), *end = strstr(code, "vzeroupper");

@@ -129,6 +129,7 @@ TEST(small_code_has_no_fast_path)
 
 TEST(a_dividend_that_a_loop_hands_on_tries_32_bits)
 {
+    skip_without_x86();
     write_test_file("p.pcl", program_around("if t <> 0 then begin m := s mod t; writeInteger(s div "
                                             "t); s := t; t := m end"));
     write_test_file("input", all_pairs(1));

@@ -195,6 +195,7 @@ static long quadruples_executed(const char *cpu)
 
 TEST(stored_vector_loops_suit_any_processor_and_can_be_optimised_again)
 {
+    skip_without_x86();
     write_test_file("p.pcl", kernel(UP("if a[i] > 30 then k := k + b[i]")));
     shell_output("pclc run -w --interpret p.pcl >expected && "
                  "pclc " OPTIONS " -march=x86-64-v4 -i p.pcl >p.imm && "
@@ -207,6 +208,7 @@ TEST(stored_vector_loops_suit_any_processor_and_can_be_optimised_again)
 
 TEST(long_vectors_are_made_only_for_instruction_sets_that_have_them)
 {
+    skip_without_x86();
     write_test_file("p.pcl", kernel(UP("b[i] := a[i] + 1")));
     assert_contains(shell_output("pclc " OPTIONS " -f p.pcl"), "zmm");
     assert_lacks(shell_output("pclc " OPTIONS " -march=x86-64-v3 -f p.pcl"), "zmm");
@@ -240,6 +242,7 @@ TEST(the_length_of_one_array_does_not_vouch_for_another)
 
 TEST(a_processor_without_avx_runs_the_scalar_loops)
 {
+    skip_without_x86();
     skip_without_program("qemu-x86_64");
     write_test_file("p.pcl", kernel(UP("y[i] := x[i] * 2") "; i := 0; a[n] := 99; "
                                                            "while a[i] < 95 do i := i + 1"));
