@@ -155,7 +155,7 @@ static bool run_pass(Manager *manager, Step step, Function *function)
         .program = manager->program,
         .function = function,
         .arena = &manager->scratch,
-        .modref = manager->modref,
+        .modref = has_trait(step.pass, IGNORES_MEMORY) ? NULL : manager->modref,
         .level = manager->options->level,
         .march = manager->options->march,
         .params = &manager->options->params,
@@ -232,9 +232,18 @@ static void run_stage(Manager *manager, const Step *steps, int count, Function *
     function->memo = NULL;
 }
 
-static void refresh_modref(Manager *manager)
+static bool asks_about_memory(const Step *steps, int count)
 {
-    if (manager->modref && manager->modref_changes == manager->journal->change_count)
+    for (int i = 0; i < count; i++)
+        if (!has_trait(steps[i].pass, IGNORES_MEMORY))
+            return true;
+    return false;
+}
+
+static void refresh_modref(Manager *manager, const Step *steps, int count)
+{
+    if (!asks_about_memory(steps, count) ||
+        (manager->modref && manager->modref_changes == manager->journal->change_count))
         return;
     arena_reset(&manager->modref_arena);
     manager->modref = modref_compute(manager->program, &manager->modref_arena);
@@ -247,11 +256,8 @@ static void refresh_modref(Manager *manager)
 static int run_next(Manager *manager, const Step *steps, int count)
 {
     FunctionVec *functions = &manager->program->functions;
-    if (has_trait(steps->pass, IGNORES_MEMORY))
-        manager->modref = NULL;
-    else
-        refresh_modref(manager);
     if (pass_table[steps->pass].kind == ON_PROGRAM) {
+        refresh_modref(manager, steps, 1);
         /* A fragment's callers and callees are out of sight. */
         bool changed = !manager->program->fragment && run_pass(manager, *steps, NULL);
         for (int i = 0; i < functions->count; i++)
@@ -261,6 +267,7 @@ static int run_next(Manager *manager, const Step *steps, int count)
     int length = 1;
     while (length < count && pass_table[steps[length].pass].kind == ON_FUNCTIONS)
         length++;
+    refresh_modref(manager, steps, length);
     for (int i = 0; i < functions->count; i++)
         run_stage(manager, steps, length, functions->items[i]);
     return length;

@@ -70,7 +70,7 @@ enum {
     INLINES = 1 << 0,       /* -fno-inline turns it off too */
     READS_LENGTHS = 1 << 1, /* the third operand of `array`: see ARRAY_LENGTH in ir/ir.h */
     NEEDS_VECTORS = 1 << 2, /* it does nothing for a processor without them */
-    /* A pass over the whole program that asks nothing about memory. It gets no mod/ref analysis. */
+    /* It asks nothing about memory, so the mod/ref analysis need not be made for it. */
     IGNORES_MEMORY = 1 << 3,
 };
 

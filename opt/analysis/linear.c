@@ -66,7 +66,8 @@ bool linear_add_term(Linear *sum, LinearTerm term)
     } else if (term.factor != 0) {
         if (sum->term_count == MAX_TERMS)
             return false;
-        memmove(place + 1, place, sizeof *place * (size_t)(end - place));
+        if (place < end)
+            memmove(place + 1, place, sizeof *place * (size_t)(end - place));
         *place = term;
         sum->term_count++;
     }

@@ -68,7 +68,7 @@ static WideRange shifted(Opcode op, Range x, Range y, WideRange any)
     return (WideRange){0, (any.most - any.least) >> count};
 }
 
-static WideRange true_result(Opcode op, Range x, Range y, WideRange any)
+static inline WideRange true_result(Opcode op, Range x, Range y, WideRange any)
 {
     switch (op) {
     case OP_COPY:

@@ -4,7 +4,10 @@
  *
  * A loop is swept until its phis stop growing. A bound that grows is widened in large steps, so
  * that takes a few sweeps and not a hundred: i is [0, 0], then [0, 2^32]. Two more sweeps narrow it
- * again, to [0, 100]. Code outside loops is visited once. */
+ * again, to [0, 100]. Code outside loops is visited once.
+ *
+ * Which fact bounds an operand is the same in every sweep. So a loop is first written as a list of
+ * equations, whose inputs point straight at the ranges that they read. */
 #include "opt/analysis/ranges.h"
 
 #include "ir/cfg.h"
@@ -24,22 +27,41 @@ typedef enum {
     NARROW
 } Sweep;
 
+/* How the range of one fact or of one quadruple's result follows from others. */
+typedef struct {
+    Range *result;
+    const Fact *fact; /* its inputs are its value before it, and what that is compared with */
+    const Quad *quad;
+    Point point;
+    const Range **inputs;
+    int forward_count; /* of a phi: the inputs that do not come round a cycle, which stand first */
+} Equation;
+
 typedef struct {
     Ranges *ranges;
     const LoopForest *forest;
+    Arena *arena;
+    VEC(Equation) equations;
     Sweep sweep;
-    bool grew;
+    bool has_changed; /* a phi of a cycle, in this sweep */
 } Solver;
+
+/* Where the range is kept that holds at the point. The value is neither a constant nor a copy. */
+static const Range *kept_range(const Ranges *ranges, const Value *value, Point point)
+{
+    static const Range unknown = {INT64_MIN, INT64_MAX};
+    if (value->type != TYPE_INTEGER || value->id >= ranges->facts->known_values)
+        return &unknown;
+    const Fact *fact = latest_fact(ranges->facts, value, point);
+    return fact ? &fact->range : &ranges->of_value[value->id];
+}
 
 Range range_at_point(const Ranges *ranges, Value *value, Point point)
 {
     value = copied_value(value);
     if (is_constant(value))
         return (Range){value->constant.integer, value->constant.integer};
-    if (value->type != TYPE_INTEGER || value->id >= ranges->facts->known_values)
-        return FULL_RANGE;
-    const Fact *fact = latest_fact(ranges->facts, value, point);
-    return fact ? fact->range : ranges->of_value[value->id];
+    return *kept_range(ranges, value, point);
 }
 
 Range range_at(const Ranges *ranges, Value *value, const Quad *at)
@@ -48,19 +70,89 @@ Range range_at(const Ranges *ranges, Value *value, const Quad *at)
     return range_is_empty(range) ? FULL_RANGE : range;
 }
 
-/* ---- One step ---- */
+/* ---- Writing the equations ---- */
 
-static void apply_fact(const Ranges *ranges, Fact *fact)
+static const Range *input_for(const Solver *solver, Value *value, Point point)
 {
-    Range before = fact->earlier ? fact->earlier->range : ranges->of_value[fact->value->id];
-    Range other = range_at_point(ranges, fact->other, fact->first - 1);
-    if (fact->offset == 0) {
-        fact->range = range_where(before, fact->relation, other);
-        return;
+    value = copied_value(value);
+    if (!is_constant(value))
+        return kept_range(solver->ranges, value, point);
+    Range *range = NEW(solver->arena, Range);
+    *range = (Range){value->constant.integer, value->constant.integer};
+    return range;
+}
+
+static Equation *add_equation(Solver *solver, Equation equation, int input_count)
+{
+    equation.inputs = NEW_ARRAY(solver->arena, const Range *, input_count);
+    VEC_PUSH(solver->arena, &solver->equations, equation);
+    return &VEC_LAST(&solver->equations);
+}
+
+static void add_fact(Solver *solver, Fact *fact)
+{
+    const Range **inputs = add_equation(solver, (Equation){&fact->range, .fact = fact}, 2)->inputs;
+    inputs[0] = fact->earlier ? &fact->earlier->range : &solver->ranges->of_value[fact->value->id];
+    inputs[1] = input_for(solver, fact->other, fact->first - 1);
+}
+
+static void add_phi(Solver *solver, const Quad *phi, Range *result)
+{
+    const int *place = solver->forest->place;
+    Equation *equation = add_equation(solver, (Equation){result, .quad = phi}, phi->arg_count);
+    for (int i = 0, last = phi->arg_count; i < phi->arg_count; i++) {
+        const Edge *edge = phi->block->preds.items[i];
+        bool goes_back = place[edge->from->id] >= place[edge->to->id];
+        equation->inputs[goes_back ? --last : equation->forward_count++] =
+            input_for(solver, arg(phi, i), point_on_edge(solver->ranges->facts, edge));
     }
+}
+
+/* A result that depends on no operand needs no equation. */
+static void add_quad(Solver *solver, const Quad *quad, Point point)
+{
+    Range *result = &solver->ranges->of_value[quad->result->id];
+    if (quad->op == OP_LOAD) {
+        *result = quad->type == TYPE_LENGTH ? (Range){0, MAX_LENGTH} : FULL_RANGE;
+    } else if (quad->op == OP_CALL) {
+        *result = quad->callee->result_range;
+    } else if (quad->op == OP_ORD) {
+        *result = (Range){0, quad->type == TYPE_CHAR ? 255 : 1};
+    } else if (quad->op == OP_PHI) {
+        add_phi(solver, quad, result);
+    } else {
+        const Range **inputs =
+            add_equation(solver, (Equation){result, .quad = quad, .point = point}, 2)->inputs;
+        inputs[0] = input_for(solver, arg(quad, 0), point);
+        inputs[1] = input_for(solver, arg(quad, quad->arg_count - 1), point);
+    }
+}
+
+static void add_block(Solver *solver, const Block *block)
+{
+    const Facts *facts = solver->ranges->facts;
+    Fact *fact = facts->blocks[block->id].first_fact;
+    Point point = facts->blocks[block->id].start;
+    for (const Quad *quad = block->first; quad; quad = quad->next) {
+        for (; fact && fact->first <= point; fact = fact->next_in_block)
+            add_fact(solver, fact);
+        if (quad->result && quad->result->type == TYPE_INTEGER)
+            add_quad(solver, quad, point);
+        point = point_after(facts, quad, point);
+    }
+    for (; fact; fact = fact->next_in_block)
+        add_fact(solver, fact);
+}
+
+/* ---- One equation ---- */
+
+static Range range_after_fact(const Fact *fact, Range before, Range other)
+{
+    if (fact->offset == 0)
+        return range_where(before, fact->relation, other);
     Range offset = {fact->offset, fact->offset};
     Range sum = range_where(range_apply(OP_ADD, before, offset, FULL_RANGE), fact->relation, other);
-    fact->range = range_intersection(before, range_apply(OP_SUB, sum, offset, FULL_RANGE));
+    return range_intersection(before, range_apply(OP_SUB, sum, offset, FULL_RANGE));
 }
 
 /* An arm of `if a < b then a else b` is what it is when it is chosen. */
@@ -76,25 +168,6 @@ static Range range_of_arm(const Ranges *ranges, const Quad *select, int arm, Poi
                             range_at_point(ranges, arg(test, 1 - side), point));
     }
     return range;
-}
-
-static Range range_of_result(const Ranges *ranges, const Quad *quad, Point point)
-{
-    switch (quad->op) {
-    case OP_LOAD:
-        return quad->type == TYPE_LENGTH ? (Range){0, MAX_LENGTH} : FULL_RANGE;
-    case OP_CALL:
-        return quad->callee->result_range;
-    case OP_ORD:
-        return (Range){0, quad->type == TYPE_CHAR ? 255 : 1};
-    case OP_SELECT:
-        return range_union(range_of_arm(ranges, quad, 0, point),
-                           range_of_arm(ranges, quad, 1, point));
-    default:
-        return range_apply(quad->op, range_at_point(ranges, arg(quad, 0), point),
-                           range_at_point(ranges, arg(quad, quad->arg_count - 1), point),
-                           FULL_RANGE);
-    }
 }
 
 /* The last step but one matters most: below the greatest integer, `i + 1` does not wrap. */
@@ -113,63 +186,49 @@ static Range widened(Range old, Range grown)
                    grown.most > old.most ? uppers[upper] : old.most};
 }
 
-static bool goes_back(const Solver *solver, const Edge *edge)
+static Range range_of_phi(Solver *solver, const Equation *phi)
 {
-    return solver->forest->place[edge->from->id] >= solver->forest->place[edge->to->id];
+    int count = solver->sweep == FIRST ? phi->forward_count : phi->quad->arg_count;
+    Range incoming = EMPTY_RANGE, old = *phi->result;
+    for (int i = 0; i < count; i++)
+        incoming = range_union(incoming, *phi->inputs[i]);
+    if (count == phi->forward_count)
+        return incoming;
+    if (solver->sweep == GIVE_UP)
+        return FULL_RANGE;
+    if (solver->sweep == NARROW) {
+        solver->has_changed |= !range_within(old, incoming);
+        return range_intersection(old, incoming);
+    }
+    if (range_within(incoming, old))
+        return old;
+    solver->has_changed = true;
+    return widened(old, incoming);
 }
 
-static void visit_phi(Solver *solver, const Quad *phi)
+static Range evaluate(Solver *solver, const Equation *equation)
 {
-    Range incoming = EMPTY_RANGE, *range = &solver->ranges->of_value[phi->result->id];
-    bool is_in_cycle = false;
-    for (int i = 0; i < phi->arg_count; i++) {
-        const Edge *edge = phi->block->preds.items[i];
-        is_in_cycle |= goes_back(solver, edge);
-        if (solver->sweep == FIRST && goes_back(solver, edge))
-            continue;
-        Point point = point_on_edge(solver->ranges->facts, edge);
-        incoming = range_union(incoming, range_at_point(solver->ranges, arg(phi, i), point));
-    }
-    if (!is_in_cycle || solver->sweep == FIRST) {
-        *range = incoming;
-    } else if (solver->sweep == NARROW) {
-        *range = range_intersection(*range, incoming);
-    } else if (solver->sweep == GIVE_UP) {
-        *range = FULL_RANGE;
-    } else if (!range_within(incoming, *range)) {
-        *range = widened(*range, incoming);
-        solver->grew = true;
-    }
-}
-
-static void visit_block(Solver *solver, const Block *block)
-{
-    Ranges *ranges = solver->ranges;
-    const BlockPoints *points = &ranges->facts->blocks[block->id];
-    Fact *fact = points->first_fact;
-    Point point = points->start;
-    for (const Quad *quad = block->first; quad; quad = quad->next) {
-        for (; fact && fact->first <= point; fact = fact->next_in_block)
-            apply_fact(ranges, fact);
-        bool gives_integer = quad->result && quad->result->type == TYPE_INTEGER;
-        if (gives_integer && quad->op == OP_PHI)
-            visit_phi(solver, quad);
-        else if (gives_integer)
-            ranges->of_value[quad->result->id] = range_of_result(ranges, quad, point);
-        point = point_after(ranges->facts, quad, point);
-    }
-    for (; fact; fact = fact->next_in_block)
-        apply_fact(ranges, fact);
+    const Quad *quad = equation->quad;
+    if (!quad)
+        return range_after_fact(equation->fact, *equation->inputs[0], *equation->inputs[1]);
+    if (quad->op == OP_PHI)
+        return range_of_phi(solver, equation);
+    if (quad->op == OP_SELECT)
+        return range_union(range_of_arm(solver->ranges, quad, 0, equation->point),
+                           range_of_arm(solver->ranges, quad, 1, equation->point));
+    return range_apply(quad->op, *equation->inputs[0], *equation->inputs[1], FULL_RANGE);
 }
 
 /* ---- Sweeps ---- */
 
-static void sweep_blocks(Solver *solver, Sweep sweep, int first, int last)
+/* Returns whether it has widened or narrowed a phi. */
+static bool sweep_equations(Solver *solver, Sweep sweep)
 {
     solver->sweep = sweep;
-    solver->grew = false;
-    for (int place = first; place <= last; place++)
-        visit_block(solver, solver->forest->order.items[place]);
+    solver->has_changed = false;
+    for (int i = 0; i < solver->equations.count; i++)
+        *solver->equations.items[i].result = evaluate(solver, &solver->equations.items[i]);
+    return solver->has_changed;
 }
 
 /* The last place of the cycles that begin at `first`, or -1 if none does. */
@@ -188,19 +247,17 @@ static int end_of_cycles(const LoopForest *forest, int first)
 }
 
 /* Each range is true once a whole sweep changes no phi. Narrowing keeps them true. */
-static void settle_cycles(Solver *solver, int first, int last)
+static void settle_cycles(Solver *solver)
 {
-    int sweeps = 0;
-    do
-        sweep_blocks(solver, ++sweeps < MAX_SWEEPS ? WIDEN : GIVE_UP, first, last);
-    while (solver->grew);
-    for (int i = 0; i < NARROWING_SWEEPS; i++)
-        sweep_blocks(solver, NARROW, first, last);
+    for (int sweeps = 1; sweep_equations(solver, sweeps < MAX_SWEEPS ? WIDEN : GIVE_UP);)
+        sweeps++;
+    for (int sweeps = 0; sweeps < NARROWING_SWEEPS && sweep_equations(solver, NARROW);)
+        sweeps++;
 }
 
 Ranges *ranges_find(const Function *function, Arena *arena)
 {
-    Solver solver = {.ranges = NEW(arena, Ranges), .forest = loops_find(function, arena)};
+    Solver solver = {NEW(arena, Ranges), loops_find(function, arena), .arena = arena};
     Ranges *ranges = solver.ranges;
     ranges->facts = facts_find(function, solver.forest->dominators, TYPE_INTEGER, arena);
     ranges->of_value = NEW_ARRAY(arena, Range, function->value_count);
@@ -211,9 +268,12 @@ Ranges *ranges_find(const Function *function, Arena *arena)
 
     for (int first = 0; first < solver.forest->order.count;) {
         int last = end_of_cycles(solver.forest, first);
-        sweep_blocks(&solver, FIRST, first, MAX(first, last));
+        solver.equations.count = 0;
+        for (int place = first; place <= MAX(first, last); place++)
+            add_block(&solver, solver.forest->order.items[place]);
+        sweep_equations(&solver, FIRST);
         if (last >= 0)
-            settle_cycles(&solver, first, last);
+            settle_cycles(&solver);
         first = MAX(first, last) + 1;
     }
     return ranges;

@@ -63,12 +63,13 @@ static bool simplify(PassContext *context, Quad *quad)
 {
     if (quad->op == OP_COPY || quad->op == OP_PHI || quad_needs_vectors(quad))
         return false;
-    Site site = site_at(context, quad);
-    if (quad->op == OP_BRANCH)
-        return simplify_comparison(&site);
-    if (quad->op == OP_CHECK_NIL && quad_is_open_check(quad) && site.x->kind == VALUE_ADDRESS)
+    if (quad->op == OP_CHECK_NIL && quad_is_open_check(quad) &&
+        operand(quad, 0)->kind == VALUE_ADDRESS)
         return remove_check(context, quad, "the address of a variable is never nil");
-    return quad_is_expression(quad) && simplify_expression(&site);
+    if (quad->op != OP_BRANCH && !quad_is_expression(quad))
+        return false;
+    Site site = site_at(context, quad);
+    return quad->op == OP_BRANCH ? simplify_comparison(&site) : simplify_expression(&site);
 }
 
 /* Operands are simplified before their readers, and what a rule writes is studied in its turn. */

@@ -33,7 +33,8 @@ typedef enum {
 typedef struct {
     LoopWork *work;
     const Loop *loop;
-    LoopMemory *memory; /* see memory_of */
+    LoopMemory *memory;      /* see memory_of */
+    Frequencies frequencies; /* found when a block may be rare */
     bool may_have_stopped;
     const Quad *overtaken[MAX_OVERTAKEN]; /* checks passed so far, and not yet repeated */
     int overtaken_count;
@@ -178,22 +179,25 @@ static bool may_stop_iteration(const Loop *loop, const Block *block)
 }
 
 /* It runs in too few iterations for its invariants to be worth a register each. */
-static bool is_rare(const LoopWork *work, const Frequencies *frequencies, const Block *block)
+static bool is_rare(Motion *motion, const Block *block)
 {
-    return !runs_every_iteration(work->loop, block) &&
-           100 * block_frequency(frequencies, block) <=
-               (float)threshold(work->context, PARAM_LICM_RARE_PERCENT);
+    const PassContext *context = motion->work->context;
+    if (runs_every_iteration(motion->loop, block))
+        return false;
+    if (!motion->frequencies.estimates)
+        motion->frequencies = frequencies_in_loop(motion->loop, EVEN_ODDS, context->arena);
+    return 100 * block_frequency(&motion->frequencies, block) <=
+           (float)threshold(context, PARAM_LICM_RARE_PERCENT);
 }
 
 static bool hoist_from_loop(LoopWork *work)
 {
     const Loop *loop = work->loop;
     Motion motion = {.work = work, .loop = loop};
-    Frequencies frequencies = frequencies_in_loop(loop, EVEN_ODDS, work->context->arena);
     for (int i = 0; i < loop->block_count; i++) {
         Block *block = loop->blocks[i];
         bool is_own = innermost_loop(loop->forest, block) == loop;
-        hoist_from_block(&motion, block, is_own && !is_rare(work, &frequencies, block));
+        hoist_from_block(&motion, block, is_own && !is_rare(&motion, block));
         motion.may_have_stopped |= may_stop_iteration(loop, block);
     }
     return false;

@@ -15,26 +15,33 @@ static bool is_access(const Quad *quad)
     return op_is(quad->op, OP_READS | OP_WRITES | OP_CALLS | OP_ALLOCATES);
 }
 
-Access access_of(const Aliases *aliases, Quad *quad)
+/* Fills a zeroed Access in place, since it is too large to be copied for nothing. */
+static void describe_access(const Aliases *aliases, Quad *quad, Access *access)
 {
-    Access access = {.quad = quad};
+    access->quad = quad;
     if (quad->op != OP_CALL && quad->op != OP_NEW)
-        access.location = location_of(aliases, quad);
+        access->location = location_of(aliases, quad);
     if (quad->op == OP_CALL || quad->op == OP_MOVE)
         for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++)
-            access.rough[kind] = quad_footprint(aliases->modref, aliases->pointers, quad, kind);
+            access->rough[kind] = quad_footprint(aliases->modref, aliases->pointers, quad, kind);
+}
+
+Access access_of(const Aliases *aliases, Quad *quad)
+{
+    Access access = {0};
+    describe_access(aliases, quad, &access);
     return access;
 }
 
 Accesses accesses_in(const Aliases *aliases, const Block *block)
 {
-    QuadVec quads = {0};
-    for (Quad *quad = block->first; quad; quad = quad->next)
+    int count = 0;
+    for (const Quad *quad = block->first; quad; quad = quad->next)
+        count += is_access(quad);
+    Accesses accesses = {NEW_ARRAY(aliases->arena, Access, count), 0};
+    for (Quad *quad = block->first; accesses.count < count; quad = quad->next)
         if (is_access(quad))
-            VEC_PUSH(aliases->arena, &quads, quad);
-    Accesses accesses = {NEW_ARRAY(aliases->arena, Access, quads.count), quads.count};
-    for (int i = 0; i < quads.count; i++)
-        accesses.items[i] = access_of(aliases, quads.items[i]);
+            describe_access(aliases, quad, &accesses.items[accesses.count++]);
     return accesses;
 }
 

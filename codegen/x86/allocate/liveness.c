@@ -216,8 +216,24 @@ static const Ref *add_block_segments(Tracer *tracer, Web *web, int index, const 
     return ref;
 }
 
+/* As most temporaries are. Such a register is live in no other block. */
+static bool is_set_and_used_in_one_block(const Allocator *allocator, const Ref *first_ref)
+{
+    const Ref *last_ref = first_ref;
+    while (last_ref->next)
+        last_ref = last_ref->next;
+    return ref_writes(first_ref) &&
+           block_at(allocator, first_ref->position) == block_at(allocator, last_ref->position);
+}
+
 static void trace_register(Tracer *tracer, Web *web)
 {
+    const Allocator *allocator = tracer->allocator;
+    if (is_set_and_used_in_one_block(allocator, web->first_ref)) {
+        add_block_segments(tracer, web, block_at(allocator, web->first_ref->position)->index,
+                           web->first_ref);
+        return;
+    }
     web->stays_in_memory = !trace_blocks(tracer, web->first_ref);
     const Ref *ref = web->first_ref;
     for (int index = tracer->first_touched; tracer->touched_count > 0; tracer->touched_count--) {
