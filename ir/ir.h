@@ -153,7 +153,10 @@ struct Block {
     bool is_cold;       /* a hint, on a loop's header: not worth making larger to make faster */
     bool is_vectorized; /* likewise: it is a vector loop, or serves one */
     bool is_brief;      /* likewise: it runs only the few iterations that another loop has left */
-    bool may_call;      /* a call has been put into it, so a search for calls must look here */
+    /* A quadruple other than a phi or a jump has come or got another operand, since cse was here.
+     */
+    bool is_edited;
+    int call_count; /* at least that of its calls, so that a search for them can pass it by */
 };
 
 /* The integers from `least` to `most`. opt/analysis/range_arithmetic.h computes with them. */

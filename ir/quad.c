@@ -107,8 +107,16 @@ Quad *quad_new_like(Function *function, const Quad *model, int arg_count)
     return quad;
 }
 
+static void note_edit(const Quad *quad)
+{
+    if (quad->block && quad->op != OP_PHI && quad->op != OP_JUMP)
+        quad->block->is_edited = true;
+}
+
 void use_set(Use *use, Value *value)
 {
+    if (value)
+        note_edit(use->quad);
     if (use->link_to_this) {
         *use->link_to_this = use->next;
         if (use->next)
@@ -143,6 +151,7 @@ static void unlink_quad(Quad *quad)
     Block *block = quad->block;
     *(quad->prev ? &quad->prev->next : &block->first) = quad->next;
     *(quad->next ? &quad->next->prev : &block->last) = quad->prev;
+    block->call_count -= quad->op == OP_CALL;
     quad->block = NULL;
 }
 
@@ -152,7 +161,8 @@ void quad_insert(Quad *quad, Block *block, Quad *before)
     if (quad->block)
         unlink_quad(quad);
     quad->block = block;
-    block->may_call |= quad->op == OP_CALL;
+    block->call_count += quad->op == OP_CALL;
+    note_edit(quad);
     quad->next = before;
     quad->prev = before ? before->prev : block->last;
     *(quad->prev ? &quad->prev->next : &block->first) = quad;
@@ -185,6 +195,8 @@ void quad_become_copy(Quad *quad, Value *value)
     quad->size = 0;
     quad->arg_count = 1;
     quad_set_arg(quad, 0, value);
+    for (const Use *use = quad->result->uses; use; use = use->next)
+        note_edit(use->quad); /* passes look through a copy */
 }
 
 void replace_uses(Value *variable, Value *value)

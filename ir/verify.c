@@ -204,6 +204,13 @@ static void verify_quad(Verifier *verifier, const Quad *quad)
                 "the main program cannot be called");
 }
 
+static void number_definition(Verifier *verifier, const Quad *quad, int number)
+{
+    require(verifier, !verifier->set_at[quad->result->id] && quad->result->def == quad,
+            "its result is set elsewhere too");
+    verifier->set_at[quad->result->id] = number;
+}
+
 static void verify_use_list(Verifier *verifier, const Value *value)
 {
     int count = 0;
@@ -221,21 +228,7 @@ static void verify_quads(Verifier *verifier)
         Object *slot = function->slots.items[i];
         map_put(verifier->arena, &verifier->own_slots, pointer_key(slot), slot);
     }
-    for (const Block *block = function->entry; block; block = block->next)
-        for (const Quad *quad = block->first; quad; quad = quad->next)
-            verify_quad(verifier, quad);
-    verifier->quad = NULL;
-    for (int id = 0; id < function->value_count; id++)
-        if (verifier->by_id[id])
-            verify_use_list(verifier, verifier->by_id[id]);
-}
-
-/* ---- SSA form ---- */
-
-static void number_definitions(Verifier *verifier)
-{
-    const Function *function = verifier->function;
-    for (int i = 0; i < function->params.count; i++) {
+    for (int i = 0; function->in_ssa && i < function->params.count; i++) {
         const Value *param = function->params.items[i].value;
         verifier->set_at[param->id] = -1;
         require(verifier, !param->def, "parameter %d has a definition", i + 1);
@@ -243,16 +236,19 @@ static void number_definitions(Verifier *verifier)
     int number = 0;
     for (const Block *block = function->entry; block; block = block->next) {
         for (const Quad *quad = block->first; quad; quad = quad->next) {
+            verify_quad(verifier, quad);
             number++;
-            if (!quad->result)
-                continue;
-            verifier->quad = quad;
-            require(verifier, !verifier->set_at[quad->result->id] && quad->result->def == quad,
-                    "its result is set elsewhere too");
-            verifier->set_at[quad->result->id] = number;
+            if (function->in_ssa && quad->result && !verifier->flaw.message)
+                number_definition(verifier, quad, number);
         }
     }
+    verifier->quad = NULL;
+    for (int id = 0; id < function->value_count; id++)
+        if (verifier->by_id[id])
+            verify_use_list(verifier, verifier->by_id[id]);
 }
+
+/* ---- SSA form ---- */
 
 static bool is_set_before(const Verifier *verifier, const Dominators *dominators, const Use *use,
                           int number)
@@ -295,8 +291,7 @@ Flaw verify_function(const Function *function, Arena *arena)
         .use_count = NEW_ARRAY(arena, int, function->value_count),
         .set_at = NEW_ARRAY(arena, int, function->value_count),
     };
-    void (*const steps[])(Verifier *) = {verify_graph, verify_quads, number_definitions,
-                                         verify_dominance};
+    void (*const steps[])(Verifier *) = {verify_graph, verify_quads, verify_dominance};
     int step_count = function->in_ssa ? COUNT_OF(steps) : 2;
     for (int i = 0; i < step_count && !verifier.flaw.message; i++)
         steps[i](&verifier);

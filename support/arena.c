@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    ZEROED_AHEAD = 1 << 10,
+    ZEROED_AHEAD = 512,
     SMALLEST_CHUNK = 16 << 10,
     LARGEST_CHUNK = 1 << 20
 };

@@ -21,7 +21,7 @@ static void collect_calls(CallGraph *graph, const Function *function, Arena *are
 {
     CallNode *node = call_node(graph, function);
     for (Block *block = function->entry; block; block = block->next)
-        for (Quad *quad = block->may_call ? block->first : NULL; quad; quad = quad->next) {
+        for (Quad *quad = block->call_count ? block->first : NULL; quad; quad = quad->next) {
             if (!is_program_call(quad))
                 continue;
             VEC_PUSH(arena, &node->calls, quad);

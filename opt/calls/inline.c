@@ -91,11 +91,12 @@ static bool is_nest_over_arrays(const Function *function, Arena *scratch)
     return false;
 }
 
-static Inliner inliner_new(PassContext *context, const InvariantCalls *left_for_licm)
+static Inliner inliner_new(PassContext *context, const CallGraph *graph,
+                           const InvariantCalls *left_for_licm)
 {
     Inliner inliner = {
         .context = context,
-        .graph = call_graph_find(context->program, context->arena),
+        .graph = graph,
         .summaries = NEW_ARRAY(context->arena, Summary, context->program->function_count),
         .budget = threshold(context, PARAM_INLINE_PROGRAM_GROWTH),
         .left_for_licm = left_for_licm,
@@ -229,7 +230,7 @@ static void inline_small_callees(Inliner *inliner, Function *caller, Arena *scra
 
 static void push_calls(QuadVec *calls, const Block *block, Arena *arena)
 {
-    for (Quad *quad = block->may_call ? block->first : NULL; quad; quad = quad->next)
+    for (Quad *quad = block->call_count ? block->first : NULL; quad; quad = quad->next)
         if (is_program_call(quad))
             VEC_PUSH(arena, calls, quad);
 }
@@ -258,10 +259,10 @@ static void inline_only_calls(Inliner *inliner, Function *caller, Arena *scratch
     }
 }
 
-static void copy_small_functions(PassContext *context, const InvariantCalls *left_for_licm,
-                                 Arena *scratch)
+static void copy_small_functions(PassContext *context, const CallGraph *graph,
+                                 const InvariantCalls *left_for_licm, Arena *scratch)
 {
-    Inliner inliner = inliner_new(context, left_for_licm);
+    Inliner inliner = inliner_new(context, graph, left_for_licm);
     FunctionVec order = inliner.graph->callees_first;
     for (int i = order.count - 1; i >= 0; i--) {
         find_hot_calls(&inliner, order.items[i], scratch);
@@ -273,24 +274,34 @@ static void copy_small_functions(PassContext *context, const InvariantCalls *lef
         inline_small_callees(&inliner, order.items[i], scratch);
 }
 
-static void move_functions_called_once(PassContext *context, const InvariantCalls *left_for_licm,
-                                       Arena *scratch)
+static void move_functions_called_once(PassContext *context, const CallGraph *graph,
+                                       const InvariantCalls *left_for_licm, Arena *scratch)
 {
-    Inliner inliner = inliner_new(context, left_for_licm);
+    Inliner inliner = inliner_new(context, graph, left_for_licm);
     FunctionVec order = inliner.graph->callees_first;
     for (int i = order.count - 1; i >= 0; i--)
         if (!summary_of(&inliner, order.items[i])->has_moved)
             inline_only_calls(&inliner, order.items[i], scratch);
 }
 
+static bool has_function_called_once(const CallGraph *graph)
+{
+    for (int i = 0; i < graph->callees_first.count; i++)
+        if (call_node(graph, graph->callees_first.items[i])->call_sites.count == 1)
+            return true;
+    return false;
+}
+
 void pass_inline(PassContext *context)
 {
     Arena scratch = {0};
-    remove_unused_functions(context);
-    InvariantCalls left_for_licm = invariant_calls_find(context->program, context->arena);
-    copy_small_functions(context, &left_for_licm, &scratch);
-    remove_unused_functions(context);
-    move_functions_called_once(context, &left_for_licm, &scratch);
-    remove_unused_functions(context);
+    const CallGraph *graph = remove_unused_functions(context);
+    InvariantCalls left_for_licm = invariant_calls_find(context->program, graph, context->arena);
+    copy_small_functions(context, graph, &left_for_licm, &scratch);
+    graph = remove_unused_functions(context);
+    if (has_function_called_once(graph)) {
+        move_functions_called_once(context, graph, &left_for_licm, &scratch);
+        remove_unused_functions(context);
+    }
     arena_free(&scratch);
 }

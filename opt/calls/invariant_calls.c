@@ -85,10 +85,9 @@ static void find_in_function(Finder *finder, const Function *function, QuadVec c
     }
 }
 
-InvariantCalls invariant_calls_find(Program *program, Arena *arena)
+InvariantCalls invariant_calls_find(Program *program, const CallGraph *graph, Arena *arena)
 {
     Finder finder = {program, arena, .is_search = NEW_ARRAY(arena, bool, program->function_count)};
-    const CallGraph *graph = call_graph_find(program, arena);
     Arena scratch = {0};
     for (int i = 0; i < graph->callees_first.count; i++) {
         const Function *function = graph->callees_first.items[i];

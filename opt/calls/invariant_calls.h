@@ -8,13 +8,13 @@
 #ifndef OPT_CALLS_INVARIANT_CALLS_H
 #define OPT_CALLS_INVARIANT_CALLS_H
 
-#include "ir/ir.h"
+#include "opt/analysis/call_graph.h"
 
 typedef struct {
     Map positions; /* which the copies of a call share */
 } InvariantCalls;
 
-InvariantCalls invariant_calls_find(Program *program, Arena *arena);
+InvariantCalls invariant_calls_find(Program *program, const CallGraph *graph, Arena *arena);
 
 bool is_invariant_call(const InvariantCalls *calls, const Quad *call);
 

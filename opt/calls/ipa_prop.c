@@ -235,9 +235,9 @@ static void drop_unused_params_and_results(PassContext *context, const CallGraph
 
 void pass_ipa_prop(PassContext *context)
 {
-    remove_unused_functions(context);
-    remove_repeated_calls(context);
-    const CallGraph *graph = call_graph_find(context->program, context->arena);
+    const CallGraph *graph = remove_unused_functions(context);
+    if (remove_repeated_calls(context, graph))
+        graph = call_graph_find(context->program, context->arena);
     FunctionVec order = graph->callees_first;
     Map stores_of_globals = propagate_globals_set_once(context);
     propagate_common_lengths(context, graph, &stores_of_globals);

@@ -22,8 +22,9 @@ static inline const char *param_name(const Value *param)
 /* These three ask the mod/ref analysis, so they come before any other change, and in this order:
  * the last two add reads to functions. */
 
-/* ipa_prop_repeats.c: a call that repeats an earlier one takes its result. */
-void remove_repeated_calls(PassContext *context);
+/* ipa_prop_repeats.c: a call that repeats an earlier one takes its result. Returns whether there
+ * was one, and so the graph is out of date. */
+bool remove_repeated_calls(PassContext *context, const CallGraph *graph);
 
 /* ipa_prop_globals.c: what is known of a global that is set once holds at its loads. Returns a map
  * from integers of the main program to their stores into such globals. */

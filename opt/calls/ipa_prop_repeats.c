@@ -76,10 +76,10 @@ static void reuse_results(PassContext *context, QuadVec calls, Arena *scratch)
     }
 }
 
-void remove_repeated_calls(PassContext *context)
+bool remove_repeated_calls(PassContext *context, const CallGraph *graph)
 {
     const Program *program = context->program;
-    const CallGraph *graph = call_graph_find(program, context->arena);
+    int64_t changes_before = context->journal->change_count;
     const Function **last_caller =
         NEW_ARRAY(context->arena, const Function *, program->function_count);
     Arena scratch = {0};
@@ -92,4 +92,5 @@ void remove_repeated_calls(PassContext *context)
         arena_reset(&scratch);
     }
     arena_free(&scratch);
+    return context->journal->change_count > changes_before;
 }

@@ -1,14 +1,28 @@
 /* Removing unused functions and globals. */
 #include "opt/calls/unused.h"
 
-#include "opt/analysis/call_graph.h"
+/* Those that go are the last of the graph. */
+static void forget_functions(CallGraph *graph, const bool *goes)
+{
+    FunctionVec *order = &graph->callees_first;
+    while (goes[call_node(graph, VEC_LAST(order))->component])
+        order->count--;
+    for (int i = 0; i < order->count; i++) {
+        QuadVec *sites = &call_node(graph, order->items[i])->call_sites;
+        int kept = 0;
+        for (int j = 0; j < sites->count; j++)
+            if (!goes[call_node(graph, sites->items[j]->block->function)->component])
+                sites->items[kept++] = sites->items[j];
+        sites->count = kept;
+    }
+}
 
 /* Callers go before their callees, and functions that call each other together, so that wherever
  * may_change first says no, every call still has its callee. */
-void remove_unused_functions(PassContext *context)
+const CallGraph *remove_unused_functions(PassContext *context)
 {
     Program *program = context->program;
-    const CallGraph *graph = call_graph_find(program, context->arena);
+    CallGraph *graph = call_graph_find(program, context->arena);
     bool *goes = NEW_ARRAY(context->arena, bool, graph->callees_first.count); /* by component */
     for (int i = graph->callees_first.count - 1; i >= 0; i--) {
         Function *function = graph->callees_first.items[i];
@@ -25,7 +39,10 @@ void remove_unused_functions(PassContext *context)
     for (int i = 0; i < program->functions.count; i++)
         if (!goes[call_node(graph, program->functions.items[i])->component])
             program->functions.items[kept++] = program->functions.items[i];
+    if (kept < program->functions.count)
+        forget_functions(graph, goes);
     program->functions.count = kept;
+    return graph;
 }
 
 static void mark_named_objects(const Function *function, bool *is_named)

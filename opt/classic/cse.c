@@ -22,22 +22,36 @@ static bool has_private_operand(Expression expression)
     return false;
 }
 
+static void start_afresh(ExpressionTable *table)
+{
+    table->by_hash = (Map){0};
+    arena_reset(table->arena);
+}
+
+/* In a block that has not been edited since the last run, only phis can repeat each other. Removing
+ * one of them may be such an edit. */
+static void visit_block(ExpressionTable *table, Block *block)
+{
+    bool was_edited = block->is_edited;
+    block->is_edited = false;
+    for (Quad *quad = block->first; quad; quad = quad->next) {
+        if (quad->op != OP_PHI && !was_edited && !block->is_edited)
+            break;
+        if (!can_be_redundant(quad))
+            continue;
+        if (table->by_hash.count >= MAX_EXPRESSIONS)
+            start_afresh(table);
+        Expression expression = expression_of(quad, table->arena);
+        if (has_private_operand(expression) || !remove_if_repeated(table, quad, expression))
+            expressions_add(table, expression, quad);
+    }
+}
+
 void pass_cse(PassContext *context)
 {
-    Arena arena = {0};
-    ExpressionTable table = {.context = context, .arena = &arena};
+    ExpressionTable table = {.context = context, .arena = arena_child(context->arena)};
     for (Block *block = context->function->entry; block; block = block->next) {
-        for (Quad *quad = block->first; quad; quad = quad->next) {
-            if (!quad->prev || table.by_hash.count >= MAX_EXPRESSIONS) {
-                table.by_hash = (Map){0};
-                arena_reset(&arena);
-            }
-            if (!can_be_redundant(quad))
-                continue;
-            Expression expression = expression_of(quad, &arena);
-            if (has_private_operand(expression) || !remove_if_repeated(&table, quad, expression))
-                expressions_add(&table, expression, quad);
-        }
+        visit_block(&table, block);
+        start_afresh(&table);
     }
-    arena_free(&arena);
 }

@@ -140,7 +140,7 @@ Occupancy *occupancy_new(Arena *arena, int position_count);
 
 /* For good, and for no range. */
 void reserve_register(Occupancy *occupancy, int reg, Segment segment);
-bool is_free_during(const Occupancy *occupancy, int reg, Segment segment);
+RegisterSet free_during(const Occupancy *occupancy, RegisterSet registers, Segment segment);
 bool is_free_for(const Occupancy *occupancy, int reg, const LiveRange *range);
 void give_register(Occupancy *occupancy, LiveRange *range, int reg);
 void take_register_back(Occupancy *occupancy, LiveRange *range);

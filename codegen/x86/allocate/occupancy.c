@@ -68,9 +68,16 @@ static inline int first_taken(const Occupancy *occupancy, int reg, Segment segme
     return -1;
 }
 
-bool is_free_during(const Occupancy *occupancy, int reg, Segment segment)
+RegisterSet free_during(const Occupancy *occupancy, RegisterSet registers, Segment segment)
 {
-    return first_taken(occupancy, reg, segment) < 0;
+    for (int page = segment.from >> 6; registers && page << 6 < segment.to; page++) {
+        uint64_t bits = bits_on_page(segment, page);
+        for (RegisterSet left = registers; left;) {
+            int reg = take_register(&left);
+            registers &= ~((RegisterSet)((occupancy->pages[page].taken[reg] & bits) != 0) << reg);
+        }
+    }
+    return registers;
 }
 
 bool is_free_for(const Occupancy *occupancy, int reg, const LiveRange *range)

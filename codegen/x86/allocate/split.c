@@ -11,7 +11,9 @@ typedef struct {
     Segment span;
     MachineBlock *block;
     int first_ref, ref_count; /* among the range's */
-    bool is_kept;             /* in the register that is being tried */
+    bool starts_block, ends_block;
+    RegisterSet free; /* all through it */
+    bool is_kept;     /* in the register that is being tried */
 } Part;
 
 /* The parts that touch a block's two ends. They belong to the range whose id + 1 is `stamp`. */
@@ -34,7 +36,7 @@ static Part part_at(const Splitter *splitter, int from, int segment_end, int ref
     const LiveRange *range = splitter->range;
     MachineBlock *block = block_at(splitter->allocator, from);
     int end = MIN(segment_end, block_span(splitter->allocator, block).to);
-    Part part = {{from, end}, block, ref, 0, false};
+    Part part = {{from, end}, block, .first_ref = ref};
     if (ref == range->refs.count)
         return part;
     int instr_start = range->refs.items[ref]->position & ~1;
@@ -132,16 +134,6 @@ bool split_around_loops(Allocator *allocator, LiveRange *range)
 
 /* ---- Around what else needs the register ---- */
 
-static bool starts_block(const Splitter *splitter, const Part *part)
-{
-    return part->span.from == block_span(splitter->allocator, part->block).from;
-}
-
-static bool ends_block(const Splitter *splitter, const Part *part)
-{
-    return part->span.to == block_span(splitter->allocator, part->block).to;
-}
-
 static BlockEnds *ends_of(const Splitter *splitter, const MachineBlock *block)
 {
     BlockEnds *ends = &splitter->allocator->ends[block->index];
@@ -150,16 +142,22 @@ static BlockEnds *ends_of(const Splitter *splitter, const MachineBlock *block)
     return ends;
 }
 
-static void find_block_ends(const Splitter *splitter)
+/* Finds what is the same for every register that is tried. */
+static void study_parts(const Splitter *splitter)
 {
     Allocator *allocator = splitter->allocator;
     if (!allocator->ends)
         allocator->ends = NEW_ARRAY(allocator->arena, BlockEnds, allocator->function->blocks.count);
+    RegisterSet registers = registers_for(allocator, splitter->range->web);
     for (int i = 0; i < splitter->parts.count; i++) {
         Part *part = &splitter->parts.items[i];
-        if (starts_block(splitter, part))
+        Segment span = block_span(allocator, part->block);
+        part->starts_block = part->span.from == span.from;
+        part->ends_block = part->span.to == span.to;
+        part->free = free_during(allocator->occupancy, registers, part->span);
+        if (part->starts_block)
             ends_of(splitter, part->block)->first = part;
-        if (ends_block(splitter, part))
+        if (part->ends_block)
             ends_of(splitter, part->block)->last = part;
     }
 }
@@ -167,7 +165,7 @@ static void find_block_ends(const Splitter *splitter)
 /* How often the value comes into the part from one that is not kept, and so must be loaded. */
 static float loads_into(const Splitter *splitter, const Part *part)
 {
-    if (!starts_block(splitter, part)) {
+    if (!part->starts_block) {
         bool follows = part > splitter->parts.items && part[-1].span.to == part->span.from;
         return follows && !part[-1].is_kept ? part->block->frequency : 0;
     }
@@ -184,7 +182,7 @@ static float loads_into(const Splitter *splitter, const Part *part)
 /* Whether a kept part comes next. If another range of the web does, that is taken to be kept. */
 static bool leads_to_kept(const Splitter *splitter, const Part *part)
 {
-    if (!ends_block(splitter, part)) {
+    if (!part->ends_block) {
         bool precedes = part < &VEC_LAST(&splitter->parts) && part[1].span.from == part->span.to;
         return !precedes || part[1].is_kept;
     }
@@ -205,7 +203,7 @@ static void choose_kept_parts(const Splitter *splitter, int reg)
 {
     Part *parts = splitter->parts.items;
     for (int i = 0; i < splitter->parts.count; i++)
-        parts[i].is_kept = is_free_during(splitter->allocator->occupancy, reg, parts[i].span);
+        parts[i].is_kept = parts[i].free & REGISTER_BIT(reg);
     for (int i = 0; i < splitter->parts.count; i++)
         if (parts[i].is_kept && parts[i].ref_count == 0)
             parts[i].is_kept =
@@ -239,16 +237,26 @@ static float gain_of_kept_parts(const Splitter *splitter, int reg)
     return gain;
 }
 
+/* No other register can gain anything. */
+static RegisterSet free_at_a_ref(const Splitter *splitter)
+{
+    RegisterSet registers = 0;
+    for (int i = 0; i < splitter->parts.count; i++)
+        if (splitter->parts.items[i].ref_count > 0)
+            registers |= splitter->parts.items[i].free;
+    return registers;
+}
+
 /* One piece takes the register that is free where it helps most; the other has all the rest. */
 bool split_around_conflicts(Allocator *allocator, LiveRange *range)
 {
     Splitter splitter = cut_into_parts(allocator, range);
-    find_block_ends(&splitter);
+    study_parts(&splitter);
     Preferences neighbours = {0};
     prefer_neighbours(allocator, range, &neighbours);
     int best = NO_REGISTER;
     float best_gain = 0;
-    for (RegisterSet left = registers_for(allocator, range->web); left;) {
+    for (RegisterSet left = free_at_a_ref(&splitter); left;) {
         int reg = take_register(&left);
         choose_kept_parts(&splitter, reg);
         float gain = gain_of_kept_parts(&splitter, reg);
