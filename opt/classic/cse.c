@@ -22,6 +22,14 @@ static bool has_private_operand(Expression expression)
     return false;
 }
 
+static bool reads_a_copy(Expression expression)
+{
+    for (int i = 0; i < expression.model->arg_count; i++)
+        if (expression.operands[i] != arg(expression.model, i))
+            return true;
+    return false;
+}
+
 static void start_afresh(ExpressionTable *table)
 {
     table->by_hash = (Map){0};
@@ -42,6 +50,7 @@ static void visit_block(ExpressionTable *table, Block *block)
         if (table->by_hash.count >= MAX_EXPRESSIONS)
             start_afresh(table);
         Expression expression = expression_of(quad, table->arena);
+        block->is_edited |= reads_a_copy(expression); /* whose original may change elsewhere */
         if (has_private_operand(expression) || !remove_if_repeated(table, quad, expression))
             expressions_add(table, expression, quad);
     }

@@ -16,6 +16,30 @@ TEST(arena_memory_is_zero_also_after_a_reset)
     arena_free(&arena);
 }
 
+TEST(pieces_of_every_size_are_zero_and_apart)
+{
+    Arena arena = {0};
+    for (int round = 0; round < 3; round++) {
+        for (size_t size = 0; size < 3000; size += 37) {
+            char *piece = arena_alloc(&arena, size);
+            ck_assert_ptr_nonnull(piece);
+            ck_assert(size == 0 || (piece[0] == 0 && memcmp(piece, piece + 1, size - 1) == 0));
+            memset(piece, 0xff, size);
+        }
+        arena_reset(&arena);
+    }
+    arena_free(&arena);
+}
+
+TEST(a_map_returns_what_a_key_had_before)
+{
+    Map map = {0};
+    char cell;
+    ck_assert_ptr_null(map_put(test_arena(), &map, 7, &cell));
+    ck_assert_ptr_eq(map_put(test_arena(), &map, 7, NULL), &cell);
+    ck_assert_ptr_null(map_put(test_arena(), &map, 7, &cell));
+}
+
 TEST(a_child_arena_may_be_freed_early_and_used_again)
 {
     Arena owner = {0};

@@ -17,3 +17,12 @@ TEST_ROWS(only_true_repeats_in_a_block_go, COUNT_OF(cases))
 {
     assert_case("cse", cases[row]);
 }
+
+/* In each, the pass between the two runs starts from an earlier block than that of the products. */
+TEST(a_second_run_sees_what_other_passes_have_made_equal)
+{
+    assert_case("cse,const-prop,cse",
+                (Case){"i := 2 + 3; if p then result := a * i + a * 5", "*, ", 1});
+    assert_case("cse,load-elim,cse",
+                (Case){"t[1] := a; i := t[1]; if p then result := i * b + a * b", "*, ", 1});
+}
