@@ -4,6 +4,7 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { test } = require('node:test');
+const { inflateSync } = require('node:zlib');
 const { native, newService, programsIn, runToEnd } = require('./support');
 
 const programs = (folders) => (process.env.PROGRAMS ?? folders).split(' ').flatMap(programsIn);
@@ -60,7 +61,9 @@ test('the conformance suite has the same output, errors and counts at -O0, -O2 a
 function nativePage(name, configurations) {
   const configs = configurations.map((options) => `--config=${options}`);
   const html = native(['explore', name, '-o', '-', ...configs]).stdout.toString();
-  return JSON.parse(/^\{"file".*\}/m.exec(html)[0]);
+  const data = JSON.parse(/<script id="data".*\n([^<]*)/.exec(html)[1]);
+  const isPacked = typeof data === 'string';
+  return isPacked ? JSON.parse(inflateSync(Buffer.from(data, 'base64'))) : data;
 }
 
 /** The path to the first difference, which is shorter than any listing of the two. */
