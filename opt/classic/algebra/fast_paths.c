@@ -31,6 +31,7 @@ typedef enum {
     SPLIT_SUM,        /* s := (s + t) mod m */
     FOLDED_HALVES,    /* s := s * 48271 mod 2147483647 */
     DIRECT_REMAINDER, /* s := (s * 31 + t) mod 1000003 */
+    ONE_COMPARISON,   /* carry := (a + b + carry) div 10 */
     SHORT_QUOTIENT,   /* carry := (t + carry) div 10 */
     RECIPROCAL,       /* s := s * s mod 1000003, or a divisor that the loop does not change */
 } Method;
@@ -40,6 +41,7 @@ static const char *const remarks[] = {
     [SPLIT_SUM] = "the new term is reduced by itself, so that the next sum need not wait for it",
     [FOLDED_HALVES] = "the divisor is one below a power of two, so adding two halves mostly does",
     [DIRECT_REMAINDER] = "two products give the next remainder directly, while it is small",
+    [ONE_COMPARISON] = "the carry of a sum of two digits is 0 or 1, so a comparison mostly does",
     [SHORT_QUOTIENT] = "the next quotient takes a single product, while the dividend allows",
     [RECIPROCAL] = "a product with the divisor's reciprocal spares the division, behind a test",
 };
@@ -176,6 +178,14 @@ static bool is_modular_sum(const PassContext *context, const Quad *division, Ran
     return !terms.has_product && terms.added <= 2 && terms.subtracted <= terms.adds_divisor;
 }
 
+/* Two terms and a carry. With only one, that may be a whole column's sum. */
+static bool adds_two_digits(const Value *x)
+{
+    Terms terms = {0};
+    count_terms(&terms, x, true, 0);
+    return terms.added == 3 && terms.subtracted == 0 && !terms.has_product;
+}
+
 /* The one way into the outermost loop around the division in which `value` is invariant; or NULL.
  */
 static Edge *entry_of_loop(FastPaths *paths, const Quad *division, const Value *value)
@@ -251,7 +261,9 @@ static Method choose_method(FastPaths *paths, FastPath *path, Range dividend)
     if (!needs_previous_result(division, x, 0) || is_previous_result(division, x, 0) ||
         range_within(dividend, (Range){0, INT32_MAX}))
         return NO_FAST_PATH;
-    return division->op == OP_MOD ? RECIPROCAL : SHORT_QUOTIENT;
+    if (division->op == OP_MOD)
+        return RECIPROCAL;
+    return adds_two_digits(x) ? ONE_COMPARISON : SHORT_QUOTIENT;
 }
 
 bool suits_fast_path(FastPaths *paths, Quad *division, Range dividend)
@@ -340,13 +352,12 @@ static Value *reduce_once(FastPath *path, Value *x, Value *y)
     return emit_select(&path->builder, x, reduced, emit_compare(&path->builder, REL_LT, x, y));
 }
 
-/* With x and y not negative, x - y does not wrap around. */
-static Value *by_one_subtraction(FastPath *path, Value *x, Value *y)
+/* 0 <= x < 2 * y. With x and y not negative, x - y does not wrap around. */
+static void expect_below_twice(FastPath *path, Value *x, Value *y)
 {
     if (path->dividend.least < 0 || !is_constant(y))
         expect(path, is_constant(y) ? x : compute(path, OP_OR, x, y), REL_GE, number(path, 0));
     expect(path, compute(path, OP_SUB, x, y), REL_LT, y);
-    return reduce_once(path, x, y);
 }
 
 /* With k = maxint div y, the multiplier m = 2 * k + 2 has m * y = 2^64 + e, where 0 <= e < 2 * y.
@@ -454,7 +465,11 @@ static Value *emit_fast_result(FastPath *path)
     Value *x = operand(path->division, 0), *y = operand(path->division, 1);
     switch (path->method) {
     case ONE_SUBTRACTION:
-        return by_one_subtraction(path, x, y);
+        expect_below_twice(path, x, y);
+        return reduce_once(path, x, y);
+    case ONE_COMPARISON:
+        expect_below_twice(path, x, y);
+        return emit_unary(&path->builder, OP_ORD, emit_compare(&path->builder, REL_GE, x, y));
     case SPLIT_SUM:
         return by_split_sum(path, x, y);
     case FOLDED_HALVES:

@@ -88,6 +88,7 @@ static const struct {
     {"s := (s * s + t) mod m", RECIPROCAL},
     {"s := (s + t) div m", RECIPROCAL},
     {"t := s mod m + t; s := s div m + t", RECIPROCAL},
+    {"s := (s + t + i) div 7", "a comparison mostly does"},
     {"s := (s + t) div 10", SHORT},
     {"s := (s + t) div 7", SHORT},
     {"s := (s + t) div 1000000000", SHORT},
