@@ -38,6 +38,7 @@ void pass_widen_access(PassContext *context);
 void pass_invert_loops(PassContext *context);
 void pass_delete_loops(PassContext *context);
 void pass_peel_loops(PassContext *context);
+void pass_peel_matches(PassContext *context);
 void pass_unswitch_loops(PassContext *context);
 void pass_loop_idiom(PassContext *context);
 void pass_unroll_loops(PassContext *context);

@@ -8,13 +8,11 @@
  *
  *     j := 0; while j <= n do if j = 0 then A else B   =>   A; j := 1; while j <= n do B
  *
- * The first iteration alone is peeled in three cases:
+ * The first iteration alone is peeled in two cases:
  *
  * - it takes a branch of its own, as at the border of Pascal's triangle;
  * - it must load what the others can get from the iteration before, such as a running sum that an
- *   `if` restarts;
- * - it is mostly the only one, as in `while a[i + j] = b[j] do j := j + 1`. The code that sets up
- *   the loop then runs only if there is a second. */
+ *   `if` restarts. */
 #include "opt/edit/loop_form.h"
 #include "opt/loop/rewrite.h"
 #include "opt/passes.h"
@@ -25,10 +23,7 @@ enum {
     CALL_DISCOUNT = 8, /* beside a call, the cost of the loop itself is small */
     MAX_CHOICES = 4,   /* that a loaded value is followed through */
     MAX_ROUNDS = 4,    /* each peels one level of a nest */
-    MAX_SEARCH_TRIPS = 4,
-    /* How often a loop that goes on only at a match is taken to do so. */
-    PERCENT_FIRST_MATCH = 10,
-    PERCENT_LATER_MATCH = 50
+    MAX_SEARCH_TRIPS = 4
 };
 
 static bool peel_completely(LoopWork *work)
@@ -157,28 +152,8 @@ static bool peel_first(LoopWork *work)
     return true;
 }
 
-/* The hint on the loop's own edge also tells a later run that the loop has been peeled. */
-static bool peel_likely_last(LoopWork *work)
-{
-    const Loop *loop = work->loop;
-    Arena *arena = work->context->arena;
-    Edge *match = edge_on_match(loop);
-    if (!match || match->percent || !loop->parent ||
-        loop_size(loop) > threshold(work->context, PARAM_PEEL_FIRST_MAX_SIZE) ||
-        loop_has(loop, OP_CALLS) || !afford_growth(work, loop_size(loop)) ||
-        !may_change(work->context, match->from->last,
-                    "wrote out the first iteration, which is likely to be the last"))
-        return false;
-    loop_close(loop, arena);
-    Clone first = loop_peel(loop, arena);
-    cloned_edge(&first, match)->percent = PERCENT_FIRST_MATCH;
-    match->percent = PERCENT_LATER_MATCH;
-    return true;
-}
-
 void pass_peel_loops(PassContext *context)
 {
     rewrite_loops(context, peel_completely, MAX_ROUNDS);
-    rewrite_loops(context, peel_likely_last, 1);
     rewrite_loops(context, peel_first, 1);
 }
