@@ -34,7 +34,7 @@ Status cc_command(Arena *arena, Target target, StringVec *words)
         return usage_error("a quote is not closed in PCLC_CC='%s'", chosen);
     if (words->count == 0)
         VEC_PUSH(arena, words,
-                 target == HOST_TARGET
+                 target == host_target()
                      ? "cc"
                      : arena_printf(arena, "%s-linux-gnu-gcc", target_name(target)));
     return STATUS_OK;
@@ -47,7 +47,7 @@ static Status linker_open(Linker *linker, Target target)
     if (status == STATUS_OK)
         status = cc_command(&linker->workspace.arena, target, &linker->cc);
     linker->is_system_cc =
-        target == HOST_TARGET && linker->cc.count == 1 && strcmp(linker->cc.items[0], "cc") == 0;
+        target == host_target() && linker->cc.count == 1 && strcmp(linker->cc.items[0], "cc") == 0;
     return status;
 }
 
@@ -69,7 +69,7 @@ static ProcessResult run_cc(Linker *linker, StringVec files, const char *const *
 
 static const char *package_for(Target target)
 {
-    if (target == HOST_TARGET)
+    if (target == host_target())
         return "gcc libc6-dev";
     return target == TARGET_AARCH64 ? "gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
                                     : "gcc-x86-64-linux-gnu libc6-dev-amd64-cross";
@@ -150,7 +150,7 @@ static Status compile_runtime(Linker *linker, const char *path)
 
 static Status write_runtime(Linker *linker, const char *path)
 {
-    if (linker->target != HOST_TARGET)
+    if (linker->target != host_target())
         return compile_runtime(linker, path);
     const EmbeddedFile *object = embedded_find("runtime.o");
     return file_write(path, object->bytes, object->length) ? STATUS_OK : cannot_write(linker);
@@ -158,7 +158,7 @@ static Status write_runtime(Linker *linker, const char *path)
 
 Status runtime_object(Target target, Text *out)
 {
-    if (target == HOST_TARGET) {
+    if (target == host_target()) {
         const EmbeddedFile *object = embedded_find("runtime.o");
         text_add_bytes(out, object->bytes, object->length);
         return STATUS_OK;

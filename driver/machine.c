@@ -38,7 +38,7 @@ Target target_of(const Options *options)
 {
     if (options->has_target)
         return options->target;
-    return options->backend == BACKEND_X86 ? TARGET_X86_64 : HOST_TARGET;
+    return options->backend == BACKEND_X86 ? TARGET_X86_64 : host_target();
 }
 
 bool uses_llvm(const Options *options)
@@ -57,7 +57,7 @@ void prefer_own_back_end(Options *options)
 static Target target_of_march(const char *name)
 {
     if (strcmp(name, "native") == 0)
-        return HOST_TARGET;
+        return host_target();
     return strcmp(name, ARM_MARCH) == 0 ? TARGET_AARCH64 : TARGET_X86_64;
 }
 
@@ -78,9 +78,9 @@ Status check_machine(const Options *options, bool makes_machine_code)
 Status check_runs_here(const Options *options)
 {
     const char *name = target_name(target_of(options));
-    if (target_of(options) == HOST_TARGET)
+    if (target_of(options) == host_target())
         return STATUS_OK;
     return usage_error("this machine is %s, and cannot run a program for %s; compile it with "
                        "'pclc --target=%s', and run it there or under qemu-%s",
-                       target_name(HOST_TARGET), name, name, name);
+                       target_name(host_target()), name, name, name);
 }

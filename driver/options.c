@@ -167,7 +167,7 @@ static Status set_notation(Setting setting)
 
 March native_march(void)
 {
-    if (HOST_TARGET != TARGET_X86_64)
+    if (host_target() != TARGET_X86_64)
         return MARCH_DISPATCH;
     int size = pcl_supported_vector_size();
     return size == LONG_VECTOR ? MARCH_V4 : size == SHORT_VECTOR ? MARCH_V3 : MARCH_X86_64;

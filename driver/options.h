@@ -47,18 +47,18 @@ typedef struct {
     bool reads_stdin_by_default;   /* -i, -f */
     bool names_output_after_input; /* -S */
 
-    OptOptions opt;
     bool no_checks;
+    OptOptions opt;
     Notation notation;
     const char *profile_generate, *profile_use; /* files */
     /* What was asked for. driver/machine.h says what follows from it. */
-    bool has_target;
-    Target target;
-    Backend backend;
     const char *march_name;
+    Backend backend;
+    Target target;
+    bool has_target;
 
-    const char *llvm_passes;
     bool verbose_asm, debug_info;
+    const char *llvm_passes;
 
     bool remarks, time_report;
     VEC(Analysis) analyses; /* --print */

@@ -11,11 +11,14 @@ typedef enum {
 } Target;
 
 /* The one that pclc itself runs on. A pclc that runs on neither, as in a browser, takes x86-64. */
+static inline Target host_target(void)
+{
 #ifdef __aarch64__
-#define HOST_TARGET TARGET_AARCH64
+    return TARGET_AARCH64;
 #else
-#define HOST_TARGET TARGET_X86_64
+    return TARGET_X86_64;
 #endif
+}
 
 /* As `uname -m` and --target spell it. */
 static inline const char *target_name(Target target)

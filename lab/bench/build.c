@@ -42,7 +42,7 @@ static int64_t measure_code_size(const Experiment *experiment, const Row *row,
                                  row->kind == ROW_PEER ? to_object : to_assembly);
     StringVec cc = {0};
     if (row->kind != ROW_PEER && process_succeeded(&run.process) &&
-        cc_command(experiment->arena, HOST_TARGET, &cc) == STATUS_OK) {
+        cc_command(experiment->arena, host_target(), &cc) == STATUS_OK) {
         process_result_free(&run.process);
         const char *assemble[] = {assembly, "-c", "-o", object, NULL};
         for (int i = 0; i < COUNT_OF(assemble); i++)

@@ -63,7 +63,7 @@ Run experiment_compile(const Experiment *experiment, const Row *row, const Bench
     VEC_PUSH(arena, &argv, row->kind == ROW_PEER ? benchmark->twin : benchmark->source);
     while (*words)
         VEC_PUSH(arena, &argv, *words++);
-    if (row->kind == ROW_PEER && HOST_TARGET == TARGET_AARCH64)
+    if (row->kind == ROW_PEER && host_target() == TARGET_AARCH64)
         ask_for_pcl_arithmetic(arena, &argv);
     VEC_PUSH(arena, &argv, NULL);
     return experiment_run(experiment, argv.items, NULL, 0);

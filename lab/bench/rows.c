@@ -101,14 +101,14 @@ static void add_flags(Arena *arena, RowVec *rows)
     /* Some switch a pass of the x86 back end, which other machines must do without. */
     for (int i = 0; i < COUNT_OF(names); i++)
         add_known(arena, rows, names[i])->is_optional =
-            HOST_TARGET != TARGET_X86_64 && strstr(names[i], " -f");
+            host_target() != TARGET_X86_64 && strstr(names[i], " -f");
 }
 
 static void add_ablations(Arena *arena, RowVec *rows)
 {
     add_known(arena, rows, "-O3");
     for (PassId i = 0; i < PASS_COUNT; i++) {
-        bool is_unused = pass_table[i].kind == IN_BACKEND && HOST_TARGET != TARGET_X86_64;
+        bool is_unused = pass_table[i].kind == IN_BACKEND && host_target() != TARGET_X86_64;
         if (is_unused || !pass_is_on(&(OptOptions){.level = LEVEL_3}, i))
             continue;
         const char *name = arena_printf(arena, "-O3 -fno-%s", pass_table[i].name);

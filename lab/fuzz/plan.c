@@ -85,7 +85,7 @@ static void add_with_extras(Planner *planner, Config config, int percent_verifie
         text_add(&options, random_chance(random, 50) ? " --verify" : " --verify=ir");
     if (!faults(planner->specimen) && random_chance(random, 15))
         text_add(&options, " -fno-checks");
-    if (random_chance(random, 40) && (interprets || HOST_TARGET == TARGET_X86_64))
+    if (random_chance(random, 40) && (interprets || host_target() == TARGET_X86_64))
         text_printf(&options, " -march=%s", random_march(planner, interprets));
     /* A kernel has one call. In a real program it would have more, and so would know less. */
     if (random_chance(random, 30) && !strstr(config.options, "--passes"))

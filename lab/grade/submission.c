@@ -15,7 +15,7 @@ static int try_llvm(void *unused)
 {
     (void)unused;
     LlvmApi api;
-    return llvm_load(&api, HOST_TARGET);
+    return llvm_load(&api, host_target());
 }
 
 /* The first try is a child's, whose complaint nobody sees. Loading LLVM here as well spares every

@@ -63,7 +63,7 @@ static Text dispatcher(int count)
                 "selector: .string \"" SELECTOR "\"\n"
                 ".balign 8\n"
                 "members:\n",
-                jumps[HOST_TARGET]);
+                jumps[host_target()]);
     for (int i = 0; i < count; i++)
         text_printf(&text, "  .quad pcl_main_%d\n", i);
     return text;
@@ -72,13 +72,13 @@ static Text dispatcher(int count)
 Status bundle_link(const Text *assemblies, int count, const char *path)
 {
     if (count == 1)
-        return link_executable(HOST_TARGET, assemblies, 1, NULL, path);
+        return link_executable(host_target(), assemblies, 1, NULL, path);
     Arena arena = {0};
     Text *texts = NEW_ARRAY(&arena, Text, count + 1);
     for (int i = 0; i < count; i++)
         texts[i] = renamed(&assemblies[i], i);
     texts[count] = dispatcher(count);
-    Status status = link_executable(HOST_TARGET, texts, count + 1, NULL, path);
+    Status status = link_executable(host_target(), texts, count + 1, NULL, path);
     for (int i = 0; i <= count; i++)
         text_free(&texts[i]);
     arena_free(&arena);

@@ -233,7 +233,7 @@ TEST(awkward_file_names_stay_text)
     const char *name = "it's \"α β\" $(x) %s\\.pcl";
     write_test_file(name, "program p; var x : integer; begin writeInteger(1 div x) end.");
     Outcome run = shell("pclc -w %s -- *.pcl && ./a.out",
-                        HOST_TARGET == TARGET_X86_64 ? "-fverbose-asm" : "");
+                        host_target() == TARGET_X86_64 ? "-fverbose-asm" : "");
     ck_assert_int_eq(run.status, 3);
     assert_contains(run.err, arena_printf(test_arena(), "%s:1:50: runtime error: ", name));
     ck_assert_str_eq(shell("pclc run -- *.imm").err, run.err);

@@ -6,8 +6,8 @@
 static Outcome call(const char *command)
 {
     write_test_file("p.pcl", "program p; begin writeInteger(7) end.");
-    Target other = HOST_TARGET == TARGET_X86_64 ? TARGET_AARCH64 : TARGET_X86_64;
-    return shell("HOST=%s OTHER=%s; %s", target_name(HOST_TARGET), target_name(other), command);
+    Target other = host_target() == TARGET_X86_64 ? TARGET_AARCH64 : TARGET_X86_64;
+    return shell("HOST=%s OTHER=%s; %s", target_name(host_target()), target_name(other), command);
 }
 
 static void write_script(const char *name, const char *commands)

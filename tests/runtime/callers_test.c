@@ -147,7 +147,7 @@ TEST(gdb_stops_at_an_error_with_the_stack_intact)
     write_test_file("p.pcl", recursion);
     const char *session = shell_output("pclc -g p.pcl && echo 2 >input && "
                                        "gdb -batch -ex 'run <input' -ex bt -ex continue a.out");
-    bool has_variables = HOST_TARGET == TARGET_X86_64; /* LLVM is not told of them */
+    bool has_variables = host_target() == TARGET_X86_64; /* LLVM is not told of them */
     assert_contains(session, has_variables ? "down (n=0) at p.pcl:6" : "down () at p.pcl:6");
     assert_contains(session, has_variables ? "down (n=2) at p.pcl:5" : "down () at p.pcl:5");
     assert_contains(session, "exited with code 03");

@@ -113,5 +113,5 @@ void skip_without_llvm(void)
 
 void skip_without_x86(void)
 {
-    skip_unless(HOST_TARGET == TARGET_X86_64, "x86-64");
+    skip_unless(host_target() == TARGET_X86_64, "x86-64");
 }

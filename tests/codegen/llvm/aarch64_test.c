@@ -4,20 +4,19 @@
 
 #define CROSS_CC "aarch64-linux-gnu-gcc"
 
-static const char *const emulator =
-    HOST_TARGET == TARGET_AARCH64 ? "" : "qemu-aarch64 -L /usr/aarch64-linux-gnu";
-
 static void skip_without_tools(void)
 {
     skip_without_llvm();
     skip_without_program(CROSS_CC);
-    if (*emulator)
+    if (host_target() != TARGET_AARCH64)
         skip_without_program("qemu-aarch64");
 }
 
 /* Its `out` has the errors and their callers too. */
 static Outcome run(const char *input)
 {
+    const char *emulator =
+        host_target() == TARGET_AARCH64 ? "" : "qemu-aarch64 -L /usr/aarch64-linux-gnu";
     return shell("echo '%s' | %s ./a.out 2>&1", input, emulator);
 }
 

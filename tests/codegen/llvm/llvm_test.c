@@ -78,7 +78,7 @@ TEST(the_courses_three_files_are_written)
     write_test_file("p.pcl", sample);
     ck_assert_str_eq(shell_output("pclc --backend=llvm -O2 p.pcl && echo 3 | ./a.out"), "5");
     assert_contains(shell_output("cat p.asm"),
-                    HOST_TARGET == TARGET_X86_64 ? ".intel_syntax" : "\tbl\t");
+                    host_target() == TARGET_X86_64 ? ".intel_syntax" : "\tbl\t");
     assert_contains(shell_output("cat p.imm"), "; pclc-imm 1");
     assert_contains(shell("echo 4 | ./a.out").err, "p.pcl:6:7: runtime error: index 4");
 }
