@@ -1,5 +1,5 @@
 /* The panes of the back end: assembly, and live ranges with their registers. */
-import { groupBy, html, listingRow, notice, plural, valueAttributes } from './dom.js';
+import { groupBy, html, inSheets, listingRow, notice, plural, valueAttributes } from './dom.js';
 import { unitOf } from './model.js';
 import * as T from './types.js';
 
@@ -45,7 +45,8 @@ export function assemblyView(app, side) {
     rows.push(instructionRow(side, [rest, line, quad], []));
     if (!/^[.#]/.test(rest)) size++;
   }
-  return { note: plural(size, 'instruction'), content: html('div', 'listing folds', {}, rows) };
+  const content = html('div', 'listing folds', {}, inSheets(rows));
+  return { note: plural(size, 'instruction'), content };
 }
 
 /**
@@ -132,6 +133,6 @@ export function registersView(app, side) {
   return {
     note: `${plural(spilled.size, 'value')} in the frame`,
     content: html('div', 'ranges', { style: `--lanes: ${lanes.length}; --widest: ${widest}` },
-      html('div', 'places', {}, places), html('div', 'listing', {}, rows, bars)),
+      html('div', 'places', {}, places), html('div', 'listing', {}, inSheets(rows), bars)),
   };
 }

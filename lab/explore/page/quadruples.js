@@ -1,6 +1,6 @@
 /* The pane of quadruples, with what the current step did to them. */
 import { FATE_SIGNS, ROW, isPresent, isQuad } from './changes.js';
-import { groupBy, html, listingRow, valueAttributes } from './dom.js';
+import { groupBy, html, inSheets, listingRow, valueAttributes } from './dom.js';
 import { FINAL_STEP } from './model.js';
 import { matcherOf } from './search.js';
 import * as T from './types.js';
@@ -130,5 +130,5 @@ export function quadruplesView(app, side, stage) {
   });
   const size = stage.lines.filter((line) => isQuad(line) && isPresent(line)).length;
   const when = stage.pass === FINAL_STEP ? 'at the end' : `after ${stage.pass}`;
-  return { note: `${size} ${when}`, content: html('div', 'listing folds', {}, rows) };
+  return { note: `${size} ${when}`, content: html('div', 'listing folds', {}, inSheets(rows)) };
 }

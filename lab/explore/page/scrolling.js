@@ -21,10 +21,23 @@ function sightOf(area, element) {
 }
 
 /**
+ * Until a sheet is laid out its height is a guess, which would spoil a scroll to a row near it.
+ * @param {Element} element
+ */
+function settleSheetsAround(element) {
+  const sheet = element.closest('.sheet');
+  for (const near of [sheet?.previousElementSibling, sheet]) near?.classList.add('settled');
+}
+
+/**
  * @param {Element} area
  * @param {Element} element
  */
 export function isInSight(area, element) {
+  // To measure a row would lay out its sheet.
+  const sheet = element.closest('.sheet');
+  const y = sheet ? sightOf(area, sheet).y : 0;
+  if (sheet && (y > area.clientHeight || y + sheet.clientHeight < 0)) return false;
   const { isAcross, isDown } = sightOf(area, element);
   return isAcross && isDown;
 }
@@ -37,6 +50,7 @@ export function isInSight(area, element) {
  */
 export function scrollToShow(area, elements) {
   if (elements.length === 0 || elements.some((element) => isInSight(area, element))) return;
+  settleSheetsAround(elements[0]);
   const { x, y, isAcross, isDown } = sightOf(area, elements[0]);
   if (!isDown) area.scrollTop += y - area.clientHeight / 4;
   if (!isAcross) area.scrollLeft += x - area.clientWidth / 2;
@@ -72,7 +86,9 @@ export function anchorMarks(area) {
     const marks = marksIn(area);
     const same = marks.find((mark) => mark.dataset.quad === anchor?.dataset.quad &&
       mark.dataset.block === anchor?.dataset.block) || marks[0];
-    if (same && height !== undefined) area.scrollTop += sightOf(area, same).y - height;
+    if (!same || height === undefined) return;
+    settleSheetsAround(same);
+    area.scrollTop += sightOf(area, same).y - height;
   };
 }
 
@@ -87,8 +103,10 @@ export function scrollToUnit(app, { kind, area }) {
   const unit = unitOf(app, app.state.side);
   if (kind.follows !== 'program' || !unit) return;
   const { heading, body } = extentOf(app.page.configs[app.state.side], unit);
-  const [head, start] = [heading, body[0] || heading].map((line) =>
-    findAll(area, `[data-line="${line}"]`)[0]?.offsetTop);
+  const [head, start] = [heading, body[0] || heading].map((line) => {
+    const [row] = findAll(area, `[data-line="${line}"]`);
+    return row && area.scrollTop + sightOf(area, row).y;
+  });
   const isNear = start - head < area.clientHeight / 3;
   area.scrollTop = isNear ? head - area.clientHeight / 20 : start - area.clientHeight / 8;
 }

@@ -1,6 +1,6 @@
 /* The panes of the front end: source, tokens and syntax tree. */
 import { checkBadges, summariseChecks } from './checks.js';
-import { groupBy, html, listingRow, plural } from './dom.js';
+import { groupBy, html, inSheets, listingRow, plural } from './dom.js';
 import { ownersOfLines } from './model.js';
 import * as T from './types.js';
 
@@ -72,7 +72,7 @@ export function tokensView({ page }) {
   const rows = readTokens(page).map(({ line, kind, text }) => listingRow('', line, {},
     html('span', 'faint', {}, kind.padEnd(9)),
     html('span', kind, { 'data-name': kind === 'name' ? text : undefined }, text)));
-  return { note: String(rows.length), content: html('div', 'listing', {}, rows) };
+  return { note: String(rows.length), content: html('div', 'listing', {}, inSheets(rows)) };
 }
 
 /**
@@ -85,5 +85,5 @@ export function treeView({ page }) {
     const levels = Array.from({ length: indent.length / 2 }, () => html('span', 'level', {}));
     return listingRow('', Number(line), {}, levels, html('span', 'keyword', {}, kind), rest);
   });
-  return { note: plural(rows.length, 'node'), content: html('div', 'listing', {}, rows) };
+  return { note: plural(rows.length, 'node'), content: html('div', 'listing', {}, inSheets(rows)) };
 }
