@@ -20,9 +20,21 @@ export interface EditorListener {
   onMendKey(): void;
 }
 
+/** In a narrow window CodeMirror would also scroll the page, away from the button just pressed. */
+const scrollOnlyItself = EditorView.scrollHandler.of((view, { head }, { yMargin }) => {
+  if (view.hasFocus) return false;
+  const area = view.scrollDOM;
+  const { top, bottom } = view.lineBlockAt(head);
+  const room = Math.min(yMargin + view.documentPadding.top, area.clientHeight / 3);
+  const least = bottom + room - area.clientHeight;
+  area.scrollTop = Math.min(Math.max(area.scrollTop, least), top - room);
+  return true;
+});
+
 function basics(label: string): Extension {
   return [
     marks,
+    scrollOnlyItself,
     highlightSpecialChars(),
     search({ top: true }),
     keymap.of(searchKeymap),
@@ -52,6 +64,8 @@ export function sourceState(source: string, listener: EditorListener): EditorSta
     extensions: [
       basics('Source'), pcl, history(), indentOnInput(), bracketMatching(), keymap.of(keys),
       margin(() => listener.onBreakpoints()), highlightActiveLineGutter(), EditorView.lineWrapping,
+      // The list of problems may grow by this much, and must not cover the cursor.
+      EditorView.scrollMargins.of(() => ({ bottom: 90 })),
       // The page opens a dropped file as a program of its own.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {

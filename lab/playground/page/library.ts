@@ -23,7 +23,9 @@ export class Library {
     this.filter.addEventListener('keydown', (event) => {
       if (event.key !== 'Enter') return;
       event.preventDefault();
-      this.dialog.querySelector<HTMLElement>('.choice')?.click();
+      const choices = [...this.dialog.querySelectorAll<HTMLElement>('.choice')];
+      const named = choices.find((choice) => choice.textContent.startsWith(this.filter.value));
+      (named ?? choices.at(0))?.click();
     });
   }
 

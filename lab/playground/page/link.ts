@@ -21,17 +21,17 @@ export async function writeLink(work: Work): Promise<string> {
 /** A short link can inflate to a great deal, so this stops at the limit. */
 async function unpack(data: string): Promise<unknown> {
   const binary = atob(data.replaceAll('-', '+').replaceAll('_', '/'));
-  let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(piece, next) {
-      size += piece.length;
-      if (size > MOST_BYTES) throw new RangeError('the link holds too much');
-      next.enqueue(piece);
-    },
-  });
   const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]);
-  return new Response(
-    packed.stream().pipeThrough(new DecompressionStream('deflate')).pipeThrough(limit)).json();
+  let json = '';
+  await packed.stream().pipeThrough(new DecompressionStream('deflate'))
+    .pipeThrough(new TextDecoderStream())
+    .pipeTo(new WritableStream({
+      write(text) {
+        json += text;
+        if (json.length > MOST_BYTES) throw new RangeError('the link holds too much');
+      },
+    }));
+  return JSON.parse(json);
 }
 
 export async function readLink(fragment: string): Promise<Work> {

@@ -176,12 +176,12 @@ async function start(): Promise<void> {
   startLinks(page);
   startKeys(page);
   startSaving(page, store);
-  onClick('help', () => byId<HTMLDialogElement>('guide').showModal());
   await followLink(page).catch(complain);
   byId('loading').remove();
 }
 
 startTheme(storedTheme(), storeTheme);
+onClick('help', () => byId<HTMLDialogElement>('guide').showModal());
 
 if (location.protocol === 'file:') {
   byId('loading').replaceChildren(byId<HTMLTemplateElement>('needs-server').content);

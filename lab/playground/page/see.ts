@@ -74,8 +74,8 @@ export class SeeView implements View {
   showBoth(first: string, second: string): void {
     const { settings } = this.bench.work;
     Object.assign(settings.options, { see: first, seeBeside: second });
-    // One configuration and two each have their own usual panes and passes.
-    settings.viewer = settings.viewer.function ? { function: settings.viewer.function } : {};
+    // Beside the editor there is room for one pair of panes.
+    settings.viewer = { function: settings.viewer.function ?? '', ...second && { panes: 'quads' } };
     this.changed('all');
     this.bench.showView('see');
   }

@@ -106,6 +106,8 @@ export class StepView implements View {
       // Most motions end at once, and should not make the page flicker.
       const timer = setTimeout(() => {
         say(this.status, 'plain', 'Running…');
+        this.variables.fade();
+        redraw(byId('step-stack'), []);
         this.drawControls(true);
       }, FLICKER);
       const stop = await session.stepper.move(motion, grain).finally(() => clearTimeout(timer));

@@ -10,6 +10,10 @@ const SHORT = 32;
 
 type ArrayValue = Extract<Value, { kind: 'array' }>;
 
+function isString({ text }: ArrayValue): boolean {
+  return text.startsWith('"');
+}
+
 /** A key is the path to a value in the tree. */
 export class Variables {
   private readonly isOpen = new Map<string, boolean>();
@@ -28,11 +32,19 @@ export class Variables {
     redraw(this.area, []);
   }
 
+  /** What is shown is out of date, until the next `show` is done. */
+  fade(): void {
+    this.drawings++;
+    this.shown = undefined;
+    this.area.setAttribute('aria-busy', 'true');
+  }
+
   show(stepper: Stepper, stop: Stop, frame: number): Promise<void> {
     if (stop !== this.shown?.stop) {
       this.textsBefore = this.texts;
       this.texts = new Map();
     }
+    this.fade();
     this.shown = { stepper, stop, frame };
     return this.draw();
   }
@@ -48,6 +60,7 @@ export class Variables {
         ...stop.heapBlocks > 0 ? [this.heap(stepper, stop.heapBlocks)] : [],
       ]);
       if (drawing !== this.drawings) return;
+      this.area.removeAttribute('aria-busy');
       redraw(this.area, parts.length > 0 ? parts : [html('p', 'faint', {}, 'None here.')]);
     } catch (error) {
       // A stepper that is closed answers no more.
@@ -121,13 +134,13 @@ export class Variables {
   private async row(stepper: Stepper, key: string, name: string, value: Value, mayOpen = false,
     note = ''): Promise<HTMLElement> {
     const hasInside = value.kind === 'array' || value.kind === 'pointer';
-    const isShort = value.kind === 'array' && value.length <= SHORT;
+    const isShort = value.kind === 'array' && value.length <= SHORT && !isString(value);
     const isOpen = hasInside && (this.isOpen.get(key) ?? (mayOpen && isShort));
-    // The cells say it all, except that a string is easier to read in one piece.
-    const isSpelledOut = isOpen && value.kind === 'array' && value.text.startsWith('[');
+    const isSpelledOut = isOpen && value.kind === 'array' && !isString(value);
     const head = html('div', 'variable', { 'data-name': name },
       hasInside ? this.opener(key, isOpen, name) : html('span', 'name', {}, name),
-      isSpelledOut ? '' : this.text(key, value), html('span', 'faint', {}, note));
+      html('span', 'content', {}, isSpelledOut ? '' : this.text(key, value)),
+      html('span', 'faint', {}, note));
     if (!isOpen) return head;
     const target = value.kind === 'pointer' && await stepper.value(value.target);
     const inside = value.kind === 'array' ? await this.elements(stepper, key, name, value)

@@ -49,8 +49,8 @@ export function addOptions(bench: Workbench, key: OptionsKey, label: string, onC
 }
 
 export function describeRefusal({ cause, message }: Refusal): string {
-  // The list of problems has the errors of the program, but not those that an option causes.
-  const [first] = message.trim().split('\n');
+  // The list of problems has the others.
+  const first = /^.*\berror: .*/m.exec(message)?.[0] ?? message.trim();
   return cause === 'options' ? message.trim() : `The program does not compile. ${first}`;
 }
 

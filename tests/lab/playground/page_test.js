@@ -15,7 +15,7 @@ const {
 const printing = (text) => `program p; begin writeString("${text}") end.`;
 const output = (tab, view = 'run') => tab.text(`#${view}-output .cm-line`);
 const valueOf = (tab, selector) => tab.all(selector, ([field]) => field.value);
-const variable = (tab, name) => tab.text(`[data-name="${name}"] > .value`);
+const variable = (tab, name) => tab.text(`[data-name="${name}"] .value`);
 const example = (name) => path.join(__dirname, '../../../examples', name);
 
 async function run(tab, ending = /^Finished/) {
@@ -111,7 +111,7 @@ browserTest('an endless loop can be stopped, and an error leads to its place', a
   assert.equal(await tab.text('#editor .line-failed'), '  r^ := 1');
   await tab.click('#run-status .aside');
   await waitForText(tab, '#step-status', /Run-time error at line 5/);
-  await waitForText(tab, '[data-name=r] > .value', /dangling.*line 3/);
+  await waitForText(tab, '[data-name=r] .value', /dangling.*line 3/);
   assert.equal(await variable(tab, 'q'), 'nil');
   assert.equal(await tab.text('#editor .line-failed'), '  r^ := 1');
 });
@@ -266,6 +266,25 @@ browserTest('See follows the text, the cursor and the passes', async (tab) => {
   await waitForText(tab, '#see-status', /such-pass/);
 });
 
+browserTest('See finds the line of the cursor in a long listing', async (tab) => {
+  const lines = Array.from({ length: 250 }, (_, n) => `writeInteger(readInteger() * ${n + 1000});`);
+  await visit(tab);
+  await write(tab, `program p; begin\n${lines.join('\n')}\nend.`);
+  await tab.click('#see-tab');
+  await tab.waitFor('[data-pane=assembly] .sheet');
+  await tab.all('#editor .cm-content', ([content]) => content.focus());
+  await tab.press('PageUp', 'PageUp');
+  const [line] = (await tab.text('#cursor')).split(':');
+  await tab.waitFor(`.marked[data-line="${line}"]`);
+  await tab.page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 200)));
+  for (const pane of ['quads', 'assembly']) {
+    assert.ok(await tab.all(`[data-pane=${pane}] .marked`, ([row]) => {
+      const [box, area] = [row, row.closest('.content')].map((e) => e.getBoundingClientRect());
+      return box.top >= area.top && box.bottom <= area.bottom;
+    }), pane);
+  }
+});
+
 browserTest('Step, by the keyboard alone', async (tab) => {
   const standsAt = async (line, ...keys) => {
     await tab.press(...keys);
@@ -281,9 +300,9 @@ browserTest('Step, by the keyboard alone', async (tab) => {
   await standsAt(12, 'F8');
   await standsAt(5, 'F7', 'F7', 'F7');
   assert.deepEqual(await tab.texts('#step-stack .frame'), ['put line 5', 'p line 11']);
-  await waitForText(tab, '[data-name=k] > .value', /^1$/);
+  await waitForText(tab, '[data-name=k] .value', /^1$/);
   await standsAt(14, 'Control+Enter');
-  await waitForText(tab, '[data-name=i] > mark', /^4$/);
+  await waitForText(tab, '[data-name=i] mark', /^4$/);
   assert.deepEqual(await tab.texts('.cell .value'), ['0.0', '2.5', '0.0']);
   await tab.all('[data-name=a] .opener', ([opener]) => opener.focus());
   await tab.press('Enter');
