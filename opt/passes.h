@@ -41,6 +41,7 @@ void pass_peel_loops(PassContext *context);
 void pass_peel_matches(PassContext *context);
 void pass_unswitch_loops(PassContext *context);
 void pass_loop_idiom(PassContext *context);
+void pass_split_loops(PassContext *context);
 void pass_unroll_loops(PassContext *context);
 void pass_unroll_tables(PassContext *context);
 void pass_interchange_loops(PassContext *context);

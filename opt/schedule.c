@@ -38,7 +38,8 @@ static const int schedule[] = {
     PASS_REASSOCIATE, PASS_LICM, PASS_STORE_ELIM, PASS_DCE,
 
     /* The passes that copy loops. */
-    PASS_DELETE_LOOPS, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS, PASS_PEEL_MATCHES, CLEAN_UP,
+    PASS_DELETE_LOOPS, PASS_PEEL_LOOPS, PASS_PEEL_MATCHES, CLEAN_UP,
+    PASS_SPLIT_LOOPS, PASS_UNSWITCH_LOOPS, CLEAN_UP,
     PASS_VERSION_LOOPS, PASS_PROMOTE, PASS_LICM, PASS_UNSWITCH_LOOPS, PASS_PEEL_LOOPS,
     EARLY | PASS_LOAD_ELIM, CLEAN_UP, PASS_DELETE_LOOPS,
     PASS_GCSE, PASS_THREAD_JUMPS, PASS_SIMPLIFY_CFG, PASS_STORE_ELIM, EARLY | PASS_VECTORIZE,
@@ -72,6 +73,8 @@ const OrderConstraint order_constraints[] = {
     {"reassociate", "licm", FOLLOWS, "regrouping makes new invariants"},
     {"bce", "delete-loops", PREPARES, "a loop with a check in it has an effect"},
     {"unswitch-loops", "delete-loops", FOLLOWS, "one outcome of the test may leave only counting"},
+    {"peel-loops", "split-loops", PREPARES, "the loops over a cell's neighbours must be gone"},
+    {"split-loops", "version-loops", PREPARES, "a subscript with `mod` moves by no fixed step"},
     {"bce", "version-loops", PREPARES, "a check that is proved needs no second loop"},
     {"version-loops", "promote", FOLLOWS, "the copy without checks can keep more in registers"},
     {"version-loops", "unroll-and-jam", PREPARES, "a check that may fail fixes the order of a nest"},

@@ -82,6 +82,8 @@ const Pass pass_table[PASS_COUNT] = {
         "writes out the first iteration of a loop that compares strings, which is likely the last", ""},
     [PASS_UNSWITCH_LOOPS] = {"unswitch-loops", FROM_3, ON_FUNCTIONS, pass_unswitch_loops,
         "moves an invariant test out of a loop, with a loop for each outcome", ""},
+    [PASS_SPLIT_LOOPS] = {"split-loops", FROM_3, ON_FUNCTIONS, pass_split_loops,
+        "splits off a loop's ends, so that the rest needs no tests for the border", "split-loops"},
     [PASS_UNROLL_LOOPS] = {"unroll-loops", FROM_3, ON_FUNCTIONS, pass_unroll_loops,
         "does several iterations for each test of a counted loop", ""},
     [PASS_UNROLL_TABLES] = {"unroll-tables", FROM_2, ON_FUNCTIONS, pass_unroll_tables,

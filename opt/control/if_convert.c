@@ -370,6 +370,16 @@ static bool is_bare_extreme(const Quad *test, const Value *kept, Value *fresh, i
            work <= (offset_of(fresh).amount && fresh->def->block != test->block ? 2 : 1);
 }
 
+/* Along the row of a table, as for common subsequences, new maxima keep coming. */
+static bool fills_table(const IfShape *shape, const Loop *loop)
+{
+    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
+        for (const Use *use = phi->result->uses; use; use = use->next)
+            if (use->quad->op == OP_STORE && !is_invariant(loop, arg(use->quad, 0)))
+                return true;
+    return false;
+}
+
 /* `if a[i] > best then best := a[i]` depends on data, yet is true ever more seldom. */
 static bool keeps_extreme_in_variable(const IfShape *shape, const Loop *loop, int work)
 {
@@ -381,7 +391,8 @@ static bool keeps_extreme_in_variable(const IfShape *shape, const Loop *loop, in
                 !depends_on(side_value(shape, phi, 1 - side), kept, 0) &&
                 a_test_depends_on(shape, kept))
                 return !is_bare_extreme(shape_head(shape)->last, kept,
-                                        side_value(shape, phi, 1 - side), work);
+                                        side_value(shape, phi, 1 - side), work) &&
+                       !fills_table(shape, loop);
         }
     }
     return false;

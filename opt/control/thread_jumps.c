@@ -97,6 +97,20 @@ static Edge *predict(const Threader *threader, const Edge *edge)
     return possible & orders_of(test->relation) ? NULL : edge->to->succs.items[1];
 }
 
+/* The `j + 1` that steps a counter and also serves as a subscript. With two copies of
+ * it, the loop passes would no longer see that j is a counter. */
+static bool is_shared_step(const Quad *quad)
+{
+    if (quad->op != OP_ADD || !defined_by(arg(quad, 0), OP_PHI) || !is_constant(arg(quad, 1)))
+        return false;
+    bool is_step = false, is_subscript = false;
+    for (const Use *use = quad->result->uses; use; use = use->next) {
+        is_step |= use->quad == arg(quad, 0)->def;
+        is_subscript |= use->quad->op == OP_ARRAY;
+    }
+    return is_step && is_subscript;
+}
+
 /* A quadruple that only the test reads dies with it. */
 static bool is_cheap_to_copy(const PassContext *context, const Block *block)
 {
@@ -104,7 +118,7 @@ static bool is_cheap_to_copy(const PassContext *context, const Block *block)
     for (const Quad *quad = block_body(block); quad != block->last; quad = quad->next) {
         bool serves_test = quad_is_expression(quad) && has_one_use(quad->result) &&
                            quad->result->uses->quad == block->last;
-        if (quad->op != OP_COPY && !serves_test && --allowed < 0)
+        if (quad->op != OP_COPY && !serves_test && (--allowed < 0 || is_shared_step(quad)))
             return false;
     }
     return true;

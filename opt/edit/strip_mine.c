@@ -14,6 +14,11 @@ static int phi_count(const Loop *loop)
     return count;
 }
 
+bool loop_state_fits(const Loop *loop)
+{
+    return phi_count(loop) <= MAX_LOOP_PHIS;
+}
+
 static Builder builder_for(const Loop *loop, Block *block)
 {
     return (Builder){.block = block, .pos = loop->header->last->pos};
@@ -161,8 +166,7 @@ bool strip_mine_plan(StripMine *strip, Inductions *inductions, int size)
     *strip = (StripMine){inductions, .size = size, .guard.arena = inductions->arena};
     ExitTest *test = &strip->test;
     int64_t count;
-    if (size < 2 || phi_count(inductions->loop) > MAX_LOOP_PHIS ||
-        !find_exit_test(inductions, test) ||
+    if (size < 2 || !loop_state_fits(inductions->loop) || !find_exit_test(inductions, test) ||
         (constant_repeat_count(test, &count) && count < 2 * size))
         return false;
     strip->bound = group_bound(inductions, arg(test->branch, test->counter_arg), test->relation,

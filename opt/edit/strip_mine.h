@@ -24,6 +24,8 @@ enum {
     MAX_LOOP_PHIS = 16
 };
 
+bool loop_state_fits(const Loop *loop);
+
 /* A place between two iterations: a block that has no terminator yet, and the value that each phi
  * of the header would start with if the loop took over there. */
 typedef struct {

@@ -21,10 +21,54 @@
 
 enum {
     CALL_DISCOUNT = 8, /* beside a call, the cost of the loop itself is small */
-    MAX_CHOICES = 4,   /* that a loaded value is followed through */
     MAX_ROUNDS = 4,    /* each peels one level of a nest */
     MAX_SEARCH_TRIPS = 4
 };
+
+/* Whether the value is a counter, or near one, that steps by 1 from a small number. It would need
+ * centuries to come near to wrapping around. */
+static bool is_near_counter(const LoopForest *forest, Value *value)
+{
+    Offset offset = offset_of(value);
+    const Quad *phi = defined_by(offset.base, OP_PHI);
+    const Loop *loop =
+        phi && magnitude(offset.amount) <= INT32_MAX ? loop_headed_by(forest, phi->block) : NULL;
+    if (!loop || phi->arg_count != 2)
+        return false;
+    const Value *first = entry_value(loop, phi);
+    Offset next = offset_of(next_value(loop, phi));
+    return is_constant(first) && magnitude(first->constant.integer) <= INT32_MAX &&
+           next.base == phi->result && magnitude(next.amount) == 1;
+}
+
+/* In `for y from j - 1 to j + 1` the limit is a constant away from the start. Unless j + 1 may be
+ * near to wrapping around, the count is the same as from -1 to 1. */
+static bool find_count(const Loop *loop, const ExitTest *test, int64_t *count)
+{
+    ExitTest from_zero = *test;
+    from_zero.counter.first = from_zero.limit = (Linear){0};
+    return constant_repeat_count(test, count) ||
+           (linear_distance(&test->limit, &test->counter.first, &from_zero.limit.constant) &&
+            magnitude(from_zero.limit.constant) <= INT32_MAX &&
+            is_near_counter(loop->forest, arg(test->branch, 1 - test->counter_arg)) &&
+            constant_repeat_count(&from_zero, count));
+}
+
+/* Such a loop stands behind a test of `j - 1 <= j + 1`, which holds for the same reason. */
+static void drop_entry_test(const Loop *loop)
+{
+    const Block *preheader = loop_preheader(loop);
+    const Quad *branch = preheader->preds.count == 1 ? predecessor(preheader, 0)->last : NULL;
+    if (!branch || branch->op != OP_BRANCH || branch->type != TYPE_INTEGER)
+        return;
+    Offset x = offset_of(arg(branch, 0)), y = offset_of(arg(branch, 1));
+    Program *program = preheader->function->program;
+    Value *amounts[] = {constant_integer(program, x.amount), constant_integer(program, y.amount)};
+    if (x.base == y.base && is_near_counter(loop->forest, arg(branch, 0)) &&
+        is_near_counter(loop->forest, arg(branch, 1)) &&
+        edge_taken(branch, amounts) == preheader->preds.items[0])
+        edge_make_only(preheader->preds.items[0]);
+}
 
 static bool peel_completely(LoopWork *work)
 {
@@ -32,8 +76,7 @@ static bool peel_completely(LoopWork *work)
     ExitTest test;
     int64_t count;
     if (loop->height > 0 || !find_exit_test(&work->inductions, &test) ||
-        !constant_repeat_count(&test, &count) ||
-        count > threshold(work->context, PARAM_PEEL_MAX_TRIPS))
+        !find_count(loop, &test, &count) || count > threshold(work->context, PARAM_PEEL_MAX_TRIPS))
         return false;
     /* Each copy of a search's test is one more branch that the processor must learn. */
     if (count > MAX_SEARCH_TRIPS && loop_exits(loop, work->context->arena).count > 1)
@@ -47,6 +90,7 @@ static bool peel_completely(LoopWork *work)
                     count + 1, count == 0 ? "" : "s"))
         return false;
 
+    drop_entry_test(loop);
     loop_write_out(loop, &test, count, work->context->arena);
     return true;
 }
@@ -94,30 +138,12 @@ static bool follows_store(LoopWork *work, const Quad *load)
     return arms >= 2;
 }
 
-/* Whether the loop does arithmetic on the value, or on a choice between it and others. */
-static bool is_computed_with(const Loop *loop, const Value *value, int depth)
-{
-    for (const Use *use = value->uses; use && depth < MAX_CHOICES; use = use->next) {
-        const Quad *quad = use->quad;
-        if (!loop_contains(loop, quad->block) || !quad->result || quad->op == OP_COMPARE)
-            continue;
-        bool is_passed_on = quad->op == OP_PHI || quad->op == OP_SELECT || quad->op == OP_COPY;
-        if (!is_passed_on || is_computed_with(loop, quad->result, depth + 1))
-            return true;
-    }
-    return false;
-}
-
 /* load-elim would keep such a value in a variable, but does not load it before the loop if the
- * program reads it under an `if` or after one.
- *
- * That pays if arithmetic waits for the load. A value that is only compared and copied gains
- * nothing, and in a variable it would look to later passes like a maximum that seldom changes. */
+ * program reads it under an `if` or after one. */
 static bool reloads_own_store(LoopWork *work, const Block *block)
 {
     for (const Quad *quad = block->first; quad; quad = quad->next)
-        if (quad->op == OP_LOAD && follows_store(work, quad) &&
-            is_computed_with(work->loop, quad->result, 0))
+        if (quad->op == OP_LOAD && follows_store(work, quad))
             return true;
     return false;
 }

@@ -37,7 +37,7 @@ static const struct {
     {"if i = 1 then s := d", false},
     {"s := d; if b[i] > 0 then s := a[i - 1] + 1; a[i] := s", true},
     {"s := d; if b[i] > 0 then s := 1; a[i] := s + a[i - 1]", true},
-    {"s := d; if b[i] > 0 then s := a[i - 1]; a[i] := s", false},
+    {"s := d; if b[i] > 0 then s := a[i - 1]; a[i] := s", true},
     {"s := d; if b[i] > 0 then s := a[i + 1] + 1; a[i] := s", false},
     {"a[i] := a[i - 1] + 1", false},
 };
