@@ -37,7 +37,7 @@ static const Cost costs[OP_COUNT] = {
     [OP_ABS] = FAST(1, 1, 3),
     [OP_SHIFT_RIGHT] = FAST(1, 1, 3),
     [OP_TO_REAL] = FAST(1, 2, 6),
-    [OP_TRUNC] = FAST(1, 2, 1),
+    [OP_TRUNC] = FAST(1, 2, 10),
     [OP_DIV] = SLOW(5, 6),
     [OP_MOD] = SLOW(5, 6),
 
@@ -45,7 +45,7 @@ static const Cost costs[OP_COUNT] = {
     [OP_SQRT] = SLOW(4, 1),
 
     /* Calls of the run-time library or of the program, and jumps that are hard to predict. */
-    [OP_ROUND] = SLOW(8, 1),
+    [OP_ROUND] = SLOW(8, 12),
     [OP_SIN] = SLOW(40, 40),
     [OP_COS] = SLOW(40, 40),
     [OP_TAN] = SLOW(40, 40),
@@ -98,6 +98,11 @@ int quad_vector_work(const Quad *quad)
 {
     if (quad->op == OP_MUL && (quad->type == TYPE_REAL || is_power_of_two(arg(quad, 1))))
         return 1;
+    bool has_large_divisor =
+        (quad->op == OP_DIV || quad->op == OP_MOD) && is_constant(arg(quad, 1)) &&
+        arg(quad, 1)->constant.integer > UINT16_MAX && !is_power_of_two(arg(quad, 1));
+    if (has_large_divisor)
+        return 2 * cost_of(quad->op)->vector_work;
     return has_variable_divisor(quad) ? DIVISION_WORK : cost_of(quad->op)->vector_work;
 }
 

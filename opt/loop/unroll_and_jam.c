@@ -11,6 +11,19 @@
 #include "opt/loop/nest.h"
 #include "opt/passes.h"
 
+/* A recurrence along a row of a table. The vectoriser needs all its registers for one of them. */
+static bool fills_row(Nest *nest, const Quad *phi)
+{
+    for (const Use *use = next_value(nest->inner, phi)->uses; use; use = use->next) {
+        if (use->quad->op != OP_STORE || part_of(nest, use->quad->block) != PART_BODY)
+            continue;
+        const Affine *address = affine_of(&nest->inner_inductions, arg(use->quad, 0));
+        if (address && !affine_is_invariant(address))
+            return !affine_of(&nest->inner_inductions, phi->result);
+    }
+    return false;
+}
+
 /* Jamming pays if the inner loop sums reals, since the lanes' additions then overlap; or if the
  * lanes share an access, which is then made once. A triangular nest that has been vectorised has
  * too few iterations left. */
@@ -20,8 +33,8 @@ static bool pays_off(Nest *nest)
     if (nest->is_triangular && nest->outer->header->is_vectorized)
         return false;
     for (const Quad *phi = nest->inner->header->first; phi->op == OP_PHI; phi = phi->next)
-        if (phi->result->type == TYPE_REAL)
-            return true;
+        if (phi->result->type == TYPE_REAL || fills_row(nest, phi))
+            return phi->result->type == TYPE_REAL;
     for (int i = 0; i < accesses.count; i++)
         if (part_of(nest, accesses.items[i]->block) == PART_BODY &&
             is_shared(nest, arg(accesses.items[i], 0)))

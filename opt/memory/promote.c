@@ -10,6 +10,7 @@
  * length of a loop. */
 #include "ir/arithmetic.h"
 #include "opt/analysis/frequency.h"
+#include "opt/analysis/ranges.h"
 #include "opt/analysis/speculation.h"
 #include "opt/edit/loop_form.h"
 #include "opt/edit/ssa_repair.h"
@@ -370,6 +371,7 @@ typedef struct {
 typedef struct {
     PassContext *context;
     const Aliases *aliases;
+    const Ranges **ranges; /* found when first needed */
     const Loop *loop;
     VEC(const Access *) accesses; /* in the order of the loop's blocks */
     VEC(Candidate) candidates;
@@ -414,6 +416,24 @@ static void find_candidates(Promotion *promotion)
     }
 }
 
+/* As d[j] is to d[i] in a loop over j < i. */
+static bool is_other_element(const Promotion *promotion, const Candidate *candidate,
+                             const Access *access)
+{
+    const Quad *own = defined_by(operand(candidate->first->quad, 0), OP_ARRAY);
+    const Quad *other =
+        is_scalar_access(access->quad) ? defined_by(operand(access->quad, 0), OP_ARRAY) : NULL;
+    if (!own || !other || !candidate->is_stored || operand(own, 0) != operand(other, 0) ||
+        own->size != other->size ||
+        MAX(access->quad->size, candidate->first->quad->size) > own->size ||
+        !is_invariant(promotion->loop, arg(own, 1)))
+        return false;
+    if (!*promotion->ranges)
+        *promotion->ranges = ranges_find(promotion->context->function, promotion->context->arena);
+    return ranges_prove(*promotion->ranges, arg(other, 1), REL_LT, arg(own, 1), access->quad) ||
+           ranges_prove(*promotion->ranges, arg(other, 1), REL_GT, arg(own, 1), access->quad);
+}
+
 static bool needs_reload(const Candidate *candidate, const Access *barrier)
 {
     return access_may_touch(barrier, &candidate->first->location, ACCESS_WRITE);
@@ -437,7 +457,7 @@ static float gain_of(const Promotion *promotion, const Candidate *candidate)
         int saved = access_is_exactly(access, &candidate->first->location)
                         ? 1
                         : -needs_reload(candidate, access) - needs_write_back(candidate, access);
-        if (saved != 0)
+        if (saved > 0 || (saved < 0 && !is_other_element(promotion, candidate, access)))
             gain +=
                 (float)saved *
                 (is_for_size ? 1 : block_frequency(&promotion->frequencies, access->quad->block));
@@ -509,6 +529,8 @@ static void promote_candidate(const Promotion *promotion, const Candidate *candi
             add_reference(&rewrite.place, quad, role, rewrite.arena);
             continue;
         }
+        if (needs_write_back(candidate, access) && is_other_element(promotion, candidate, access))
+            continue;
         if (needs_write_back(candidate, access))
             add_write_back(&rewrite, builder_before(quad));
         if (needs_reload(candidate, access))
@@ -566,6 +588,7 @@ void pass_promote(PassContext *context)
     if (!accesses_memory)
         return;
     LoopVec loops = loops_normalize(context->function, context->arena)->shallow;
+    const Ranges *ranges = NULL;
     for (int i = 0; i < loops.count; i++)
-        promote_in_loop(&(Promotion){context, aliases, .loop = loops.items[i]});
+        promote_in_loop(&(Promotion){context, aliases, &ranges, .loop = loops.items[i]});
 }

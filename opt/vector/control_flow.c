@@ -83,6 +83,22 @@ bool needs_mask(const VectorPlan *plan, const Edge *edge)
     return loop_contains(plan->loop, other) || !runs_every_iteration(plan->loop, block);
 }
 
+const Edge *side_of(const Quad *branch, const Edge *into)
+{
+    if (into->from != branch->block && into->from->preds.count == 1 && into->from->succs.count == 1)
+        into = into->from->preds.items[0];
+    return into->from == branch->block ? into : NULL;
+}
+
+const Block *if_that_ends_at(const VectorPlan *plan, const Block *block)
+{
+    const Block *head = immediate_dominator(plan->loop->forest->dominators, block);
+    bool is_join = block->preds.count == 2 && head->last->op == OP_BRANCH &&
+                   side_of(head->last, block->preds.items[0]) &&
+                   side_of(head->last, block->preds.items[1]);
+    return is_join ? head : NULL;
+}
+
 static bool take_counted_exit(VectorPlan *plan, Block *block)
 {
     ExitTest test;
@@ -155,9 +171,10 @@ static bool take_check(VectorPlan *plan, Quad *check)
                refuse(plan, check, "an index does not move by a fixed step, or its array changes");
     if (check->op == OP_CHECK_NIL)
         return refuse(plan, check, "it follows a pointer that may be nil");
-    if (check->op != OP_CHECK_CHAR && check->op != OP_CHECK_DIVISOR)
-        return refuse(plan, check, "vectors cannot turn reals into integers, or make objects");
-    if (check->op == OP_CHECK_DIVISOR || !require_in_range(plan, x, plan_number(plan, CHAR_COUNT)))
+    if (check->op != OP_CHECK_CHAR && check->op != OP_CHECK_DIVISOR &&
+        check->op != OP_CHECK_INTEGER)
+        return refuse(plan, check, "it makes, copies or disposes of a whole object");
+    if (check->op != OP_CHECK_CHAR || !require_in_range(plan, x, plan_number(plan, CHAR_COUNT)))
         VEC_PUSH(plan_arena(plan), &plan->lane_checks, check);
     return true;
 }

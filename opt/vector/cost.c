@@ -4,6 +4,7 @@
  * short, takes a tenth longer than it would without vectors. Work is counted in simple
  * instructions, as in target/costs.h. */
 #include "opt/vector/plan.h"
+#include "opt/vector/prefix.h"
 #include "target/costs.h"
 
 enum {
@@ -13,18 +14,19 @@ enum {
     CHEAP_RESTART = 2,  /* iterations, where the vector loop is not expected to stop */
     RESTARTS_IN_A_RUN = 5, /* a run must be worth so many for the loops to alternate */
     OVERLAP_TEST_WORK = 3,
-    PREFIX_WORK = 14, /* in a vector loop, beyond that of its operators */
-    PREFIX_WAIT = 8 /* the work that a scalar loop could do while it waits for such a recurrence */
+    ORDERED_WORK = 6,  /* that could be done while one addition of reals waits for another */
+    DIVIDER_WORK = 12, /* and while a real quotient or root keeps the divider busy */
+    ROUND_WORK = 4,    /* of guessing a carry, beside its last operator */
+    MODULAR_WORK = 4,
+    PREFIX_WORK = 14,   /* in a vector loop, beyond that of its operators */
+    RECURRENCE_WAIT = 8 /* the work that a scalar loop could do while it waits for a long one */
 };
 
 /* ---- Trip-count thresholds ---- */
 
 static bool has_recurrence(const VectorPlan *plan, RecurrenceKind kind)
 {
-    for (int i = 0; i < plan->recurrences.count; i++)
-        if (plan->recurrences.items[i].kind == kind)
-            return true;
-    return false;
+    return count_recurrences(plan, kind) > 0;
 }
 
 bool has_no_effects(const VectorPlan *plan)
@@ -32,9 +34,9 @@ bool has_no_effects(const VectorPlan *plan)
     for (int i = 0; i < plan->references.count; i++)
         if (plan->references.items[i]->is_stored)
             return false;
-    return !has_recurrence(plan, SUM_REDUCTION) && !has_recurrence(plan, MIN_MAX_REDUCTION) &&
-           !has_recurrence(plan, FIRST_ORDER_RECURRENCE) &&
-           !has_recurrence(plan, PREFIX_RECURRENCE);
+    return count_recurrences(plan, INDUCTION_VARIABLE) +
+               count_recurrences(plan, CONDITIONAL_UPDATE) ==
+           plan->recurrences.count;
 }
 
 /* The loop is known to repeat fewer times than that. */
@@ -46,8 +48,17 @@ static bool is_shorter_than(const VectorPlan *plan, int iterations)
            count < iterations;
 }
 
+static bool has_sunk_store(const VectorPlan *plan)
+{
+    for (int i = 0; i < plan->recurrences.count; i++)
+        if (plan->recurrences.items[i].sunk_store)
+            return true;
+    return false;
+}
+
 /* After a search's exit or a failed check the loop is over. After any other stop it may go on,
- * though a number too large for trial division in vectors will stay so. */
+ * though a number too large for trial division in vectors will stay so. A sunk store needs a
+ * scalar iteration first, or it might store what the program never does. */
 Skeleton skeleton_of(const VectorPlan *plan)
 {
     for (int i = 0; i < plan->early_exits.count; i++)
@@ -55,7 +66,8 @@ Skeleton skeleton_of(const VectorPlan *plan)
             return SKELETON_ALTERNATING;
     if ((has_recurrence(plan, CONDITIONAL_UPDATE) && plan->can_exit_early) ||
         (plan->divisions.count > 0 && !(plan->is_search && is_trial_division(plan))) ||
-        plan->has_zero_hazard || has_changing_overlap(plan))
+        plan->has_zero_hazard || has_changing_overlap(plan) || has_recurrence(plan, CARRY) ||
+        has_sunk_store(plan) || plan->silent_stores.count > 0)
         return SKELETON_ALTERNATING;
     return plan->is_search ? SKELETON_SEARCH : SKELETON_COUNTED;
 }
@@ -67,7 +79,8 @@ static int min_vector_trips(const VectorPlan *plan)
 {
     int least =
         plan->skeleton == SKELETON_COUNTED ? plan_threshold(plan, PARAM_VECTOR_MIN_TRIPS) : 0;
-    if (has_recurrence(plan, SUM_REDUCTION) || has_recurrence(plan, MIN_MAX_REDUCTION))
+    if (has_recurrence(plan, SUM_REDUCTION) || has_recurrence(plan, MIN_MAX_REDUCTION) ||
+        has_recurrence(plan, MODULAR_SUM))
         least = 2 * plan_threshold(plan, PARAM_VECTOR_MIN_TRIPS);
     if (has_long_vectors(plan))
         return 2 * least + MAX(plan_threshold(plan, PARAM_VECTOR_LONG_TRIPS), 2 * group_size(plan));
@@ -114,7 +127,7 @@ static void set_search_thresholds(VectorPlan *plan)
  * place of that branch, runs more iterations in that time. */
 static void set_alternation_thresholds(VectorPlan *plan)
 {
-    bool divides = plan->divisions.count > 0;
+    bool divides = plan->divisions.count > 0 || has_recurrence(plan, CARRY);
     bool scalar_is_fast = has_byte_lanes(plan) || (plan->loop->block_count <= 2 && !divides);
     if (plan->has_rare_path || divides)
         plan->restart_cost =
@@ -161,6 +174,15 @@ static int vector_work(const VectorPlan *plan)
 {
     int work = LOOP_WORK + 2 * plan->can_exit_early +
                PREFIX_WORK * has_recurrence(plan, PREFIX_RECURRENCE);
+    for (int i = 0; i < plan->recurrences.count; i++) {
+        const Recurrence *recurrence = &plan->recurrences.items[i];
+        work += MODULAR_WORK * (recurrence->kind == MODULAR_SUM);
+        if (recurrence->kind == CARRY)
+            work += recurrence->rounds *
+                    (ROUND_WORK + quad_vector_work(next_value(plan->loop, recurrence->phi)->def));
+        if (recurrence->kind == ORDERED_SUM)
+            work += ORDERED_WORK * lane_count(plan->attempt.lanes);
+    }
     for (int i = 0; i < plan->widened.count; i++)
         if (plan->widened.items[i]->op != OP_LOAD)
             work += quad_vector_work(plan->widened.items[i]);
@@ -173,11 +195,22 @@ static int vector_work(const VectorPlan *plan)
 
 static int scalar_work(const VectorPlan *plan)
 {
-    int work = 1 + PREFIX_WAIT * has_recurrence(plan, PREFIX_RECURRENCE);
+    int work = 1;
+    for (int i = 0; i < plan->recurrences.count; i++) {
+        const Recurrence *recurrence = &plan->recurrences.items[i];
+        const Prefix *prefix = recurrence->prefix;
+        if (prefix ? prefix->adds && !prefix->resets
+                   : recurrence->kind == CARRY || recurrence->kind == MODULAR_SUM)
+            work = 1 + RECURRENCE_WAIT;
+    }
     for (int i = 0; i < plan->widened.count; i++) {
         const Quad *quad = plan->widened.items[i];
         if (quad->op == OP_BRANCH)
-            work += plan->has_rare_path ? 1 : DATA_BRANCH_WORK;
+            work += plan->has_rare_path && !has_recurrence(plan, PREFIX_RECURRENCE)
+                        ? 1
+                        : DATA_BRANCH_WORK;
+        else if (quad->op == OP_DIVIDE || quad->op == OP_SQRT)
+            work += DIVIDER_WORK;
         else
             work += quad_work(quad);
     }
@@ -195,6 +228,18 @@ static bool reads_column(const VectorPlan *plan)
     return false;
 }
 
+/* AVX2 makes a minimum of integers from two instructions, as scalar code does. A running minimum
+ * with nothing to add then takes longer in its log n steps than one by one. */
+static bool needs_long_minimum(const VectorPlan *plan)
+{
+    for (int i = 0; i < plan->recurrences.count; i++) {
+        const Prefix *prefix = plan->recurrences.items[i].prefix;
+        if (prefix && !prefix->adds)
+            return !has_long_vectors(plan);
+    }
+    return false;
+}
+
 bool plan_pays(VectorPlan *plan)
 {
     const Quad *loop_test = plan->loop->header->last;
@@ -205,10 +250,13 @@ bool plan_pays(VectorPlan *plan)
         return refuse(plan, loop_test, "it has too few iterations");
     if (plan->overlaps.count > plan_threshold(plan, PARAM_VECTOR_MAX_OVERLAP_TESTS))
         return refuse(plan, loop_test, "too many of its arrays may overlap");
-    if (100 * vector_work(plan) >
-            plan_threshold(plan, PARAM_VECTOR_MAX_WORK) * lanes * scalar_work(plan) ||
-        (has_long_vectors(plan) && reads_column(plan)))
+    plan->is_too_slow = needs_long_minimum(plan) ||
+                        100 * vector_work(plan) >
+                            plan_threshold(plan, PARAM_VECTOR_MAX_WORK) * lanes * scalar_work(plan);
+    if (plan->is_too_slow || (has_long_vectors(plan) && reads_column(plan)))
         return refuse(plan, loop_test,
-                      "it would be no faster; vectors gain most on neighbouring elements");
+                      has_recurrence(plan, ORDERED_SUM)
+                          ? "a sum of reals must be added in order; -Ofast would allow it"
+                          : "it would be no faster; vectors gain most on neighbouring elements");
     return true;
 }

@@ -5,7 +5,9 @@
 #include "opt/vector/emit.h"
 
 #include "opt/analysis/match.h"
+#include "opt/vector/carry.h"
 #include "opt/vector/prefix.h"
+#include "opt/vector/sums.h"
 
 /* ---- Scalars ---- */
 
@@ -70,6 +72,8 @@ static Mask block_mask(Part *part, const Block *block)
     const Mask *known = map_get(&part->masks, pointer_key(block));
     if (known || runs_every_iteration(part->plan->loop, block))
         return known ? *known : ALL_LANES;
+    if (if_that_ends_at(part->plan, block))
+        return block_mask(part, if_that_ends_at(part->plan, block));
     Mask mask = NO_LANES;
     for (int i = 0; i < block->preds.count; i++)
         if (in_region(part->plan, predecessor(block, i)))
@@ -218,31 +222,40 @@ static Mask storing_lanes(Part *part, const MemoryReference *reference)
     return mask;
 }
 
+/* What a group stores into a reference, and in which lanes. */
+typedef struct {
+    const MemoryReference *reference;
+    Value *vector;
+    Mask mask;
+} GroupStore;
+
 /* Where the elements exist, a lane without a store puts back what was there. */
+static GroupStore prepare_store(Part *part, const MemoryReference *reference)
+{
+    bool puts_back = !reference->is_always_stored && reference->is_safe_in_all_lanes;
+    Value *old = puts_back ? old_contents(part, reference, part->plan->loop->header) : NULL;
+    Value *vector = oriented(part, reference, after_stores(part, reference, old, NULL));
+    return (GroupStore){reference, vector,
+                        reference->is_always_stored || puts_back ? ALL_LANES
+                                                                 : storing_lanes(part, reference)};
+}
+
 void emit_stores(Part *part)
 {
     const VectorPlan *plan = part->plan;
-    Value *vectors[MAX_REFERENCES] = {0};
-    Mask masks[MAX_REFERENCES] = {0};
-    for (int i = 0; i < plan->references.count; i++) {
-        const MemoryReference *reference = plan->references.items[i];
-        if (!reference->is_stored)
-            continue;
-        bool puts_back = !reference->is_always_stored && reference->is_safe_in_all_lanes;
-        Value *old = puts_back ? old_contents(part, reference, plan->loop->header) : NULL;
-        vectors[i] = oriented(part, reference, after_stores(part, reference, old, NULL));
-        masks[i] =
-            reference->is_always_stored || puts_back ? ALL_LANES : storing_lanes(part, reference);
-    }
-    for (int i = 0; i < plan->references.count; i++) {
-        const MemoryReference *reference = plan->references.items[i];
-        if (!vectors[i] || (!masks[i].bits && masks[i].is_negated))
-            continue;
-        Value *address = lowest_address(part->first, reference, part->offset);
-        if (masks[i].bits)
-            store_masked(part, reference, address, vectors[i], masks[i]);
-        else
-            store_lanes(&part->widener, reference->type, address, vectors[i]);
+    VEC(GroupStore) stores = {0};
+    for (int i = 0; i < plan->references.count; i++)
+        if (plan->references.items[i]->is_stored && plan->references.items[i] != plan->trailing)
+            VEC_PUSH(plan_arena(plan), &stores, prepare_store(part, plan->references.items[i]));
+    if (plan->trailing)
+        VEC_PUSH(plan_arena(plan), &stores, prepare_store(part, plan->trailing));
+    for (int i = 0; i < stores.count; i++) {
+        GroupStore store = stores.items[i];
+        Value *address = lowest_address(part->first, store.reference, part->offset);
+        if (store.mask.bits)
+            store_masked(part, store.reference, address, store.vector, store.mask);
+        else if (!store.mask.is_negated)
+            store_lanes(&part->widener, store.reference->type, address, store.vector);
     }
 }
 
@@ -265,11 +278,6 @@ static Value *counter_lanes(Part *part, Value *counter)
     return emit_binary(widener->body, OP_ADD, broadcast(widener, widener->body, first), steps);
 }
 
-static Value *kept_for(const Part *part, const Recurrence *recurrence)
-{
-    return part->kept[recurrence - part->plan->recurrences.items];
-}
-
 Value *lanes_before(Part *part, Value *earlier, Value *now, int distance)
 {
     if (part->plan->is_downward)
@@ -286,6 +294,19 @@ static Value *previous_lanes(Part *part, const Recurrence *recurrence)
     return lanes_before(part, kept_for(part, recurrence), now, 1);
 }
 
+/* Every second lane has the phi's first value, and the others its second. */
+static Value *flip_flop_lanes(Part *part, Quad *phi)
+{
+    Value *values[] = {
+        scalar_in(part->before, phi->result),
+        scalar_in(part->before, resolved(part->plan, next_value(part->plan->loop, phi)))};
+    bool is_downward = part->plan->is_downward;
+    Value *vector = broadcast(&part->widener, part->widener.setup, values[is_downward]);
+    for (int i = 1; i < lanes_in(part); i += 2)
+        vector = with_lane(&part->widener, part->widener.setup, vector, i, values[!is_downward]);
+    return vector;
+}
+
 static const PrefixLanes *prefix_lanes(Part *part, const Recurrence *recurrence)
 {
     PrefixLanes *lanes = map_get(&part->prefixes, pointer_key(recurrence));
@@ -297,12 +318,23 @@ static const PrefixLanes *prefix_lanes(Part *part, const Recurrence *recurrence)
     return lanes;
 }
 
+static Value *recurrence_lanes(Part *part, const Recurrence *recurrence)
+{
+    if (recurrence->kind == FLIP_FLOP)
+        return flip_flop_lanes(part, recurrence->phi);
+    if (recurrence->prefix)
+        return lanes_before(part, kept_for(part, recurrence),
+                            prefix_lanes(part, recurrence)->values, 1);
+    return (recurrence->kind == CARRY ? guess_carries : previous_lanes)(part, recurrence);
+}
+
 /* The prefix whose next value this is, or NULL. */
 static const Recurrence *prefix_that_gives(const VectorPlan *plan, const Value *value)
 {
     for (int i = 0; i < plan->recurrences.count; i++) {
         const Recurrence *recurrence = &plan->recurrences.items[i];
-        if (recurrence->prefix && resolved(plan, next_value(plan->loop, recurrence->phi)) == value)
+        if (recurrence->prefix && !recurrence->prefix->is_guess &&
+            resolved(plan, next_value(plan->loop, recurrence->phi)) == value)
             return recurrence;
     }
     return NULL;
@@ -332,7 +364,7 @@ static Value *supply(Widener *widener, Value *value)
     if (form_of(plan, value))
         return counter_lanes(part, value);
     if (recurrence_of(plan, value))
-        return previous_lanes(part, recurrence_of(plan, value));
+        return recurrence_lanes(part, recurrence_of(plan, value));
     if (prefix_that_gives(plan, value))
         return prefix_lanes(part, prefix_that_gives(plan, value))->values;
     if (value->def->op == OP_PHI)
@@ -351,49 +383,36 @@ Part part_new(Iteration *before, Iteration *first, Value *const *kept, int index
     return (Part){widener, plan, before, first, index * lane_count(lanes), .kept = kept};
 }
 
+Part part_with_same_loads(Part *part)
+{
+    const VectorPlan *plan = part->plan;
+    Part other = part_new(part->before, part->first, part->kept, 0);
+    for (int i = 0; i < plan->references.count; i++) {
+        const MemoryReference *reference = plan->references.items[i];
+        if (reference->is_read)
+            map_put(plan_arena(plan), &other.widener.vectors, pointer_key(reference),
+                    old_contents(part, reference, plan->loop->header));
+    }
+    return other;
+}
+
 /* ---- Recurrences ---- */
 
-/* -0 is the real that adds nothing even to -0. */
-Value *nothing_added(Part *part, Type type)
-{
-    Program *program = part->plan->work->context->program;
-    return widen(&part->widener,
-                 type == TYPE_REAL ? constant_real(program, -0.0) : plan_number(part->plan, 0));
-}
-
-/* What each lane has added to the sum by the time it computes `value`. */
-static Value *addend_in(Part *part, Value *value, const Quad *phi, Map *known)
-{
-    Value *nothing = nothing_added(part, phi->type);
-    Value *addend = value == phi->result ? nothing : map_get(known, pointer_key(value));
-    if (addend)
-        return addend;
-    const Quad *def = value->def;
-    ValueVec vectors = alternatives_of(part->plan, value);
-    for (int i = 0; i < vectors.count; i++)
-        vectors.items[i] = addend_in(part, vectors.items[i], phi, known);
-    if (vectors.count > 0) {
-        addend = choose(part, def, vectors);
-    } else {
-        int side = sum_side(part->plan, def, phi);
-        Value *earlier = addend_in(part, resolved(part->plan, arg(def, side)), phi, known);
-        addend = widen(&part->widener, arg(def, 1 - side));
-        if (earlier != nothing || def->op == OP_SUB)
-            addend = emit_binary(part->widener.body, def->op, earlier, addend);
-    }
-    map_put(part->widener.arena, known, pointer_key(value), addend);
-    return addend;
-}
-
-/* Lanes of a byte add 0 or 1 each, and their sum stays a scalar. */
-static Value *next_sum(Part *part, Value *sum, Value *addend)
+/* Each lane's own minimum or maximum, by the time it computes `value`. */
+static Value *best_so_far(Part *part, const Recurrence *extreme, Value *value)
 {
     Widener *widener = &part->widener;
-    if (is_byte_vector(widener->lanes)) {
-        Mask ones = mask_of_vectors(widener, REL_EQ, addend, broadcast_integer(widener, 1));
-        addend = emit_unary(widener->body, OP_COUNT_BITS, mask_bits(widener, ones));
+    MinMaxStep step;
+    if (is_min_max_step(part->plan, value, extreme->phi, &step)) {
+        Value *kept = best_so_far(part, extreme, step.kept);
+        Value *candidate = widen(widener, step.candidate);
+        return blend(widener, mask_of_vectors(widener, step.relation, candidate, kept), candidate,
+                     kept);
     }
-    return emit_binary(widener->body, OP_ADD, sum, addend);
+    ValueVec vectors = alternatives_of(part->plan, value);
+    for (int i = 0; i < vectors.count; i++)
+        vectors.items[i] = best_so_far(part, extreme, vectors.items[i]);
+    return vectors.count > 0 ? choose(part, value->def, vectors) : kept_for(part, extreme);
 }
 
 Value *emit_next_value(Part *part, const Recurrence *recurrence)
@@ -402,18 +421,13 @@ Value *emit_next_value(Part *part, const Recurrence *recurrence)
     const Quad *phi = recurrence->phi;
     Value *next = resolved(part->plan, next_value(part->plan->loop, phi));
     Value *kept = kept_for(part, recurrence);
-    if (recurrence->kind == FIRST_ORDER_RECURRENCE)
+    if (recurrence->kind == FIRST_ORDER_RECURRENCE || recurrence->kind == CARRY)
         return widen(widener, next);
     if (recurrence->kind == PREFIX_RECURRENCE)
         return prefix_lanes(part, recurrence)->next_start;
-    if (recurrence->kind == SUM_REDUCTION)
-        return next_sum(part, kept, addend_in(part, next, phi, &(Map){0}));
-    for (MinMaxStep step; is_min_max_step(part->plan, next, phi, &step); next = step.kept) {
-        Value *candidate = widen(widener, step.candidate);
-        kept = blend(widener, mask_of_vectors(widener, step.relation, candidate, kept), candidate,
-                     kept);
-    }
-    return kept;
+    if (is_sum_kind(recurrence->kind))
+        return emit_next_sum(part, recurrence, kept);
+    return best_so_far(part, recurrence, next);
 }
 
 /* ---- Early exits ---- */
@@ -482,10 +496,22 @@ static Mask lanes_without_char(Part *part, const Quad *check)
 
 static Mask failing_lanes(Part *part, const Quad *check)
 {
-    Mask wrong = check->op == OP_CHECK_CHAR ? lanes_without_char(part, check)
-                                            : mask_where(&part->widener, REL_EQ, arg(check, 0),
-                                                         plan_number(part->plan, 0));
+    Mask wrong;
+    if (check->op == OP_CHECK_CHAR)
+        wrong = lanes_without_char(part, check);
+    else if (check->op == OP_CHECK_DIVISOR)
+        wrong = mask_where(&part->widener, REL_EQ, arg(check, 0), plan_number(part->plan, 0));
+    else
+        wrong = lanes_beyond_conversion(&part->widener, arg(check, 0));
     return mask_and(&part->widener, wrong, block_mask(part, check->block));
+}
+
+static Mask noisy_lanes(Part *part, const Quad *store)
+{
+    Widener *widener = &part->widener;
+    Value *old = old_contents(part, reference_of(part->plan, store), store->block);
+    Mask differs = mask_of_vectors(widener, REL_NE, widen(widener, arg(store, 1)), old);
+    return mask_and(widener, differs, block_mask(part, store->block));
 }
 
 static Mask large_operands(Part *part, const Quad *division)
@@ -509,6 +535,40 @@ static Mask lanes_won_by_zero(Part *part, const Recurrence *recurrence)
     return mask;
 }
 
+static Mask wrongly_guessed(Part *part, const Recurrence *carry)
+{
+    Value *guess = widen(&part->widener, carry->phi->result);
+    return mask_of_vectors(&part->widener, REL_NE, guess, previous_lanes(part, carry));
+}
+
+static Mask against_prefix(Part *part, const Recurrence *recurrence)
+{
+    Value *guess = prefix_lanes(part, recurrence)->values;
+    Value *result = widen(&part->widener, next_value(part->plan->loop, recurrence->phi));
+    return mask_of_vectors(&part->widener, REL_NE, guess, result);
+}
+
+static Mask lanes_against(Part *part, const Recurrence *recurrence)
+{
+    switch (recurrence->kind) {
+    case CONDITIONAL_UPDATE:
+        return recurrence->reload ? NO_LANES : updating_lanes(part, recurrence->phi);
+    case PREFIX_RECURRENCE:
+        return recurrence->prefix->is_guess ? against_prefix(part, recurrence)
+                                            : prefix_lanes(part, recurrence)->too_large;
+    case MODULAR_SUM:
+        return lanes_beyond_modular_sum(part, recurrence);
+    case CARRY:
+        return wrongly_guessed(part, recurrence);
+    case MIN_MAX_REDUCTION:
+        return recurrence->phi->type == TYPE_REAL && part->plan->has_zero_hazard
+                   ? lanes_won_by_zero(part, recurrence)
+                   : NO_LANES;
+    default:
+        return NO_LANES;
+    }
+}
+
 Mask exiting_lanes(Part *part)
 {
     const VectorPlan *plan = part->plan;
@@ -518,17 +578,11 @@ Mask exiting_lanes(Part *part)
         mask = mask_or(widener, mask, edge_mask(part, plan->early_exits.items[i]));
     for (int i = 0; i < plan->lane_checks.count; i++)
         mask = mask_or(widener, mask, failing_lanes(part, plan->lane_checks.items[i]));
+    for (int i = 0; i < plan->silent_stores.count; i++)
+        mask = mask_or(widener, mask, noisy_lanes(part, plan->silent_stores.items[i]));
     for (int i = 0; i < plan->divisions.count; i++)
         mask = mask_or(widener, mask, large_operands(part, plan->divisions.items[i]));
-    for (int i = 0; i < plan->recurrences.count; i++) {
-        const Recurrence *recurrence = &plan->recurrences.items[i];
-        if (recurrence->kind == CONDITIONAL_UPDATE && !recurrence->reload)
-            mask = mask_or(widener, mask, updating_lanes(part, recurrence->phi));
-        else if (recurrence->kind == PREFIX_RECURRENCE)
-            mask = mask_or(widener, mask, prefix_lanes(part, recurrence)->too_large);
-        else if (recurrence->kind == MIN_MAX_REDUCTION && recurrence->phi->type == TYPE_REAL &&
-                 plan->has_zero_hazard)
-            mask = mask_or(widener, mask, lanes_won_by_zero(part, recurrence));
-    }
+    for (int i = 0; i < plan->recurrences.count; i++)
+        mask = mask_or(widener, mask, lanes_against(part, &plan->recurrences.items[i]));
     return mask;
 }

@@ -22,6 +22,12 @@ Value *scalar_after(Iteration *iteration, Value *value, int later);
 /* The lowest address of the reference in the vector that starts so many iterations later. */
 Value *lowest_address(Iteration *iteration, const MemoryReference *reference, int later);
 
+/* A phi of the vector loop beside those of the recurrences, and its next value. */
+typedef struct {
+    Quad *phi;
+    Value *next;
+} FurtherPhi;
+
 /* One vector's worth of a group's iterations. */
 typedef struct {
     Widener widener; /* first, so that its callbacks can find the rest */
@@ -32,9 +38,19 @@ typedef struct {
     Value *const *kept; /* the vector loop's phi for each recurrence */
     Map masks;          /* of blocks and edges */
     Map prefixes;       /* the PrefixLanes of each PREFIX_RECURRENCE */
+    Map addends;        /* see sums.c */
+    VEC(FurtherPhi) further_phis;
 } Part;
 
+static inline Value *kept_for(const Part *part, const Recurrence *recurrence)
+{
+    return part->kept[recurrence - part->plan->recurrences.items];
+}
+
 Part part_new(Iteration *before, Iteration *first, Value *const *kept, int index);
+
+/* A part for the same iterations that computes all else anew. No load may need a mask. */
+Part part_with_same_loads(Part *part);
 
 /* Blends a vector for each alternative of a select or a phi. */
 Value *choose(Part *part, const Quad *choice, ValueVec vectors);
@@ -44,10 +60,7 @@ Value *lanes_before(Part *part, Value *earlier, Value *now, int distance);
 
 Mask exiting_lanes(Part *part);
 
-/* What the lanes of a sum start from. */
-Value *nothing_added(Part *part, Type type);
-
-/* The next value of the vector loop's phi for a reduction or a first-order recurrence. */
+/* The next value of the vector loop's phi for a recurrence that changes, counters apart. */
 Value *emit_next_value(Part *part, const Recurrence *recurrence);
 
 /* The last thing to do, since it ends the loads. It may start new blocks. */

@@ -74,6 +74,8 @@ static bool can_mask_block(VectorPlan *plan, const Block *block)
 {
     if (runs_every_iteration(plan->loop, block) || map_get(&plan->examined, pointer_key(block)))
         return true;
+    if (if_that_ends_at(plan, block))
+        return can_mask_block(plan, if_that_ends_at(plan, block));
     for (int i = 0; i < block->preds.count; i++)
         if (in_region(plan, predecessor(block, i)) && !can_mask_edge(plan, block->preds.items[i]))
             return false;
@@ -147,6 +149,8 @@ static bool can_read_recurrence(VectorPlan *plan, const Recurrence *recurrence)
     Quad *phi = recurrence->phi;
     if (recurrence->kind == CONDITIONAL_UPDATE)
         return true;
+    if (recurrence->kind == CARRY || recurrence->kind == FLIP_FLOP)
+        return !has_byte_lanes(plan) || refuse(plan, phi, "a value does not fit in a byte");
     if ((recurrence->kind != FIRST_ORDER_RECURRENCE && !recurrence->prefix) ||
         map_get(&plan->examined, pointer_key(phi)) == phi)
         return refuse(plan, phi, "each iteration needs a result of the one before");
@@ -162,16 +166,24 @@ static bool can_read_recurrence(VectorPlan *plan, const Recurrence *recurrence)
     return true;
 }
 
-/* Vectors divide only small numbers. A product under a large modulus is seldom small, so its lanes
- * would always exit early. */
+/* One test of the operands serves both `x div y` and `x mod y`. */
+static bool has_twin(const VectorPlan *plan, const Quad *division)
+{
+    for (int i = 0; i < plan->divisions.count; i++) {
+        const Quad *other = plan->divisions.items[i];
+        if (other->block == division->block && arg(other, 0) == arg(division, 0) &&
+            arg(other, 1) == arg(division, 1))
+            return true;
+    }
+    return false;
+}
+
 static bool can_divide(VectorPlan *plan, Quad *division)
 {
-    const Quad *dividend = resolved(plan, arg(division, 0))->def;
-    bool is_modular = division->op == OP_MOD && !divides_by_variable(division) &&
-                      copied_value(arg(division, 1))->constant.integer > UINT16_MAX;
-    if (has_byte_lanes(plan) || (is_modular && dividend && dividend->op == OP_MUL))
-        return refuse(plan, division, "vectors cannot divide large integers");
-    VEC_PUSH(plan_arena(plan), &plan->divisions, division);
+    if (has_byte_lanes(plan))
+        return refuse(plan, division, "a value does not fit in a byte");
+    if (!has_twin(plan, division))
+        VEC_PUSH(plan_arena(plan), &plan->divisions, division);
     plan->can_exit_early = true;
     return can_mask_block(plan, division->block) && can_widen(plan, arg(division, 0), division) &&
            can_widen(plan, arg(division, 1), division);
@@ -188,8 +200,18 @@ bool is_trial_division(const VectorPlan *plan)
     return false;
 }
 
+static bool can_convert(VectorPlan *plan, Quad *conversion)
+{
+    VEC_PUSH(plan_arena(plan), &plan->lane_checks, conversion);
+    plan->can_exit_early = true;
+    return can_mask_block(plan, conversion->block) &&
+           can_widen(plan, arg(conversion, 0), conversion);
+}
+
 static bool can_compute(VectorPlan *plan, Quad *quad)
 {
+    if (quad->op == OP_TRUNC || quad->op == OP_ROUND)
+        return can_convert(plan, quad);
     if (is_small_division(quad))
         return can_divide(plan, quad);
     if (quad->op == OP_LOAD)
@@ -242,6 +264,8 @@ static bool can_trace(VectorPlan *plan, Value *value, const Recurrence *recurren
     ValueVec alternatives = alternatives_of(plan, value);
     if (alternatives.count == 0 && recurrence->kind == CONDITIONAL_UPDATE)
         return true;
+    if (def->op == OP_MOD)
+        return can_trace(plan, resolved(plan, arg(def, 0)), recurrence, seen);
     VEC_PUSH(plan_arena(plan), &plan->widened, def);
     if (alternatives.count == 0) {
         int side = sum_side(plan, def, recurrence->phi);
@@ -279,7 +303,21 @@ static bool can_keep_min_max(VectorPlan *plan, Value *value, const Quad *phi)
         if (!can_widen(plan, step.candidate, phi))
             return false;
     }
-    return true;
+    ValueVec alternatives = alternatives_of(plan, value);
+    for (int i = 0; i < alternatives.count; i++)
+        if (!can_keep_min_max(plan, alternatives.items[i], phi))
+            return false;
+    return alternatives.count == 0 || can_choose(plan, value->def);
+}
+
+/* A round of guessing one carry would need the rounds of another, or the steps of a prefix. A wrong
+ * guess may lead a lane anywhere, so its loads count as speculative. */
+static bool can_guess(VectorPlan *plan, Value *next, const Quad *phi)
+{
+    if (count_recurrences(plan, CARRY) + count_recurrences(plan, PREFIX_RECURRENCE) > 1)
+        return refuse(plan, phi, "each iteration needs a result of the one before");
+    plan->can_exit_early = true;
+    return can_widen(plan, phi->result, phi) && can_widen(plan, next, phi);
 }
 
 static bool can_compute_next(VectorPlan *plan, const Recurrence *recurrence)
@@ -292,11 +330,18 @@ static bool can_compute_next(VectorPlan *plan, const Recurrence *recurrence)
         if (has_byte_lanes(plan) && greatest(plan, next, phi, 0) > 1)
             return refuse(plan, phi, "a value does not fit in a byte");
         return can_trace(plan, next, recurrence, &(Map){0});
+    case ORDERED_SUM:
+    case MODULAR_SUM:
+        return !has_byte_lanes(plan) && can_trace(plan, next, recurrence, &(Map){0});
+    case CARRY:
+        return can_guess(plan, next, phi);
     case MIN_MAX_REDUCTION:
         return can_keep_min_max(plan, next, phi);
     case FIRST_ORDER_RECURRENCE:
-    case PREFIX_RECURRENCE:
         return can_widen(plan, phi->result, phi);
+    case PREFIX_RECURRENCE:
+        return can_widen(plan, phi->result, phi) &&
+               (!recurrence->prefix->is_guess || can_widen(plan, next, phi));
     default:
         return true;
     }
@@ -323,7 +368,7 @@ static bool can_see_update(VectorPlan *plan, const Recurrence *recurrence)
 /* In lanes of a byte, `chr(ord(c) - 32)` is checked on c. */
 static bool can_check_lanes(VectorPlan *plan, const Quad *check)
 {
-    if (check->op == OP_CHECK_DIVISOR)
+    if (check->op != OP_CHECK_CHAR)
         return can_mask_block(plan, check->block) && can_test(plan, arg(check, 0), check);
     Offset code = offset_of(resolved(plan, arg(check, 0)));
     if (has_byte_lanes(plan) && (code.amount <= -UNBOUNDED || code.amount >= UNBOUNDED))
@@ -333,11 +378,16 @@ static bool can_check_lanes(VectorPlan *plan, const Quad *check)
 
 static bool can_test_early_exits(VectorPlan *plan)
 {
-    plan->has_rare_path = plan->early_exits.count > 0;
+    plan->has_rare_path = plan->early_exits.count + plan->silent_stores.count > 0;
     plan->can_exit_early = plan->has_rare_path || plan->lane_checks.count > 0;
     for (int i = 0; i < plan->early_exits.count; i++)
         if (!can_mask_edge(plan, plan->early_exits.items[i]))
             return false;
+    for (int i = 0; i < plan->silent_stores.count; i++) {
+        reference_of(plan, plan->silent_stores.items[i])->is_read = true;
+        if (!can_store(plan, plan->silent_stores.items[i]))
+            return false;
+    }
     for (int i = 0; i < plan->lane_checks.count; i++)
         if (!can_check_lanes(plan, plan->lane_checks.items[i]))
             return false;
@@ -369,7 +419,7 @@ static bool can_have_effects(VectorPlan *plan)
 {
     for (int i = 0; i < plan->references.count; i++) {
         QuadVec accesses = plan->references.items[i]->accesses;
-        for (int j = 0; j < accesses.count; j++)
+        for (int j = 0; plan->references.items[i]->is_stored && j < accesses.count; j++)
             if (accesses.items[j]->op == OP_STORE && !can_store(plan, accesses.items[j]))
                 return false;
     }
@@ -429,12 +479,14 @@ static bool find_limit(VectorPlan *plan)
     return true;
 }
 
-static int prefix_count(const VectorPlan *plan)
+static bool may_be_wrong(const VectorPlan *plan)
 {
-    int count = 0;
-    for (int i = 0; i < plan->recurrences.count; i++)
-        count += plan->recurrences.items[i].prefix != NULL;
-    return count;
+    for (int i = 0; i < plan->recurrences.count; i++) {
+        const Prefix *prefix = plan->recurrences.items[i].prefix;
+        if (prefix && may_be_inexact(prefix))
+            return true;
+    }
+    return count_recurrences(plan, MODULAR_SUM) > 0;
 }
 
 static bool try_attempt(VectorPlan *plan, LoopWork *work, Attempt attempt)
@@ -445,13 +497,13 @@ static bool try_attempt(VectorPlan *plan, LoopWork *work, Attempt attempt)
     bool tests_array = reads_array(plan);
     /* One prefix may load its operands under a mask from another, which is wrong in a lane that
      * will exit. */
-    plan->can_exit_early |= prefix_count(plan) > 1;
+    plan->can_exit_early |= count_recurrences(plan, PREFIX_RECURRENCE) > 1;
     is_legal = is_legal && can_have_effects(plan) && rare_path_tests_data(plan, tests_array) &&
                lanes_suit_references(plan) && references_are_safe(plan) && test_dependences(plan);
-    /* A lane of a prefix exits early if its operands are large. The scalar loop then still runs the
-     * whole group, so that exit makes no load speculative. Hence it is noted only now, after
-     * references_are_safe. */
-    plan->can_exit_early |= prefix_count(plan) > 0;
+    /* A lane of a prefix or a modular sum exits early if it might be wrong. The scalar loop then
+     * still runs the whole group, so that exit makes no load speculative. Hence it is noted only
+     * now, after references_are_safe. */
+    plan->can_exit_early |= may_be_wrong(plan);
     if (is_legal)
         choose_skeleton(plan);
     return is_legal && plan_pays(plan);
@@ -476,8 +528,7 @@ static bool avoid_culprit(const VectorPlan *plan, Attempt *attempt)
     const Quad *culprit = plan->culprit;
     const Recurrence *recurrence = culprit->result ? recurrence_of(plan, culprit->result) : NULL;
     SmallSet before = attempt->excluded;
-    if (recurrence &&
-        (recurrence->kind == SUM_REDUCTION || recurrence->kind == MIN_MAX_REDUCTION)) {
+    if (recurrence && (is_sum_kind(recurrence->kind) || recurrence->kind == MIN_MAX_REDUCTION)) {
         attempt->demoted |= UINT64_C(1) << (recurrence - plan->recurrences.items);
         return true;
     }
@@ -515,6 +566,8 @@ bool make_plan(VectorPlan *plan, LoopWork *work)
         return refuse(plan, loop->header->last, "`goto` makes another cycle inside it");
     Attempt attempt = {.excluded = inner_loops(loop)};
     VectorPlan first = {0};
+    bool is_last = false;
+    Attempt slow = {.lanes = TYPE_INTEGER4}; /* until one is legal but too slow */
     for (int i = 0; i < MAX_ATTEMPTS; i++) {
         attempt.lanes = TYPE_BYTE32;
         if (loop_touches_bytes(loop) && try_attempt(plan, work, attempt))
@@ -524,9 +577,17 @@ bool make_plan(VectorPlan *plan, LoopWork *work)
             return true;
         if (i == 0)
             first = *plan;
-        if (!avoid_culprit(plan, &attempt))
+        if (plan->is_too_slow && slow.lanes == TYPE_INTEGER4)
+            slow = (Attempt){TYPE_INTEGER8, attempt.excluded, attempt.demoted};
+        /* The next attempt would take each new minimum for rare, and those of a table are not. */
+        is_last = plan->is_too_slow && count_recurrences(plan, PREFIX_RECURRENCE) > 0;
+        if (is_last || !avoid_culprit(plan, &attempt))
             break;
     }
+    const PassContext *context = work->context;
+    if (slow.lanes == TYPE_INTEGER8 && (is_last || !context->is_early) &&
+        longest_vector(context->march) == LONG_VECTOR && try_attempt(plan, work, slow))
+        return true;
     return refuse(plan, first.culprit, first.reason);
 }
 

@@ -71,7 +71,7 @@ static const char *obstacle_in(OuterSurvey *survey, Value *value)
         return obstacle_in(survey, next_value(nest->inner, def));
     if (source != SOURCE_OPERATOR)
         return NULL;
-    const char *obstacle = obstacle_to_widening(def, TYPE_INTEGER4);
+    const char *obstacle = is_small_division(def) ? NULL : obstacle_to_widening(def, TYPE_INTEGER4);
     for (int i = 0; !obstacle && i < def->arg_count; i++)
         obstacle = obstacle_in(survey, arg(def, i));
     return obstacle;
@@ -208,6 +208,41 @@ static void add_vector_sum(Bundle *bundle, const Quad *phi, Builder *after)
         clone_replace(&bundle->lanes[i], sum, emit_lane(after, vector, i, sum->type));
 }
 
+/* Adds the lanes in which a division of the bundle has had too large an operand. */
+static Value *note_wrong_lanes(Bundle *bundle, Value *wrong)
+{
+    Widener *widener = &bundle->widener;
+    const Loop *inner = bundle->nest->inner;
+    for (int i = 0; i < inner->block_count; i++) {
+        for (Quad *quad = inner->blocks[i]->first; quad; quad = quad->next) {
+            if (!is_small_division(quad) || is_supplied(widener, quad->result) ||
+                !map_get(&widener->vectors, pointer_key(quad->result)))
+                continue;
+            if (!wrong) {
+                Quad *phi = phi_new(bundle->header, NULL, widener->lanes);
+                quad_set_arg(phi, 0, broadcast_integer(widener, 0));
+                wrong = phi->result;
+            }
+            wrong = emit_binary(widener->body, OP_OR, wrong,
+                                mask_vector(widener, lanes_too_large(widener, quad)));
+        }
+    }
+    return wrong;
+}
+
+/* Nothing has been stored yet, so the original nest can still take the whole group. The phi of
+ * note_wrong_lanes stands at the start of the chain of `or`s. */
+static void expect_no_wrong_lane(Nest *nest, Builder *after, Value *wrong)
+{
+    Quad *phi = wrong->def;
+    while (phi->op != OP_PHI)
+        phi = arg(phi, 0)->def;
+    quad_set_arg(phi, 1, wrong);
+    Value *none = constant_integer(nest->work->context->program, 0);
+    strip_mine_expect(&nest->strip,
+                      (Condition){REL_EQ, emit_unary(after, OP_MASK_BITS, wrong), none}, true);
+}
+
 void vectorize_nest(Nest *nest, Type lanes)
 {
     Builder before = builder_at_end(loop_preheader(nest->outer));
@@ -218,6 +253,7 @@ void vectorize_nest(Nest *nest, Type lanes)
     Builder setup = builder_at_end(predecessor(header, 0));
     Builder body = builder_at_end(predecessor(header, 1));
     Builder after = builder_at_end(loop_preheader(nest->outer));
+    Value *wrong = NULL;
     for (int first = 0; first < nest->lane_count; first += lane_count(lanes)) {
         Widener widener = {
             nest->work->context->arena, lanes, &setup, &body, is_supplied, .supply = supply};
@@ -225,7 +261,10 @@ void vectorize_nest(Nest *nest, Type lanes)
         for (const Quad *phi = nest->inner->header->first; phi->op == OP_PHI; phi = phi->next)
             if (lane_source(nest, phi->result) == SOURCE_SUM)
                 add_vector_sum(&bundle, phi, &after);
+        wrong = note_wrong_lanes(&bundle, wrong);
     }
+    if (wrong)
+        expect_no_wrong_lane(nest, &after, wrong);
     jam_end(nest);
     nest->strip.top.block->is_vectorized = true;
 }

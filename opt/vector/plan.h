@@ -29,7 +29,7 @@
 enum {
     MAX_BLOCKS = 64,
     MAX_RECURRENCES = MAX_LOOP_PHIS,
-    MAX_REFERENCES = 16,
+    MAX_REFERENCES = 64,
     MAX_STEP = 1 << 20 /* so that small multiples of a step cannot overflow */
 };
 
@@ -51,9 +51,13 @@ typedef struct {
 typedef enum {
     INDUCTION_VARIABLE,     /* i := i + 1 */
     SUM_REDUCTION,          /* s := s + a[i]. Each lane keeps a partial sum */
+    ORDERED_SUM,            /* the same of reals. The lanes are added one by one */
+    MODULAR_SUM,            /* s := (s + a[i]) mod 1000000007. See sums.c */
     MIN_MAX_REDUCTION,      /* if a[i] < m then m := a[i]. Each lane keeps its own */
     FIRST_ORDER_RECURRENCE, /* old := a[i]. Each lane takes its neighbour's value */
     PREFIX_RECURRENCE,      /* d[i] := min(d[i - 1] + 1, a[i]). See prefix.c */
+    CARRY,                  /* c := (a[i] + c) div 10. See carry.c */
+    FLIP_FLOP,              /* sign := -sign. Each lane has the same value in every group */
     CONDITIONAL_UPDATE,     /* if ... then k := i. A lane that changes it exits early */
 } RecurrenceKind;
 
@@ -66,7 +70,18 @@ typedef struct {
      * a store that might reach the element. An overlap test then rules out any change. */
     const Quad *reload;
     const Prefix *prefix; /* of a PREFIX_RECURRENCE */
+    Relation wins;        /* of a MIN_MAX_REDUCTION: < or > */
+    int64_t modulus;      /* of a MODULAR_SUM */
+    int rounds;           /* of a CARRY */
+    /* A store of each new value into one fixed element, as in `d[i] := d[i] + a[j]`, or NULL. It is
+     * *sunk*: the vector loop makes it once, as it ends. */
+    const Quad *sunk_store;
 } Recurrence;
+
+static inline bool is_sum_kind(RecurrenceKind kind)
+{
+    return kind == SUM_REDUCTION || kind == ORDERED_SUM || kind == MODULAR_SUM;
+}
 
 /* How an address moves from lane to lane. */
 typedef enum {
@@ -84,6 +99,7 @@ typedef struct {
     QuadVec accesses; /* in the order of the blocks */
     bool is_read, is_stored;
     bool is_always_stored;
+    bool is_sunk; /* its one store is a Recurrence's `sunk_store`, and is_stored is not set */
     bool is_safe_in_all_lanes; /* so it needs no masked load or store */
 } MemoryReference;
 
@@ -120,8 +136,9 @@ typedef struct VectorPlan {
     Attempt attempt;
     SmallSet region;
     EdgeVec early_exits;
-    QuadVec lane_checks; /* of chars and divisors: a lane that would fail one exits early */
-    QuadVec divisions;   /* and so does one with operands that are not small: see widen.h */
+    QuadVec lane_checks;   /* checks and conversions: a lane that would fail one exits early */
+    QuadVec silent_stores; /* into fixed elements: so does one that would change what is there */
+    QuadVec divisions;     /* and so does one with operands that are not small: see widen.h */
     /* And so does one whose real minimum or maximum would become zero. Otherwise two lanes might
      * end with 0.0 and -0.0, and nothing would tell which came first. */
     bool has_zero_hazard;
@@ -132,6 +149,8 @@ typedef struct VectorPlan {
     VEC(Recurrence) recurrences;
     VEC(MemoryReference *) references;
     VEC(OverlapTest) overlaps;
+    const MemoryReference
+        *trailing;    /* stored last, since it overwrites another: see references.c */
     bool is_downward; /* lane 0 is the group's last iteration */
 
     Map examined;    /* the values and masks that are known to have a vector form */
@@ -156,6 +175,7 @@ typedef struct VectorPlan {
     /* Why the attempt failed. */
     const Quad *culprit;
     const char *reason;
+    bool is_too_slow; /* it is legal, but needs more lanes to pay */
 } VectorPlan;
 
 /* Notes the reason, and returns false. */
@@ -228,6 +248,13 @@ bool require_in_range(VectorPlan *plan, Value *index, Value *length);
  * every iteration tests do not count, since their whole group is given up. */
 bool needs_mask(const VectorPlan *plan, const Edge *edge);
 
+/* The edge of `branch` that leads to the edge `into`, directly or through one block; or NULL. */
+const Edge *side_of(const Quad *branch, const Edge *into);
+
+/* If the two arms of a plain `if` meet at the block, the block with its test; else NULL. The same
+ * lanes pass both, whatever the test says. */
+const Block *if_that_ends_at(const VectorPlan *plan, const Block *block);
+
 /* Looks through copies, and through phis that get one value from the whole region. */
 Value *resolved(const VectorPlan *plan, Value *value);
 
@@ -241,6 +268,8 @@ bool classify_recurrences(VectorPlan *plan);
 
 /* NULL unless the value is a phi of the header. */
 const Recurrence *recurrence_of(const VectorPlan *plan, const Value *value);
+
+int count_recurrences(const VectorPlan *plan, RecurrenceKind kind);
 
 /* An integer counter with a small constant step, or NULL. */
 const Recurrence *plan_counter(const VectorPlan *plan);
@@ -266,6 +295,14 @@ typedef struct {
 
 bool is_min_max_step(const VectorPlan *plan, Value *value, const Quad *phi, MinMaxStep *step);
 
+/* For `if x < y then x + z else y + z`, gives the step and returns z. Otherwise NULL. */
+Value *added_to_min_max(const VectorPlan *plan, Value *value, const Quad *phi, MinMaxStep *step);
+
+/* ---- arms.c ---- */
+
+/* Runs before any plan is made. Returns whether it has added a block. */
+bool join_inner_arms(LoopWork *work);
+
 /* ---- references.c ---- */
 
 bool find_references(VectorPlan *plan);
@@ -289,8 +326,8 @@ bool references_are_safe(VectorPlan *plan);
  */
 bool is_trial_division(const VectorPlan *plan);
 
-/* Tries up to a few attempts, with short vectors. If all fail, the plan has the reason of the
- * first. */
+/* Tries up to a few attempts, with short vectors. The last resort, in the late run, is a plan for
+ * long vectors alone. If all fail, the plan has the reason of the first. */
 bool make_plan(VectorPlan *plan, LoopWork *work);
 
 /* The plan's attempt again with long vectors, or NULL if they are not legal or do not pay. */

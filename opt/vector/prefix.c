@@ -12,9 +12,14 @@
  * After log2(lanes) steps each lane has its result as a function of the p that the group starts
  * with. Maxima work in the same way.
  *
- * An iteration that does not use p, as where two letters match, adds a number
- * so large that its bound wins. That, and the law itself, hold only if no sum wraps around. So a
- * lane with a large operand exits early. */
+ * An iteration that *resets* p to a fixed value adds a number so large that its bound wins. That,
+ * and the law itself, hold only if no sum wraps around. So a lane with a large operand exits early.
+ * Sums alone, and minima alone, need no such test.
+ *
+ * An iteration that takes a new value from elsewhere, as where two letters match, is treated as if
+ * p still competed with that value. In such tables p never wins there, and `add` is then the same
+ * in all lanes. But that makes the results a guess: the body runs with them, and a lane that gets
+ * another result exits early. If none does, all are right, as in carry.c. */
 #include "opt/vector/prefix.h"
 
 /* Eight lanes of MAX_OPERANDS operands add up to less than half of INFINITE, and eight times that
@@ -41,8 +46,11 @@ static bool has_shape(const VectorPlan *plan, Prefix *prefix, Value *value, cons
         return true;
     if (++prefix->step_count > MAX_STEPS)
         return false;
-    if (!depends_on_phi(plan, value, phi))
+    if (!depends_on_phi(plan, value, phi)) {
+        prefix->resets |= is_uniform(plan, value);
+        prefix->takes_new = true;
         return take_operand(plan, prefix, value);
+    }
     Quad *def = value->def;
     MinMaxStep step;
     if (def->op == OP_ADD || def->op == OP_SUB) {
@@ -51,7 +59,11 @@ static bool has_shape(const VectorPlan *plan, Prefix *prefix, Value *value, cons
         return take_operand(plan, prefix, arg(def, 1 - side)) &&
                has_shape(plan, prefix, resolved(plan, arg(def, side)), phi);
     }
-    if (is_min_max_step(plan, value, phi, &step)) {
+    Value *amount = added_to_min_max(plan, value, phi, &step);
+    if (amount && !take_operand(plan, prefix, amount))
+        return false;
+    if (amount || is_min_max_step(plan, value, phi, &step)) {
+        prefix->adds |= amount != NULL;
         bool agrees = prefix->wins == REL_EQ || prefix->wins == step.relation;
         prefix->wins = step.relation;
         return agrees && take_operand(plan, prefix, step.candidate) &&
@@ -65,15 +77,34 @@ static bool has_shape(const VectorPlan *plan, Prefix *prefix, Value *value, cons
     return alternatives.count > 0;
 }
 
-/* Without a sum the scalar loop hardly waits for the iteration before, and is as fast. */
+static bool is_stored(const VectorPlan *plan, const Value *value)
+{
+    for (const Use *use = value->uses; use; use = use->next)
+        if (use->quad->op == OP_STORE && in_region(plan, use->quad->block) &&
+            !is_invariant(plan->loop, arg(use->quad, 0)))
+            return true;
+    return false;
+}
+
+/* A plain minimum so far seldom changes, so it is better as a rare guard unless a table gets it. */
 const Prefix *find_prefix(const VectorPlan *plan, const Quad *phi)
 {
     Value *next = resolved(plan, next_value(plan->loop, phi));
     Prefix *prefix = NEW(plan_arena(plan), Prefix);
     *prefix = (Prefix){.wins = REL_EQ};
-    bool is_prefix = phi->type == TYPE_INTEGER && has_shape(plan, prefix, next, phi) &&
-                     prefix->wins != REL_EQ && prefix->adds;
-    return is_prefix ? prefix : NULL;
+    if (phi->type != TYPE_INTEGER || !has_shape(plan, prefix, next, phi))
+        return NULL;
+    bool is_plain = !prefix->adds && !prefix->takes_new;
+    if ((!prefix->adds && prefix->wins == REL_EQ) ||
+        (is_plain && !is_stored(plan, next) && !is_stored(plan, phi->result)))
+        return NULL;
+    prefix->resets |= prefix->takes_new && prefix->wins == REL_EQ;
+    prefix->has_bounds = prefix->wins != REL_EQ || prefix->resets;
+    prefix->adds |= prefix->resets;
+    prefix->is_guess = prefix->takes_new && !prefix->resets;
+    if (prefix->wins == REL_EQ)
+        prefix->wins = REL_LT;
+    return prefix;
 }
 
 /* ---- Its vector form ---- */
@@ -86,14 +117,16 @@ typedef struct {
 typedef struct {
     Part *part;
     const Quad *phi;
-    Relation wins;
+    const Prefix *prefix;
     Value *zero, *never; /* the second never wins */
 } PrefixCode;
 
 static Value *better(const PrefixCode *code, Value *x, Value *y)
 {
     Widener *widener = &code->part->widener;
-    return y == code->never ? x : blend(widener, mask_of_vectors(widener, code->wins, x, y), x, y);
+    return y == code->never
+               ? x
+               : blend(widener, mask_of_vectors(widener, code->prefix->wins, x, y), x, y);
 }
 
 static Value *added(const PrefixCode *code, Opcode op, Value *x, Value *y)
@@ -101,6 +134,13 @@ static Value *added(const PrefixCode *code, Opcode op, Value *x, Value *y)
     if (x == code->never || (x == code->zero && op == OP_ADD))
         return x == code->never ? x : y;
     return emit_binary(code->part->widener.body, op, x, y);
+}
+
+static Clamp moved(const PrefixCode *code, Opcode op, Clamp clamp, Value *amount)
+{
+    Value *amounts = widen(&code->part->widener, amount);
+    Value *add = added(code, op, clamp.add, amounts);
+    return (Clamp){add, added(code, op, clamp.bound, amounts)};
 }
 
 static Clamp clamp_of(const PrefixCode *code, Value *value)
@@ -115,14 +155,14 @@ static Clamp clamp_of(const PrefixCode *code, Value *value)
     MinMaxStep step;
     if (def->op == OP_ADD || def->op == OP_SUB) {
         int side = sum_side(plan, def, code->phi);
-        Clamp inner = clamp_of(code, resolved(plan, arg(def, side)));
-        Value *amount = widen(widener, arg(def, 1 - side));
-        return (Clamp){added(code, def->op, inner.add, amount),
-                       added(code, def->op, inner.bound, amount)};
+        return moved(code, def->op, clamp_of(code, resolved(plan, arg(def, side))),
+                     arg(def, 1 - side));
     }
-    if (is_min_max_step(plan, value, code->phi, &step)) {
-        Clamp inner = clamp_of(code, step.kept);
-        return (Clamp){inner.add, better(code, widen(widener, step.candidate), inner.bound)};
+    Value *amount = added_to_min_max(plan, value, code->phi, &step);
+    if (amount || is_min_max_step(plan, value, code->phi, &step)) {
+        Clamp clamp = clamp_of(code, step.kept);
+        clamp.bound = better(code, widen(widener, step.candidate), clamp.bound);
+        return amount ? moved(code, OP_ADD, clamp, amount) : clamp;
     }
     ValueVec adds = alternatives_of(plan, value), bounds = alternatives_of(plan, value);
     for (int i = 0; i < adds.count; i++) {
@@ -130,6 +170,11 @@ static Clamp clamp_of(const PrefixCode *code, Value *value)
         adds.items[i] = arm.add;
         bounds.items[i] = arm.bound;
     }
+    Value *usual = code->never;
+    for (int i = 0; i < adds.count && !code->prefix->resets; i++)
+        usual = adds.items[i] == code->never ? usual : adds.items[i];
+    for (int i = 0; i < adds.count; i++)
+        adds.items[i] = adds.items[i] == code->never ? usual : adds.items[i];
     Value *add = choose(code->part, def, adds);
     return (Clamp){add, choose(code->part, def, bounds)};
 }
@@ -143,8 +188,9 @@ static Value *last_lane_everywhere(Part *part, Value *vector)
 
 static Value *applied(const PrefixCode *code, Clamp clamp, Value *vector)
 {
-    return better(code, emit_binary(code->part->widener.body, OP_ADD, vector, clamp.add),
-                  clamp.bound);
+    if (code->prefix->adds)
+        vector = emit_binary(code->part->widener.body, OP_ADD, vector, clamp.add);
+    return code->prefix->has_bounds ? better(code, vector, clamp.bound) : vector;
 }
 
 /* The lanes in which the start or some operand is not from -2^OPERAND_BITS to below that. */
@@ -172,8 +218,9 @@ PrefixLanes emit_prefix(Part *part, const Recurrence *recurrence, Value *start)
     const VectorPlan *plan = part->plan;
     Widener *widener = &part->widener;
     const Prefix *prefix = recurrence->prefix;
-    PrefixCode code = {part, recurrence->phi, prefix->wins, broadcast_integer(widener, 0),
-                       broadcast_integer(widener, prefix->wins == REL_LT ? INFINITE : -INFINITE)};
+    int64_t never = prefix->adds ? INFINITE : INT64_MAX;
+    PrefixCode code = {part, recurrence->phi, prefix, broadcast_integer(widener, 0),
+                       broadcast_integer(widener, prefix->wins == REL_LT ? never : -never - 1)};
     Clamp clamp = clamp_of(&code, resolved(plan, next_value(plan->loop, recurrence->phi)));
     for (int distance = 1; distance < lane_count(widener->lanes); distance *= 2) {
         clamp.bound = applied(&code, clamp, lanes_before(part, code.never, clamp.bound, distance));
@@ -184,6 +231,7 @@ PrefixLanes emit_prefix(Part *part, const Recurrence *recurrence, Value *start)
     last.bound = last_lane_everywhere(part, clamp.bound);
     PrefixLanes lanes = {.values = applied(&code, clamp, start)};
     lanes.next_start = applied(&code, last, start);
-    lanes.too_large = large_lanes(part, prefix, start);
+    lanes.too_large =
+        may_be_inexact(prefix) && !prefix->is_guess ? large_lanes(part, prefix, start) : NO_LANES;
     return lanes;
 }

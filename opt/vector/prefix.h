@@ -9,8 +9,16 @@ struct Prefix {
     ValueVec operands; /* what is added or compared. None may depend on the recurrence */
     QuadVec choices;   /* the selects and phis on the way, whose conditions may not either */
     int step_count;
-    bool adds;
+    bool takes_new;        /* some iterations do not use the value before them */
+    bool resets;           /* and the lanes must not either */
+    bool is_guess;         /* so the body must confirm it */
+    bool adds, has_bounds; /* a running minimum lacks the first, and a running sum the second */
 };
+
+static inline bool may_be_inexact(const Prefix *prefix)
+{
+    return prefix->is_guess || (prefix->adds && prefix->has_bounds);
+}
 
 /* For a phi of the header; NULL if it has no such shape. */
 const Prefix *find_prefix(const VectorPlan *plan, const Quad *phi);

@@ -8,7 +8,13 @@
 #include "opt/vector/plan.h"
 
 #include "opt/analysis/speculation.h"
+#include "opt/vector/carry.h"
 #include "opt/vector/prefix.h"
+
+enum {
+    MAX_CHOICE_DEPTH = 3,
+    MODULUS_BITS = 58 /* so that the remainders of all lanes can be added */
+};
 
 const Recurrence *recurrence_of(const VectorPlan *plan, const Value *value)
 {
@@ -16,6 +22,14 @@ const Recurrence *recurrence_of(const VectorPlan *plan, const Value *value)
         if (plan->recurrences.items[i].phi->result == value)
             return &plan->recurrences.items[i];
     return NULL;
+}
+
+int count_recurrences(const VectorPlan *plan, RecurrenceKind kind)
+{
+    int count = 0;
+    for (int i = 0; i < plan->recurrences.count; i++)
+        count += plan->recurrences.items[i].kind == kind;
+    return count;
 }
 
 /* The quadruple that computes the value within an iteration, if there is one. */
@@ -130,19 +144,58 @@ static bool adds_to(const VectorPlan *plan, Value *value, const Quad *phi, Map *
     return alternatives.count > 0;
 }
 
+/* Whether no way from the phi to the value, which adds to it, makes more than one addition. */
+static bool adds_once(const VectorPlan *plan, Value *value, const Quad *phi, int depth)
+{
+    ValueVec alternatives = alternatives_of(plan, value);
+    for (int i = 0; i < alternatives.count; i++)
+        if (depth == MAX_CHOICE_DEPTH || !adds_once(plan, alternatives.items[i], phi, depth + 1))
+            return false;
+    return alternatives.count > 0 || value == phi->result ||
+           resolved(plan, arg(value->def, sum_side(plan, value->def, phi))) == phi->result;
+}
+
+/* Whether the value is the phi, or `(phi + something) mod modulus`, along every alternative. The
+ * first such constant sets the modulus. */
+static bool adds_modulo(const VectorPlan *plan, Value *value, Recurrence *sum, int depth)
+{
+    const Quad *def = computation_of(plan, value);
+    if (def && def->op == OP_MOD) {
+        const Value *modulus = operand(def, 1);
+        if (!is_constant(modulus) || (sum->modulus && sum->modulus != modulus->constant.integer))
+            return false;
+        sum->modulus = modulus->constant.integer;
+        return sum->modulus > 0 && sum->modulus < INT64_C(1) << MODULUS_BITS &&
+               adds_to(plan, resolved(plan, arg(def, 0)), sum->phi, &(Map){0});
+    }
+    ValueVec alternatives = alternatives_of(plan, value);
+    for (int i = 0; i < alternatives.count; i++)
+        if (depth == MAX_CHOICE_DEPTH || !adds_modulo(plan, alternatives.items[i], sum, depth + 1))
+            return false;
+    return alternatives.count > 0 || value == sum->phi->result;
+}
+
+/* -x, x * -1, k - x and `not x` undo themselves. */
+static bool is_flip_flop(const VectorPlan *plan, const Value *next, const Quad *phi)
+{
+    const Quad *def = computation_of(plan, next);
+    if (def && def->op == OP_SUB)
+        return phi->type == TYPE_INTEGER && is_invariant(plan->loop, arg(def, 0)) &&
+               operand(def, 1) == phi->result;
+    if (!def || operand(def, 0) != phi->result)
+        return false;
+    if (def->op != OP_MUL)
+        return def->op == OP_NEG || def->op == OP_NOT;
+    const Value *factor = operand(def, 1);
+    return is_constant(factor) &&
+           (phi->type == TYPE_REAL ? factor->constant.real == -1 : is_integer(factor, -1));
+}
+
 /* `taken` if the test holds, and else `other`. */
 typedef struct {
     const Quad *test;
     Value *taken, *other;
 } Choice;
-
-/* The edge of `branch` that leads to the edge `into`, directly or through one block; or NULL. */
-static const Edge *side_of(const Quad *branch, const Edge *into)
-{
-    if (into->from != branch->block && into->from->preds.count == 1 && into->from->succs.count == 1)
-        into = into->from->preds.items[0];
-    return into->from == branch->block ? into : NULL;
-}
 
 /* A select, or the phi after a plain `if`. */
 static bool is_choice(const VectorPlan *plan, const Value *value, Choice *choice)
@@ -156,11 +209,11 @@ static bool is_choice(const VectorPlan *plan, const Value *value, Choice *choice
                            alternatives.items[0], alternatives.items[1]};
         return choice->test;
     }
-    const Quad *branch = immediate_dominator(plan->loop->forest->dominators, def->block)->last;
-    const Edge *first = side_of(branch, def->block->preds.items[0]);
-    if (def->arg_count != 2 || branch->op != OP_BRANCH || !first ||
-        !side_of(branch, def->block->preds.items[1]))
+    const Block *head = if_that_ends_at(plan, def->block);
+    if (!head)
         return false;
+    const Quad *branch = head->last;
+    const Edge *first = side_of(branch, def->block->preds.items[0]);
     bool first_if_true = first == branch->block->succs.items[0];
     *choice =
         (Choice){branch, alternatives.items[!first_if_true], alternatives.items[first_if_true]};
@@ -168,15 +221,12 @@ static bool is_choice(const VectorPlan *plan, const Value *value, Choice *choice
 }
 
 /* Of reals, only the plain form ignores a NaN, and keeps the first of two zeros. */
-bool is_min_max_step(const VectorPlan *plan, Value *value, const Quad *phi, MinMaxStep *step)
+static bool picks_extreme(const VectorPlan *plan, Choice choice, const Quad *phi, MinMaxStep *step)
 {
-    Choice choice;
-    if (!is_choice(plan, value, &choice) || choice.test->relation == REL_EQ ||
-        choice.test->relation == REL_NE)
-        return false;
     Value *taken = choice.taken, *other = choice.other;
     Value *x = resolved(plan, arg(choice.test, 0)), *y = resolved(plan, arg(choice.test, 1));
-    if ((taken != x || other != y) && (taken != y || other != x))
+    if (choice.test->relation == REL_EQ || choice.test->relation == REL_NE ||
+        ((taken != x || other != y) && (taken != y || other != x)))
         return false;
     Relation wins = taken == x ? choice.test->relation : relation_swapped(choice.test->relation);
     bool takes_new = depends_on_phi(plan, other, phi);
@@ -186,15 +236,43 @@ bool is_min_max_step(const VectorPlan *plan, Value *value, const Quad *phi, MinM
            (phi->type == TYPE_REAL && takes_new && wins == step->relation);
 }
 
-static bool is_min_max(const VectorPlan *plan, Value *value, const Quad *phi)
+bool is_min_max_step(const VectorPlan *plan, Value *value, const Quad *phi, MinMaxStep *step)
 {
-    MinMaxStep last, step;
-    if (!is_min_max_step(plan, value, phi, &last))
-        return false;
-    for (; value != phi->result; value = step.kept)
-        if (!is_min_max_step(plan, value, phi, &step) || step.relation != last.relation)
+    Choice choice;
+    return is_choice(plan, value, &choice) && picks_extreme(plan, choice, phi, step);
+}
+
+Value *added_to_min_max(const VectorPlan *plan, Value *value, const Quad *phi, MinMaxStep *step)
+{
+    Choice choice;
+    if (!is_choice(plan, value, &choice))
+        return NULL;
+    const Quad *x = defined_by(choice.taken, OP_ADD), *y = defined_by(choice.other, OP_ADD);
+    for (int i = 0; x && y && i < 4; i++) {
+        Choice inner = {choice.test, resolved(plan, arg(x, i / 2)), resolved(plan, arg(y, i % 2))};
+        Value *amount = resolved(plan, arg(x, 1 - i / 2));
+        if (amount == resolved(plan, arg(y, 1 - i % 2)) && picks_extreme(plan, inner, phi, step))
+            return amount;
+    }
+    return NULL;
+}
+
+/* Whether the value is the phi after steps that all go the same way. Those of integers may stand
+ * under `if`s. */
+static bool is_min_max(const VectorPlan *plan, Value *value, Recurrence *extreme, int depth)
+{
+    const Quad *phi = extreme->phi;
+    for (MinMaxStep step; is_min_max_step(plan, value, phi, &step); value = step.kept) {
+        if (extreme->wins != REL_EQ && extreme->wins != step.relation)
             return false;
-    return true;
+        extreme->wins = step.relation;
+    }
+    ValueVec alternatives = alternatives_of(plan, value);
+    for (int i = 0; i < alternatives.count; i++)
+        if (phi->type != TYPE_INTEGER || depth == MAX_CHOICE_DEPTH ||
+            !is_min_max(plan, alternatives.items[i], extreme, depth + 1))
+            return false;
+    return alternatives.count > 0 || value == phi->result;
 }
 
 static bool can_stay(const VectorPlan *plan, Value *value, const Quad *phi, Map *seen)
@@ -238,6 +316,12 @@ static bool is_prefix(const VectorPlan *plan, Recurrence *recurrence)
     return recurrence->prefix != NULL;
 }
 
+static bool is_carry(const VectorPlan *plan, Recurrence *recurrence)
+{
+    recurrence->rounds = carry_rounds(plan, recurrence->phi);
+    return recurrence->rounds > 0;
+}
+
 static bool classify(VectorPlan *plan, Recurrence *recurrence, bool is_demoted)
 {
     const Quad *phi = recurrence->phi;
@@ -251,12 +335,20 @@ static bool classify(VectorPlan *plan, Recurrence *recurrence, bool is_demoted)
         recurrence->kind = FIRST_ORDER_RECURRENCE;
     else if (is_sum && may_reorder && !is_demoted)
         recurrence->kind = SUM_REDUCTION;
-    else if (is_min_max(plan, next, phi) && !is_demoted)
+    else if (is_sum && !is_demoted && adds_once(plan, next, phi, 0))
+        recurrence->kind = ORDERED_SUM;
+    else if (!is_demoted && adds_modulo(plan, next, recurrence, 0) && recurrence->modulus)
+        recurrence->kind = MODULAR_SUM;
+    else if (is_flip_flop(plan, next, phi))
+        recurrence->kind = FLIP_FLOP;
+    else if (is_min_max(plan, next, recurrence, 0) && recurrence->wins != REL_EQ && !is_demoted)
         recurrence->kind = MIN_MAX_REDUCTION;
     else if (is_prefix(plan, recurrence))
         recurrence->kind = PREFIX_RECURRENCE;
     else if (phi->type == TYPE_BOOLEAN || can_stay(plan, next, phi, &(Map){0}))
         recurrence->kind = CONDITIONAL_UPDATE;
+    else if (is_carry(plan, recurrence))
+        recurrence->kind = CARRY;
     else if (is_sum && !may_reorder)
         return refuse(plan, phi, "a sum of reals must be added in order; -Ofast would allow it");
     else
@@ -271,7 +363,7 @@ bool classify_recurrences(VectorPlan *plan)
     for (Quad *phi = plan->loop->header->first; phi->op == OP_PHI; phi = phi->next) {
         if (plan->recurrences.count == MAX_RECURRENCES)
             return refuse(plan, phi, "it changes too many variables");
-        Recurrence recurrence = {.phi = phi};
+        Recurrence recurrence = {.phi = phi, .wins = REL_EQ};
         if (!classify(plan, &recurrence, plan->attempt.demoted >> plan->recurrences.count & 1))
             return false;
         VEC_PUSH(plan_arena(plan), &plan->recurrences, recurrence);

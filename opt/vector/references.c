@@ -42,6 +42,55 @@ static Stride stride_of(const Affine *form, Type type)
     return constant_step(form) == -type_size(type) ? STRIDE_DOWN : STRIDE_OTHER;
 }
 
+/* Whether each iteration makes the store before anything can see the element. */
+static bool opens_iteration(const VectorPlan *plan, const Quad *store)
+{
+    const Aliases *aliases = work_aliases(plan->work);
+    Location element = location_of(aliases, store);
+    for (const Quad *quad = store->block->first; quad != store; quad = quad->next) {
+        if (quad->op != OP_LOAD)
+            continue;
+        Location read = location_of(aliases, quad);
+        if (may_alias(&read, &element))
+            return false;
+    }
+    return store->block == plan->loop->header;
+}
+
+/* Whether the fixed element follows a reduction. It gets each new value; or the old one, where the
+ * scalar loop would store that anyway as it takes over. An excluded block might store another. */
+static bool try_to_sink(VectorPlan *plan, MemoryReference *reference, const Quad *store)
+{
+    const Value *value = resolved(plan, arg(store, 1));
+    if (reference->is_sunk || plan->attempt.excluded ||
+        !runs_every_iteration(plan->loop, store->block))
+        return false;
+    for (int i = 0; i < plan->recurrences.count; i++) {
+        Recurrence *recurrence = &plan->recurrences.items[i];
+        if (recurrence->sunk_store ||
+            !(is_sum_kind(recurrence->kind) || recurrence->kind == MIN_MAX_REDUCTION))
+            continue;
+        if (value == resolved(plan, next_value(plan->loop, recurrence->phi)) ||
+            (value == recurrence->phi->result && opens_iteration(plan, store))) {
+            recurrence->sunk_store = store;
+            return reference->is_sunk = true;
+        }
+    }
+    return false;
+}
+
+/* A store into a fixed element is *silent* if it stores what is there already, as is mostly so in
+ * `d[i] := max(d[i], d[j] + 1)` and in raising a flag. Reals may be equal and yet not the same. */
+static bool expect_silence(VectorPlan *plan, Quad *store)
+{
+    Value *value = resolved(plan, arg(store, 1));
+    if (store->type == TYPE_REAL ||
+        !(is_uniform(plan, value) || alternatives_of(plan, value).count > 0))
+        return false;
+    VEC_PUSH(plan_arena(plan), &plan->silent_stores, store);
+    return true;
+}
+
 /* A load whose address moves irregularly is refused only if a lane needs its value. */
 static bool take_access(VectorPlan *plan, Quad *access)
 {
@@ -62,6 +111,9 @@ static bool take_access(VectorPlan *plan, Quad *access)
         return true;
     if (defined_by(arg(access, 0), OP_SELECT))
         return refuse(plan, access, "it stores under an `if`, into elements that may not exist");
+    if (reference && reference->stride == STRIDE_ZERO &&
+        (try_to_sink(plan, reference, access) || expect_silence(plan, access)))
+        return true;
     if (!reference || !has_unit_stride(reference))
         return refuse(plan, access, "successive iterations do not store to neighbouring elements");
     reference->is_stored = true;
@@ -156,25 +208,43 @@ static bool allows_distance(VectorPlan *plan, const OverlapTest *overlap, int64_
                   "an iteration uses an element that one shortly before it stores");
 }
 
-static bool test_pair(VectorPlan *plan, const MemoryReference *stored, const MemoryReference *other)
+/* As in bubble sort, an iteration stores into a[j + 1], and the next one into a[j], which is the
+ * same element. The later store wins, so a group makes that one last. It must then leave alone the
+ * lanes that do not store, and nothing may load it. */
+static bool can_trail(VectorPlan *plan, MemoryReference *trailing)
+{
+    if (plan->trailing || trailing->is_read || type_size(trailing->type) == 1)
+        return false;
+    trailing->is_safe_in_all_lanes = false;
+    plan->trailing = trailing;
+    return true;
+}
+
+static bool test_pair(VectorPlan *plan, MemoryReference *stored, MemoryReference *other)
 {
     Dependences nest = {&plan->work->inductions, .aliases = work_aliases(plan->work)};
     const ReferencePair *pair =
         reference_pair(&nest, first_store(stored), other->accesses.items[0]);
     if (!may_depend(pair, (DirectionVector){0}))
         return true;
+    if (other->is_sunk || (stored->is_sunk && other->is_stored))
+        return refuse(plan, first_store(stored), "two of its stores may reach one element");
     if (other->stride == STRIDE_OTHER)
         return refuse(plan, first_store(stored), "it may store into a column that it reads");
 
     OverlapTest overlap = {stored,         other, 1, -vector_size(plan), vector_bits(plan) + 1,
                            .changes = true};
     int64_t distance;
-    if (other->stride == STRIDE_ZERO) {
+    if (stored->is_sunk) {
+        overlap = (OverlapTest){stored, other, 1, 0, vector_bits(plan), .changes = true};
+    } else if (other->stride == STRIDE_ZERO) {
         overlap = (OverlapTest){stored, other, -1, 0, vector_bits(plan), .changes = true};
     } else if (other->stride == stored->stride) {
         overlap = overlap_in_step(plan, stored, other);
         if (dependence_distance(pair, 0, &distance))
-            return allows_distance(plan, &overlap,
+            return (other->is_stored && magnitude(distance) == 1 &&
+                    can_trail(plan, distance > 0 ? other : stored)) ||
+                   allows_distance(plan, &overlap,
                                    distance * constant_step(form_of(plan, stored->address)));
     }
     VEC_PUSH(plan_arena(plan), &plan->overlaps, overlap);
@@ -192,10 +262,14 @@ bool has_changing_overlap(const VectorPlan *plan)
 bool test_dependences(VectorPlan *plan)
 {
     for (int i = 0; i < plan->references.count; i++) {
-        const MemoryReference *stored = plan->references.items[i];
-        for (int j = 0; stored->is_stored && j < plan->references.count; j++) {
-            const MemoryReference *other = plan->references.items[j];
-            if ((other->is_stored ? j < i : other->is_read) && !test_pair(plan, stored, other))
+        MemoryReference *stored = plan->references.items[i];
+        if (stored->is_sunk && stored->is_read)
+            return refuse(plan, first_store(stored),
+                          "each iteration needs a result of the one before");
+        for (int j = 0; (stored->is_stored || stored->is_sunk) && j < plan->references.count; j++) {
+            MemoryReference *other = plan->references.items[j];
+            bool is_due = other->is_stored || other->is_sunk ? j < i : other->is_read;
+            if (is_due && !test_pair(plan, stored, other))
                 return false;
         }
     }

@@ -63,7 +63,7 @@ static Value *misalignment(const VectorPlan *plan, const LoopState *at,
         scalar_after(&iteration, reference->address, reference->stride == STRIDE_DOWN ? -1 : 0);
     Value *address = emit_binary(&builder, OP_DISTANCE, edge,
                                  constant_zero(builder_program(&builder), TYPE_POINTER));
-    Value *bits = plan_number(plan, SHORT_VECTOR - type_size(reference->type));
+    Value *bits = plan_number(plan, vector_size(plan) - type_size(reference->type));
     if (plan->longer)
         bits = emit_select(&builder, plan_number(plan, LONG_VECTOR - type_size(reference->type)),
                            bits, vectors_are_supported(&builder, plan->longer->attempt.lanes).x);

@@ -9,6 +9,7 @@
  *
  * A plan with long vectors gets a second such loop, between those tests and the `repeat`. */
 #include "opt/vector/skeleton.h"
+#include "opt/vector/sums.h"
 
 enum {
     MAX_PARTS = 2
@@ -30,16 +31,21 @@ typedef struct {
 
 /* ---- Recurrences ---- */
 
+/* A group leaves it as it found it, so the vector loop needs no phi for it. */
+static bool is_steady(const Recurrence *recurrence)
+{
+    return recurrence->kind == CONDITIONAL_UPDATE || recurrence->kind == FLIP_FLOP;
+}
+
 static Value *initial_value(VectorLoop *loop, const Recurrence *recurrence, Value *start)
 {
-    const VectorPlan *plan = loop->plan;
-    Widener *widener = &loop->parts[0].widener;
-    if (recurrence->kind == MIN_MAX_REDUCTION || recurrence->kind == FIRST_ORDER_RECURRENCE ||
-        recurrence->kind == PREFIX_RECURRENCE)
-        return broadcast(widener, &loop->setup, start);
-    if (recurrence->kind != SUM_REDUCTION || has_byte_lanes(plan))
+    if (is_sum_kind(recurrence->kind))
+        return sum_stays_scalar(loop->plan, recurrence)
+                   ? start
+                   : nothing_added(&loop->parts[0], start->type);
+    if (recurrence->kind == INDUCTION_VARIABLE || is_steady(recurrence))
         return start;
-    return nothing_added(&loop->parts[0], start->type);
+    return broadcast(&loop->parts[0].widener, &loop->setup, start);
 }
 
 /* A counter so many iterations later. Any other recurrence is left as it is. */
@@ -57,7 +63,7 @@ static void add_phis(VectorLoop *loop)
     for (int i = plan->recurrences.count - 1; i >= 0; i--) {
         const Recurrence *recurrence = &plan->recurrences.items[i];
         loop->kept[i] = initial_value(loop, recurrence, loop->start->values[i]);
-        if (recurrence->kind == CONDITIONAL_UPDATE)
+        if (is_steady(recurrence))
             continue;
         Quad *phi = phi_new(loop->header, recurrence->phi->result->name, loop->kept[i]->type);
         quad_set_arg(phi, 0, counter_after(plan, &loop->setup, i, loop->kept[i], loop->lead));
@@ -66,22 +72,15 @@ static void add_phis(VectorLoop *loop)
     }
 }
 
-static Value *combine_lanes(const VectorPlan *plan, Builder *builder, const Recurrence *recurrence,
-                            Value *start, Value *vector)
+static Value *best_lane(Builder *builder, const Recurrence *extreme, Value *vector)
 {
-    const Quad *phi = recurrence->phi;
-    MinMaxStep step;
-    bool is_min_max =
-        recurrence->kind == MIN_MAX_REDUCTION &&
-        is_min_max_step(plan, resolved(plan, next_value(plan->loop, phi)), phi, &step);
-    Value *result = is_min_max ? emit_lane(builder, vector, 0, phi->type) : start;
-    for (int i = is_min_max; i < lane_count(vector->type); i++) {
+    const Quad *phi = extreme->phi;
+    Value *best = emit_lane(builder, vector, 0, phi->type);
+    for (int i = 1; i < lane_count(vector->type); i++) {
         Value *lane = emit_lane(builder, vector, i, phi->type);
-        result = is_min_max ? emit_select(builder, lane, result,
-                                          emit_compare(builder, step.relation, lane, result))
-                            : emit_binary(builder, OP_ADD, result, lane);
+        best = emit_select(builder, lane, best, emit_compare(builder, extreme->wins, lane, best));
     }
-    return result;
+    return best;
 }
 
 /* Turns the vector loop's values at the end of `block` back into scalars. */
@@ -96,11 +95,16 @@ static LoopState state_at(VectorLoop *loop, Block *block, Value *const *kept)
         Value *start = loop->start->values[i];
         if (!is_vector(kept[i]->type))
             state.values[i] = kept[i];
-        else if (recurrence->kind == FIRST_ORDER_RECURRENCE ||
-                 recurrence->kind == PREFIX_RECURRENCE)
-            state.values[i] = emit_lane(&builder, kept[i], last, start->type);
+        else if (is_sum_kind(recurrence->kind))
+            state.values[i] = emit_total(&builder, recurrence, start, kept[i]);
+        else if (recurrence->kind == MIN_MAX_REDUCTION)
+            state.values[i] = best_lane(&builder, recurrence, kept[i]);
         else
-            state.values[i] = combine_lanes(plan, &builder, recurrence, start, kept[i]);
+            state.values[i] = emit_lane(&builder, kept[i], last, start->type);
+        if (recurrence->sunk_store)
+            emit_store(&builder, start->type,
+                       scalar_after(&loop->before, arg(recurrence->sunk_store, 0), 0),
+                       state.values[i]);
     }
     return state;
 }
@@ -184,7 +188,7 @@ static void run_group(VectorLoop *loop, Value **next)
     const VectorPlan *plan = loop->plan;
     for (int i = 0; i < plan->recurrences.count; i++) {
         const Recurrence *recurrence = &plan->recurrences.items[i];
-        if (recurrence->kind == CONDITIONAL_UPDATE)
+        if (is_steady(recurrence))
             next[i] = loop->kept[i];
         else if (recurrence->kind != INDUCTION_VARIABLE)
             next[i] = emit_next_value(&loop->parts[0], recurrence);
@@ -208,6 +212,10 @@ static LoopState close_loop(VectorLoop *loop, Value *const *next)
         if (loop->phis[i])
             quad_set_arg(loop->phis[i], back->index,
                          counter_after(plan, &latch, i, next[i], loop->lead));
+    for (int i = 0; i < loop->parts[0].further_phis.count; i++) {
+        FurtherPhi further = loop->parts[0].further_phis.items[i];
+        quad_set_arg(further.phi, back->index, further.next);
+    }
     return state_at(loop, done, next);
 }
 

@@ -182,6 +182,8 @@ static bool had_better_wait(const VectorPlan *plan)
 
 static const char *long_groups_of(const VectorPlan *plan)
 {
+    if (has_long_vectors(plan))
+        return " (only with AVX-512)";
     if (!plan->longer || group_size(plan->longer) == group_size(plan))
         return "";
     return arena_printf(plan_arena(plan), " (%d with AVX-512)", group_size(plan->longer));
@@ -193,18 +195,23 @@ static const char *description_of(const VectorPlan *plan)
         return ", until one would leave the loop";
     if (plan->has_rare_path)
         return ", as long as none takes a rare `if`";
-    for (int i = 0; i < plan->recurrences.count; i++)
-        if (plan->recurrences.items[i].prefix)
-            return ", with its recurrence as a parallel prefix";
+    if (count_recurrences(plan, PREFIX_RECURRENCE) > 0)
+        return ", with its recurrence as a parallel prefix";
+    if (count_recurrences(plan, CARRY) > 0)
+        return ", with carries that are guessed and then checked";
+    if (count_recurrences(plan, ORDERED_SUM) > 0)
+        return ", with its reals still added in order";
+    if (count_recurrences(plan, MODULAR_SUM) > 0)
+        return ", with one remainder of the whole sum";
     if (plan->divisions.count > 0)
-        return ", as long as what it divides is small and not negative";
+        return ", as long as what it divides is small enough";
     return plan->overlaps.count > 0 ? ", where its arrays do not overlap" : "";
 }
 
 static void carry_out(const VectorPlan *plan)
 {
     plan->loop->header->is_vectorized = true;
-    if (is_scan(plan))
+    if (is_scan(plan) && !has_long_vectors(plan))
         vectorize_scan(plan);
     else if (plan->skeleton == SKELETON_ALTERNATING)
         vectorize_alternating(plan);
@@ -224,7 +231,7 @@ static bool afford_plan(const VectorPlan *plan)
 static bool vectorize_by_plan(VectorPlan *plan)
 {
     PassContext *context = plan->work->context;
-    if (!is_scan(plan) && may_use_long_vectors(context))
+    if (!is_scan(plan) && !has_long_vectors(plan) && may_use_long_vectors(context))
         plan->longer = plan_long_vectors(plan);
     if (!may_change_at(context, test_of(plan->loop)->pos,
                        "vectorised the loop: %d iterations at a time%s%s", group_size(plan),
@@ -278,6 +285,7 @@ void pass_vectorize(PassContext *context)
     if (may_use_long_vectors(context))
         rewrite_loops(context, vectorize_outer_long, 1);
     rewrite_loops(context, vectorize_outer, 1);
+    rewrite_loops(context, join_inner_arms, 1);
     rewrite_loops(context, vectorize_innermost, 1);
     if (context->is_early)
         return;

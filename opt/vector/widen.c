@@ -279,7 +279,7 @@ static Value *divide_small(Widener *widener, Opcode op, Value *x, int64_t diviso
     Builder *body = widener->body;
     int shift = PRODUCT_BITS + 64 - __builtin_clzll((uint64_t)divisor);
     Value *multiplier = broadcast_integer(widener, (INT64_C(1) << shift) / divisor + 1);
-    Value *small = emit_binary(body, OP_AND, x, broadcast_integer(widener, INT32_MAX));
+    Value *small = emit_binary(body, OP_AND, x, broadcast_integer(widener, UINT32_MAX));
     Value *quotient =
         emit_binary(body, OP_SHIFT_RIGHT_UNSIGNED, emit_binary(body, OP_MUL, small, multiplier),
                     number(widener, shift));
@@ -287,6 +287,75 @@ static Value *divide_small(Widener *widener, Opcode op, Value *x, int64_t diviso
         return quotient;
     Value *multiple = emit_binary(body, OP_MUL, quotient, broadcast_integer(widener, divisor));
     return emit_binary(body, OP_SUB, x, multiple);
+}
+
+Value *take_once(Widener *widener, Value *x, int64_t amount)
+{
+    Mask reaches = mask_of_vectors(widener, REL_GT, x, broadcast_integer(widener, amount - 1));
+    Value *taken =
+        emit_binary(widener->body, OP_AND, broadcast_integer(widener, amount), reaches.bits);
+    return emit_binary(widener->body, OP_SUB, x, taken);
+}
+
+/* Barrett's method, for 2^s < d < 2^(s+1) and x below 2^(s+32). Both x div 2^s and m = 2^(s+32) div
+ * d are below 2^32, and less than 1 short of the true quotients. So their product, divided by 2^32,
+ * is less than 2 short of x / d. Rounded down, it is at most 2 short of x div d. */
+static Value *divide_large(Widener *widener, Opcode op, Value *x, int64_t divisor)
+{
+    Builder *body = widener->body;
+    int s = 63 - __builtin_clzll((uint64_t)divisor);
+    Value *upper = emit_binary(body, OP_SHIFT_RIGHT_UNSIGNED, x, number(widener, s));
+    upper = emit_binary(body, OP_AND, upper, broadcast_integer(widener, UINT32_MAX));
+    Value *m = broadcast_integer(widener, (INT64_C(1) << (s + 32)) / divisor);
+    Value *quotient = emit_binary(body, OP_SHIFT_RIGHT_UNSIGNED,
+                                  emit_binary(body, OP_MUL, upper, m), number(widener, 32));
+    Value *rest = emit_binary(
+        body, OP_SUB, x, emit_binary(body, OP_MUL, quotient, broadcast_integer(widener, divisor)));
+    if (op == OP_MOD)
+        return take_once(widener, take_once(widener, rest, divisor), divisor);
+    for (int times = 1; times <= 2; times++) { /* a true lane of a mask is -1 */
+        Value *bound = broadcast_integer(widener, times * divisor - 1);
+        quotient = emit_binary(body, OP_SUB, quotient, emit_compare(body, REL_GT, rest, bound));
+    }
+    return quotient;
+}
+
+static bool is_compound(const Value *value)
+{
+    return defined_by(value, OP_ADD) || defined_by(value, OP_SUB) || defined_by(value, OP_MUL);
+}
+
+/* The bits that a dividend may have. It is a guess which method will do: beside a large divisor
+ * only the sum of two plain numbers is likely to be small. */
+static int dividend_bits(const Quad *division)
+{
+    if (divides_by_variable(division))
+        return QUOTIENT_BITS;
+    uint64_t divisor = (uint64_t)operand(division, 1)->constant.integer;
+    const Quad *sum = defined_by(operand(division, 0), OP_ADD);
+    bool is_plain_sum = sum && !is_compound(operand(sum, 0)) && !is_compound(operand(sum, 1));
+    if (divisor <= UINT16_MAX || (is_plain_sum && divisor >> (PRODUCT_BITS - 1) == 0))
+        return PRODUCT_BITS;
+    return 63 - __builtin_clzll(divisor) + 32;
+}
+
+/* A difference may well be negative, so its magnitude is divided. */
+static bool divides_magnitude(const Quad *division)
+{
+    return defined_by(operand(division, 0), OP_SUB);
+}
+
+static Value *dividend_lanes(Widener *widener, const Quad *division)
+{
+    Value *x = widen(widener, arg(division, 0));
+    return divides_magnitude(division) ? emit_unary(widener->body, OP_ABS, x) : x;
+}
+
+/* `magnitude`, negated in the lanes in which `signed_lanes` is below `zero`. */
+static Value *with_sign_of(Widener *widener, Value *magnitude, Value *signed_lanes, Value *zero)
+{
+    Mask is_negative = mask_of_vectors(widener, REL_LT, signed_lanes, widen(widener, zero));
+    return blend(widener, is_negative, emit_unary(widener->body, OP_NEG, magnitude), magnitude);
 }
 
 /* The reals from 2^52 to 2^53 are exactly the integers there, and their lower 52 bits count them.
@@ -338,32 +407,72 @@ static Value *divide_as_reals(Widener *widener, Opcode op, Value *x, Value *y)
     return lowered_to_integer(widener, emit_binary(body, OP_SUB, raised, multiple), 0);
 }
 
+static Value *divide(Widener *widener, const Quad *division)
+{
+    Value *x = dividend_lanes(widener, division), *y = operand(division, 1), *result;
+    if (divides_by_variable(division))
+        result = divide_as_reals(widener, division->op, x, widen(widener, y));
+    else
+        result = (dividend_bits(division) == PRODUCT_BITS ? divide_small : divide_large)(
+            widener, division->op, x, y->constant.integer);
+    if (!divides_magnitude(division))
+        return result;
+    return with_sign_of(widener, result, widen(widener, arg(division, 0)), number(widener, 0));
+}
+
+Mask lanes_over(Widener *widener, Value *x, int bits)
+{
+    Value *upper = emit_binary(widener->body, OP_SHIFT_RIGHT_UNSIGNED, x, number(widener, bits));
+    return mask_of_vectors(widener, REL_GT, upper, broadcast_integer(widener, 0));
+}
+
 Mask lanes_too_large(Widener *widener, const Quad *division)
 {
     Builder *body = widener->body;
-    Value *bits = widen(widener, arg(division, 0));
-    bool is_variable = divides_by_variable(division);
-    if (is_variable) {
+    Value *bits = dividend_lanes(widener, division);
+    if (divides_by_variable(division)) {
         Value *one = broadcast_integer(widener, 1);
         Value *less = emit_binary(body, OP_SUB, widen(widener, arg(division, 1)), one);
         bits = emit_binary(body, OP_OR, bits, less);
     }
-    Value *upper = emit_binary(body, OP_SHIFT_RIGHT_UNSIGNED, bits,
-                               number(widener, is_variable ? QUOTIENT_BITS : PRODUCT_BITS));
-    return mask_of_vectors(widener, REL_GT, upper, broadcast_integer(widener, 0));
+    return lanes_over(widener, bits, dividend_bits(division));
+}
+
+/* Adding 2^52 rounds a magnitude to the nearest integer, or the even one of two. `trunc` is one
+ * less if that went up, and `round` one more if it went down by a half. */
+static Value *convert_to_integers(Widener *widener, Opcode op, Value *x)
+{
+    Builder *body = widener->body;
+    Program *program = builder_program(body);
+    Value *size = emit_unary(body, OP_ABS, x), *raised = real_plus(widener, size, TWO_TO_52);
+    Value *nearest = real_plus(widener, raised, -TWO_TO_52);
+    Value *is_off = op == OP_TRUNC
+                        ? emit_compare(body, REL_GT, nearest, size)
+                        : emit_compare(body, REL_EQ, real_plus(widener, nearest, 0.5), size);
+    Value *whole = emit_binary(body, op == OP_TRUNC ? OP_ADD : OP_SUB,
+                               lowered_to_integer(widener, raised, 0), is_off);
+    return with_sign_of(widener, whole, x, constant_real(program, 0));
+}
+
+Mask lanes_beyond_conversion(Widener *widener, Value *real)
+{
+    Value *size = emit_unary(widener->body, OP_ABS, widen(widener, real));
+    Value *limit = widen(widener, constant_real(builder_program(widener->body), HALF_WAY_UP));
+    return mask_not(mask_of_vectors(widener, REL_LT, size, limit));
 }
 
 static Value *widen_arithmetic(Widener *widener, const Quad *quad, Value *x)
 {
     Builder *body = widener->body;
+    if (quad->op == OP_TRUNC || quad->op == OP_ROUND)
+        return convert_to_integers(widener, quad->op, x);
     if (quad->arg_count == 1)
         return emit_unary(body, quad->op, x);
-    if (divides_by_variable(quad))
-        return divide_as_reals(widener, quad->op, x, widen(widener, arg(quad, 1)));
-    int exponent = exponent_of(arg(quad, 1));
+    if (is_small_division(quad))
+        return divide(widener, quad);
     if (quad->op == OP_DIV || quad->op == OP_MOD)
-        return (exponent < 0 ? divide_small : divide_by_power)(
-            widener, quad->op, x, copied_value(arg(quad, 1))->constant.integer);
+        return divide_by_power(widener, quad->op, x, operand(quad, 1)->constant.integer);
+    int exponent = exponent_of(arg(quad, 1));
     if (quad->op == OP_MUL && exponent >= 0)
         return emit_binary(body, OP_SHIFT_LEFT, x, number(widener, exponent));
     Value *y = copied_value(arg(quad, 1));

@@ -35,9 +35,9 @@ struct Widener {
 const char *obstacle_to_widening(const Quad *quad, Type lanes);
 
 /* Vectors have no division of integers, except by shifts. There are two ways round that, each right
- * only for small operands: a product for a constant divisor below 2^PRODUCT_BITS, and a quotient of
- * reals for a variable one. The dividend must be from 0 to below 2^bits, and a variable divisor
- * from 1 to 2^bits. */
+ * only for small operands: products for a constant divisor below 2^PRODUCT_BITS, and a quotient of
+ * reals for a variable one up to 2^QUOTIENT_BITS. lanes_too_large has the limits of the dividend.
+ */
 enum {
     PRODUCT_BITS = 31, /* vectors multiply only 32 bits by 32 at once */
     QUOTIENT_BITS = 50
@@ -88,6 +88,15 @@ Mask mask_of_vectors(Widener *widener, Relation relation, Value *x, Value *y);
 
 /* The lanes in which `widen` gets a small division wrong. They hold some number, and never trap. */
 Mask lanes_too_large(Widener *widener, const Quad *division);
+
+/* Likewise for `trunc` and `round` of that scalar. */
+Mask lanes_beyond_conversion(Widener *widener, Value *real);
+
+/* The lanes of a vector that are negative, or 2^bits or more. */
+Mask lanes_over(Widener *widener, Value *x, int bits);
+
+/* x - amount in the lanes where that is not negative, and x in the others. */
+Value *take_once(Widener *widener, Value *x, int64_t amount);
 
 /* The mask as a vector, and as an integer with a bit for each lane. */
 Value *mask_vector(Widener *widener, Mask mask);

@@ -178,8 +178,8 @@ static Operand signs_of(Selector *selector, Operand x)
 /* From products of halves: low * low, plus each upper half times the other's lower, shifted. */
 static void multiply_integers(Selector *selector, const Quad *quad, Operand result)
 {
-    Operand factors[2] = {value_register(selector, arg(quad, 0)),
-                          value_register(selector, arg(quad, 1))};
+    Operand factors[2] = {value_register(selector, half_factor(selector, arg(quad, 0))),
+                          value_register(selector, half_factor(selector, arg(quad, 1)))};
     Operand crossed = {0};
     for (int i = 0; i < 2; i++) {
         if (has_only_lower_halves(selector, arg(quad, i)))

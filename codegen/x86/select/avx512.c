@@ -234,8 +234,11 @@ static void select_narrow(Selector *selector, Operand x, Operand result)
 /* The product of halves is three times as fast as that of whole lanes. */
 static void multiply_integers(Selector *selector, const Value *x, const Value *y, Operand result)
 {
-    bool is_small = has_only_lower_halves(selector, x) && has_only_lower_halves(selector, y);
-    select_binary(selector, is_small ? X_VPMULUDQ : X_VPMULLQ, result, x, y);
+    if (has_only_lower_halves(selector, x) && has_only_lower_halves(selector, y))
+        select_binary(selector, X_VPMULUDQ, result, half_factor(selector, x),
+                      half_factor(selector, y));
+    else
+        select_binary(selector, X_VPMULLQ, result, x, y);
 }
 
 static void select_lanewise(Selector *selector, const Quad *quad, Operand result)

@@ -95,6 +95,12 @@ bool has_only_lower_halves(const Selector *selector, const Value *value)
     return makes_lower_halves(value->def);
 }
 
+const Value *half_factor(const Selector *selector, const Value *value)
+{
+    const Quad *mask = absorbable(selector, value, OP_AND);
+    return mask && is_splat_of(selector, arg(mask, 1), UINT32_MAX) ? arg(mask, 0) : value;
+}
+
 bool is_splat_of(const Selector *selector, const Value *value, int64_t bits)
 {
     const Quad *def = selector->source->in_ssa ? defined_by(value, OP_SPLAT) : NULL;

@@ -36,6 +36,9 @@ int32_t lane_offset(const Quad *quad);
 /* Whether each lane is known to be from 0 to 2^32 - 1. */
 bool has_only_lower_halves(const Selector *selector, const Value *value);
 
+/* For `vpmuludq`, which ignores the upper halves: the value before they were cleared. */
+const Value *half_factor(const Selector *selector, const Value *value);
+
 /* Whether each lane is known to hold these bits. */
 bool is_splat_of(const Selector *selector, const Value *value, int64_t bits);
 

@@ -63,6 +63,15 @@ const Rule assignment_rules[] = {
     {5, INT, "$x={$assigned}$x := $x {+|+|+|-} {$value|1}"},
     {1, NUMBER, "$x={$assigned}$x := {$x + $value|$x * $atom + $value|$value - $x}"},
     {1, ANY, "$x={$assigned}$x := $value; $target := $x"},
+    {2, INT,
+     "$x={{$assigned|$target}}$x := ($x + {$item|abs($value)|$item * $item}) mod {7|1000000007}"},
+    {3, INT,
+     "$x={$assigned}$t={$temp}$d={{10|10000|1000000000}}$t := {$item|abs($item)|$item * $steady} + "
+     "$x; "
+     "$along := $t mod $d; $x := $t div $d"},
+    {1, REAL, "$x={$assigned}$x := $x {+|-} $value / $value"},
+    {1, NUMBER, "$x={$assigned}$target := $x * $atom; $x := {-$x|$mark - $x}"},
+    {1, NUMBER, "$x={$assigned}$x := $x + $item; $target := $x"},
     {0},
 };
 
@@ -94,6 +103,15 @@ const Rule branching_rules[] = {
     {8, INT,
      "$x={$assigned}$v={$item}{||if $test then $x := $item; }$x := $x {+|-} {$item|$small}; "
      "if $v {<|>|<=|>=} $x then $x := $v; $along := $x"},
+    {3, INT,
+     "$x={$assigned}$v={$item}if $test then $x := {$item|$mark} else if $v {<|>|>=} $x then $x := "
+     "$v"
+     "{|; $along := $x}"},
+    {1, INT,
+     "$x={$assigned}$v={$item}$w={$atom}if $v {<|>} $x then $x := $v + $w else $x := $x + $w; "
+     "$along := $x"},
+    {1, BOOL,
+     "$x={$assigned}if $test then $x := false else if not $x then begin $x := true; $work end"},
     {2, ANY, "if $test then $as.any{$assigned := $carried}"},
     {2, INT,
      "$d={{$steady|$atom}}if {$d <> 0|$d > 0|$test$precaution{ and ($d <> 0)}} then "
@@ -163,6 +181,10 @@ const Rule plain_loop_rules[] = {
 };
 
 const Rule odd_loop_rules[] = {
+    {5, ANY,
+     "$i := $f; while $i $c $e do begin if {$i <> $f|$i <> $l|$f $c $i|$i $s 2 $c $e} then begin "
+     "$b end; "
+     "$i := $i $s 1 end"},
     {2, ANY, "$i := $f; while $i <> $e do begin $b; $i := $i $s 1 end"},
     {2, ANY, "$i := $f; while $i $c $e do begin $b; $i := $i $s {2|2|3} end"},
     {4, ANY, "$i := $f; while ($i $c $e) and {$test|not $test} do begin $b; $i := $i $s 1 end"},
@@ -186,11 +208,9 @@ const Rule odd_loop_rules[] = {
 
 /* An index below $n, by the counter $i that stays from $f up to $e. */
 const Rule odd_index_rules[] = {
-    {3, ANY, "$e - 1 - $i + $f"},
-    {3, ANY, "{$f|$e - 1|$e div 2|0|$n - 1}"},
-    {1, ANY, "$i div 2"},
-    {1, ANY, "abs($atom mod $n)"},
-    {0},
+    {3, ANY, "$e - 1 - $i + $f"},    {3, ANY, "{$f|$e - 1|$e div 2|0|$n - 1}"},
+    {3, ANY, "($i + {1|2}) mod $e"}, {1, ANY, "$i div 2"},
+    {1, ANY, "abs($atom mod $n)"},   {0},
 };
 
 /* What the driver gives a parameter or a scalar in each round. */

@@ -370,8 +370,9 @@ static const NestCase outer_vectors[] = {
     {"", SUM "; h[i] := s", "", UNCHECKED, .is_done = true, UNTIL("j < 25 - i"), HOISTED},
     /* The vectors are loaded at the end of the body. */
     {"", "s := s + m[j][i]; m[j][i] := 0", KEEP, UNCHECKED, .is_done = false, .before = "n := 40"},
-    {"", "s := s + m[j][i] div 3", KEEP, UNCHECKED, .is_done = false, .before = "m[1][1] := -7"},
-    {"", "s := s + m[j][i] div d", KEEP, UNCHECKED, .is_done = false},
+    /* A group in which some lane could not divide is left to the original nest. */
+    {"", "s := s + m[j][i] div 3", KEEP, UNCHECKED, .is_done = true, .before = "m[1][1] := -7"},
+    {"", "s := s + m[j][i] div d", KEEP, UNCHECKED, .is_done = true},
     {"w := r[i + 20]", "s := s + m[j][i] * w^[0]; w := r[i + j + 20]", KEEP, UNCHECKED,
      .is_done = false},
 };

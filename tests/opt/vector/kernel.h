@@ -39,4 +39,28 @@ static inline const char *kernel(const char *statements)
 #define DOWN(body) "i := n - 1; while i >= 20 do begin " body "; i := i - 1 end"
 #define OPTIONS "-w -O3 -fno-inline -fno-ipa-prop"
 
+typedef struct {
+    const char *statements;
+    const char *expected; /* in a remark on them, or among the quadruples */
+} Case;
+
+static inline const char *remarks_on(const char *options, const char *statements)
+{
+    write_test_file("p.pcl", kernel(statements));
+    return shell_output("pclc " OPTIONS " %s --remarks --function=run -i p.pcl 2>&1", options);
+}
+
+/* The interpreter also reports any access outside an array, and has long vectors anywhere. */
+static inline void assert_runs_alike(void)
+{
+    Outcome expected = shell("pclc run -w --interpret p.pcl");
+    static const char *const ways[] = {"--interpret", "--interpret -march=x86-64-v3", "--verify"};
+    for (int i = 0; i < COUNT_OF(ways); i++) {
+        Outcome run = shell("pclc run " OPTIONS " %s p.pcl", ways[i]);
+        ck_assert_msg(strcmp(run.out, expected.out) == 0, "the output differs with %s", ways[i]);
+        ck_assert_str_eq(run.err, expected.err);
+        ck_assert_int_eq(run.status, expected.status);
+    }
+}
+
 #endif

@@ -6,30 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-    const char *statements;
-    const char *expected; /* in a remark on them, or among the quadruples */
-} Case;
-
-static const char *remarks_on(const char *options, const char *statements)
-{
-    write_test_file("p.pcl", kernel(statements));
-    return shell_output("pclc " OPTIONS " %s --remarks --function=run -i p.pcl 2>&1", options);
-}
-
-/* The interpreter also reports any access outside an array, and has long vectors anywhere. */
-static void assert_runs_alike(void)
-{
-    Outcome expected = shell("pclc run -w --interpret p.pcl");
-    static const char *const ways[] = {"--interpret", "--interpret -march=x86-64-v3", "--verify"};
-    for (int i = 0; i < COUNT_OF(ways); i++) {
-        Outcome run = shell("pclc run " OPTIONS " %s p.pcl", ways[i]);
-        ck_assert_msg(strcmp(run.out, expected.out) == 0, "the output differs with %s", ways[i]);
-        ck_assert_str_eq(run.err, expected.err);
-        ck_assert_int_eq(run.status, expected.status);
-    }
-}
-
 static const Case vectorised[] = {
     /* The rows of tables. */
     {UP("m := m + 3; if a[i] < m then m := a[i]; b[i] := m"), "parallel prefix"},
@@ -134,7 +110,7 @@ TEST_ROWS(vector_loops_do_what_scalar_ones_would, COUNT_OF(vectorised))
 static const Case left_alone[] = {
     {UP("r := r + x[i]"), "-Ofast would allow it"},
     {UP("k := k * 3 + a[i]"), "needs a result of the one before"},
-    {UP("k := k + a[i]; b[i] := k"), "needs a result of the one before"},
+    {UP("k := (k + a[i]) mod n; b[i] := k"), "needs a result of the one before"},
     {UP("if a[i] < m then a[i] := 0; b[i] := i; m := a[i]"), "needs a result of the one before"},
     {UP("if x[i] > r then x[i] := 1; y[i] := 2; r := x[i]"), "needs a result of the one before"},
     {UP("a[i + 2] := a[i] + 1"), "uses an element that one shortly before it stores"},

@@ -37,7 +37,8 @@ static const WhileCase cases[] = {
      .is_done = true},
     {"r := sqrt(i - 9.0); while not (r > 99) and (s < 20) do begin r := r * 2; s := s + 1 end",
      .is_done = true},
-    {"b := i > 9; x := i; while x > 1 do begin if b then s := s + x; b := not b; x := x - 2 end",
+    {"b := i > 9; x := i; while x > 1 do begin if b then s := s + x; b := b = (x < 5); x := x - 2 "
+     "end",
      .is_done = true},
     {"y := 1; while y <= 20 + i mod 20 do begin s := 0; x := y * i; " HALVE
      "; t := t + s; y := y + 1 end",
