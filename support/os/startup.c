@@ -111,8 +111,8 @@ static void tune_malloc(bool is_memory_scarce)
         return;
     mallopt(M_TOP_PAD, HEAP_STEP);
     mallopt(M_TRIM_THRESHOLD, 2 * LARGE_HEAP);
-    mallopt(M_MMAP_MAX, 0);
-    ask_for_huge_pages();
+    if (mallopt(M_MMAP_MAX, 0) == 1) /* a sanitizer's malloc declines, and has no one heap */
+        ask_for_huge_pages();
 }
 
 Status run_on_deep_stack(Status (*work)(void *data), void *data, const char *crash_report)
