@@ -49,19 +49,20 @@ typedef struct {
 
     bool no_checks;
     OptOptions opt;
-    Notation notation;
     const char *profile_generate, *profile_use; /* files */
+    Notation notation;
+
     /* What was asked for. driver/machine.h says what follows from it. */
-    const char *march_name;
     Backend backend;
+    const char *march_name;
     Target target;
     bool has_target;
 
     bool verbose_asm, debug_info;
     const char *llvm_passes;
 
-    bool remarks, time_report;
     VEC(Analysis) analyses; /* --print */
+    bool remarks, time_report;
     bool prints_rounds;
     bool is_limited; /* --max-changes */
     int64_t max_changes;

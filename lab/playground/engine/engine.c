@@ -42,6 +42,7 @@ json_t *describe_position(const Engine *engine, Pos pos)
 /* Those that only a pclc on a real machine can obey. */
 static Status check_for_playground(Options options, bool interprets)
 {
+    prefer_own_back_end(&options);
     if (options.input)
         return usage_error("'%s' is no option; an option begins with '-'", options.input);
     if (uses_llvm(&options) || options.llvm_passes)

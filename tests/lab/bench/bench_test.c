@@ -67,6 +67,7 @@ TEST(the_flags_preset_gives_a_table_of_14_rows_for_each_size)
 
 TEST(an_ablation_skips_the_passes_that_change_nothing)
 {
+    skip_without_x86(); /* LLVM would inline what pclc has left */
     write_test_file("p.pcl", "program p; function f() : integer; begin result := readInteger() end;"
                              "begin writeInteger(f() + f()) end.");
     write_test_file("p.input", "1 2");
