@@ -12,14 +12,13 @@
 #include "ir/profile.h"
 #include "opt/analysis/match.h"
 #include "opt/analysis/speculation.h"
-#include "opt/control/if_shape.h"
+#include "opt/control/if_odds.h"
 #include "opt/passes.h"
 #include "target/costs.h"
 
 enum {
-    MAX_TRACE_DEPTH = 5, /* of the search for where a condition comes from */
-    MAX_PHI_EDGES = 4,
     MAX_LOOK_BACK = 48, /* quadruples before the test, for an earlier check or access */
+    PERCENT_RARE = 10,
     TOO_MUCH_WORK = 1000
 };
 
@@ -88,6 +87,28 @@ static bool loads_checked_element(const Aliases *aliases, const Quad *load, cons
            array_exists(aliases, operand(element, 0), at);
 }
 
+/* The element of a variable that the load reads, or NULL. */
+static const Quad *element_of_variable(const Quad *load)
+{
+    const Quad *element = load->op == OP_LOAD ? defined_by(operand(load, 0), OP_ARRAY) : NULL;
+    return element && operand(element, 0)->kind == VALUE_ADDRESS ? element : NULL;
+}
+
+/* Such as finish[i], once start[i] has been read: the same place in a variable that is no smaller.
+ */
+static bool loads_parallel_element(const Quad *load, const Quad *at)
+{
+    const Quad *element = element_of_variable(load);
+    for (int i = 0; element && at && i < MAX_LOOK_BACK; i++, at = run_before(at)) {
+        const Quad *other = element_of_variable(at);
+        if (other && quad_same_operator(at, load) && other->size == element->size &&
+            operand(other, 1) == operand(element, 1) &&
+            operand(other, 0)->object->size <= operand(element, 0)->object->size)
+            return true;
+    }
+    return false;
+}
+
 static bool is_safe_before_test(Converter *converter, const Quad *access)
 {
     const PassContext *context = converter->context;
@@ -96,7 +117,8 @@ static bool is_safe_before_test(Converter *converter, const Quad *access)
     Location location = location_of(converter->aliases, access);
     const Quad *test = shape_head(&converter->shape)->last;
     return can_speculate(converter->aliases, &location, test) ||
-           loads_checked_element(converter->aliases, access, test);
+           loads_checked_element(converter->aliases, access, test) ||
+           loads_parallel_element(access, test);
 }
 
 static Quad *final_access(const Block *arm)
@@ -241,164 +263,7 @@ static int total_work(const Converter *converter)
     return work;
 }
 
-/* The value comes from the iteration before. */
-static bool is_carried(const Loop *loop, const Value *value)
-{
-    return loop && defined_by(value, OP_PHI) && value->def->block == loop->header;
-}
-
-/* Whether `next` is the counter plus a constant, a fresh start, or a choice among those. */
-static bool steps_counter(const Loop *loop, const Value *counter, Value *next, int depth)
-{
-    const Value *base = offset_of(copied_value(next)).base;
-    if (base == counter || is_invariant(loop, base))
-        return true;
-    const Quad *phi = defined_by(base, OP_PHI);
-    if (!phi || is_carried(loop, base) || phi->arg_count > 2 || depth == MAX_TRACE_DEPTH)
-        return false;
-    for (int i = 0; i < phi->arg_count; i++)
-        if (!steps_counter(loop, counter, arg(phi, i), depth + 1))
-            return false;
-    return true;
-}
-
-static bool is_counter(const Loop *loop, const Quad *phi)
-{
-    for (int i = 0; i < phi->arg_count; i++)
-        if (i == MAX_PHI_EDGES || !steps_counter(loop, phi->result, arg(phi, i), 0))
-            return false;
-    return true;
-}
-
-/* An element that the loop's test has read for the next iteration, as in `while s[i] <> '\0'`. */
-static bool is_loaded_ahead(const Loop *loop, const Quad *phi)
-{
-    for (int i = 0; i < MIN(phi->arg_count, MAX_PHI_EDGES); i++) {
-        const Quad *load = defined_by(operand(phi, i), OP_LOAD);
-        if (load && loop_contains(loop, load->block) && defined_by(operand(load, 0), OP_ARRAY))
-            return true;
-    }
-    return false;
-}
-
-typedef enum {
-    REGULAR,  /* follows the loop's counters */
-    DOUBTFUL, /* follows some other recurrence */
-    ERRATIC,  /* comes from memory, a call or a hash */
-} Regularity;
-
-static Regularity regularity_of_value(const Loop *loop, const Value *value, int depth)
-{
-    const Quad *def = value->def;
-    if (!def || (loop && is_invariant(loop, value)))
-        return REGULAR;
-    if (is_carried(loop, value) && is_loaded_ahead(loop, def))
-        return ERRATIC;
-    if (is_carried(loop, value))
-        return def->type != TYPE_BOOLEAN && is_counter(loop, def) ? REGULAR : DOUBTFUL;
-    if (def->op == OP_LOAD || def->op == OP_CALL)
-        return def->op == OP_LOAD && !arg(def, 0)->def ? DOUBTFUL : ERRATIC;
-    if (depth == MAX_TRACE_DEPTH)
-        return DOUBTFUL;
-    Regularity worst = REGULAR;
-    for (int i = 0; i < MIN(input_count(def), MAX_EXPRESSION_OPERANDS); i++) {
-        Regularity part = regularity_of_value(loop, arg(def, i), depth + 1);
-        worst = MAX(worst, part);
-    }
-    bool scrambles = def->op == OP_MOD || def->op == OP_AND;
-    if (worst == REGULAR)
-        return def->op == OP_PHI ? DOUBTFUL : REGULAR;
-    return scrambles ? ERRATIC : worst;
-}
-
-static bool depends_on(const Value *value, const Value *source, int depth)
-{
-    const Quad *def = value->def;
-    if (value == source || !def || def->op == OP_PHI || depth > MAX_TRACE_DEPTH)
-        return value == source;
-    for (int i = 0; i < MIN(input_count(def), MAX_EXPRESSION_OPERANDS); i++)
-        if (depends_on(arg(def, i), source, depth + 1))
-            return true;
-    return false;
-}
-
-/* Two arbitrary numbers are seldom equal, and a flag is mostly one way. Two letters or remainders
- * often are equal. */
-static bool has_few_values(const Value *value)
-{
-    return value->type == TYPE_CHAR || defined_by(value, OP_AND) ||
-           (defined_by(value, OP_MOD) && is_constant(operand(value->def, 1)));
-}
-
-static Regularity regularity_of_test(const Loop *loop, const Quad *test)
-{
-    Value *x = operand(test, 0), *y = operand(test, 1);
-    Regularity left = regularity_of_value(loop, x, 0), right = regularity_of_value(loop, y, 0);
-    if (left == REGULAR && right == REGULAR)
-        return loop ? REGULAR : DOUBTFUL;
-    if ((test->relation == REL_EQ || test->relation == REL_NE) && !has_few_values(x))
-        return DOUBTFUL;
-    /* Two recurrences that race each other are erratic; one against a limit seldom is. */
-    return left + right >= ERRATIC ? ERRATIC : DOUBTFUL;
-}
-
-static bool a_test_depends_on(const IfShape *shape, const Value *source)
-{
-    for (int i = 0; i < 2 * shape->test_count; i++)
-        if (depends_on(arg(shape->tests[i / 2]->last, i % 2), source, 0))
-            return true;
-    return false;
-}
-
-/* Whether `value` reaches `phi` unchanged, directly or through one more phi. */
-static bool flows_into(const Value *value, const Quad *phi, int depth)
-{
-    for (int i = 0; i < MIN(phi->arg_count, MAX_PHI_EDGES); i++) {
-        const Quad *inner = depth == 0 ? defined_by(operand(phi, i), OP_PHI) : NULL;
-        if (operand(phi, i) == value || (inner && flows_into(value, inner, depth + 1)))
-            return true;
-    }
-    return phi->result == value;
-}
-
-/* With nothing but a comparison and a select of integers, an iteration waits only two cycles for
- * the last. That is no slower than the branch in a long loop, and much faster in a short one. The
- * new value may take one addition, which does not wait. */
-static bool is_bare_extreme(const Quad *test, const Value *kept, Value *fresh, int work)
-{
-    return test->type == TYPE_INTEGER && (operand(test, 0) == kept || operand(test, 1) == kept) &&
-           work <= (offset_of(fresh).amount && fresh->def->block != test->block ? 2 : 1);
-}
-
-/* Along the row of a table, as for common subsequences, new maxima keep coming. */
-static bool fills_table(const IfShape *shape, const Loop *loop)
-{
-    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
-        for (const Use *use = phi->result->uses; use; use = use->next)
-            if (use->quad->op == OP_STORE && !is_invariant(loop, arg(use->quad, 0)))
-                return true;
-    return false;
-}
-
-/* `if a[i] > best then best := a[i]` depends on data, yet is true ever more seldom. */
-static bool keeps_extreme_in_variable(const IfShape *shape, const Loop *loop, int work)
-{
-    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
-        for (int side = 0; side < 2; side++) {
-            Value *kept = copied_value(side_value(shape, phi, side));
-            if (kept->type != TYPE_BOOLEAN && is_carried(loop, kept) &&
-                flows_into(phi->result, kept->def, 0) &&
-                !depends_on(side_value(shape, phi, 1 - side), kept, 0) &&
-                a_test_depends_on(shape, kept))
-                return !is_bare_extreme(shape_head(shape)->last, kept,
-                                        side_value(shape, phi, 1 - side), work) &&
-                       !fills_table(shape, loop);
-        }
-    }
-    return false;
-}
-
-/* The same for `if x < d[i] then d[i] := x`. */
+/* `if x < d[i] then d[i] := x` is easy to predict too, but may be true for long stretches. */
 static bool keeps_extreme_in_memory(const Converter *converter)
 {
     const Quad *test = converter->shape.tests[converter->shape.test_count - 1]->last;
@@ -412,42 +277,12 @@ static bool keeps_extreme_in_memory(const Converter *converter)
     return false;
 }
 
-/* As in `if k = n then k := 0`. That is seldom true, and a select would delay each iteration. */
-static bool resets_at_limit(const IfShape *shape, const Loop *loop)
+/* Where the branch stays, the hint moves the rare arm out of the loop's straight path. */
+static bool hint_if_rare(const Side *side)
 {
-    const Quad *test = shape_head(shape)->last;
-    if (!loop || (test->relation != REL_EQ && test->relation != REL_NE) ||
-        test->type == TYPE_BOOLEAN || has_few_values(operand(test, 0)) ||
-        !is_invariant(loop, operand(test, 1)))
-        return false;
-    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next)
-        for (int side = 0; side < 2; side++)
-            if (copied_value(side_value(shape, phi, side)) == operand(test, 0) &&
-                is_invariant(loop, side_value(shape, phi, 1 - side)))
-                return true;
-    return false;
-}
-
-static bool tests_equality(const IfShape *shape)
-{
-    const Quad *test = shape_head(shape)->last;
-    return shape->test_count == 1 && (test->relation == REL_EQ || test->relation == REL_NE);
-}
-
-/* As in `if s[i] = p[k] then k := k + 1`. After a select, each load would wait for the last. */
-static bool moves_own_index(const IfShape *shape)
-{
-    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
-        if (phi->type != TYPE_INTEGER || side_value(shape, phi, 0) == side_value(shape, phi, 1))
-            continue;
-        for (int i = 0; i < 4; i++) {
-            const Value *index = offset_of(copied_value(side_value(shape, phi, i / 2))).base;
-            const Quad *load = defined_by(operand(shape_head(shape)->last, i % 2), OP_LOAD);
-            if (load && defined_by(index, OP_PHI) && depends_on(arg(load, 0), index, 0))
-                return true;
-        }
-    }
-    return false;
+    if (side && side->entry_count == 1 && profiled_runs(side->entries[0]->from) == 0)
+        side->entries[0]->percent = PERCENT_RARE;
+    return side;
 }
 
 /* As in `if distance[v] < 0 then begin distance[v] := ...; ... end`. The element serves as a flag,
@@ -507,9 +342,10 @@ static const char *reason_to_keep_branch(const Converter *converter)
     }
     if (regularity == REGULAR)
         return "it follows the loop's counters, so the processor will predict it";
-    if (keeps_extreme_in_memory(converter) || keeps_extreme_in_variable(shape, loop, work))
+    if (keeps_extreme_in_memory(converter) ||
+        hint_if_rare(new_extreme_in_variable(shape, loop, work)))
         return "a new maximum or minimum is rare, so the processor will predict it";
-    if (resets_at_limit(shape, loop))
+    if (hint_if_rare(reset_at_limit(shape, loop)))
         return "a value seldom is at its limit, so the processor will predict it";
     if (misses < 0 && tests_equality(shape) && moves_own_index(shape))
         return "a select would hold up the load for the next test";

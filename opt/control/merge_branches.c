@@ -154,7 +154,7 @@ static bool extend_chain(Chain *chain)
         return false;
     int work = 0, size = 0;
     for (const Quad *quad = block->first; quad; quad = quad->next) {
-        if (++size > MAX_BLOCK_SIZE || reads_tested_value(chain, quad))
+        if (++size > MAX_BLOCK_SIZE || (quad != test && reads_tested_value(chain, quad)))
             return false;
         work += op_is(quad->op, OP_CHECKS) ? 0 : quad_work(quad);
     }

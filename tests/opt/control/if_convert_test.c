@@ -8,6 +8,8 @@ static const Case converted[] = {
     {IN_LOOP("if t[i] > j then j := t[i]"), "select", 1},
     {IN_LOOP("if t[i] >= j then j := t[i] + 1"), "select", 1},
     {IN_LOOP("k := t[i]; if k < 0 then begin t[i] := b; u[0] := k end"), "select", 2},
+    {IN_LOOP("if t[i] <> k then begin k := t[i]; j := j + 1 end"), "select", 2},
+    {IN_LOOP("if u[i] >= j then j := v[i]"), "select", 1},
     {"if a < b then result := a else result := b", "select", 1},
     {IN_LOOP("if t[i] < b then j := j + i else k := k + i"), "select", 2},
     {IN_LOOP("if t[i] < 0 then t[i] := 0"), "select", 1},
@@ -92,6 +94,10 @@ static const Hazard hazards[] = {
     {"i := t[m]; if k > 0 then j := t[m + 1]", "0 8"},
     {"if k > 0 then i := t[m]; writeInteger(1); if k > 1 then j := t[m]", "0 99"},
 
+    {"if t[m] < k then j := few[m]", "0 8"},
+    {"if t[k] < k then j := t[m]", "0 99"},
+    {"if text[m] = 'a' then j := few[m]", "0 8"},
+
     /* Three outcomes, with the test for equality last. */
     {THREE_WAYS("t[k] < t[m]", "t[k] > t[m]"), "1 2"},
     {THREE_WAYS("t[k] < t[m]", "t[m] < t[k]"), "2 1"},
@@ -118,6 +124,7 @@ TEST_ROWS(an_arm_that_is_not_taken_does_no_harm, COUNT_OF(hazards))
     const char *text =
         arena_printf(test_arena(),
                      "program p; var t : array [9] of integer; text : array [9] of char;\n"
+                     "few : array [2] of integer;\n"
                      "a, none : ^array of integer; i, j, k, m : integer; p, q : boolean;\n"
                      "g, other : integer; h : ^integer; x : real; label one, two, out;\n"
                      "procedure setG(); begin g := 7; other := 8 end;\n"
