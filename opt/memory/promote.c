@@ -366,6 +366,7 @@ static bool promote_objects(PassContext *context)
 typedef struct {
     const Access *first;
     bool is_stored, is_promoted;
+    bool stands_apart; /* ranges show that it has no barriers after all */
 } Candidate;
 
 typedef struct {
@@ -416,34 +417,49 @@ static void find_candidates(Promotion *promotion)
     }
 }
 
-/* As d[j] is to d[i] in a loop over j < i. */
-static bool is_other_element(const Promotion *promotion, const Candidate *candidate,
-                             const Access *access)
+/* As d[j] is to d[i] in a loop over j < i, and as d[k][j] is to d[i][j] in one over k > i. */
+static bool is_other_element(const Promotion *promotion, const Quad *place, const Quad *access)
 {
-    const Quad *own = defined_by(operand(candidate->first->quad, 0), OP_ARRAY);
-    const Quad *other =
-        is_scalar_access(access->quad) ? defined_by(operand(access->quad, 0), OP_ARRAY) : NULL;
-    if (!own || !other || !candidate->is_stored || operand(own, 0) != operand(other, 0) ||
-        own->size != other->size ||
-        MAX(access->quad->size, candidate->first->quad->size) > own->size ||
-        !is_invariant(promotion->loop, arg(own, 1)))
+    if (!is_scalar_access(access))
+        return false;
+    const Quad *own = defined_by(operand(place, 0), OP_ARRAY);
+    const Quad *other = defined_by(operand(access, 0), OP_ARRAY);
+    while (own && other && own->size == other->size && operand(own, 1) == operand(other, 1)) {
+        own = defined_by(operand(own, 0), OP_ARRAY);
+        other = defined_by(operand(other, 0), OP_ARRAY);
+    }
+    if (!own || !other || operand(own, 0) != operand(other, 0) || own->size != other->size ||
+        MAX(access->size, place->size) > own->size || !is_invariant(promotion->loop, arg(own, 1)))
         return false;
     if (!*promotion->ranges)
         *promotion->ranges = ranges_find(promotion->context->function, promotion->context->arena);
-    return ranges_prove(*promotion->ranges, arg(other, 1), REL_LT, arg(own, 1), access->quad) ||
-           ranges_prove(*promotion->ranges, arg(other, 1), REL_GT, arg(own, 1), access->quad);
+    return ranges_prove(*promotion->ranges, arg(other, 1), REL_LT, arg(own, 1), access) ||
+           ranges_prove(*promotion->ranges, arg(other, 1), REL_GT, arg(own, 1), access);
 }
 
 static bool needs_reload(const Candidate *candidate, const Access *barrier)
 {
-    return access_may_touch(barrier, &candidate->first->location, ACCESS_WRITE);
+    return !candidate->stands_apart &&
+           access_may_touch(barrier, &candidate->first->location, ACCESS_WRITE);
 }
 
 static bool needs_write_back(const Candidate *candidate, const Access *barrier)
 {
-    return candidate->is_stored &&
+    return candidate->is_stored && !candidate->stands_apart &&
            (access_may_touch(barrier, &candidate->first->location, ACCESS_READ) ||
             needs_reload(candidate, barrier));
+}
+
+static bool barriers_are_other_elements(const Promotion *promotion, const Candidate *candidate)
+{
+    for (int i = 0; candidate->is_stored && i < promotion->accesses.count; i++) {
+        const Access *access = promotion->accesses.items[i];
+        if (!access_is_exactly(access, &candidate->first->location) &&
+            needs_write_back(candidate, access) &&
+            !is_other_element(promotion, candidate->first->quad, access->quad))
+            return false;
+    }
+    return candidate->is_stored;
 }
 
 /* The accesses that an iteration saves, less those added. -Os counts each once, and those at the
@@ -457,7 +473,7 @@ static float gain_of(const Promotion *promotion, const Candidate *candidate)
         int saved = access_is_exactly(access, &candidate->first->location)
                         ? 1
                         : -needs_reload(candidate, access) - needs_write_back(candidate, access);
-        if (saved > 0 || (saved < 0 && !is_other_element(promotion, candidate, access)))
+        if (saved != 0)
             gain +=
                 (float)saved *
                 (is_for_size ? 1 : block_frequency(&promotion->frequencies, access->quad->block));
@@ -529,8 +545,6 @@ static void promote_candidate(const Promotion *promotion, const Candidate *candi
             add_reference(&rewrite.place, quad, role, rewrite.arena);
             continue;
         }
-        if (needs_write_back(candidate, access) && is_other_element(promotion, candidate, access))
-            continue;
         if (needs_write_back(candidate, access))
             add_write_back(&rewrite, builder_before(quad));
         if (needs_reload(candidate, access))
@@ -551,8 +565,10 @@ static void promote_in_loop(Promotion *promotion)
     promotion->frequencies = frequencies_in_loop(promotion->loop, EVEN_ODDS, arena);
     for (int i = 0; i < promotion->candidates.count; i++) {
         Candidate *candidate = &promotion->candidates.items[i];
-        if (has_promoted_rival(promotion, candidate) || gain_of(promotion, candidate) <= 0 ||
-            !is_safe(promotion, candidate->first) ||
+        if (has_promoted_rival(promotion, candidate))
+            continue;
+        candidate->stands_apart = barriers_are_other_elements(promotion, candidate);
+        if (gain_of(promotion, candidate) <= 0 || !is_safe(promotion, candidate->first) ||
             !may_change(promotion->context, candidate->first->quad,
                         "this place is kept in a variable throughout the loop"))
             continue;

@@ -479,6 +479,12 @@ static bool find_limit(VectorPlan *plan)
     return true;
 }
 
+/* Without its bounds check, a scan gets its limit from the proof that its loads are safe. */
+static bool may_get_limit(const VectorPlan *plan)
+{
+    return plan_counter(plan) && plan->references.count > 0;
+}
+
 static bool may_be_wrong(const VectorPlan *plan)
 {
     for (int i = 0; i < plan->recurrences.count; i++) {
@@ -493,13 +499,15 @@ static bool try_attempt(VectorPlan *plan, LoopWork *work, Attempt attempt)
 {
     *plan = (VectorPlan){.work = work, .loop = work->loop, .attempt = attempt};
     bool is_legal = find_region(plan) && classify_recurrences(plan) && find_references(plan) &&
-                    take_checks(plan) && find_limit(plan) && can_test_early_exits(plan);
+                    take_checks(plan) && (may_get_limit(plan) || find_limit(plan)) &&
+                    can_test_early_exits(plan);
     bool tests_array = reads_array(plan);
     /* One prefix may load its operands under a mask from another, which is wrong in a lane that
      * will exit. */
     plan->can_exit_early |= count_recurrences(plan, PREFIX_RECURRENCE) > 1;
     is_legal = is_legal && can_have_effects(plan) && rare_path_tests_data(plan, tests_array) &&
-               lanes_suit_references(plan) && references_are_safe(plan) && test_dependences(plan);
+               lanes_suit_references(plan) && references_are_safe(plan) && find_limit(plan) &&
+               test_dependences(plan);
     /* A lane of a prefix or a modular sum exits early if it might be wrong. The scalar loop then
      * still runs the whole group, so that exit makes no load speculative. Hence it is noted only
      * now, after references_are_safe. */

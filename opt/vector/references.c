@@ -42,23 +42,8 @@ static Stride stride_of(const Affine *form, Type type)
     return constant_step(form) == -type_size(type) ? STRIDE_DOWN : STRIDE_OTHER;
 }
 
-/* Whether each iteration makes the store before anything can see the element. */
-static bool opens_iteration(const VectorPlan *plan, const Quad *store)
-{
-    const Aliases *aliases = work_aliases(plan->work);
-    Location element = location_of(aliases, store);
-    for (const Quad *quad = store->block->first; quad != store; quad = quad->next) {
-        if (quad->op != OP_LOAD)
-            continue;
-        Location read = location_of(aliases, quad);
-        if (may_alias(&read, &element))
-            return false;
-    }
-    return store->block == plan->loop->header;
-}
-
-/* Whether the fixed element follows a reduction. It gets each new value; or the old one, where the
- * scalar loop would store that anyway as it takes over. An excluded block might store another. */
+/* Whether the fixed element gets each new value of a reduction. An excluded block might store
+ * another. */
 static bool try_to_sink(VectorPlan *plan, MemoryReference *reference, const Quad *store)
 {
     const Value *value = resolved(plan, arg(store, 1));
@@ -70,8 +55,7 @@ static bool try_to_sink(VectorPlan *plan, MemoryReference *reference, const Quad
         if (recurrence->sunk_store ||
             !(is_sum_kind(recurrence->kind) || recurrence->kind == MIN_MAX_REDUCTION))
             continue;
-        if (value == resolved(plan, next_value(plan->loop, recurrence->phi)) ||
-            (value == recurrence->phi->result && opens_iteration(plan, store))) {
+        if (value == resolved(plan, next_value(plan->loop, recurrence->phi))) {
             recurrence->sunk_store = store;
             return reference->is_sunk = true;
         }

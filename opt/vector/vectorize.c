@@ -168,9 +168,12 @@ static bool branches_inside(const Loop *loop)
 
 /* Whether the late run will do better. By then if-convert has made a new minimum a select, which
  * needs no early exit. But it guards an access under an `if` by selecting its address, and no
- * vector can follow that, so such a loop must be taken now. */
+ * vector can follow that, so such a loop must be taken now. A table's row is the exception: its
+ * arms store into one element, and unify-code will make that one store. */
 static bool had_better_wait(const VectorPlan *plan)
 {
+    if (count_recurrences(plan, PREFIX_RECURRENCE) > 0 && !plan->trailing)
+        return true;
     for (int i = 0; i < plan->references.count; i++) {
         QuadVec accesses = plan->references.items[i]->accesses;
         for (int j = 0; j < accesses.count; j++)

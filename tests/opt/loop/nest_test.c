@@ -264,6 +264,8 @@ static const NestCase interchanges[] = {
     /* The head runs again before each body. */
     {"u := m[1][i]", "m[j][i] := u + j + 20", "", UNCHECKED, .is_done = true, UNTIL("j < 7"),
      .before = "n := 40"},
+    {"u := b[i * (19 - i) div 9 + 20 * (i mod 18 div 9)]", "a[j * t + i] := u + j + 1", "",
+     UNCHECKED, .is_done = false, UNTIL("j < 3"), .before = "t := n"},
     {"h[i] := h[i] + 1", COLUMN, "", UNCHECKED, .is_done = false},
     /* The nest is perfect and rectangular. */
     {"", COLUMN, "h[i] := i", UNCHECKED, .is_done = false},

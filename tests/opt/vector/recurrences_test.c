@@ -53,7 +53,6 @@ static const Case vectorised[] = {
     /* Stores into a fixed element, which the loop may read as another. */
     {UP("b[140] := (b[140] + a[i]) mod " PRIME), MODULAR},
     {"k := b[140]; " UP("k := k + a[i]; b[140] := k"), "do not overlap"},
-    {"k := 7; " UP("b[140] := k; k := k + a[i]"), "do not overlap"},
     {"k := 7; " UP("if a[i] = d then goto out; k := k + u[i]; b[299] := k"), "vectorised the loop"},
     {UP("if a[i] > 30 then j := a[i] + i div 50 else j := 0; if j < b[140] then j := b[140]; "
         "b[140] := j"),
@@ -106,7 +105,12 @@ static const Case look_alikes[] = {
     {"k := 7; " UP("k := k + u[i]; if p[i] then z := z + 0 else b[140] := k"), "do not overlap"},
     {"k := 7; " UP("k := k + ord(s[i]); b[140] := k; a[i] := i"), "vectorised the loop"},
     {"k := 7; " UP("j := a[i]; b[140] := k; k := k + j"), "vectorised the loop"},
-    {UP("b[i + 1] := i; b[i] := b[i] * 3 + a[i - 1] mod 2 * b[i + 1]"), "parallel"},
+    {UP("if p[i] then u[i + 1] := i; u[i] := u[i] * 3"), "(8 with AVX-512) ["},
+    {UP("k := k + u[i]; v[140] := k; if u[i] > 90 then begin writeInteger(v[140]); v[140] := 0 "
+        "end"),
+     "do not overlap"},
+    {UP("m := m + u[i]; j := v[d + 280]; v[d + 280] := m; k := k + j"), "do not overlap"},
+    {"h[299] := 0; " UP("if u[i] > 60 then h[299] := -0.0") "; q := h[299]", "do not overlap"},
     {UP("t[i + 1] := 'x'; if p[i] then t[i] := 'y'"), "(64 with AVX-512) ["},
 };
 

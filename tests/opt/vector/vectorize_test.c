@@ -145,6 +145,10 @@ TEST(real_sums_are_reordered_only_at_ofast)
 TEST(a_search_knows_how_far_it_may_look_even_without_checks)
 {
     assert_contains(remarks_on("-fno-checks", UP("if a[i] = d then goto out")), "until one would");
+    assert_contains(remarks_on("-fno-checks", "a[n] := 99; while a[i] < 95 do i := i + 1"),
+                    "lowest-bit");
+    ck_assert_str_eq(shell_output("pclc run --interpret -fno-checks " OPTIONS " p.pcl"),
+                     shell_output("pclc run --interpret -w p.pcl"));
 }
 
 TEST(stored_quadruples_do_not_tell_the_length_of_a_parameter)
