@@ -42,19 +42,30 @@ static bool is_perfect(Nest *nest)
            magnitude(constant_step(&nest->strip.test.counter)) == 1;
 }
 
-/* It pays if afterwards no access walks down a column, and each store does so now. */
+/* Afterwards each access stays at one element, or runs along a row. That is also what lets the
+ * first and the last lane stand for all in the overlap tests, since the others have no code of
+ * their own. */
+static bool lanes_are_neighbours(Nest *nest)
+{
+    for (int i = 0; i < nest->accesses.count; i++) {
+        const Quad *access = nest->accesses.items[i];
+        int64_t step;
+        if (!affine_of(&nest->inner_inductions, arg(access, 0)) ||
+            !lane_step(nest, arg(access, 0), &step) || magnitude(step) > (uint64_t)access->size)
+            return false;
+    }
+    return true;
+}
+
+/* It pays if each store now walks down a column. */
 static bool pays_off(Nest *nest)
 {
     for (int i = 0; i < nest->accesses.count; i++) {
         const Quad *access = nest->accesses.items[i];
-        const Affine *form = affine_of(&nest->inner_inductions, arg(access, 0));
-        int64_t step;
-        if (!form || !lane_step(nest, arg(access, 0), &step) ||
-            magnitude(step) > (uint64_t)access->size)
-            return false;
-        bool is_along_row = linear_is_constant(&form->step) &&
-                            magnitude(form->step.constant) <= (uint64_t)access->size;
-        if (access->op == OP_STORE && (is_along_row || step == 0))
+        const Linear *step = &affine_of(&nest->inner_inductions, arg(access, 0))->step;
+        bool is_along_row =
+            linear_is_constant(step) && magnitude(step->constant) <= (uint64_t)access->size;
+        if (access->op == OP_STORE && (is_along_row || is_same_in_all_lanes(nest, arg(access, 0))))
             return false;
     }
     return true;
@@ -134,7 +145,7 @@ static bool interchange(LoopWork *work)
     Nest nest;
     if (!nest_find(&nest, work, threshold(context, PARAM_INTERCHANGE_MIN_TRIPS),
                    threshold(context, PARAM_JAM_MAX_NEST_SIZE)) ||
-        !is_perfect(&nest) || !pays_off(&nest))
+        !is_perfect(&nest) || !lanes_are_neighbours(&nest) || !pays_off(&nest))
         return false;
     nest.repeats_head = true;
     const char *obstacle = nest_obstacle(&nest);

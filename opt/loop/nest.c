@@ -494,7 +494,7 @@ static bool choose_overlap_test(Nest *nest, LaneOverlap *overlap)
             return walk_down_columns(nest, overlap);
     }
     overlap->kind = has_corners(nest, early) ? APART_AS_GROUPS : APART_BY_LANES;
-    return has_corners(nest, late) && !(overlap->kind == APART_BY_LANES && nest->repeats_head);
+    return has_corners(nest, late);
 }
 
 /* A test shows that two accesses never meet, so one that is planned for the opposite order will

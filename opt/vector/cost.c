@@ -48,17 +48,8 @@ static bool is_shorter_than(const VectorPlan *plan, int iterations)
            count < iterations;
 }
 
-static bool has_sunk_store(const VectorPlan *plan)
-{
-    for (int i = 0; i < plan->recurrences.count; i++)
-        if (plan->recurrences.items[i].sunk_store)
-            return true;
-    return false;
-}
-
 /* After a search's exit or a failed check the loop is over. After any other stop it may go on,
- * though a number too large for trial division in vectors will stay so. A sunk store needs a
- * scalar iteration first, or it might store what the program never does. */
+ * though a number too large for trial division in vectors will stay so. */
 Skeleton skeleton_of(const VectorPlan *plan)
 {
     for (int i = 0; i < plan->early_exits.count; i++)
@@ -67,7 +58,7 @@ Skeleton skeleton_of(const VectorPlan *plan)
     if ((has_recurrence(plan, CONDITIONAL_UPDATE) && plan->can_exit_early) ||
         (plan->divisions.count > 0 && !(plan->is_search && is_trial_division(plan))) ||
         plan->has_zero_hazard || has_changing_overlap(plan) || has_recurrence(plan, CARRY) ||
-        has_sunk_store(plan) || plan->silent_stores.count > 0)
+        plan->silent_stores.count > 0)
         return SKELETON_ALTERNATING;
     return plan->is_search ? SKELETON_SEARCH : SKELETON_COUNTED;
 }

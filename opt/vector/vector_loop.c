@@ -83,7 +83,9 @@ static Value *best_lane(Builder *builder, const Recurrence *extreme, Value *vect
     return best;
 }
 
-/* Turns the vector loop's values at the end of `block` back into scalars. */
+/* Turns the vector loop's values at the end of `block` back into scalars, and makes the sunk
+ * stores. If no iteration has run yet, those are too early. But the skeleton is then a counted one,
+ * in which the next iteration stores again, and nothing loads the element before it does. */
 static LoopState state_at(VectorLoop *loop, Block *block, Value *const *kept)
 {
     const VectorPlan *plan = loop->plan;

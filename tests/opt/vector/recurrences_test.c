@@ -65,6 +65,7 @@ static const Case vectorised[] = {
 
     /* Each method of division, with operands on both sides of its limits. */
     {UP("b[i] := (2147483600 + a[i] + d) div 7"), DIVIDES},
+    {UP("b[i] := a[i] * 42949672 div 7"), DIVIDES},
     {UP("b[i] := (a[i] - 50) * i mod 10"), DIVIDES},
     {UP("b[i] := (a[i] - i) mod 7 + (a[i] - i) div 9 + (a[i] - i) div n"), DIVIDES},
     {UP("j := " HUGE " - a[i] * i * 999999937 + d * 100000000000000; b[i] := j * 1 mod " PRIME
@@ -106,11 +107,12 @@ static const Case look_alikes[] = {
     {"k := 7; " UP("k := k + ord(s[i]); b[140] := k; a[i] := i"), "vectorised the loop"},
     {"k := 7; " UP("j := a[i]; b[140] := k; k := k + j"), "vectorised the loop"},
     {UP("if p[i] then u[i + 1] := i; u[i] := u[i] * 3"), "(8 with AVX-512) ["},
-    {UP("k := k + u[i]; v[140] := k; if u[i] > 90 then begin writeInteger(v[140]); v[140] := 0 "
-        "end"),
-     "do not overlap"},
-    {UP("m := m + u[i]; j := v[d + 280]; v[d + 280] := m; k := k + j"), "do not overlap"},
-    {"h[299] := 0; " UP("if u[i] > 60 then h[299] := -0.0") "; q := h[299]", "do not overlap"},
+    {UP("if u[i] > 80 then writeInteger(a[299]); k := k + u[i]; b[299] := k; if p[i] then "
+        "begin writeChar('.'); b[299] := 0 end"),
+     "vectorised the loop"},
+    {UP("if p[i] then k := k + b[299]; m := m + a[i]; b[299] := m"), "vectorised the loop"},
+    {"y[299] := 0; " UP("if x[i] * 0 + i = 150 + d then y[299] := -0.0") "; q := x[299]",
+     "(8 with AVX-512) ["},
     {UP("t[i + 1] := 'x'; if p[i] then t[i] := 'y'"), "(64 with AVX-512) ["},
 };
 
