@@ -28,6 +28,7 @@
 #include "opt/passes.h"
 
 enum {
+    MAX_TABLES = 16, /* in one program: each may take a megabyte */
     MAX_DIGIT_BASE = 1000,
     WORD = sizeof(Scalar)
 };
@@ -287,7 +288,7 @@ void pass_memoize(PassContext *context)
     const LoopForest **forests =
         NEW_ARRAY(context->arena, const LoopForest *, context->program->function_count);
     VEC(MemoPlan) plans = {0};
-    for (int i = 0; i < graph->callees_first.count; i++) {
+    for (int i = 0; i < graph->callees_first.count && plans.count < MAX_TABLES; i++) {
         Function *function = context->function = graph->callees_first.items[i];
         const CallNode *node = call_node(graph, function);
         if (!node->is_reachable)

@@ -247,6 +247,10 @@ const Rule call_idiom_rules[] = {
      "result := result + 1; {|||$x := $x + 1} end;}$a[0] := $leaf; $a[1] := $leaf; $a[4] := "
      "{(-9223372036854775807)|(-9223372036854775807)$risk{ + 9223372036854775806}}; "
      "$for{{|$simple; }$var := $f($a, {1|$x|$leaf}) + $counter{||; $a[0] := $counter}}"},
+    /* A carry of two terms, which may or may not be digits. */
+    {2, INT | OURS,
+     "$x={$var}$y={$var}$for{$x := ($x + {$y|$leaf mod 10} + $counter) div {10|7|10000}; "
+     "$print{$x}}"},
     /* A function of digits, whose arguments recur. */
     {3, INT | OURS,
      "$x={$var}$declare{function $f($n, $m : integer) : integer; begin while $n > 0 do begin "

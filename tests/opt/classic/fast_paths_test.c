@@ -104,6 +104,15 @@ TEST_ROWS(a_fast_path_gives_what_the_division_does, COUNT_OF(rows))
     shell_output("./a.out < input > fast && pclc run -w --interpret p.pcl < input | cmp - fast");
 }
 
+TEST(the_test_of_a_quotient_looks_at_the_dividend)
+{
+    const char *text = program_around("if s div 7 > 0 then writeChar('+'); "
+                                      "if s div 7 <> 0 then writeChar('*'); "
+                                      "if t >= 0 then if t div 6 = 0 then writeChar('0')");
+    assert_same_behaviour(OPTIONS, text, all_pairs(1));
+    ck_assert_int_eq(occurrences(shell("pclc -w " OPTIONS " --remarks -i p.pcl").err, "x >= d"), 2);
+}
+
 TEST(a_reciprocal_of_zero_is_no_error_until_the_program_divides)
 {
     assert_same_behaviour(OPTIONS, program_around("if t + i > 5 then s := s * s mod m"),
