@@ -74,18 +74,28 @@ async function main() {
   await pause(1000);
   report('keystroke to diagnostics', await timeKeystrokes(tab));
 
-  await tab.click('#see-tab');
-  await fill(tab, '#see-options input', '');
-  await pause(400);
-  await waitForText(tab, '#see-tab:not(.busy)', /See/);
-  report('See of 300 lines at -O3', await longestStall(tab, async () => {
-    await tab.page.select('#see-options select', '-O3');
+  const drawn = async () => {
     await pause(400);
     await waitForText(tab, '#see-tab:not(.busy)', /See/);
-  }));
+  };
+  await tab.click('#see-tab');
+  await drawn();
+  await tab.page.select('#see-options select', '-O3');
+  await drawn();
+  // Inlining gives the main program thousands of instructions.
+  await tab.all('#unit', ([chooser]) => {
+    chooser.value = 'long';
+    chooser.dispatchEvent(new Event('change', { bubbles: true }));
+  });
+  await waitForText(tab, '[data-pane=quads] .heading', /long/);
+  for (const options of ['-fno-inline', '-finline']) {
+    report(`See at -O3 ${options}`, await longestStall(tab, async () => {
+      await fill(tab, '#see-options input', options);
+      await drawn();
+    }));
+  }
 
   await tab.click('#run-tab');
-  await fill(tab, '#input', '');
   for (const text of ['a line\\n', 'no line end ']) {
     await write(tab, `program p; begin while true do writeString("${text}") end.`);
     report(`endless "${text}"`, await longestStall(tab, async () => {
