@@ -12,13 +12,17 @@
 #include "opt/passes.h"
 #include "target/costs.h"
 
-/* With reals, each iteration waits for the arithmetic of the one before. */
+/* With reals, each iteration waits for the arithmetic of the one before. An exchange under an `if`,
+ * as in bubble sort, keeps its branch, and copies of that are predicted worse. */
 static bool is_small_and_quick(const Loop *loop, int max_size)
 {
-    int size = 0;
+    int size = 0, guarded_stores = 0;
     for (int i = 0; i < loop->block_count; i++) {
         for (const Quad *quad = loop->blocks[i]->first; quad; quad = quad->next) {
             if (quad_is_slow(quad) || (quad->op == OP_PHI && quad->type == TYPE_REAL))
+                return false;
+            if (quad->op == OP_STORE && !runs_every_iteration(loop, quad->block) &&
+                ++guarded_stores > 1)
                 return false;
             size += quad_work(quad) > 0 ? quad_code_size(quad) : 0;
         }

@@ -171,6 +171,8 @@ static int vector_work(const VectorPlan *plan)
         if (recurrence->kind == CARRY)
             work += recurrence->rounds *
                     (ROUND_WORK + quad_vector_work(next_value(plan->loop, recurrence->phi)->def));
+        if (recurrence->kind == REAL_COUNTER)
+            work += GATHERED_LANE_WORK * lane_count(plan->attempt.lanes);
         if (recurrence->kind == ORDERED_SUM)
             work += ORDERED_WORK * lane_count(plan->attempt.lanes);
     }

@@ -318,8 +318,30 @@ static const PrefixLanes *prefix_lanes(Part *part, const Recurrence *recurrence)
     return lanes;
 }
 
+/* What a real counter is one iteration after it was `value`. */
+static Value *stepped(Part *part, const Quad *phi, Value *value)
+{
+    const Quad *step = resolved(part->plan, next_value(part->plan->loop, phi))->def;
+    return emit_binary(part->widener.body, step->op, value,
+                       arg(step, 1 - sum_side(part->plan, step, phi)));
+}
+
+static Value *real_counter_lanes(Part *part, const Recurrence *counter)
+{
+    Widener *widener = &part->widener;
+    Value *value = kept_for(part, counter), *vector = broadcast(widener, widener->body, value);
+    for (int i = 1; i < lanes_in(part); i++) {
+        value = stepped(part, counter->phi, value);
+        vector = with_lane(widener, widener->body, vector,
+                           part->plan->is_downward ? lanes_in(part) - 1 - i : i, value);
+    }
+    return vector;
+}
+
 static Value *recurrence_lanes(Part *part, const Recurrence *recurrence)
 {
+    if (recurrence->kind == REAL_COUNTER)
+        return real_counter_lanes(part, recurrence);
     if (recurrence->kind == FLIP_FLOP)
         return flip_flop_lanes(part, recurrence->phi);
     if (recurrence->prefix)
@@ -427,7 +449,11 @@ Value *emit_next_value(Part *part, const Recurrence *recurrence)
         return prefix_lanes(part, recurrence)->next_start;
     if (is_sum_kind(recurrence->kind))
         return emit_next_sum(part, recurrence, kept);
-    return best_so_far(part, recurrence, next);
+    if (recurrence->kind == MIN_MAX_REDUCTION)
+        return best_so_far(part, recurrence, next);
+    for (int i = 0; i < lanes_in(part); i++)
+        kept = stepped(part, phi, kept);
+    return kept;
 }
 
 /* ---- Early exits ---- */

@@ -149,7 +149,8 @@ static bool can_read_recurrence(VectorPlan *plan, const Recurrence *recurrence)
     Quad *phi = recurrence->phi;
     if (recurrence->kind == CONDITIONAL_UPDATE)
         return true;
-    if (recurrence->kind == CARRY || recurrence->kind == FLIP_FLOP)
+    if (recurrence->kind == CARRY || recurrence->kind == FLIP_FLOP ||
+        recurrence->kind == REAL_COUNTER)
         return !has_byte_lanes(plan) || refuse(plan, phi, "a value does not fit in a byte");
     if ((recurrence->kind != FIRST_ORDER_RECURRENCE && !recurrence->prefix) ||
         map_get(&plan->examined, pointer_key(phi)) == phi)
@@ -264,8 +265,9 @@ static bool can_trace(VectorPlan *plan, Value *value, const Recurrence *recurren
     ValueVec alternatives = alternatives_of(plan, value);
     if (alternatives.count == 0 && recurrence->kind == CONDITIONAL_UPDATE)
         return true;
-    if (def->op == OP_MOD)
-        return can_trace(plan, resolved(plan, arg(def, 0)), recurrence, seen);
+    Value *unreduced = sum_before_reducing(plan, recurrence, value);
+    if (unreduced)
+        return can_trace(plan, unreduced, recurrence, seen);
     VEC_PUSH(plan_arena(plan), &plan->widened, def);
     if (alternatives.count == 0) {
         int side = sum_side(plan, def, recurrence->phi);

@@ -57,6 +57,7 @@ typedef enum {
     FIRST_ORDER_RECURRENCE, /* old := a[i]. Each lane takes its neighbour's value */
     PREFIX_RECURRENCE,      /* d[i] := min(d[i - 1] + 1, a[i]). See prefix.c */
     CARRY,                  /* c := (a[i] + c) div 10. See carry.c */
+    REAL_COUNTER,           /* x := x + dx, of reals. Scalar code makes the lanes one by one */
     FLIP_FLOP,              /* sign := -sign. Each lane has the same value in every group */
     CONDITIONAL_UPDATE,     /* if ... then k := i. A lane that changes it exits early */
 } RecurrenceKind;
@@ -72,6 +73,7 @@ typedef struct {
     const Prefix *prefix; /* of a PREFIX_RECURRENCE */
     Relation wins;        /* of a MIN_MAX_REDUCTION: < or > */
     int64_t modulus;      /* of a MODULAR_SUM */
+    bool subtracts_once;  /* and whether some Remainder of it does */
     int rounds;           /* of a CARRY */
     /* A store of each new value into one fixed element, as in `d[i] := d[i] + a[j]`, or NULL. It is
      * *sunk*: the vector loop makes it once, as it ends. */
@@ -285,6 +287,23 @@ bool is_uniform(const VectorPlan *plan, Value *value);
 
 /* The operands of a select, or those of a phi that come from the region. Otherwise none. */
 ValueVec alternatives_of(const VectorPlan *plan, const Value *value);
+
+/* `dividend mod modulus` for a constant modulus; or `if dividend >= modulus then dividend -
+ * modulus`, which is the same below twice the modulus. */
+typedef struct {
+    Value *dividend; /* NULL if the value is neither */
+    int64_t modulus;
+    bool subtracts_once;
+} Remainder;
+
+Remainder remainder_of(const VectorPlan *plan, Value *value);
+
+/* For a value on the way of a recurrence: the sum that it reduces, if that is a MODULAR_SUM. */
+static inline Value *sum_before_reducing(const VectorPlan *plan, const Recurrence *sum,
+                                         Value *value)
+{
+    return sum->kind == MODULAR_SUM ? remainder_of(plan, value).dividend : NULL;
+}
 
 /* One step of a minimum or a maximum: a select or an `if` takes `candidate` if that stands in
  * `relation` to `kept`, the result so far. */

@@ -128,13 +128,15 @@ ValueVec alternatives_of(const VectorPlan *plan, const Value *value)
 
 /* ---- Shapes ---- */
 
-/* Whether the value is the phi plus something, along every alternative. */
+/* Whether the value is the phi plus something, along every alternative, with no modulus taken. */
 static bool adds_to(const VectorPlan *plan, Value *value, const Quad *phi, Map *proved)
 {
     const Quad *def = computation_of(plan, value);
     if (!def || map_get(proved, pointer_key(value)))
         return def || value == phi->result;
     map_put(plan_arena(plan), proved, pointer_key(value), value);
+    if (remainder_of(plan, value).dividend)
+        return false;
     if (def->op == OP_ADD || def->op == OP_SUB)
         return adds_to(plan, resolved(plan, arg(def, sum_side(plan, def, phi))), phi, proved);
     ValueVec alternatives = alternatives_of(plan, value);
@@ -155,24 +157,13 @@ static bool adds_once(const VectorPlan *plan, Value *value, const Quad *phi, int
            resolved(plan, arg(value->def, sum_side(plan, value->def, phi))) == phi->result;
 }
 
-/* Whether the value is the phi, or `(phi + something) mod modulus`, along every alternative. The
- * first such constant sets the modulus. */
-static bool adds_modulo(const VectorPlan *plan, Value *value, Recurrence *sum, int depth)
+static bool is_real_counter(const VectorPlan *plan, const Value *next, const Quad *phi)
 {
-    const Quad *def = computation_of(plan, value);
-    if (def && def->op == OP_MOD) {
-        const Value *modulus = operand(def, 1);
-        if (!is_constant(modulus) || (sum->modulus && sum->modulus != modulus->constant.integer))
-            return false;
-        sum->modulus = modulus->constant.integer;
-        return sum->modulus > 0 && sum->modulus < INT64_C(1) << MODULUS_BITS &&
-               adds_to(plan, resolved(plan, arg(def, 0)), sum->phi, &(Map){0});
-    }
-    ValueVec alternatives = alternatives_of(plan, value);
-    for (int i = 0; i < alternatives.count; i++)
-        if (depth == MAX_CHOICE_DEPTH || !adds_modulo(plan, alternatives.items[i], sum, depth + 1))
-            return false;
-    return alternatives.count > 0 || value == sum->phi->result;
+    const Quad *def = computation_of(plan, next);
+    if (phi->type != TYPE_REAL || !def || (def->op != OP_ADD && def->op != OP_SUB))
+        return false;
+    int side = sum_side(plan, def, phi);
+    return operand(def, side) == phi->result && is_invariant(plan->loop, arg(def, 1 - side));
 }
 
 /* -x, x * -1, k - x and `not x` undo themselves. */
@@ -218,6 +209,44 @@ static bool is_choice(const VectorPlan *plan, const Value *value, Choice *choice
     *choice =
         (Choice){branch, alternatives.items[!first_if_true], alternatives.items[first_if_true]};
     return true;
+}
+
+Remainder remainder_of(const VectorPlan *plan, Value *value)
+{
+    const Quad *def = computation_of(plan, value);
+    if (def && def->op == OP_MOD && is_constant(operand(def, 1)))
+        return (Remainder){resolved(plan, arg(def, 0)), operand(def, 1)->constant.integer, false};
+    Choice choice;
+    if (value->type != TYPE_INTEGER || !is_choice(plan, value, &choice) ||
+        (choice.test->relation != REL_LT && choice.test->relation != REL_GE))
+        return (Remainder){0};
+    bool is_less = choice.test->relation == REL_LT;
+    Value *dividend = is_less ? choice.taken : choice.other;
+    Offset lowered = offset_of(is_less ? choice.other : choice.taken);
+    if (lowered.base != dividend || resolved(plan, arg(choice.test, 0)) != dividend ||
+        lowered.amount == INT64_MIN || !is_integer(operand(choice.test, 1), -lowered.amount))
+        return (Remainder){0};
+    return (Remainder){dividend, -lowered.amount, true};
+}
+
+/* Whether the value is the phi, or `(phi + something) mod modulus`, along every alternative. The
+ * first such constant sets the modulus. */
+static bool adds_modulo(const VectorPlan *plan, Value *value, Recurrence *sum, int depth)
+{
+    Remainder remainder = remainder_of(plan, value);
+    if (remainder.dividend) {
+        if (sum->modulus && sum->modulus != remainder.modulus)
+            return false;
+        sum->modulus = remainder.modulus;
+        sum->subtracts_once |= remainder.subtracts_once;
+        return sum->modulus > 0 && sum->modulus < INT64_C(1) << MODULUS_BITS &&
+               adds_to(plan, remainder.dividend, sum->phi, &(Map){0});
+    }
+    ValueVec alternatives = alternatives_of(plan, value);
+    for (int i = 0; i < alternatives.count; i++)
+        if (depth == MAX_CHOICE_DEPTH || !adds_modulo(plan, alternatives.items[i], sum, depth + 1))
+            return false;
+    return alternatives.count > 0 || value == sum->phi->result;
 }
 
 /* Of reals, only the plain form ignores a NaN, and keeps the first of two zeros. */
@@ -333,12 +362,14 @@ static bool classify(VectorPlan *plan, Recurrence *recurrence, bool is_demoted)
         recurrence->kind = INDUCTION_VARIABLE;
     else if (!is_decided_by(plan, next, phi))
         recurrence->kind = FIRST_ORDER_RECURRENCE;
+    else if (is_real_counter(plan, next, phi))
+        recurrence->kind = REAL_COUNTER;
+    else if (!is_demoted && adds_modulo(plan, next, recurrence, 0) && recurrence->modulus)
+        recurrence->kind = MODULAR_SUM;
     else if (is_sum && may_reorder && !is_demoted)
         recurrence->kind = SUM_REDUCTION;
     else if (is_sum && !is_demoted && adds_once(plan, next, phi, 0))
         recurrence->kind = ORDERED_SUM;
-    else if (!is_demoted && adds_modulo(plan, next, recurrence, 0) && recurrence->modulus)
-        recurrence->kind = MODULAR_SUM;
     else if (is_flip_flop(plan, next, phi))
         recurrence->kind = FLIP_FLOP;
     else if (is_min_max(plan, next, recurrence, 0) && recurrence->wins != REL_EQ && !is_demoted)

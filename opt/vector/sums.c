@@ -29,14 +29,16 @@ static Value *addend_in(Part *part, Value *value, const Quad *phi)
     Value *addend = value == phi->result ? nothing : map_get(&part->addends, key);
     if (addend)
         return addend;
+    Value *unreduced =
+        sum_before_reducing(part->plan, recurrence_of(part->plan, phi->result), value);
+    if (unreduced)
+        return addend_in(part, unreduced, phi);
     const Quad *def = value->def;
     ValueVec vectors = alternatives_of(part->plan, value);
     for (int i = 0; i < vectors.count; i++)
         vectors.items[i] = addend_in(part, vectors.items[i], phi);
     if (vectors.count > 0) {
         addend = choose(part, def, vectors);
-    } else if (def->op == OP_MOD) {
-        addend = addend_in(part, resolved(part->plan, arg(def, 0)), phi);
     } else {
         int side = sum_side(part->plan, def, phi);
         Value *earlier = addend_in(part, resolved(part->plan, arg(def, side)), phi);
@@ -96,7 +98,8 @@ Value *emit_next_sum(Part *part, const Recurrence *sum, Value *kept)
                        has_byte_lanes(part->plan) ? count_ones(widener, addend) : addend);
 }
 
-/* The sum must start as a remainder, since it may be that no iteration makes it one. */
+/* The sum must start as a remainder, since it may be that no iteration makes it one. Where one
+ * subtraction stands for `mod`, no addend may be above the modulus. */
 Mask lanes_beyond_modular_sum(Part *part, const Recurrence *sum)
 {
     Widener *widener = &part->widener;
@@ -104,8 +107,13 @@ Mask lanes_beyond_modular_sum(Part *part, const Recurrence *sum)
     Value *start = scalar_after(part->before, sum->phi->result, 0);
     Value *room = emit_binary(setup, OP_SUB, plan_number(part->plan, sum->modulus - 1), start);
     Value *both = broadcast(widener, setup, emit_binary(setup, OP_OR, start, room));
-    return lanes_over(widener, emit_binary(widener->body, OP_OR, addend_of(part, sum), both),
-                      ADDEND_BITS);
+    Value *addend = addend_of(part, sum), *bits = emit_binary(widener->body, OP_OR, addend, both);
+    if (sum->subtracts_once) {
+        Value *spare =
+            emit_binary(widener->body, OP_SUB, broadcast_integer(widener, sum->modulus), addend);
+        bits = emit_binary(widener->body, OP_OR, bits, spare);
+    }
+    return lanes_over(widener, bits, ADDEND_BITS);
 }
 
 static Value *reduced(Builder *builder, const Recurrence *sum, Value *value)

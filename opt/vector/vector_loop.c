@@ -43,7 +43,8 @@ static Value *initial_value(VectorLoop *loop, const Recurrence *recurrence, Valu
         return sum_stays_scalar(loop->plan, recurrence)
                    ? start
                    : nothing_added(&loop->parts[0], start->type);
-    if (recurrence->kind == INDUCTION_VARIABLE || is_steady(recurrence))
+    if (recurrence->kind == INDUCTION_VARIABLE || recurrence->kind == REAL_COUNTER ||
+        is_steady(recurrence))
         return start;
     return broadcast(&loop->parts[0].widener, &loop->setup, start);
 }

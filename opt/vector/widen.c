@@ -339,10 +339,11 @@ static int dividend_bits(const Quad *division)
     return 63 - __builtin_clzll(divisor) + 32;
 }
 
-/* A difference may well be negative, so its magnitude is divided. */
+/* A difference of two variables may well be negative, so its magnitude is divided. */
 static bool divides_magnitude(const Quad *division)
 {
-    return defined_by(operand(division, 0), OP_SUB);
+    const Quad *difference = defined_by(operand(division, 0), OP_SUB);
+    return difference && !is_constant(operand(difference, 1));
 }
 
 static Value *dividend_lanes(Widener *widener, const Quad *division)

@@ -69,7 +69,9 @@ const Rule assignment_rules[] = {
      "$x={$assigned}$t={$temp}$d={{10|10000|1000000000}}$t := {$item|abs($item)|$item * $steady} + "
      "$x; "
      "$along := $t mod $d; $x := $t div $d"},
-    {1, REAL, "$x={$assigned}$x := $x {+|-} $value / $value"},
+    {1, INT, "$x={$assigned}$m={$number}$x := $x + abs($item); if $x >= $m then $x := $x - $m"},
+    {2, REAL, "$x={$assigned}$x := $x {+|-} $value / $value"},
+    {1, REAL, "$x={$assigned}$target := $atom / $x; $x := $x {+|-} $steady"},
     {1, NUMBER, "$x={$assigned}$target := $x * $atom; $x := {-$x|$mark - $x}"},
     {1, NUMBER, "$x={$assigned}$x := $x + $item; $target := $x"},
     {0},

@@ -15,6 +15,8 @@ static const Case vectorised[] = {
     {DOWN("if p[i] then r := r - sqrt(x[i]) / 3 else r := r + 1 / (y[i] + 1)") "; r := r * 1.0e16",
      ORDERED},
     {"q := 1; " UP("r := r + q / (2 * i + 1); q := -q"), ORDERED},
+    {"q := 0.1; " UP("r := r + sqrt(q) / (1 + q); q := q + 0.7") "; r := r * 1.0e15", ORDERED},
+    {"q := 0.1; " DOWN("y[i] := 1.0e15 / q; q := q - 0.3"), "vectorised the loop"},
     {DOWN("b[i] := a[i] * m; m := d - m"), "4 iterations"},
     {UP("if ok then b[i] := 1 else b[i] := a[i]; ok := not ok"), "4 iterations"},
 
@@ -24,6 +26,7 @@ static const Case vectorised[] = {
     {UP("k := (k + (" HUGE " - a[i])) mod " PRIME), MODULAR},
     {UP("k := (k + a[i] * 91320515216383918) mod 1009"), MODULAR},
     {UP("k := (k + b[i] - 1) mod 7"), MODULAR},
+    {UP("k := k + a[i] * (i div 64); if k >= 101 then k := k - 101"), MODULAR},
     {"k := d * 99999; " UP("k := (k + a[i] mod 2) mod 1009"), MODULAR},
     {"k := d * 99; " UP("if a[i] > 99 + d then k := (k + 1) mod 1009"), MODULAR},
 
@@ -102,6 +105,10 @@ static const Case look_alikes[] = {
     {UP("if p[i] then k := (k + a[i]) mod 11 else k := (k + a[i]) mod 13"), MODULAR},
     {UP("k := (k + a[i] * 9999999999999999) mod 9223372036854775783"), MODULAR},
     {UP("k := (k + a[i]) mod 11; b[i] := k"), MODULAR},
+    {UP("k := k + a[i]; if k >= 120 then k := k - 110"), MODULAR},
+    {UP("k := k + a[i]; if k >= 50 then k := k - 50; k := (k + b[i] + 1) mod 97"), MODULAR},
+    {UP("k := k + a[i]; if k > 120 then k := k - 120"), MODULAR},
+    {UP("k := k + a[i]; if b[i] >= 70 then k := k - 70"), MODULAR},
     {UP("k := (k + a[i]) div 10; m := (m + k + b[i]) div 10"), GUESSED},
     {"k := 7; " UP("k := k + u[i]; if p[i] then z := z + 0 else b[140] := k"), "do not overlap"},
     {"k := 7; " UP("k := k + ord(s[i]); b[140] := k; a[i] := i"), "vectorised the loop"},
