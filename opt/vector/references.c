@@ -43,11 +43,12 @@ static Stride stride_of(const Affine *form, Type type)
 }
 
 /* Whether the fixed element gets each new value of a reduction. An excluded block might store
- * another. */
+ * another. The vector loop makes the store even if it has run no group, so the element must also be
+ * the one that the iteration before had: its index may not change even rarely. */
 static bool try_to_sink(VectorPlan *plan, MemoryReference *reference, const Quad *store)
 {
     const Value *value = resolved(plan, arg(store, 1));
-    if (reference->is_sunk || plan->attempt.excluded ||
+    if (reference->is_sunk || plan->attempt.excluded || !form_of(plan, reference->address) ||
         !runs_every_iteration(plan->loop, store->block))
         return false;
     for (int i = 0; i < plan->recurrences.count; i++) {

@@ -117,6 +117,9 @@ static const Case look_alikes[] = {
     {UP("if u[i] > 80 then writeInteger(a[299]); k := k + u[i]; b[299] := k; if p[i] then "
         "begin writeChar('.'); b[299] := 0 end"),
      "vectorised the loop"},
+    {UP("a[i] := 1") "; i := 20; a[z + 20] := 2; a[z + 21] := 0; " UP(
+         "if a[i] = 0 then goto out; k := k + a[i]; v[j] := k; if a[i] > 1 then j := ord(s[i])"),
+     "until one would leave"},
     {UP("if p[i] then k := k + b[299]; m := m + a[i]; b[299] := m"), "vectorised the loop"},
     {"y[299] := 0; " UP("if x[i] * 0 + i = 150 + d then y[299] := -0.0") "; q := x[299]",
      "(8 with AVX-512) ["},
