@@ -199,12 +199,14 @@ static void guard_test(Builder *builder, Guard *guard, const BorderTest *test, V
     guard_require(guard, REL_LT, emit_folded(builder, OP_SUB, high, base), fixed);
 }
 
+/* The interior gets at least two iterations. Its limit then lies between the counter's first value
+ * and the loop's own limit, so it has not wrapped around. */
 static Guard emit_guard(const Split *split, Builder *builder)
 {
     Program *program = builder_program(builder);
     Guard guard = {.arena = split->work->context->arena};
     Value *count = emit_repeat_count(builder, &split->exit, &guard);
-    guard_require(&guard, REL_GE, count, constant_integer(program, split->head + split->tail));
+    guard_require(&guard, REL_GT, count, constant_integer(program, split->head + split->tail));
     Value *ends[] = {constant_integer(program, split->head),
                      emit_moved(builder, count, -split->tail)};
     for (int i = 0; i < split->tests.count; i++)

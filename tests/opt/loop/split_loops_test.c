@@ -60,6 +60,21 @@ TEST_ROWS(the_interior_skips_only_tests_whose_outcome_is_sure, COUNT_OF(cases))
     ck_assert_msg((strstr(remarks, "split off") != NULL) == cases[row].is_split, "%s", loop);
 }
 
+/* The interior would be the first iteration alone, with a limit just past the greatest integer. */
+TEST(the_interiors_limit_does_not_wrap_around)
+{
+    write_test_file("p.pcl", "program p; var i, j, lo, s : integer; label top;\n"
+                             "begin i := readInteger(); lo := readInteger();\n"
+                             "top: if i - 1 >= lo then s := s + 7 else s := s * 3;\n"
+                             "  j := i; i := i - 1; if j >= lo then goto top;\n"
+                             "  writeInteger(s) end.\n");
+    assert_contains(
+        shell_output("pclc -w --passes=copy-prop,split-loops --remarks p.pcl -o p 2>&1"),
+        "split off");
+    ck_assert_str_eq(shell_output("echo 9223372036854775807 9223372036854775806 | timeout 2 ./p"),
+                     "63");
+}
+
 TEST(the_neighbours_of_a_cell_end_up_in_vectors)
 {
     write_test_file(
