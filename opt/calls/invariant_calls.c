@@ -58,6 +58,16 @@ static bool is_same_each_time(const Finder *finder, const Loop *loop, const Alia
     return !loop_may_access(memory, &place, ACCESS_WRITE);
 }
 
+/* licm would not move such a call. The loop is not in loop form, so its header may have several
+ * entries; the last back edge stands for all. */
+static bool is_under_an_if(const Loop *loop, const Quad *call)
+{
+    Edge *const *edge = &VEC_LAST(&loop->header->preds);
+    while (!loop_contains(loop, (*edge)->from))
+        edge--;
+    return !dominates(loop->forest->dominators, call->block, (*edge)->from);
+}
+
 static void find_in_function(Finder *finder, const Function *function, QuadVec calls,
                              Arena *scratch)
 {
@@ -71,7 +81,7 @@ static void find_in_function(Finder *finder, const Function *function, QuadVec c
         if (!forest)
             forest = loops_find(function, scratch);
         const Loop *loop = innermost_loop(forest, call->block);
-        if (!loop || loop->height > MAX_LOOP_HEIGHT ||
+        if (!loop || loop->height > MAX_LOOP_HEIGHT || is_under_an_if(loop, call) ||
             !is_same_each_time(finder, loop, NULL, NULL, call, 0))
             continue;
         if (!finder->modref)

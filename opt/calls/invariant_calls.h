@@ -3,7 +3,7 @@
  *     while i < length(s) do ...
  *
  * licm can move this call out of its loop, but not a copy of the callee's own loop. So a search is
- * not inlined where each iteration would give it the same arguments and the same memory. This is a
+ * not inlined where each iteration calls it, with the same arguments and the same memory. This is a
  * forecast, from which nothing is proved. */
 #ifndef OPT_CALLS_INVARIANT_CALLS_H
 #define OPT_CALLS_INVARIANT_CALLS_H

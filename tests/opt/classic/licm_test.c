@@ -107,6 +107,13 @@ TEST(a_length_that_each_test_asks_for_is_found_once)
     assert_contains(remarks, "cannot change it: `call, length");
 }
 
+TEST(a_call_under_an_if_cannot_move_and_so_is_inlined)
+{
+    write_test_file("p.pcl", with_length_function("while i < k do begin if i mod 3 > 0 then "
+                                                  "s := s + length(text); i := i + 1 end"));
+    assert_contains(shell("pclc -w -O2 --remarks -i p.pcl").err, "'length' is inlined");
+}
+
 static const char *const call_hazards[] = {
     "while i < k do begin s := s + length(text); text[1] := '\\0'; i := i + 1 end",
     "while i < k do begin s := s + length(text); cut(); i := i + 1 end",
