@@ -215,22 +215,36 @@ static bool comes_round(const LoopForest *forest, const Quad *call, const Value 
     return false;
 }
 
-/* A wrong yes keeps the function from being inlined, and its caller's loop from being vectorised.
- */
-static bool may_repeat_arguments(const LoopForest *forest, const Quad *call)
+/* It may well be the count of the function's loop, as in `power(d, 3)`. Inlined and written out,
+ * such a loop is faster than a look-up. */
+static bool is_small_constant(const PassContext *context, const Value *value)
+{
+    return is_constant(value) && value->type == TYPE_INTEGER &&
+           magnitude(value->constant.integer) <= (uint64_t)threshold(context, PARAM_PEEL_MAX_TRIPS);
+}
+
+/* Either the arguments that change are digits, or only one is a variable and it comes round: the
+ * pairs of two counters would not fit in the table. A wrong yes keeps the function from being
+ * inlined, and its caller's loop from being vectorised. */
+static bool may_repeat_arguments(const PassContext *context, const LoopForest *forest,
+                                 const Quad *call)
 {
     const Loop *loop = innermost_loop(forest, call->block);
     bool has_digit = false, all_repeat = true, others_stay = true;
+    int variables = 0;
     for (int i = 0; loop && i < call->arg_count; i++) {
         const Value *value = operand(call, i);
+        if (is_small_constant(context, value))
+            return false;
         const Quad *sum = defined_by(value, OP_ADD) ? value->def : defined_by(value, OP_SUB);
         has_digit |= is_digit(value);
         others_stay &= is_digit(value) || is_invariant(loop, value);
         all_repeat &= is_constant(value) || comes_round(forest, call, value) ||
                       (sum && (comes_round(forest, call, operand(sum, 0)) ||
                                comes_round(forest, call, operand(sum, 1))));
+        variables += !is_constant(value);
     }
-    return loop && (has_digit ? others_stay : all_repeat && !others_stay);
+    return loop && (has_digit ? others_stay : all_repeat && !others_stay && variables == 1);
 }
 
 static bool is_worth_a_look_up(const PassContext *context, const CallNode *node,
@@ -270,7 +284,7 @@ static bool plan_for_loops(PassContext *context, const CallNode *node, MemoPlan 
         Function *caller = context->function = call->block->function;
         if (!forests[caller->id])
             forests[caller->id] = loops_find(caller, context->arena);
-        if (caller != plan->function && may_repeat_arguments(forests[caller->id], call) &&
+        if (caller != plan->function && may_repeat_arguments(context, forests[caller->id], call) &&
             may_change(context, call, "these arguments may recur, so '%s' keeps a table",
                        plan->function->name))
             VEC_PUSH(context->arena, &plan->call_sites, call);

@@ -109,12 +109,14 @@ static const struct {
     const char *start, *statement;
     bool has_table;
 } in_loops[] = {
-    {"", "s := s + f(s mod 10, i) + f(j mod 4, 1)", true},
-    {"", "s := s + f(j, 2) + f(i - j, 2)", true},
-    {"result := 7 div (n - 3);", "writeInteger(f(j, 2))", true},
-    {"", "s := s + f(i, 2)", false},
-    {"result := g;", "g := i; s := s + f(j, 2)", false},
-    {"g := g + n;", "s := s + f(j, 2) + g", false},
+    {"", "s := s + f(s mod 10, i) + f(j mod 4, 100)", true},
+    {"", "s := s + f(j, 20) + f(i - j, 20)", true},
+    {"result := 7 div (n - 3);", "writeInteger(f(j, 20))", true},
+    {"", "s := s + f(i, 20)", false},
+    {"result := g;", "g := i; s := s + f(j, 20)", false},
+    {"g := g + n;", "s := s + f(j, 20) + g", false},
+    {"", "s := s + f(j mod 10, 3)", false},
+    {"", "s := s + f(j, i + j)", false},
 };
 
 TEST_ROWS(a_function_with_a_loop_has_a_table_if_its_arguments_alone_count, COUNT_OF(in_loops))
