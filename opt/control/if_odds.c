@@ -5,7 +5,10 @@
 
 enum {
     MAX_TRACE_DEPTH = 5, /* of the search for where a condition comes from */
-    MAX_PHI_EDGES = 4
+    MAX_PHI_EDGES = 4,
+    MAX_DISPATCH_DEPTH = 8, /* of the search for what a selected value decides */
+    MAX_DISPATCH_USES = 200,
+    CACHE_LINE = 64 /* bytes */
 };
 
 /* The value comes from the iteration before. */
@@ -14,14 +17,19 @@ static bool is_carried(const Loop *loop, const Value *value)
     return loop && defined_by(value, OP_PHI) && value->def->block == loop->header;
 }
 
-/* Whether `next` is the counter plus a constant, a fresh start, or a choice among those. */
+/* Whether `next` is the counter plus an invariant, a fresh start, or a choice among those. */
 static bool steps_counter(const Loop *loop, const Value *counter, Value *next, int depth)
 {
     const Value *base = offset_of(copied_value(next)).base;
     if (base == counter || is_invariant(loop, base))
         return true;
+    if (depth == MAX_TRACE_DEPTH)
+        return false;
+    if ((defined_by(base, OP_ADD) || defined_by(base, OP_SUB)) && base->type == TYPE_INTEGER)
+        return is_invariant(loop, operand(base->def, 1)) &&
+               steps_counter(loop, counter, arg(base->def, 0), depth + 1);
     const Quad *phi = defined_by(base, OP_PHI);
-    if (!phi || is_carried(loop, base) || phi->arg_count > 2 || depth == MAX_TRACE_DEPTH)
+    if (!phi || is_carried(loop, base) || phi->arg_count > 2)
         return false;
     for (int i = 0; i < phi->arg_count; i++)
         if (!steps_counter(loop, counter, arg(phi, i), depth + 1))
@@ -192,6 +200,29 @@ const Side *reset_at_limit(const IfShape *shape, const Loop *loop)
     return NULL;
 }
 
+bool fills_up_to_limit(const IfShape *shape, const Loop *loop)
+{
+    const Quad *test = shape_head(shape)->last;
+    if (!loop || shape->test_count > 1 || tests_equality(shape))
+        return false;
+    const Value *limit = operand(test, 1);
+    const Quad *sum = defined_by(operand(test, 0), OP_ADD);
+    if (!sum || !is_invariant(loop, limit))
+        return false;
+    const Value *total = operand(sum, !is_carried(loop, operand(sum, 0)));
+    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
+        for (int side = 0; is_carried(loop, total) && side < 2; side++) {
+            const Value *other = copied_value(side_value(shape, phi, 1 - side));
+            /* A sum that starts afresh at 0, or gives up a modulus, may do so at any time. */
+            if (copied_value(side_value(shape, phi, side)) == sum->result &&
+                flows_into(phi->result, total->def, 0) &&
+                (other == total || (!depends_on(other, total, 0) && !is_integer(limit, 0))))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool moves_own_index(const IfShape *shape)
 {
     for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
@@ -206,6 +237,87 @@ bool moves_own_index(const IfShape *shape)
             if (load && defined_by(index, OP_PHI) && depends_on(arg(load, 0), index, 0))
                 return true;
         }
+    }
+    return false;
+}
+
+/* ---- What waits for the selects ---- */
+
+/* Whether the `if` decides by what constant the index moves on. */
+static bool is_stepped_by(const IfShape *shape, Value *index)
+{
+    const Quad *source = defined_by(offset_of(index).base, OP_PHI);
+    for (const Quad *phi = shape_join(shape)->first; source && phi->op == OP_PHI; phi = phi->next) {
+        if (phi->type != TYPE_INTEGER)
+            continue;
+        Offset left = offset_of(copied_value(side_value(shape, phi, 0)));
+        Offset right = offset_of(copied_value(side_value(shape, phi, 1)));
+        if (left.base == right.base && left.amount != right.amount &&
+            flows_into(phi->result, source, 0))
+            return true;
+    }
+    return false;
+}
+
+/* A row is a long element of an array, or what an element points to. Returns its number. */
+static Value *row_of(const Quad *element)
+{
+    const Quad *load = defined_by(operand(element, 0), OP_LOAD);
+    const Quad *row = defined_by(load ? operand(load, 0) : operand(element, 0), OP_ARRAY);
+    return row && (load || row->size >= CACHE_LINE) ? operand(row, 1) : NULL;
+}
+
+static bool comes_from_walk(const IfShape *shape, const Loop *loop, const Value *value, int depth)
+{
+    const Quad *def = value->def;
+    if (!def || depth > MAX_TRACE_DEPTH)
+        return false;
+    Value *row = def->op == OP_ARRAY ? row_of(def) : NULL;
+    if (row && !is_invariant(loop, row) &&
+        (is_stepped_by(shape, row) || is_stepped_by(shape, operand(def, 1))))
+        return true;
+    for (int i = 0; i < MIN(input_count(def), MAX_EXPRESSION_OPERANDS); i++)
+        if (comes_from_walk(shape, loop, arg(def, i), depth + 1))
+            return true;
+    return false;
+}
+
+bool steers_walk_over_rows(const IfShape *shape, const Loop *loop)
+{
+    for (int i = 0; loop && i < 2 * shape->test_count; i++)
+        if (comes_from_walk(shape, loop, arg(shape->tests[i / 2]->last, i % 2), 0))
+            return true;
+    return false;
+}
+
+/* A dispatch is a switch, or several tests of one value against constants. */
+static bool reaches_dispatch(const Value *value, int depth, int *budget)
+{
+    int cases = 0;
+    for (const Use *use = value->uses; use && --*budget > 0; use = use->next) {
+        const Quad *user = use->quad;
+        cases += user->op == OP_BRANCH && is_constant(operand(user, 1)) &&
+                 (user->relation == REL_EQ || user->relation == REL_NE);
+        if (user->op == OP_SWITCH || cases > 1)
+            return true;
+        if (user->result && user->op != OP_CALL && user->op != OP_SELECT &&
+            depth < MAX_DISPATCH_DEPTH && reaches_dispatch(user->result, depth + 1, budget))
+            return true;
+    }
+    return false;
+}
+
+bool steers_dispatch(const IfShape *shape)
+{
+    int budget = MAX_DISPATCH_USES;
+    for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
+        Value *left = copied_value(side_value(shape, phi, 0));
+        Value *right = copied_value(side_value(shape, phi, 1));
+        /* Many `if`s may add to one count, which is then dispatched on only once. */
+        bool counts =
+            left == right || offset_of(left).base == right || offset_of(right).base == left;
+        if (phi->type == TYPE_INTEGER && !counts && reaches_dispatch(phi->result, 0, &budget))
+            return true;
     }
     return false;
 }

@@ -23,7 +23,19 @@ const Side *new_extreme_in_variable(const IfShape *shape, const Loop *loop, int 
 /* As in `if k = n then k := 0`. That is seldom true, and a select would delay each iteration. */
 const Side *reset_at_limit(const IfShape *shape, const Loop *loop);
 
+/* As in `if load + w[i] <= capacity then load := load + w[i]`. That goes one way for long runs,
+ * and a select would triple the time that each sum waits for the last. */
+bool fills_up_to_limit(const IfShape *shape, const Loop *loop);
+
 /* As in `if s[i] = p[k] then k := k + 1`. After a select, each load would wait for the last. */
 bool moves_own_index(const IfShape *shape);
+
+/* As in `if m[i][j] > x then j := j - 1 else i := i + 1`. The next row is seldom in the nearest
+ * cache. Behind a branch, its load begins before the test is decided. */
+bool steers_walk_over_rows(const IfShape *shape, const Loop *loop);
+
+/* As in an interpreter's `if acc > 0 then pc := target`. The jump on the next instruction would be
+ * mispredicted instead, and later. */
+bool steers_dispatch(const IfShape *shape);
 
 #endif

@@ -3,6 +3,7 @@
 #include "tests/opt/cases.h"
 
 #define IN_LOOP(statement) "while i < a do begin " statement "; i := i + 1 end; result := j + k"
+#define DISPATCH "if j = 1 then writeChar('a') else if j = 2 then writeChar('b')"
 
 static const Case converted[] = {
     {IN_LOOP("if t[i] > j then j := t[i]"), "select", 1},
@@ -24,6 +25,10 @@ static const Case converted[] = {
     {IN_LOOP("if (i > c) or (t[i] < b) then j := j + i else j := j - 2"), "select", 1},
     /* The check of the test serves both loads. */
     {IN_LOOP("if u[j] < b then j := v[j] else j := w[j]"), "select", 1},
+    /* Sums that do not fill up to a limit, and a count that is dispatched on. */
+    {IN_LOOP("j := j + t[i]; if j >= b then j := j - b"), "select", 1},
+    {IN_LOOP("j := j + t[i]; if j < 0 then j := 0"), "select", 1},
+    {IN_LOOP("if t[i] < b then j := j + 1;" DISPATCH), "select", 1},
 };
 
 static const Case kept[] = {
@@ -35,6 +40,12 @@ static const Case kept[] = {
     {IN_LOOP("j := j + t[i]; if j = b then j := 0"), "select", 0},
     {IN_LOOP("if t[j] = b then j := j + 1 else j := j - 1"), "select", 0},
     {IN_LOOP("if t[i] < 0 then begin t[i] := b; u[j] := i; j := j + 1 end"), "select", 0},
+    /* A counter may step by any invariant. */
+    {IN_LOOP("j := j + b; if j > c then j := j - d"), "select", 0},
+    /* Sums that fill up to a limit. */
+    {IN_LOOP("c := j + t[i]; if c <= b then j := c"), "select", 0},
+    {IN_LOOP("j := t[i] + j; if j > b then j := t[i]"), "select", 0},
+    {IN_LOOP("if t[i] < b then j := c else j := d;" DISPATCH), "select", 0},
 };
 
 static const char options[] =
@@ -48,6 +59,35 @@ TEST_ROWS(erratic_branches_become_selects, COUNT_OF(converted))
 TEST_ROWS(predictable_or_unsafe_branches_stay, COUNT_OF(kept))
 {
     assert_case_with(options, kept[row]);
+}
+
+#define WALK(rows, statement)                                                   \
+    "program walk; var m : " rows "; function f(x : integer) : integer;"        \
+    "var i, j : integer; begin while (i < 90) and (j < 90) do begin " statement \
+    " end; result := i + j end; begin end."
+#define LONG_ROWS "array [99] of array [99] of integer"
+
+static const struct {
+    const char *source;
+    bool has_selects;
+} walks[] = {
+    {WALK(LONG_ROWS, "if m[i][j] > x then j := j + 1 else i := i + 1"), false},
+    {WALK(LONG_ROWS, "if m[i][j] > x then j := j + 1; i := i + 1"), false},
+    {WALK("array [99] of ^array of integer", "if m[i]^[j] > x then j := j + 1 else i := i + 1"),
+     false},
+    /* A merge of two rows, or of short records, stays in the cache. */
+    {WALK(LONG_ROWS, "if m[0][i] > m[1][j] then j := j + 1 else i := i + 1"), true},
+    {WALK("array [99] of array [2] of integer",
+          "if m[i][0] > m[j][1] then j := j + 1 else i := i + 1"),
+     true},
+    /* The test does not wait for the count. */
+    {WALK(LONG_ROWS, "if m[i][0] > x then j := j + 1; i := i + 1"), true},
+};
+
+TEST_ROWS(a_walk_over_the_rows_of_a_matrix_keeps_its_branch, COUNT_OF(walks))
+{
+    const char *after = optimize_with(options, walks[row].source);
+    ck_assert_msg((occurrences(after, "select") > 0) == walks[row].has_selects, "%s", after);
 }
 
 #define GENEROUS "-O2 --param=if-convert-work=99 --param=if-convert-erratic-work=99 --passes="
