@@ -348,9 +348,9 @@ static const char *reason_to_keep_branch(const Converter *converter)
     if (hint_if_rare(reset_at_limit(shape, loop)))
         return "a value seldom is at its limit, so the processor will predict it";
     if (misses < 0 &&
-        ((tests_equality(shape) && moves_own_index(shape)) || steers_walk_over_rows(shape, loop)))
+        ((tests_equality(shape) && moves_own_index(shape)) || steers_own_walk(shape, loop)))
         return "a select would hold up the load for the next test";
-    if (misses < 0 && fills_up_to_limit(shape, loop))
+    if (misses < 0 && fills_up_to_limit(shape, loop, work))
         return "a sum seldom crosses its limit, so the processor will predict it";
     if (steers_dispatch(shape))
         return "a jump depends on what it chooses, and would be mispredicted instead";

@@ -6,6 +6,7 @@
 enum {
     MAX_TRACE_DEPTH = 5, /* of the search for where a condition comes from */
     MAX_PHI_EDGES = 4,
+    MAX_LOOK_AHEAD = 24,    /* quadruples */
     MAX_DISPATCH_DEPTH = 8, /* of the search for what a selected value decides */
     MAX_DISPATCH_USES = 200,
     CACHE_LINE = 64 /* bytes */
@@ -200,7 +201,7 @@ const Side *reset_at_limit(const IfShape *shape, const Loop *loop)
     return NULL;
 }
 
-bool fills_up_to_limit(const IfShape *shape, const Loop *loop)
+bool fills_up_to_limit(const IfShape *shape, const Loop *loop, int work)
 {
     const Quad *test = shape_head(shape)->last;
     if (!loop || shape->test_count > 1 || tests_equality(shape))
@@ -213,10 +214,11 @@ bool fills_up_to_limit(const IfShape *shape, const Loop *loop)
     for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
         for (int side = 0; is_carried(loop, total) && side < 2; side++) {
             const Value *other = copied_value(side_value(shape, phi, 1 - side));
-            /* A sum that starts afresh at 0, or gives up a modulus, may do so at any time. */
+            /* A sum may give up a modulus at any time, and one select is cheap for max(sum, 0). */
             if (copied_value(side_value(shape, phi, side)) == sum->result &&
                 flows_into(phi->result, total->def, 0) &&
-                (other == total || (!depends_on(other, total, 0) && !is_integer(limit, 0))))
+                (other == total ||
+                 (!depends_on(other, total, 0) && (work > 1 || !is_integer(limit, 0)))))
                 return true;
         }
     }
@@ -267,25 +269,40 @@ static Value *row_of(const Quad *element)
     return row && (load || row->size >= CACHE_LINE) ? operand(row, 1) : NULL;
 }
 
-static bool comes_from_walk(const IfShape *shape, const Loop *loop, const Value *value, int depth)
+static bool comes_from_walk(const IfShape *shape, const Loop *loop, const Value *value, int depth,
+                            bool only_over_rows)
 {
     const Quad *def = value->def;
     if (!def || depth > MAX_TRACE_DEPTH)
         return false;
-    Value *row = def->op == OP_ARRAY ? row_of(def) : NULL;
-    if (row && !is_invariant(loop, row) &&
-        (is_stepped_by(shape, row) || is_stepped_by(shape, operand(def, 1))))
-        return true;
+    if (def->op == OP_ARRAY) {
+        Value *row = row_of(def);
+        if ((row && is_stepped_by(shape, row)) ||
+            ((!only_over_rows || (row && !is_invariant(loop, row))) &&
+             is_stepped_by(shape, operand(def, 1))))
+            return true;
+    }
     for (int i = 0; i < MIN(input_count(def), MAX_EXPRESSION_OPERANDS); i++)
-        if (comes_from_walk(shape, loop, arg(def, i), depth + 1))
+        if (comes_from_walk(shape, loop, arg(def, i), depth + 1, only_over_rows))
             return true;
     return false;
 }
 
-bool steers_walk_over_rows(const IfShape *shape, const Loop *loop)
+static bool soon_stores(const Block *block)
 {
+    const Quad *quad = block ? block->first : NULL;
+    for (int i = 0; quad && i < MAX_LOOK_AHEAD; i++, quad = quad->next)
+        if (quad->op == OP_STORE)
+            return true;
+    return false;
+}
+
+bool steers_own_walk(const IfShape *shape, const Loop *loop)
+{
+    bool merges = soon_stores(shape->sides[0].arm) || soon_stores(shape->sides[1].arm) ||
+                  soon_stores(shape_join(shape));
     for (int i = 0; loop && i < 2 * shape->test_count; i++)
-        if (comes_from_walk(shape, loop, arg(shape->tests[i / 2]->last, i % 2), 0))
+        if (comes_from_walk(shape, loop, arg(shape->tests[i / 2]->last, i % 2), 0, merges))
             return true;
     return false;
 }

@@ -25,14 +25,16 @@ const Side *reset_at_limit(const IfShape *shape, const Loop *loop);
 
 /* As in `if load + w[i] <= capacity then load := load + w[i]`. That goes one way for long runs,
  * and a select would triple the time that each sum waits for the last. */
-bool fills_up_to_limit(const IfShape *shape, const Loop *loop);
+bool fills_up_to_limit(const IfShape *shape, const Loop *loop, int work);
 
 /* As in `if s[i] = p[k] then k := k + 1`. After a select, each load would wait for the last. */
 bool moves_own_index(const IfShape *shape);
 
-/* As in `if m[i][j] > x then j := j - 1 else i := i + 1`. The next row is seldom in the nearest
- * cache. Behind a branch, its load begins before the test is decided. */
-bool steers_walk_over_rows(const IfShape *shape, const Loop *loop);
+/* As in `if a[i] + a[j] > x then j := j - 1 else i := i + 1`. After a select, each load waits for
+ * the last. That gains a fifth on random data, and takes four times as long on regular data, or if
+ * each step leads to another row of a matrix. Only a merge, which stores as it goes, is worth that
+ * risk: its data are there to be sorted. */
+bool steers_own_walk(const IfShape *shape, const Loop *loop);
 
 /* As in an interpreter's `if acc > 0 then pc := target`. The jump on the next instruction would be
  * mispredicted instead, and later. */

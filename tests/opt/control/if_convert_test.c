@@ -43,6 +43,7 @@ static const Case kept[] = {
     /* A counter may step by any invariant. */
     {IN_LOOP("j := j + b; if j > c then j := j - d"), "select", 0},
     /* Sums that fill up to a limit. */
+    {IN_LOOP("j := j + t[i]; if j < 0 then begin j := 0; k := i end"), "select", 0},
     {IN_LOOP("c := j + t[i]; if c <= b then j := c"), "select", 0},
     {IN_LOOP("j := t[i] + j; if j > b then j := t[i]"), "select", 0},
     {IN_LOOP("if t[i] < b then j := c else j := d;" DISPATCH), "select", 0},
@@ -61,30 +62,30 @@ TEST_ROWS(predictable_or_unsafe_branches_stay, COUNT_OF(kept))
     assert_case_with(options, kept[row]);
 }
 
-#define WALK(rows, statement)                                                   \
-    "program walk; var m : " rows "; function f(x : integer) : integer;"        \
-    "var i, j : integer; begin while (i < 90) and (j < 90) do begin " statement \
+#define WALK(rows, statement)                                                            \
+    "program walk; var last : integer; m : " rows "; function f(x : integer) : integer;" \
+    "var i, j : integer; begin while (i < 90) and (j < 90) do begin " statement          \
     " end; result := i + j end; begin end."
+#define STEP "j := j + 1 else i := i + 1"
+#define STORE "; last := j"
 #define LONG_ROWS "array [99] of array [99] of integer"
 
 static const struct {
     const char *source;
     bool has_selects;
 } walks[] = {
-    {WALK(LONG_ROWS, "if m[i][j] > x then j := j + 1 else i := i + 1"), false},
-    {WALK(LONG_ROWS, "if m[i][j] > x then j := j + 1; i := i + 1"), false},
-    {WALK("array [99] of ^array of integer", "if m[i]^[j] > x then j := j + 1 else i := i + 1"),
-     false},
-    /* A merge of two rows, or of short records, stays in the cache. */
-    {WALK(LONG_ROWS, "if m[0][i] > m[1][j] then j := j + 1 else i := i + 1"), true},
-    {WALK("array [99] of array [2] of integer",
-          "if m[i][0] > m[j][1] then j := j + 1 else i := i + 1"),
-     true},
+    {WALK(LONG_ROWS, "if m[0][i] > m[1][j] then " STEP), false},
+    {WALK(LONG_ROWS, "if m[i][j] > x then " STEP STORE), false},
+    {WALK(LONG_ROWS, "if m[i][j] > x then j := j + 1; i := i + 1" STORE), false},
+    {WALK("array [99] of ^array of integer", "if m[i]^[j] > x then " STEP STORE), false},
+    /* Merges of two rows, and of short records. */
+    {WALK(LONG_ROWS, "if m[0][i] > m[1][j] then " STEP STORE), true},
+    {WALK("array [99] of array [2] of integer", "if m[i][0] > m[j][1] then " STEP STORE), true},
     /* The test does not wait for the count. */
     {WALK(LONG_ROWS, "if m[i][0] > x then j := j + 1; i := i + 1"), true},
 };
 
-TEST_ROWS(a_walk_over_the_rows_of_a_matrix_keeps_its_branch, COUNT_OF(walks))
+TEST_ROWS(a_walk_keeps_its_branch_unless_it_merges, COUNT_OF(walks))
 {
     const char *after = optimize_with(options, walks[row].source);
     ck_assert_msg((occurrences(after, "select") > 0) == walks[row].has_selects, "%s", after);
