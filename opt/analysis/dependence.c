@@ -254,16 +254,6 @@ static uint64_t gcd(uint64_t a, uint64_t b)
     return b == 0 ? a : gcd(b, a % b);
 }
 
-/* The inverse of an odd number modulo 2^64. Each round of Newton's method doubles the bits that are
- * right, of which there are three at first. */
-static uint64_t inverse(uint64_t odd)
-{
-    uint64_t result = odd;
-    for (int bits = 3; bits < 64; bits *= 2)
-        result *= 2 - odd * result;
-    return result;
-}
-
 /* The greatest common divisor of the factors, by which it also divides them. 0 if there is none. */
 static uint64_t reduce(Sum *sum)
 {
@@ -306,7 +296,8 @@ static void add_equation(ReferencePair *pair, Value *first, Value *second, int64
     if (nearest > high) {
         pair->proof = divisor == 0 ? "the ZIV test" : "the GCD test";
     } else if (divisor > 0 && nearest + spacing > high) {
-        uint64_t residue = (((uint64_t)nearest - constant) >> shift) * inverse(divisor >> shift);
+        uint64_t residue =
+            (((uint64_t)nearest - constant) >> shift) * odd_inverse(divisor >> shift);
         pair->equations[pair->equation_count++] = (Equation){sum, residue, UINT64_MAX >> shift};
     }
 }

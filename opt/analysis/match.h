@@ -82,6 +82,16 @@ static inline uint64_t magnitude(int64_t number)
     return number < 0 ? -(uint64_t)number : (uint64_t)number;
 }
 
+/* The inverse of an odd number modulo 2^64. Each round of Newton's method doubles the bits that are
+ * right, of which there are three at first. */
+static inline uint64_t odd_inverse(uint64_t odd)
+{
+    uint64_t result = odd;
+    for (int bits = 3; bits < 64; bits *= 2)
+        result *= 2 - odd * result;
+    return result;
+}
+
 /* An integer seen as `base + amount`. */
 typedef struct {
     Value *base;

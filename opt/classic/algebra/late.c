@@ -136,6 +136,30 @@ static bool test_dividend(LateRules *rules, Site *site)
     return true;
 }
 
+/* A product with the inverse of an odd d takes each multiple k * d to k, and so, being one to one,
+ * every other number beyond the largest k. The bias makes one comparison of -most <= k <= most. */
+static bool test_divisibility(Site *site)
+{
+    const Quad *mod = defined_by(site->x, OP_MOD);
+    Relation relation = site->quad->relation;
+    if (!mod || mod->type != TYPE_INTEGER || !is_integer(site->y, 0) ||
+        (relation != REL_EQ && relation != REL_NE) || !has_one_use(mod->result) ||
+        !is_constant(operand(mod, 1)))
+        return false;
+    int64_t divisor = operand(mod, 1)->constant.integer;
+    if (divisor < 3 || divisor % 2 == 0 || site->context->level == LEVEL_S ||
+        !may_apply(site, "a product with the inverse of the divisor tells whether it divides"))
+        return false;
+    int64_t most = INT64_MAX / divisor;
+    Value *product = emit_binary(&site->builder, OP_MUL, operand(mod, 0),
+                                 integer(site, (int64_t)odd_inverse(divisor)));
+    site->quad->relation = relation == REL_EQ ? REL_LE : REL_GT;
+    quad_set_arg(site->quad, 0,
+                 emit_binary(&site->builder, OP_ADD, product, integer(site, INT64_MIN + most)));
+    quad_set_arg(site->quad, 1, integer(site, INT64_MIN + 2 * most));
+    return true;
+}
+
 static void try_to_decide(LateRules *rules, const Site *site)
 {
     Relation relation = site->quad->relation;
@@ -162,7 +186,7 @@ static bool simplify_late(LateRules *rules, Quad *quad)
     case OP_COMPARE:
     case OP_BRANCH:
         try_to_decide(rules, &site);
-        return quad->op == OP_BRANCH && test_dividend(rules, &site);
+        return (quad->op == OP_BRANCH && test_dividend(rules, &site)) || test_divisibility(&site);
     default:
         return false;
     }

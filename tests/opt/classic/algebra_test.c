@@ -1,4 +1,5 @@
 /* Algebraic simplification. equivalence_test.c checks the values that the new forms give. */
+#include "tests/opt/behaviour.h"
 #include "tests/opt/cases.h"
 
 static const Case integers[] = {
@@ -10,6 +11,8 @@ static const Case integers[] = {
     {"result := ((a + b) - b) * -(-c)", "*, a, c, $$", 1},
     {"result := a div 7 + a mod (-10)", "mulhi", 2},
     {"result := a div 8", "sar", 2},
+    {"if a mod 7 = 0 then result := 1", "mulhi", 0},
+    {"result := a mod 7; if result = 0 then result := b", "mulhi", 1},
     {"result := a div a", "check-divisor", 1},
     {"result := a * 2 div 2", "*, a, 2", 1},
 };
@@ -86,4 +89,23 @@ TEST_ROWS(ranges_allow_shorter_forms, COUNT_OF(with_ranges))
 TEST(a_division_stays_where_size_matters)
 {
     assert_case_with("-Os --passes=algebra", (Case){"result := a div 7", "div, a, 7", 1});
+}
+
+/* The numbers around each multiple of 2^62 take in the least and the greatest multiples of d. */
+TEST(tests_of_divisibility_hold_for_extreme_dividends)
+{
+    static const char *const divisors[] = {"3", "6", "7", "15", "(-5)", "1", GREATEST};
+    const char *tests = "";
+    for (int i = 0; i < COUNT_OF(divisors); i++)
+        tests = arena_printf(test_arena(),
+                             "%s writeBoolean(x mod %s = 0); writeBoolean(x mod %s > 0);"
+                             "if x mod %s <> 0 then writeChar('n'); writeBoolean(x mod %s = 1);",
+                             tests, divisors[i], divisors[i], divisors[i], divisors[i]);
+    assert_same_behaviour("--passes=algebra",
+                          arena_printf(test_arena(),
+                                       "program p; var i, x : integer; begin while i < 160 do begin"
+                                       " x := i div 40 * " TWO_TO_62
+                                       " + i mod 40 - 20; %s i := i + 1 end end.",
+                                       tests),
+                          "");
 }
