@@ -153,10 +153,10 @@ struct Block {
     bool is_cold;       /* a hint, on a loop's header: not worth making larger to make faster */
     bool is_vectorized; /* likewise: it is a vector loop, or serves one */
     bool is_brief;      /* likewise: it runs only the few iterations that another loop has left */
-    /* A quadruple other than a phi or a jump has come or got another operand, since cse was here.
-     */
+    /* Since cse last visited the block, a quadruple has been added to it or has got another
+     * operand. Phis and jumps do not count. */
     bool is_edited;
-    int call_count; /* at least that of its calls, so that a search for them can pass it by */
+    int call_count; /* never below the number of its calls, so a search can skip a block with 0 */
 };
 
 /* The integers from `least` to `most`. opt/analysis/range_arithmetic.h computes with them. */

@@ -1,5 +1,4 @@
-/* The version of a function that looks its calls up in a table. memoize.c says when that is right.
- */
+/* A function's version that looks its calls up in a table. memoize.c says when that is right. */
 #ifndef OPT_CALLS_MEMO_TABLE_H
 #define OPT_CALLS_MEMO_TABLE_H
 

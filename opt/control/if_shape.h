@@ -63,16 +63,20 @@ bool find_shape(Block *head, IfShape *shape);
 
 /* ---- Edits that bring out a shape ---- */
 
-/* Whether the branch of `head` and the next one tell <, = and > apart, with the test for = not the
- * first, and the arms for < and > meet again. Sets the edges of the three outcomes. */
+/* The edges of a comparison's three outcomes. `first` and `opposite` are for < and >. */
 typedef struct {
     Edge *first, *opposite, *equal; /* the first from the head, the others from the next block */
 } ThreeWay;
 
+/* Whether the branch of `head` and the next one tell <, = and > apart, with the test for = not the
+ * first, and the arms for < and > meet again. */
 bool find_three_way(Block *head, ThreeWay *ways);
 
-/*     if k < x then A else if k > x then B else C   =>   if k = x then C else if k < x then A else
- * B
+/* Moves the test for equality to the head:
+ *
+ *     if k < x then A                  if k = x then C
+ *     else if k > x then B      =>     else if k < x then A
+ *     else C                           else B
  *
  * Returns the block of the second test, which now begins a shape. */
 Block *test_equality_first(const ThreeWay *ways);

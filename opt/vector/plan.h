@@ -151,8 +151,8 @@ typedef struct VectorPlan {
     VEC(Recurrence) recurrences;
     VEC(MemoryReference *) references;
     VEC(OverlapTest) overlaps;
-    const MemoryReference
-        *trailing;    /* stored last, since it overwrites another: see references.c */
+    /* Stored last, since it overwrites another: see references.c. */
+    const MemoryReference *trailing;
     bool is_downward; /* lane 0 is the group's last iteration */
 
     Map examined;    /* the values and masks that are known to have a vector form */

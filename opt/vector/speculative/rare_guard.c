@@ -10,12 +10,16 @@
  * left over is credit for later starts. A start that is not paid for doubles the next prologue, so
  * where the guard is common, n iterations make only about log n vain starts.
  *
- *     again: if debt > 0 then prologue := debt else prologue := (enough to pass the lane that
- * exited); (the scalar loop, for `prologue` iterations or until it ends) (the vector loop) credit
- * := max(-debt, 0) + (the iterations that it ran) - (the cost of a start); if credit >= 0 then debt
- * := -credit else debt := 2 * prologue + penalty; goto again
+ *     again:
+ *       if debt > 0 then prologue := debt else prologue := (enough to pass the lane that exited);
+ *       (the scalar loop, for `prologue` iterations or until it ends)
+ *       (the vector loop)
+ *       credit := max(-debt, 0) + (the iterations that it ran) - (the cost of a start);
+ *       if credit >= 0 then debt := -credit else debt := 2 * prologue + penalty;
+ *       goto again
  *
- * The scalar loop goes first and runs a whole iteration, which speculate.c relies on. */
+ * The scalar loop goes first and runs a whole iteration, which speculate.c relies on. So does a
+ * sunk store (plan.h): its element already holds the sum when the vector loop starts. */
 #include "opt/vector/skeleton.h"
 
 enum {
