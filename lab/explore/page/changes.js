@@ -1,4 +1,7 @@
-/* What a pass did. A quadruple keeps its identity, so nothing here guesses from the text. */
+/* What a pass did. A quadruple keeps its identity, so nothing here guesses from the text.
+ *
+ * The timeline needs every step's counts at once, so the comparison works on arrays of numbers.
+ * Only the step on view gets an object for each line. */
 import { groupBy } from './dom.js';
 import * as T from './types.js';
 
@@ -19,52 +22,117 @@ export function isPresent(line) {
 }
 
 /**
- * When blocks are joined or split, their quadruples change blocks without going anywhere: the old
- * block is gone, or its last quadruple has come along.
- * @param {T.Line} old
- * @param {T.Line} now
- * @param {Map<string, T.Line>} present by key
- * @param {Map<number, T.Line>} lastOf by old block
+ * Blocks and quadruples are numbered apart.
+ * @param {number} identity
+ * @param {boolean} isBlock
  */
-function hasMoved(old, now, present, lastOf) {
-  if (old.block === now.block || !present.has(`B${old.block}`)) return false;
-  const last = present.get((lastOf.get(old.block) || old).key);
-  return !last || last.block !== now.block;
+function slotOf(identity, isBlock) {
+  return 2 * identity + (isBlock ? 1 : 0);
+}
+
+/**
+ * @param {T.Row[]} rows
+ * @param {number[]} indices
+ * @returns {T.Listing}
+ */
+export function listingOf(rows, indices) {
+  const [slots, blocks] = [new Int32Array(indices.length), new Int32Array(indices.length)];
+  let [block, slotCount] = [-1, 0];
+  for (let place = 0; place < indices.length; place++) {
+    const row = rows[indices[place]];
+    if (row[0] === ROW.block) block = row[1];
+    blocks[place] = block;
+    slots[place] = slotOf(row[1], row[0] === ROW.block);
+    slotCount = Math.max(slotCount, slots[place] + 1);
+  }
+  return { rows, indices, slots, blocks, slotCount };
+}
+
+/**
+ * Calls `visit` for each row of `before`, and then for each new one, with its fate and its places
+ * in the two listings. -1 is none.
+ *
+ * When blocks are joined or split, their quadruples change blocks without having moved: the old
+ * block is gone, or its last quadruple has come along.
+ * @param {T.Listing} before
+ * @param {T.Listing} after
+ * @param {(fate: T.Line['fate'], old: number, now: number) => void} visit
+ */
+function compare(before, after, visit) {
+  const { rows } = after;
+  const placeOf = new Int32Array(Math.max(before.slotCount, after.slotCount)).fill(-1);
+  for (let now = 0; now < after.slots.length; now++) placeOf[after.slots[now]] = now;
+  const isOld = new Uint8Array(after.slots.length);
+  for (let old = 0, last = -1; old < before.slots.length; old++) {
+    const [block, now] = [before.blocks[old], placeOf[before.slots[old]]];
+    if (last < old) for (last = old; before.blocks[last + 1] === block;) last++;
+    if (now < 0) {
+      visit('removed', old, now);
+      continue;
+    }
+    isOld[now] = 1;
+    const hasMoved = after.blocks[now] !== block && placeOf[slotOf(block, true)] >= 0 &&
+      after.blocks[placeOf[before.slots[last]]] !== after.blocks[now];
+    const isSame = before.indices[old] === after.indices[now] ||
+      rows[before.indices[old]][2] === rows[after.indices[now]][2];
+    visit(hasMoved ? 'moved' : isSame ? '' : 'changed', old, now);
+  }
+  for (let now = 0; now < isOld.length; now++) if (!isOld[now]) visit('added', -1, now);
+}
+
+/**
+ * @param {T.Listing} listing
+ * @returns {T.Line[]}
+ */
+export function linesOf({ rows, indices, blocks }) {
+  return indices.map((index, place) => {
+    const [kind, identity, text, line] = rows[index];
+    const key = kind === ROW.block ? text : String(identity);
+    return { kind, key, text, line, block: blocks[place], fate: '', other: undefined };
+  });
 }
 
 /**
  * The lines of `after` with their fates, and among them those that left `before`.
- * @param {T.Line[]} before
- * @param {T.Line[]} after
+ * @param {T.Listing} before
+ * @param {T.Listing} after
  */
 export function markChanges(before, after) {
-  const marked = after.map((line) => /** @type {T.Line} */ ({ ...line, fate: 'added' }));
-  const present = new Map(marked.map((line) => [line.key, line]));
-  const lastOf = new Map(before.map((line) => [line.block, line]));
-  /** @type {{anchor: string, line: T.Line}[]} each follows the nearest earlier line that stayed */
+  const [olds, lines] = [linesOf(before), linesOf(after)];
+  /** @type {{anchor: number, line: T.Line}[]} each follows the nearest earlier line that stayed */
   const ghosts = [];
-  let anchor = '';
-  for (const old of before) {
-    const now = present.get(old.key);
-    if (now) now.other = old;
-    if (!now) {
-      ghosts.push({ anchor, line: { ...old, fate: 'removed' } });
-    } else if (hasMoved(old, now, present, lastOf)) {
-      now.fate = 'moved';
-      ghosts.push({ anchor, line: { ...old, fate: 'departed', other: now } });
+  let anchor = -1;
+  compare(before, after, (fate, old, now) => {
+    if (now >= 0) Object.assign(lines[now], { fate, other: olds[old] });
+    if (fate === 'removed') {
+      ghosts.push({ anchor, line: { ...olds[old], fate } });
+    } else if (fate === 'moved') {
+      ghosts.push({ anchor, line: { ...olds[old], fate: 'departed', other: lines[now] } });
     } else {
-      now.fate = old.text === now.text ? '' : 'changed';
-      anchor = old.key;
+      anchor = now;
     }
-  }
+  });
   const following = groupBy(ghosts, (ghost) => ghost.anchor);
-  return marked.flatMap((line) => [line, ...(following.get(line.key) || []).map((g) => g.line)]);
+  return lines.flatMap((line, now) => [line, ...(following.get(now) || []).map((g) => g.line)]);
 }
 
-/** @param {T.Line[]} lines */
-export function countFates(lines) {
+/**
+ * How many quadruples met each fate, and the old and new texts of the rows that met any.
+ * @param {T.Listing} before
+ * @param {T.Listing} after
+ */
+export function summariseChanges(before, after) {
   /** @type {Record<string, number>} */
   const counts = {};
-  for (const line of lines.filter(isQuad)) counts[line.fate] = (counts[line.fate] || 0) + 1;
-  return counts;
+  /** @type {string[]} */
+  const touched = [];
+  compare(before, after, (fate, old, now) => {
+    if (!fate) return;
+    const was = old < 0 ? undefined : before.rows[before.indices[old]];
+    const is = now < 0 ? undefined : after.rows[after.indices[now]];
+    if (was) touched.push(was[2]);
+    if (is) touched.push(is[2]);
+    if (Number((is || was)?.[0]) >= ROW.quad) counts[fate] = (counts[fate] || 0) + 1;
+  });
+  return { counts, touched };
 }

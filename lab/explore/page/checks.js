@@ -3,7 +3,7 @@ import { byId, groupBy, html, targetOf } from './dom.js';
 import { isInSight } from './scrolling.js';
 import * as T from './types.js';
 
-const FATES = {
+export const FATES = {
   removed: { sign: '✓', words: 'removed' },
   moved: { sign: '↑', words: 'moved out of the loop' },
   kept: { sign: '!', words: 'kept' },
@@ -17,7 +17,7 @@ const checkOfBadge = new WeakMap();
  * Those that its copies have met. Reserves go without saying: they are part of a move.
  * @param {T.Check} check
  */
-function fatesOf({ fate, copies }) {
+export function fatesOf({ fate, copies }) {
   return /** @type {const} */ (['removed', 'moved', 'kept'])
     .filter((kind) => kind === fate || copies.some((copy) => copy.fate === kind));
 }

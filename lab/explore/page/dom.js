@@ -1,10 +1,6 @@
 /* Making elements. Text only ever enters the page as text nodes, so none of it can be markup. */
 import * as T from './types.js';
 
-// In rows.
-const LONG_LISTING = 500;
-const SHEET = 50;
-
 /**
  * @template {HTMLElement | SVGElement} E
  * @param {E} element
@@ -99,19 +95,6 @@ export function byId(app, id) {
  */
 export function targetOf(event) {
   return /** @type {HTMLElement} */ (event.composedPath()[0]);
-}
-
-/**
- * To lay out thousands of rows would hold up the page for most of a second. So a long listing is
- * cut into sheets, which the browser lays out only as they come into sight.
- * @param {HTMLElement[]} rows
- */
-export function inSheets(rows) {
-  if (rows.length <= LONG_LISTING) return rows;
-  return Array.from({ length: Math.ceil(rows.length / SHEET) }, (_, index) => {
-    const own = rows.slice(index * SHEET, (index + 1) * SHEET);
-    return html('div', 'sheet', { style: `--rows: ${own.length}` }, own);
-  });
 }
 
 /**

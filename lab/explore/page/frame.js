@@ -4,6 +4,7 @@ import { byId, findAll, html } from './dom.js';
 import { unitNames } from './model.js';
 import { drawPanes, makePanes, paneKinds } from './panes.js';
 import { scrollToShow } from './scrolling.js';
+import { fillAsItScrolls } from './sheets.js';
 import { drawFooter, drawTimeline } from './timeline.js';
 import * as T from './types.js';
 
@@ -86,6 +87,7 @@ export function makeFrame(app) {
   /** @type {any} */ (styles).replaceSync(app.host.styles); // newer than Debian's TypeScript
   Object.assign(app.root, { innerHTML: FRAME, adoptedStyleSheets: [styles] });
   for (const element of findAll(app.root, '.alone')) element.hidden = Boolean(app.host.hasSource);
+  fillAsItScrolls(byId(app, 'remarks'));
   byId(app, 'toggles').append(...paneKinds(app).map(({ id, title }, index) =>
     html('button', '', { 'data-toggle': id, title: `Key ${index + 1}` }, title)));
 }

@@ -2,6 +2,7 @@
 import { ROW, isPresent } from './changes.js';
 import { groupBy, html, plural, svg } from './dom.js';
 import { ARROW_LENGTH, layOutTree, layoutOf } from './layouts.js';
+import { inSheets } from './sheets.js';
 import * as T from './types.js';
 
 const MARGIN = 12;
@@ -15,6 +16,7 @@ const SMALLEST_SCALE = 0.65;
  * @property {string} detail
  * @property {string} classes
  * @property {T.Attributes} attributes
+ * @property {T.Facts} facts
  */
 
 /**
@@ -70,6 +72,25 @@ function drawLoops(graph, layout) {
 }
 
 /**
+ * It is as large as the nodes and their edges will be, and cannot be seen.
+ * @param {number[][]} boxes
+ * @param {number[][]} curves
+ */
+function standInFor(boxes, curves) {
+  const corners = boxes.flatMap(([, x, y, width, height]) =>
+    [x - width / 2, y - height / 2, x + width / 2, y + height / 2]);
+  let [left, right, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
+  for (const points of [corners, ...curves.map((curve) => curve.slice(2))]) {
+    for (let i = 0; i < points.length; i += 2) {
+      [left, right] = [Math.min(left, points[i]), Math.max(right, points[i])];
+      [low, high] = [Math.min(low, points[i + 1]), Math.max(high, points[i + 1])];
+    }
+  }
+  return svg('g', '', {},
+    svg('rect', '', { x: left, y: -high, width: right - left, height: high - low, fill: 'none' }));
+}
+
+/**
  * It shrinks to fit its pane, but not until it is illegible.
  * @param {T.Layout} layout
  * @param {(id: number) => Look} lookOf
@@ -80,12 +101,16 @@ function drawGraph(layout, lookOf, edgeClasses, background) {
   const [width, height] = layout.size.map((length) => length + 2 * MARGIN);
   const ems = width / POINTS_PER_EM;
   const fitted = `clamp(${ems * SMALLEST_SCALE}em, 96%, ${ems}em)`;
+  const curvesFrom = groupBy(layout.curves, ([from]) => from);
+  const curvesOf = (/** @type {number[]} */ [id]) => curvesFrom.get(id) || [];
+  const nodes = inSheets(layout.boxes, (box) => [
+    ...curvesOf(box).flatMap((curve) => drawEdge(curve, edgeClasses(curve[0], curve[1]))),
+    drawNode(box, lookOf(box[0])),
+  ], ([id]) => lookOf(id).facts, (boxes) => standInFor(boxes, boxes.flatMap(curvesOf)));
   return svg('svg', 'graph', {
     viewBox: `${-MARGIN} ${MARGIN - height} ${width} ${height}`,
     style: `width: calc(${fitted} * var(--graph-zoom, 1))`,
-  }, background,
-  layout.curves.flatMap((curve) => drawEdge(curve, edgeClasses(curve[0], curve[1]))),
-  layout.boxes.map((box) => drawNode(box, lookOf(box[0]))));
+  }, background, nodes);
 }
 
 /**
@@ -100,11 +125,13 @@ function blockLooks(side, stage) {
     const numbers = [...new Set(lines.filter(isPresent).map((line) => line.line).filter(Boolean))];
     const [first, last] = [Math.min(...numbers), Math.max(...numbers)];
     const isNew = lines.some((line) => line.kind === ROW.block && line.fate === 'added');
+    const isChanged = lines.some((line) => line.fate);
     return {
       name: `B${id}`,
       detail: numbers.length === 0 ? '' : first === last ? `line ${first}` : `${first}–${last}`,
-      classes: isNew ? 'added' : lines.some((line) => line.fate) ? 'changed' : '',
+      classes: isNew ? 'added' : isChanged ? 'changed' : '',
       attributes: { 'data-block': `${side}:${id}`, 'data-lines': numbers.join(' ') },
+      facts: { lines: numbers, block: `${side}:${id}`, isChanged },
     };
   };
 }
@@ -167,6 +194,7 @@ function drawCalls(app, graph, last) {
     classes: `link ${nameOf.get(id) === app.state.unit ? 'current' : ''} ${
       calleesLeft.has(id) ? '' : 'gone'}`,
     attributes: { 'data-unit': nameOf.get(id) },
+    facts: { lines: [], isCurrent: nameOf.get(id) === app.state.unit },
   }), (from, to) => ((calleesLeft.get(from) || []).includes(to) ? '' : 'otherwise'), []);
 }
 

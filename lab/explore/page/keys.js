@@ -8,6 +8,7 @@ import { stagesOf, unitNames } from './model.js';
 import { openPanes, paneKinds, resizePane } from './panes.js';
 import { isInSight, marksIn, scrollToNextChange } from './scrolling.js';
 import { listedStages } from './search.js';
+import { fillAll, fillAround } from './sheets.js';
 import * as T from './types.js';
 
 const STOPS = '.row, .node, .remark, #timeline button';
@@ -31,6 +32,7 @@ function focusOn(element) {
  * @param {number} direction
  */
 function moveFocus(area, target, direction) {
+  fillAround(area, target);
   const stops = findAll(area, STOPS);
   const index = stops.findIndex((stop) => stop.contains(target));
   const start = () => [...marksIn(area), ...stops].find((stop) => isInSight(area, stop));
@@ -171,6 +173,9 @@ export function startKeys(app) {
   (app.host.ownsKeys ? document : app.root).addEventListener('keydown', (anyEvent) => {
     const event = /** @type {KeyboardEvent} */ (anyEvent);
     const hasModifier = (event.ctrlKey || event.altKey) && !event.getModifierState('AltGraph');
+    if ((event.ctrlKey || event.metaKey) && /^[af]$/.test(nameOfKey(event))) {
+      findAll(app.root, '.content, #remarks').forEach(fillAll);
+    }
     if (hasModifier || event.metaKey || app.page.advice || byId(app, 'guide').matches('[open]')) {
       return;
     }

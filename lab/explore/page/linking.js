@@ -2,11 +2,15 @@
  *
  *     data-line    a source line; data-lines lists a block's
  *     data-quad    side:identity
- *     data-block   side:id, on what stands for the block; data-in on its quadruples
+ *     data-block   side:id, on what stands for the block
  *     data-value   side:name, with data-sets where it is defined; data-name is the source's name
  */
+import { isPresent, isQuad } from './changes.js';
 import { findAll, targetOf } from './dom.js';
+import { currentStage } from './model.js';
 import { marksIn, scrollToShow } from './scrolling.js';
+import { wholeName } from './search.js';
+import { FILLED, fillFirst } from './sheets.js';
 import * as T from './types.js';
 
 export const SUBJECT_KEYS = ['line', 'quad', 'block', 'value', 'name'];
@@ -33,12 +37,12 @@ export function isHolding(app) {
 }
 
 /**
- * @param {T.App} app
+ * @param {ParentNode} root
  * @param {string} attribute with `~` after it for one word of a list
  * @param {string | undefined} value
  */
-function having(app, attribute, value) {
-  return value ? findAll(app.root, `[data-${attribute}="${CSS.escape(value)}"]`) : [];
+function having(root, attribute, value) {
+  return value ? findAll(root, `[data-${attribute}="${CSS.escape(value)}"]`) : [];
 }
 
 /**
@@ -50,44 +54,76 @@ function addClass(elements, className) {
 }
 
 /**
+ * A block's quadruples, as data-quad names them, and their source lines.
+ * @param {T.App} app
+ * @param {string | undefined} block
+ */
+function contentsOf(app, block) {
+  const [side, id] = (block || '').split(':').map(Number);
+  const quads = (block && currentStage(app, side)?.lines || [])
+    .filter((line) => line.block === id && isQuad(line) && isPresent(line));
+  return {
+    quads: new Set(quads.map(({ key }) => `${side}:${key}`)),
+    lines: new Set(quads.map(({ line }) => line)),
+  };
+}
+
+/**
  * @param {T.App} app
  * @param {T.Subject} subject
  */
 export function sourceLinesOf(app, { line, block }) {
-  const lines = [line, ...having(app, 'in', block).map((quad) => quad.dataset.line),
-    ...having(app, 'block', block).flatMap((node) => node.dataset.lines?.split(' '))];
-  return [...new Set(lines.map(Number).filter(Boolean))];
+  return [...new Set([Number(line), ...contentsOf(app, block).lines].filter(Boolean))];
 }
 
 /**
  * @param {T.App} app
- * @param {string} block
+ * @param {ParentNode} root
  */
-function markBlock(app, block) {
-  const quads = new Set(having(app, 'in', block).map((quad) => quad.dataset.quad));
-  const lines = new Set(sourceLinesOf(app, { block }));
-  addClass([
-    ...having(app, 'block', block),
-    ...findAll(app.root, '[data-quad]').filter((row) => quads.has(row.dataset.quad)),
-    ...findAll(app.root, '[data-pane=source] .row')
-      .filter((row) => lines.has(Number(row.dataset.line))),
-  ], 'marked');
+function addMarks(app, root) {
+  const { line, quad, block, value, name } = app.marked;
+  addClass([...having(root, 'line', line), ...having(root, 'lines~', line)], 'marked');
+  addClass(having(root, 'quad', quad), 'exact');
+  if (block) {
+    const { quads, lines } = contentsOf(app, block);
+    addClass([
+      ...having(root, 'block', block),
+      ...findAll(root, '[data-quad]').filter((row) => quads.has(row.dataset.quad || '')),
+      ...findAll(root, '[data-pane=source] .row')
+        .filter((row) => lines.has(Number(row.dataset.line))),
+    ], 'marked');
+  }
+  for (const mention of value ? having(root, 'value', value) : having(root, 'name', name)) {
+    mention.classList.add(mention.hasAttribute('data-sets') ? 'definition' : 'use');
+  }
 }
 
 /**
  * @param {T.App} app
  * @param {T.Subject} subject
  */
-export function mark(app, { line, quad, block, value, name }) {
+export function mark(app, subject) {
   for (const element of findAll(app.root, MARKS.map((kind) => `.${kind}`).join())) {
     element.classList.remove(...MARKS);
   }
-  addClass([...having(app, 'line', line), ...having(app, 'lines~', line)], 'marked');
-  addClass(having(app, 'quad', quad), 'exact');
-  if (block) markBlock(app, block);
-  for (const mention of value ? having(app, 'value', value) : having(app, 'name', name)) {
-    mention.classList.add(mention.hasAttribute('data-sets') ? 'definition' : 'use');
-  }
+  app.marked = subject;
+  addMarks(app, app.root);
+}
+
+/**
+ * Sees to it that the first row exists of each kind that is marked.
+ * @param {T.App} app
+ * @param {Element} area
+ */
+export function fillMarked(app, area) {
+  const { line, quad, block, value, name } = app.marked;
+  const { quads } = contentsOf(app, block);
+  if (quad) fillFirst(area, (facts) => facts.quad === quad);
+  if (line) fillFirst(area, ({ lines }) => lines.includes(Number(line)));
+  if (block) fillFirst(area, (facts) => facts.block === block || quads.has(facts.quad || ''));
+  const word = value?.replace(/^\d+:/, '') || name;
+  const mention = word && wholeName(word, '');
+  if (mention) fillFirst(area, ({ code = '' }) => mention.test(code));
 }
 
 /**
@@ -97,7 +133,9 @@ export function mark(app, { line, quad, block, value, name }) {
  */
 export function reveal(app, target) {
   for (const area of findAll(app.root, '.pane:not([hidden]) > .content, #remarks')) {
-    if (!target || !area.contains(target)) scrollToShow(area, marksIn(area));
+    if (target && area.contains(target)) continue;
+    fillMarked(app, area);
+    scrollToShow(area, marksIn(area));
   }
 }
 
@@ -123,5 +161,6 @@ export function startLinking(app) {
   for (const type of ['mousemove', 'focusin']) {
     root.addEventListener(type, (event) => pointAt(targetOf(event)), { signal });
   }
+  root.addEventListener(FILLED, (event) => addMarks(app, targetOf(event)), { signal });
   root.host.addEventListener('mouseleave', () => pointAt(root.host), { signal });
 }

@@ -1,6 +1,7 @@
 /* The panes of the back end: assembly, and live ranges with their registers. */
-import { groupBy, html, inSheets, listingRow, notice, plural, valueAttributes } from './dom.js';
+import { groupBy, html, listingRow, notice, plural, valueAttributes } from './dom.js';
 import { unitOf } from './model.js';
+import { SHEET, inSheets } from './sheets.js';
 import * as T from './types.js';
 
 const GOLDEN_ANGLE = 137.5; // between the hues of values, so that neighbours differ
@@ -29,6 +30,15 @@ function instructionRow(side, [text, line, quad], holds) {
 }
 
 /**
+ * @param {number} side
+ * @param {T.Instruction} instruction
+ * @returns {T.Facts}
+ */
+function instructionFacts(side, [, line, quad]) {
+  return { lines: [line], quad: quad ? `${side}:${quad}` : undefined };
+}
+
+/**
  * @param {T.App} app
  * @param {number} side
  * @returns {T.Contents}
@@ -36,17 +46,20 @@ function instructionRow(side, [text, line, quad], holds) {
 export function assemblyView(app, side) {
   const machine = unitOf(app, side)?.machine;
   if (!machine) return notice(NO_CODE);
-  const rows = [];
+  /** @type {(T.Instruction | string)[]} with labels between them */
+  const items = [];
   let size = 0;
   for (const [text, line, quad] of machine.assembly) {
     const [, label, rest] = /^(\S+:)?\s*(.*)$/s.exec(text) || [];
-    if (label) rows.push(html('div', 'row block', {}, html('span', 'label', {}, label)));
+    if (label) items.push(label);
     if (rest === '' || /^\.(type|size|loc|cfi)/.test(rest)) continue;
-    rows.push(instructionRow(side, [rest, line, quad], []));
+    items.push([rest, line, quad]);
     if (!/^[.#]/.test(rest)) size++;
   }
-  const content = html('div', 'listing folds', {}, inSheets(rows));
-  return { note: plural(size, 'instruction'), content };
+  const rows = inSheets(items, (item) => (typeof item !== 'string' ? instructionRow(side, item, [])
+    : html('div', 'row block', {}, html('span', 'label', {}, item))),
+  (item) => (typeof item === 'string' ? { lines: [] } : instructionFacts(side, item)));
+  return { note: plural(size, 'instruction'), content: html('div', 'listing folds', {}, rows) };
 }
 
 /**
@@ -123,16 +136,23 @@ export function registersView(app, side) {
   const lanes = arrangeLanes(joinStays(machine.stays));
   const places = lanes.map(([[, place]]) =>
     html('span', place ? '' : 'spill', {}, place || 'frame'));
-  const rows = machine.selected.map(([text, line, quad]) =>
-    instructionRow(side, [plainly(text), line, quad], names));
-  const bars = lanes.flatMap((lane, index) =>
-    lane.map((stay) => stayBar(side, stay, index, names[stay[0]])));
+  const texts = machine.selected.map(([text]) =>
+    plainly(text).replace(/\bv(\d+)\b/g, (word, number) => names[number] || word));
+  // A bar is made with the row at which it starts, unless it reaches far beyond that row's sheet.
+  const barsFrom = groupBy(lanes.flatMap((lane, index) => lane.map((stay) => ({ stay, index }))),
+    ({ stay: [, , from, to] }) => (to - from > SHEET ? -1 : Math.min(from >> 1, texts.length - 1)));
+  const barsOf = (/** @type {number} */ row) => (barsFrom.get(row) || [])
+    .map(({ stay, index }) => stayBar(side, stay, index, names[stay[0]]));
+  const rows = inSheets([...machine.selected.entries()], ([row, [text, line, quad]]) =>
+    [instructionRow(side, [plainly(text), line, quad], names), ...barsOf(row)],
+  ([row, instruction]) => ({ ...instructionFacts(side, instruction), code: texts[row] }));
   // The lanes begin where the longest instruction ends.
-  const widest = rows.reduce((most, row) => Math.max(most, (row.textContent || '').length), 0);
+  const widest = machine.selected.reduce((most, [, line], row) =>
+    Math.max(most, `${line || ''}${texts[row].trim().replace(/\s+/, '')}`.length), 0);
   const spilled = new Set(machine.stays.filter((stay) => !stay[1]).map((stay) => stay[0]));
   return {
     note: `${plural(spilled.size, 'value')} in the frame`,
     content: html('div', 'ranges', { style: `--lanes: ${lanes.length}; --widest: ${widest}` },
-      html('div', 'places', {}, places), html('div', 'listing', {}, inSheets(rows), bars)),
+      html('div', 'places', {}, places), html('div', 'listing', {}, rows, barsOf(-1))),
   };
 }

@@ -1,5 +1,5 @@
 /* What follows from the data: a subprogram's listing at each step, and whose each line is. */
-import { ROW, countFates, markChanges } from './changes.js';
+import { linesOf, listingOf, markChanges, summariseChanges } from './changes.js';
 import * as T from './types.js';
 
 export const FINAL_STEP = 'final code';
@@ -19,29 +19,31 @@ export function unitNames(page) {
 }
 
 /**
- * @param {T.Config} config
- * @param {number[]} indices
- * @returns {T.Line[]}
- */
-function linesOf(config, indices) {
-  let block = -1;
-  return indices.map((index) => {
-    const [kind, identity, text, line] = config.rows[index];
-    if (kind === ROW.block) block = identity;
-    return { kind, key: kind === ROW.block ? text : String(identity), text, line, block, fate: '' };
-  });
-}
-
-/**
+ * The splices go down the listing, so one walk applies them all.
  * @param {number[]} indices
  * @param {number[][]} splices
  */
 function applySplices(indices, splices) {
-  let result = indices;
-  for (const [place, removed, ...added] of splices) {
-    result = result.slice(0, place).concat(added, result.slice(place + removed));
+  const result = [];
+  let next = 0;
+  for (const splice of splices) {
+    while (result.length < splice[0]) result.push(indices[next++]);
+    next += splice[1];
+    for (let i = 2; i < splice.length; i++) result.push(splice[i]);
   }
-  return result;
+  return result.concat(indices.slice(next));
+}
+
+/**
+ * A stage whose lines are made when they are first asked for.
+ * @param {Omit<T.Stage, 'lines'>} stage
+ * @param {() => T.Line[]} makeLines
+ * @returns {T.Stage}
+ */
+function withLines(stage, makeLines) {
+  /** @type {T.Line[] | undefined} */
+  let lines;
+  return { ...stage, get lines() { return lines || (lines = makeLines()); } };
 }
 
 /**
@@ -51,12 +53,10 @@ function applySplices(indices, splices) {
  * @returns {T.Stage[]}
  */
 function replay(page, config, unit) {
-  /** @type {number[]} */
-  let indices = [];
-  /** @type {T.Line[]} */
-  let plain = [];
+  let listing = listingOf(config.rows, []);
   let graph = page.graphs[0];
-  let bare = ''; // the rows under the scaffolding, while there is some
+  /** @type {number[] | undefined} the rows under the scaffolding, while there is some */
+  let bare;
   /** @type {Map<string, number>} */
   const runs = new Map();
   /** @type {T.Step[]} */
@@ -66,16 +66,19 @@ function replay(page, config, unit) {
     runs.set(pass, run);
     const name = pass === FINAL_STEP ? FINAL_NAME : run > 1 ? `${pass}.${run}` : pass;
     const common = { pass, name, remarks, hasChanges: Boolean(splices) };
-    if (!splices) return { ...common, lines: plain, counts: {}, graph };
-    const [before, indicesBefore] = [plain, indices];
-    indices = applySplices(indices, splices);
-    plain = linesOf(config, indices);
+    const before = listing;
+    if (!splices) {
+      return withLines({ ...common, counts: {}, touched: [], graph }, () => linesOf(before));
+    }
+    const indices = applySplices(before.indices, splices);
+    const after = listing = listingOf(config.rows, indices);
     graph = page.graphs[graphIndex];
-    const lines = i === 0 ? plain : markChanges(before, plain);
-    const takesDown = bare === indices.join();
-    bare = isScaffolding ? bare || indicesBefore.join() : '';
+    const takesDown = bare?.length === indices.length && bare.every((n, k) => n === indices[k]);
+    bare = isScaffolding ? bare || before.indices : undefined;
     const scaffolding = isScaffolding ? 'up' : takesDown ? 'down' : undefined;
-    return { ...common, lines, counts: countFates(lines), graph, scaffolding };
+    const { counts, touched } = summariseChanges(before, after);
+    return withLines({ ...common, counts: i === 0 ? {} : counts, touched, graph, scaffolding },
+      () => (i === 0 ? linesOf(after) : markChanges(before, after)));
   });
 }
 

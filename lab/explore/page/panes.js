@@ -1,11 +1,12 @@
 /* The row of panes. One is drawn again only when what it shows has changed. */
 import { byId, findAll, html, notice } from './dom.js';
 import { callGraphView, dominatorsView, flowGraphView } from './graphs.js';
-import { isHolding, mark } from './linking.js';
+import { fillMarked, isHolding, mark } from './linking.js';
 import { assemblyView, registersView } from './machine.js';
 import { currentStage } from './model.js';
 import { quadruplesView } from './quadruples.js';
 import { anchorMarks, marksIn, scrollToChange, scrollToShow, scrollToUnit } from './scrolling.js';
+import { fillAsItScrolls, fillInSight, keepPlace } from './sheets.js';
 import { sourceView, tokensView, treeView } from './source.js';
 import * as T from './types.js';
 
@@ -43,6 +44,7 @@ function makePane({ page }, kind, side) {
     html('h2', '', {}, kind.title, config ? [' ', html('span', 'chip', {}, config)] : []),
     html('span', 'note faint', {}), kind.zooms ? html('span', 'group zoom', {}, zoomButtons) : []);
   const area = html('div', 'content', { tabindex: 0, role: 'group', 'aria-label': label });
+  fillAsItScrolls(area);
   const splitter = html('div', 'splitter', {
     tabindex: 0, role: 'separator', 'aria-orientation': 'vertical',
     'aria-label': `Width of ${label}`,
@@ -118,11 +120,14 @@ function refreshPane(app, pane) {
     return undefined;
   }
   const restoreAnchor = isHolding(app) && pane.unit === state.unit && anchorMarks(area);
+  const restorePlace = keepPlace(area);
   area.replaceChildren(contents.content);
   pane.shown = shown;
   return () => {
     if (pane.unit !== state.unit) scrollToUnit(app, pane);
+    else restorePlace();
     pane.unit = state.unit;
+    fillMarked(app, area);
     if (restoreAnchor) restoreAnchor();
     if (marksIn(area).length > 0) scrollToShow(area, marksIn(area));
     else if (!isNewData) scrollToChange(area);
@@ -135,4 +140,5 @@ export function drawPanes(app) {
   const scrollings = openPanes(app).map((pane) => refreshPane(app, pane));
   mark(app, app.state.held);
   for (const scroll of scrollings) scroll?.();
+  for (const { area } of openPanes(app)) fillInSight(area);
 }

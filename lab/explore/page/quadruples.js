@@ -1,8 +1,9 @@
 /* The pane of quadruples, with what the current step did to them. */
 import { FATE_SIGNS, ROW, isPresent, isQuad } from './changes.js';
-import { groupBy, html, inSheets, listingRow, valueAttributes } from './dom.js';
+import { groupBy, html, listingRow, valueAttributes } from './dom.js';
 import { FINAL_STEP } from './model.js';
 import { matcherOf } from './search.js';
+import { inSheets } from './sheets.js';
 import * as T from './types.js';
 
 /** Splits a quadruple into words such as `'('`, at even indices, and what stands between them. */
@@ -83,7 +84,6 @@ function quadRow(side, line, attributes, classes) {
   return listingRow(classes, line.line, {
     ...attributes,
     'data-quad': `${side}:${line.key}`,
-    'data-in': isPresent(line) ? `${side}:${line.block}` : undefined,
     title: other && other.text !== line.text && isPresent(line) ? `was: ${other.text}` : undefined,
   }, html('span', 'sign', {}, FATE_SIGNS[fate] || ' '),
   html('span', 'code', {}, quadPieces(side, line)), html('span', 'faint', {}, way));
@@ -113,13 +113,14 @@ export function quadruplesView(app, side, stage) {
   const matches = matcherOf(app, side);
   const depths = loopDepths(stage.graph);
   const describe = blockDescriber(stage.graph);
-  const rows = stage.lines.map((line) => {
+  const isFound = (/** @type {T.Line} */ line) =>
+    isQuad(line) && (matches(line.text) || Boolean(line.other && matches(line.other.text)));
+  const rows = inSheets(stage.lines, (line) => {
     const depth = depths.get(line.block);
     const classes = `${line.fate} ${depth ? 'in-loop' : ''}`;
     const style = depth ? `--depth: ${depth}` : undefined;
     if (isQuad(line)) {
-      const isFound = matches(line.text) || (line.other && matches(line.other.text));
-      return quadRow(side, line, { style }, `${classes} ${isFound ? 'found' : ''}`);
+      return quadRow(side, line, { style }, `${classes} ${isFound(line) ? 'found' : ''}`);
     }
     if (line.kind === ROW.heading) {
       return html('div', `row heading ${classes}`, { 'data-line': line.line },
@@ -127,8 +128,15 @@ export function quadruplesView(app, side, stage) {
     }
     return html('div', `row block ${classes}`, { style, 'data-block': `${side}:${line.block}` },
       html('span', 'code label', {}, line.text), html('span', 'faint', {}, describe(line.block)));
-  });
+  }, (line) => ({
+    lines: [line.line],
+    quad: isQuad(line) ? `${side}:${line.key}` : undefined,
+    block: line.kind === ROW.block ? `${side}:${line.block}` : undefined,
+    code: line.text,
+    isChanged: line.fate !== '',
+    isFound: isFound(line),
+  }));
   const size = stage.lines.filter((line) => isQuad(line) && isPresent(line)).length;
   const when = stage.pass === FINAL_STEP ? 'at the end' : `after ${stage.pass}`;
-  return { note: `${size} ${when}`, content: html('div', 'listing folds', {}, inSheets(rows)) };
+  return { note: `${size} ${when}`, content: html('div', 'listing folds', {}, rows) };
 }

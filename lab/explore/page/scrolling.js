@@ -1,6 +1,7 @@
 /* Keeping in sight what matters: first what is held, then what the step changed. */
 import { findAll } from './dom.js';
 import { extentOf, unitOf } from './model.js';
+import { fillAround, fillFirst, fillInSight } from './sheets.js';
 import * as T from './types.js';
 
 const CHANGES = ':is(.row, .node):is(.added, .removed, .changed, .moved, .departed)';
@@ -21,23 +22,10 @@ function sightOf(area, element) {
 }
 
 /**
- * Until a sheet is laid out its height is a guess, which would spoil a scroll to a row near it.
- * @param {Element} element
- */
-function settleSheetsAround(element) {
-  const sheet = element.closest('.sheet');
-  for (const near of [sheet?.previousElementSibling, sheet]) near?.classList.add('settled');
-}
-
-/**
  * @param {Element} area
  * @param {Element} element
  */
 export function isInSight(area, element) {
-  // To measure a row would lay out its sheet.
-  const sheet = element.closest('.sheet');
-  const y = sheet ? sightOf(area, sheet).y : 0;
-  if (sheet && (y > area.clientHeight || y + sheet.clientHeight < 0)) return false;
   const { isAcross, isDown } = sightOf(area, element);
   return isAcross && isDown;
 }
@@ -50,10 +38,11 @@ export function isInSight(area, element) {
  */
 export function scrollToShow(area, elements) {
   if (elements.length === 0 || elements.some((element) => isInSight(area, element))) return;
-  settleSheetsAround(elements[0]);
+  fillAround(area, elements[0]);
   const { x, y, isAcross, isDown } = sightOf(area, elements[0]);
   if (!isDown) area.scrollTop += y - area.clientHeight / 4;
   if (!isAcross) area.scrollLeft += x - area.clientWidth / 2;
+  fillInSight(area);
 }
 
 /**
@@ -83,11 +72,13 @@ export function anchorMarks(area) {
   const anchor = marksIn(area).find((mark) => isInSight(area, mark));
   const height = anchor && sightOf(area, anchor).y;
   return () => {
+    const { quad, block } = anchor?.dataset || {};
+    if (quad || block) fillFirst(area, (facts) => facts.quad === quad && facts.block === block);
     const marks = marksIn(area);
-    const same = marks.find((mark) => mark.dataset.quad === anchor?.dataset.quad &&
-      mark.dataset.block === anchor?.dataset.block) || marks[0];
+    const same = marks.find(({ dataset }) => dataset.quad === quad && dataset.block === block) ||
+      marks[0];
     if (!same || height === undefined) return;
-    settleSheetsAround(same);
+    fillAround(area, same);
     area.scrollTop += sightOf(area, same).y - height;
   };
 }
@@ -99,11 +90,14 @@ export function anchorMarks(area) {
  */
 export function scrollToUnit(app, { kind, area }) {
   area.scrollTo(0, 0);
+  fillFirst(area, () => true);
+  if (kind.id === 'calls') fillFirst(area, ({ isCurrent }) => isCurrent);
   scrollToShow(area, findAll(area, '.node.current').concat(findAll(area, '.node')).slice(0, 1));
   const unit = unitOf(app, app.state.side);
   if (kind.follows !== 'program' || !unit) return;
   const { heading, body } = extentOf(app.page.configs[app.state.side], unit);
   const [head, start] = [heading, body[0] || heading].map((line) => {
+    fillFirst(area, ({ lines }) => lines.includes(line));
     const [row] = findAll(area, `[data-line="${line}"]`);
     return row && area.scrollTop + sightOf(area, row).y;
   });
@@ -113,6 +107,9 @@ export function scrollToUnit(app, { kind, area }) {
 
 /** @param {Element} area */
 export function scrollToChange(area) {
+  fillFirst(area, ({ isChanged, isFound }) => isChanged && isFound);
+  fillFirst(area, ({ isFound }) => isFound);
+  fillFirst(area, ({ isChanged }) => isChanged);
   scrollToShow(area, firstKindIn(area, [`${CHANGES}.found`, '.found', CHANGES]));
 }
 
@@ -122,6 +119,7 @@ export function scrollToChange(area) {
  */
 export function scrollToNextChange(app) {
   for (const { area } of app.panes.filter(({ side }) => side === app.state.side)) {
+    for (const isBelow of [false, true]) fillFirst(area, ({ isChanged }) => isChanged, isBelow);
     const changes = findAll(area, CHANGES);
     const below = changes.filter((change) => !sightOf(area, change).isDown &&
       sightOf(area, change).y > 0);

@@ -7,7 +7,7 @@ import * as T from './types.js';
  * @param {string} query
  * @param {string} flags
  */
-function wholeName(query, flags) {
+export function wholeName(query, flags) {
   const before = /^\w/.test(query) ? '(?<![\\w$.])' : '';
   const after = /\w$/.test(query) ? '(?!\\w)' : '';
   return new RegExp(before + query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') + after, flags);
@@ -24,8 +24,8 @@ export function matcherOf(app, side) {
   const query = app.state.query.trim();
   if (!query) return () => false;
   const exact = wholeName(query, '');
-  const isName = stagesOf(app, side).some(({ hasChanges, lines }) =>
-    hasChanges && lines.some(({ text }) => exact.test(text.slice(text.indexOf(' ')))));
+  const isName = stagesOf(app, side).some(({ touched }) =>
+    touched.some((text) => exact.test(text.slice(text.indexOf(' ')))));
   const whole = isName ? exact : /\d/.test(query) && wholeName(query, 'i');
   if (whole) return (text) => whole.test(text);
   return (text) => text.toLowerCase().includes(query.toLowerCase());
@@ -48,8 +48,6 @@ export function listedStages(app) {
   const stages = stagesOf(app, app.state.side);
   if (!app.state.query.trim()) return stages.filter((stage) => !isIdle(stage));
   const matches = matcherOf(app, app.state.side);
-  return stages.filter(({ pass, remarks, lines }, index) => matches(pass) ||
-    remarks.some(([, , text, quad]) => matches(`${text} ${quad}`)) ||
-    lines.some(({ fate, text, other }) =>
-      (fate || index === 0) && (matches(text) || (other && matches(other.text)))));
+  return stages.filter(({ pass, remarks, touched }) => matches(pass) ||
+    remarks.some(([, , text, quad]) => matches(`${text} ${quad}`)) || touched.some(matches));
 }

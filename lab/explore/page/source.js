@@ -1,7 +1,8 @@
 /* The panes of the front end: source, tokens and syntax tree. */
 import { checkBadges, summariseChecks } from './checks.js';
-import { groupBy, html, inSheets, listingRow, plural } from './dom.js';
+import { groupBy, html, listingRow, plural } from './dom.js';
 import { ownersOfLines } from './model.js';
+import { inSheets } from './sheets.js';
 import * as T from './types.js';
 
 const DEEPEST_INDENT = 8; // that the rest of a folded line keeps
@@ -69,10 +70,11 @@ export function sourceView({ page, state }) {
  * @returns {T.Contents}
  */
 export function tokensView({ page }) {
-  const rows = readTokens(page).map(({ line, kind, text }) => listingRow('', line, {},
+  const rows = inSheets(readTokens(page), ({ line, kind, text }) => listingRow('', line, {},
     html('span', 'faint', {}, kind.padEnd(9)),
-    html('span', kind, { 'data-name': kind === 'name' ? text : undefined }, text)));
-  return { note: String(rows.length), content: html('div', 'listing', {}, inSheets(rows)) };
+    html('span', kind, { 'data-name': kind === 'name' ? text : undefined }, text)),
+  ({ line, kind, text }) => ({ lines: [line], code: kind === 'name' ? text : '' }));
+  return { note: String(page.tokens.length), content: html('div', 'listing', {}, rows) };
 }
 
 /**
@@ -80,10 +82,12 @@ export function tokensView({ page }) {
  * @returns {T.Contents}
  */
 export function treeView({ page }) {
-  const rows = page.tree.map((entry) => {
-    const [, indent, kind, rest, line] = /^( *)(\S*)(.*?)(?: <(\d+):\d+>)?$/s.exec(entry) || [];
+  const partsOf = (/** @type {string} */ entry) =>
+    /^( *)(\S*)(.*?)(?: <(\d+):\d+>)?$/s.exec(entry) || [];
+  const rows = inSheets(page.tree, (entry) => {
+    const [, indent, kind, rest, line] = partsOf(entry);
     const levels = Array.from({ length: indent.length / 2 }, () => html('span', 'level', {}));
     return listingRow('', Number(line), {}, levels, html('span', 'keyword', {}, kind), rest);
-  });
-  return { note: plural(rows.length, 'node'), content: html('div', 'listing', {}, inSheets(rows)) };
+  }, (entry) => ({ lines: [Number(partsOf(entry)[4])] }));
+  return { note: plural(page.tree.length, 'node'), content: html('div', 'listing', {}, rows) };
 }

@@ -4,6 +4,7 @@ import { byId, html, plural } from './dom.js';
 import { NO_CODE } from './machine.js';
 import { FINAL_STEP, currentStage, stagesOf, unitOf } from './model.js';
 import { isIdle, listedStages } from './search.js';
+import { inSheets, keepPlace } from './sheets.js';
 import * as T from './types.js';
 
 /**
@@ -152,7 +153,10 @@ export function drawFooter(app) {
       html('span', 'faint', {}, `step ${index + 1} of ${stages.length}`)),
     html('p', '', {}, purposeOf(app, stage)),
     html('p', 'faint', {}, effectOf(stage)));
-  remarks.replaceChildren(...stage.remarks.map((remark) => remarkRow(stage, remark)));
+  const restorePlace = keepPlace(remarks);
+  remarks.replaceChildren(...inSheets(stage.remarks, (remark) => remarkRow(stage, remark),
+    ([, line]) => ({ lines: [line] })));
+  restorePlace();
   if (stage.remarks.length === 0) {
     remarks.append(html('p', 'faint', {}, insteadOfRemarks(stage, index)));
   }

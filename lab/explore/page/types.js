@@ -129,6 +129,7 @@ export {};
  * @property {State} state
  * @property {string} theme the host's
  * @property {Pane[]} panes hidden ones too
+ * @property {Subject} marked what is held, or else pointed at
  * @property {Map<string, string>} layouts the host's answers, by question
  * @property {boolean} isLayingOut
  * @property {() => void} onLayout
@@ -162,7 +163,30 @@ export {};
  * @property {'up' | 'down'} [scaffolding] it only gave loops their form, or only undid that
  * @property {Line[]} lines the listing after it, with what it removed still in place
  * @property {Record<string, number>} counts of quadruples, by fate
+ * @property {string[]} touched the old and new texts of the rows that it changed in any way
  * @property {Graph} graph
+ */
+
+/**
+ * The rows at one step. Each array but `rows` has an entry for each place, down the page.
+ * @typedef {object} Listing
+ * @property {Row[]} rows the configuration's
+ * @property {number[]} indices in `rows`
+ * @property {Int32Array} slots the same at every step, and below `slotCount`
+ * @property {Int32Array} blocks
+ * @property {number} slotCount
+ */
+
+/**
+ * What is known of a row or a node before it is made: see sheets.js.
+ * @typedef {object} Facts
+ * @property {number[]} lines in the source
+ * @property {string} [quad] as in its `data-quad`
+ * @property {string} [block] as in its `data-block`
+ * @property {string} [code] in which names are mentioned
+ * @property {boolean} [isChanged]
+ * @property {boolean} [isFound] by the search
+ * @property {boolean} [isCurrent] it is the subprogram on view
  */
 
 /**

@@ -59,6 +59,7 @@ export function mount(element, page, host, view = {}) {
     page,
     theme: 'light',
     panes: [],
+    marked: {},
     layouts: new Map(),
     isLayingOut: false,
     onLayout: () => life.signal.aborted || draw(app),

@@ -25,7 +25,8 @@ export interface Badge {
   column: number;
   classes: string;
   sign: string;
-  title: string;
+  /** Only the badges in sight are asked. */
+  describe(): string;
 }
 
 class BadgeWidget extends WidgetType {
@@ -34,7 +35,8 @@ class BadgeWidget extends WidgetType {
   }
 
   toDOM(): HTMLElement {
-    const { classes, title, sign } = this.badge;
+    const { classes, sign } = this.badge;
+    const title = this.badge.describe();
     return html('span', classes, { title, role: 'img', 'aria-label': title }, sign);
   }
 }

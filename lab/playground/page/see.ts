@@ -1,5 +1,5 @@
 /* See: the viewer of `pclc explore`, fed anew as one types. The editor is its pane of source. */
-import { checkBadges, describeCheck } from '../../explore/page/checks.js';
+import { FATES, describeCheck, fatesOf } from '../../explore/page/checks.js';
 import type { Page, Viewer } from '../../explore/page/types.js';
 import { mount } from '../../explore/page/viewer.js';
 import { byId, debounced, messageOf, onClick, say } from './dom';
@@ -108,6 +108,8 @@ export class SeeView implements View {
     if (!this.viewer) say(this.status, 'plain', 'Compiling…');
     const answer = await engine.see({ name: program.name, source: program.source },
       [options.see, options.seeBeside].filter(Boolean)).catch(messageOf);
+    // To take in a large answer was work enough for one turn of the event loop.
+    await new Promise((resolve) => setTimeout(resolve));
     if (asked === changes.asked) byId('see-tab').classList.remove('busy');
     if (!answer || asked !== changes.made) return;
     if (typeof answer === 'string' || answer.kind === 'refused') {
@@ -124,7 +126,7 @@ export class SeeView implements View {
     this.page = page;
     if (this.viewer) this.viewer.update(page);
     else this.viewer = this.mount(page);
-    this.drawBadges();
+    setTimeout(() => this.drawBadges());
     this.markCursorSoon();
   }
 
@@ -155,9 +157,9 @@ export class SeeView implements View {
     const checks = this.page?.configs[side]?.checks ?? [];
     showBadges(this.bench.editor, checks.flatMap((check) => {
       const { line, column } = check;
-      const title = describeCheck(check).map(plainText).join('\n');
-      return checkBadges(check).map(({ className, textContent }) =>
-        ({ line, column, title, classes: className, sign: textContent }));
+      const describe = () => describeCheck(check).map(plainText).join('\n');
+      return fatesOf(check).map((fate) =>
+        ({ line, column, describe, classes: `badge ${fate}`, sign: FATES[fate].sign }));
     }));
   }
 }

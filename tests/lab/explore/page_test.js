@@ -90,6 +90,9 @@ pageTest('every pane draws vector code', async (tab) => {
   assert.equal(await currentPass(tab), 'vectorize');
   await tab.press('Escape', 'ArrowRight', 'End');
   assert.equal(await tab.count('.content .notice'), 0);
+  // Far rows are made for the browser's own search. A real key would open that.
+  await tab.page.evaluate(`document.body.dispatchEvent(
+    new KeyboardEvent('keydown', { key: 'f', ctrlKey: true, bubbles: true }))`);
   assert.equal(await tab.count('[data-pane=flow] .node'),
     await tab.count('[data-pane=quads] .block'));
   assert.equal(await tab.count('[data-pane=dom] .edge'),

@@ -21,6 +21,14 @@ begin
   writeInteger(get(k))
 end.`);
 
+/* Each line has quadruples that fold in the pane, and two blocks. Only the last lines simplify. */
+const FAR = writeProgram('far.pcl', `program far; var s, late : integer; begin
+${'if readInteger() > s then writeInteger(s * readInteger() + 1000000007);\n'.repeat(160)}\
+late := readInteger();
+writeInteger(late * 1);
+${'writeInteger(readInteger());\n'.repeat(60)}\
+writeInteger(late + 0) end.`);
+
 const WORD = 'long'.repeat(30);
 const LONG_LINE = `  writeString("${'καλημέρα '.repeat(130)}the end");`;
 const LONG = writeProgram('long.pcl', `program long;
@@ -231,4 +239,31 @@ pageTest('each colour of text can be read on each background', async (tab) => {
     }
     await tab.press('t');
   }
+});
+
+pageTest('rows that are far away are made when they are wanted', async (tab) => {
+  const inPane = (pane, selector) => isInSight(tab, `[data-pane=${pane}] ${selector}`);
+  const panes = ['tokens', 'quads', 'flow', 'registers', 'assembly'];
+  await explore(tab, ['-O0', '-falgebra', FAR],
+    { fragment: `panes=${panes.join('-')}&line=120`, width: 1900, env: { PATH: '' } });
+  for (const pane of panes) {
+    assert.ok(await inPane(pane, '.marked'), pane);
+    assert.equal(await tab.count(`[data-pane=${pane}] [data-line="60"]`), 0, pane);
+  }
+  const heightOfMark = () => tab.all('[data-pane=quads] .marked',
+    ([row]) => Math.round(row.getBoundingClientRect().top));
+  const height = await heightOfMark();
+  await tab.press('End');
+  assert.ok(Math.abs(await heightOfMark() - height) <= 1);
+
+  await tab.press('Escape');
+  await search(tab, 'late');
+  assert.ok(await inPane('quads', '.found'));
+  await search(tab, 'algebra');
+  assert.ok(await inPane('quads', '.changed[data-line="163"]'));
+  await tab.press('n');
+  assert.ok(await inPane('quads', '.changed[data-line="224"]'));
+
+  await tab.all('[data-pane=assembly] .content', ([area]) => area.scrollTo(0, 1e6));
+  await tab.waitFor(() => inPane('assembly', '[data-line="224"]'));
 });
