@@ -155,8 +155,8 @@ async function follow<End>(
 }
 
 /** Only these fields, since a caller's object may hold what cannot be sent to a worker. */
-function copyOf({ source, name, options, input }: Job): Job {
-  return { source, name, options, input };
+function copyOf({ source, encoding, name, options, input }: Job): Job {
+  return { source, encoding, name, options, input };
 }
 
 function startRun(link: Link, job: Job, onOutput: OutputListener): Run {
@@ -214,7 +214,7 @@ export function createEngine(addresses: Addresses): Engine {
     return link.call<Answer>('question', ask, details).finally(() => link.close());
   };
   return {
-    check: (source) => checker.ask('check', source),
+    check: (source, encoding) => checker.ask('check', source, encoding),
     see: (program, configurations) => viewer.ask('see', copyOf(program), configurations),
     run: (job, onOutput) => startRun(pool.take(), job, onOutput),
     step: (job, onOutput) => startStepper(pool.take(), job, onOutput),

@@ -5,6 +5,7 @@
  * is only a handle, which lasts for one request.
  *
  * The linker imports every name below, and reports any other that the C code needs. */
+import { decode } from './encoding.ts';
 
 /** Jansson's `json_type`. */
 enum Kind { Object, Array, String, Integer, Real, True, False, Null }
@@ -24,12 +25,19 @@ function kindOf(value: unknown): Kind {
   case 'string': return Kind.String;
   case 'number': return Number.isInteger(value) ? Kind.Integer : Kind.Real;
   case 'boolean': return value ? Kind.True : Kind.False;
-  default: return value === null ? Kind.Null : Array.isArray(value) ? Kind.Array : Kind.Object;
+  default:
+    if (value instanceof Uint8Array) return Kind.String;
+    return value === null ? Kind.Null : Array.isArray(value) ? Kind.Array : Kind.Object;
   }
 }
 
 const encoder = new TextEncoder();
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+/** A string may be given as its bytes. */
+function bytesOf(text: unknown): Uint8Array | undefined {
+  if (typeof text === 'string') return encoder.encode(text);
+  return text instanceof Uint8Array ? text : undefined;
+}
 
 export class Jansson {
   private readonly values = new Map<Handle, unknown>();
@@ -66,12 +74,12 @@ export class Jansson {
   private readString(address: number, length?: number): string {
     this.refresh();
     const end = length === undefined ? this.bytes.indexOf(0, address) : address + length;
-    return decoder.decode(this.bytes.subarray(address, end));
+    return decode(this.bytes.subarray(address, end)).text;
   }
 
   private writeString(text: unknown): number {
-    if (typeof text !== 'string') return 0;
-    const bytes = encoder.encode(text);
+    const bytes = bytesOf(text);
+    if (!bytes) return 0;
     const address = this.module().allocate(bytes.length + 1);
     this.refresh();
     this.bytes.set(bytes, address);
@@ -137,7 +145,7 @@ export class Jansson {
 
       json_integer_value: (of: Handle) => BigInt(Math.trunc(Number(this.valueOf(of))) || 0),
       json_string_value: (of: Handle) => this.writeString(this.valueOf(of)),
-      json_string_length: (of: Handle) => encoder.encode(this.valueOf(of) as string).length,
+      json_string_length: (of: Handle) => bytesOf(this.valueOf(of))?.length ?? 0,
 
       json_array_size: (of: Handle) => array(of).length,
       json_array_get: (of: Handle, index: number) => made(array(of)[index]),

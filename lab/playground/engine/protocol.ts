@@ -7,7 +7,7 @@
 
 export interface Engine {
   /** Null if a later check has overtaken this one. */
-  check(source: string): Promise<Diagnostic[] | null>;
+  check(source: string, encoding?: Encoding): Promise<Diagnostic[] | null>;
 
   /** Each configuration is a string of options, such as "-O2 -fno-inline". Null if a later call
    * has overtaken this one. */
@@ -32,8 +32,12 @@ export interface Engine {
 /** Its message is a sentence for the user. */
 export class EngineError extends Error {}
 
+export type Encoding = 'utf-8' | 'windows-1253';
+
 export interface Program {
   source: string;
+  /** In which pclc gets the source and the input, and the output is read. UTF-8 by default. */
+  encoding?: Encoding;
   /** For messages; "program.pcl" by default. */
   name?: string;
 }

@@ -17,7 +17,7 @@ WASM_SOURCES := $(filter-out support/os/% ir/read/% ir/profile.c codegen/llvm/% 
 	$(patsubst %,runtime/%.c,callers cpu failure heap input output real_text) \
 	$(filter-out %/explore.c %/layout.c %/pack.c %/page.c,$(wildcard lab/explore/*.c)) \
 	lab/diff/sections.c driver/difference.c lab/lsp/positions.c lab/lsp/problems.c \
-	lab/report/escape.c $(wildcard $(ENGINE)/*.c $(ENGINE)/wasi/*.c)
+	$(wildcard $(ENGINE)/*.c $(ENGINE)/wasi/*.c)
 WASM_OBJECTS := $(WASM_SOURCES:%.c=$(WASM)/%.o) \
 	$(patsubst %,$(WASM)/generated/%.o,lexer/scanner parser/grammar wasm/embedded)
 

@@ -1,11 +1,12 @@
 /* What a worker does for the client. Each method returns soon: a program runs for a slice of time,
  * and the client asks for the next slice when the page has taken the output. So the client can
  * pause a program without shared memory, and output cannot pile up. */
+import { encode } from './encoding.ts';
 import { Exit, Instance } from './instance.ts';
 import {
-  type Counts, type Diagnostic, type Ending, type Frame, type Grain, type Job, type Motion,
-  type Position, type Program, type Refusal, type RunTimeError, type Sight, type Start, type Stop,
-  SLICE_MS,
+  type Counts, type Diagnostic, type Encoding, type Ending, type Frame, type Grain, type Job,
+  type Motion, type Position, type Program, type Refusal, type RunTimeError, type Sight, type Start,
+  type Stop, SLICE_MS,
 } from './protocol.ts';
 
 const LARGEST_PIECE = 64 << 10; // of output, in bytes
@@ -30,7 +31,7 @@ function nameOf(program: Program): string {
 export class Service {
   private instance?: Instance;
   private name = '';
-  private readonly decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  private decoder = new TextDecoder();
   private reason: Stop['reason'] = 'paused';
   private failure?: { status: number; error: RunTimeError };
 
@@ -48,12 +49,14 @@ export class Service {
     return isRefusal ? { ...answer, message: instance.messages } : answer;
   }
 
-  check(source: string): Diagnostic[] {
-    return this.question<Diagnostic[]>('check', { source }).sort((a, b) => a.from - b.from);
+  check(source: string, encoding?: Encoding): Diagnostic[] {
+    return this.question<Diagnostic[]>('check', { source: encode(source, encoding) })
+      .sort((a, b) => a.from - b.from);
   }
 
   see(program: Program, configurations: string[]): Sight | Refusal {
-    return this.question('see', { source: program.source, name: nameOf(program), configurations });
+    const source = encode(program.source, program.encoding);
+    return this.question('see', { source, name: nameOf(program), configurations });
   }
 
   /** The bytes of the module's memory. */
@@ -68,8 +71,10 @@ export class Service {
   }
 
   open(job: Job): Refusal | null {
-    const { source, options = '', input = '' } = job;
-    const bytes = typeof input === 'string' ? new TextEncoder().encode(input) : input;
+    const { encoding, options = '', input = '' } = job;
+    const source = encode(job.source, encoding);
+    const bytes = typeof input === 'string' ? encode(input, encoding) : input;
+    this.decoder = new TextDecoder(encoding, { ignoreBOM: true });
     this.instance = new Instance(this.module, bytes);
     this.name = nameOf(job);
     const refusal = this.ask<Refusal | null>('open', { source, name: this.name, options });

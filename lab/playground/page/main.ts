@@ -50,20 +50,21 @@ function startLibrary(page: Playground, store: Store): void {
   });
 }
 
-/** A file NAME.input is the input, as in the folders of tests. Any other is a program. */
+/** A file NAME.input is the input, as in the folders of tests: of NAME.pcl, or else of the only
+ * program. Any other file is a program. */
 async function openFiles(page: Playground, files: File[]): Promise<void> {
   const isInput = (file: File) => /\.input$/i.test(file.name);
   const stem = (file: File) => file.name.replace(/\.[^.]*$/, '');
   const programs = files.filter((file) => !isInput(file));
   const inputs = files.filter(isInput);
   for (const file of programs.length > 0 ? programs : inputs) {
-    const { program, isConverted } = await readFile(file);
-    const input = inputs.find((other) => stem(other) === stem(file));
-    if (input) program.input = (await readFile(input)).program.source;
-    page.adopt(isInput(file) ? { ...page.work.program, input: program.input } : program);
-    if (isConverted) {
-      notify(`${file.name} is not UTF-8, so it was read as Windows-1253. Here and when saved it ` +
-        'is UTF-8, where a Greek letter in a string takes two chars.');
+    const program = isInput(file) ? { ...page.work.program } : await readFile(file);
+    const input = inputs.find((other) => stem(other) === stem(file)) ??
+      (programs.length === 1 ? inputs.at(0) : undefined);
+    if (input) program.input = (await readFile(input)).source;
+    page.adopt(program);
+    if (program.isWindows1253 && !isInput(file)) {
+      notify(`${file.name} is not UTF-8, so it is read, run and saved as Windows-1253.`);
     }
   }
 }
@@ -116,13 +117,19 @@ async function followLink(page: Playground): Promise<void> {
     page.adopt(program, settings);
   } finally {
     history.replaceState(history.state, '', pathname + search);
+    page.save();
   }
 }
 
-function startLinks(page: Playground): void {
+function startLinks(page: Playground, store: Store): void {
   onClick('share', () => share(page).catch(complain));
   onClick('link-copy', copyLink);
   addEventListener('hashchange', () => void followLink(page).catch(complain));
+  // A link that is pasted into this tab makes an entry in its history, so Back must undo it.
+  addEventListener('popstate', () => {
+    const { sheet, settings } = store.recallFromHistory();
+    if (sheet && !location.hash) page.open(sheet, settings);
+  });
 }
 
 function startKeys(page: Playground): void {
@@ -173,7 +180,7 @@ async function start(): Promise<void> {
   startSplitter();
   startLibrary(page, store);
   startFiles(page);
-  startLinks(page);
+  startLinks(page, store);
   startKeys(page);
   startSaving(page, store);
   await followLink(page).catch(complain);

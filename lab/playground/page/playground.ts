@@ -13,9 +13,10 @@ import { SeeView } from './see';
 import { StepView } from './step';
 import { sheetOf, type Sheet, type Store } from './store';
 import type { Change, View, Workbench } from './view';
-import { VIEWS, type Program, type Settings, type ViewName, type Work } from './work';
+import { VIEWS, encodingOf, type Program, type Settings, type ViewName, type Work } from './work';
 
 const SAVING_PAUSE = 300;
+const READING = /\bread(Integer|Real|Boolean|Char|String)\s*\(/;
 
 export class Playground implements Workbench {
   readonly editor = new EditorView({ parent: byId('editor') });
@@ -96,7 +97,13 @@ export class Playground implements Workbench {
   }
 
   private edit(change: Partial<Program>): void {
-    Object.assign(this.sheet.program, change);
+    const { program } = this.sheet;
+    const encoding = encodingOf(program);
+    if (encodingOf(Object.assign(program, change)) !== encoding) {
+      notify(encoding === 'utf-8' ? `${program.name} is Windows-1253 again.`
+        : `Windows-1253 lacks that character, so ${program.name} is now run and saved as UTF-8.`);
+    }
+    this.drawInputNote();
     this.sheet.isEdited = true;
     this.keep();
   }
@@ -109,6 +116,12 @@ export class Playground implements Workbench {
     document.title = `${this.sheet.program.name} · pclc playground`;
   }
 
+  /** At a terminal a program waits for its input. Here it would meet the end of it at once. */
+  private drawInputNote(): void {
+    const { source, input } = this.sheet.program;
+    byId('input-note').hidden = input !== '' || !READING.test(source);
+  }
+
   private noteBreakpoints(): void {
     this.settings.breakpoints = breakpointsOf(this.editor);
     this.keep();
@@ -119,7 +132,7 @@ export class Playground implements Workbench {
     editor.setState(sourceState(program.source, {
       onEdit: () => {
         this.edit({ source: editor.state.doc.toString() });
-        void this.problems.check();
+        void this.problems.check(encodingOf(this.sheet.program));
         this.noteBreakpoints();
         markLines(editor, []);
         this.tell('source');
@@ -142,7 +155,8 @@ export class Playground implements Workbench {
     this.name.value = program.name;
     this.input.value = program.input;
     this.drawTitle();
-    void this.problems.check();
+    this.drawInputNote();
+    void this.problems.check(encodingOf(program));
     this.tell('all');
     this.showView(this.settings.view);
   }

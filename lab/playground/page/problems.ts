@@ -3,7 +3,7 @@ import { isolateHistory } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
 import type { Text } from '@codemirror/state';
 import type { EditorView } from '@codemirror/view';
-import type { Diagnostic, Engine, Mend, Range } from '../engine/protocol';
+import type { Diagnostic, Encoding, Engine, Mend, Range } from '../engine/protocol';
 import { button, byId, counted, html, messageOf, redraw, say } from './dom';
 import { goTo } from './editor';
 
@@ -14,10 +14,10 @@ export class Problems {
 
   constructor(private readonly engine: Engine, private readonly editor: EditorView) {}
 
-  async check(): Promise<void> {
+  async check(encoding: Encoding): Promise<void> {
     const { doc } = this.editor.state;
     try {
-      const diagnostics = await this.engine.check(doc.toString());
+      const diagnostics = await this.engine.check(doc.toString(), encoding);
       if (diagnostics && doc === this.editor.state.doc) this.show(doc, diagnostics);
     } catch (error) {
       this.show(this.editor.state.doc, []);

@@ -78,7 +78,8 @@ export class RunView implements View {
     } else {
       say(status, 'bad', button('aside', {}, this.stepToError, 'Look at it in Step'),
         ...describeError(bench, ending.error));
-      const line = ending.error.position?.line;
+      // A stack overflow has no place but that of its last call.
+      const line = (ending.error.position ?? ending.error.callers.at(0)?.position)?.line;
       if (!line || !isSourceSame || !this.isShown) return;
       markLines(bench.editor, [line], 'failed');
       revealLine(bench.editor, line);

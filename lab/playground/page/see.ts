@@ -7,7 +7,9 @@ import { currentTheme } from './frame';
 import { layOut } from './graphviz';
 import { markLines, revealLine, showBadges } from './marks';
 import { viewerStyles } from './site';
-import { addOptions, describeRefusal, type Change, type View, type Workbench } from './view';
+import {
+  addOptions, describeRefusal, jobOf, type Change, type View, type Workbench,
+} from './view';
 
 const TYPING_PAUSE = 200;
 const CURSOR_PAUSE = 80;
@@ -101,12 +103,12 @@ export class SeeView implements View {
   }
 
   private async refresh(): Promise<void> {
-    const { bench: { engine, work: { program, settings: { options } } }, changes } = this;
+    const { bench: { engine, work: { settings: { options } } }, changes } = this;
     if (!this.isShown || changes.asked === changes.made) return;
     const asked = changes.asked = changes.made;
     byId('see-tab').classList.add('busy');
     if (!this.viewer) say(this.status, 'plain', 'Compiling…');
-    const answer = await engine.see({ name: program.name, source: program.source },
+    const answer = await engine.see(jobOf(this.bench, ''),
       [options.see, options.seeBeside].filter(Boolean)).catch(messageOf);
     // To take in a large answer was work enough for one turn of the event loop.
     await new Promise((resolve) => setTimeout(resolve));

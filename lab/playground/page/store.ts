@@ -4,6 +4,7 @@
  *                     pclc:latest       where a new tab starts
  *                     pclc:theme        light or dark, if the user has chosen
  *     sessionStorage  pclc:tab          what this tab shows
+ *     history.state                     what it showed at that entry, for Back and Forward
  *
  * A tab writes over a program only if that is still as the tab last saw it, and otherwise makes a
  * copy. Programs that localStorage refuses go into the tab's record. If sessionStorage refuses too,
@@ -136,14 +137,20 @@ export class Store {
 
   remember(sheet: Sheet, settings: Settings): void {
     const { program, entry, isEdited } = sheet;
-    write('localStorage', LATEST, entry ? { id: entry.id, settings } : { program, settings });
+    const latest = entry ? { id: entry.id, settings } : { program, settings };
+    write('localStorage', LATEST, latest);
     const tab = {
       program, isEdited, settings, id: entry?.id, savedAt: entry?.savedAt,
       refused: [...this.refused.values()],
     };
-    if (write('sessionStorage', TAB, tab)) return;
-    attempt(() => sessionStorage.removeItem(TAB));
-    attempt(() => history.replaceState({ version: VERSION, ...tab }, ''));
+    const isWritten = write('sessionStorage', TAB, tab);
+    if (!isWritten) attempt(() => sessionStorage.removeItem(TAB));
+    attempt(() => history.replaceState({ version: VERSION, ...isWritten ? latest : tab }, ''));
+  }
+
+  /** What the tab showed when it left the entry of its history that it has now come back to. */
+  recallFromHistory(): { sheet?: Sheet; settings: Settings } {
+    return this.sheetIn({ ...ofThisVersion(history.state), isEdited: false });
   }
 
   /** What this tab showed before a reload, or else what any tab showed last. */
@@ -153,6 +160,10 @@ export class Store {
     for (const entry of Array.isArray(record.refused) ? record.refused.map(readEntry) : []) {
       if (entry) this.refused.set(entry.id, entry);
     }
+    return this.sheetIn(record);
+  }
+
+  private sheetIn(record: Record<string, unknown>): { sheet?: Sheet; settings: Settings } {
     const settings = readSettings(record.settings);
     const program = readProgram(record.program);
     const isEdited = record.isEdited === true;

@@ -4,7 +4,7 @@ import type { Engine, Job, Position, Refusal, RunTimeError } from '../engine/pro
 import { button, byId, counted, html } from './dom';
 import { goTo } from './editor';
 import { OptionsField } from './options';
-import type { Settings, ViewName, Work } from './work';
+import { encodingOf, type Settings, type ViewName, type Work } from './work';
 
 /** The page, as a view sees it. */
 export interface Workbench {
@@ -29,7 +29,8 @@ export interface View {
 }
 
 export function jobOf({ work: { program } }: Workbench, options: string): Job {
-  return { name: program.name, source: program.source, input: program.input, options };
+  const { name, source, input } = program;
+  return { name, source, input, options, encoding: encodingOf(program) };
 }
 
 type OptionsKey = keyof Settings['options'];

@@ -1,5 +1,7 @@
 /* What the user has made, and how they look at it. Storage and links hold these two, so whatever
  * comes back from there is read with care. */
+import { fitsWindows1253 } from '../engine/encoding';
+import type { Encoding } from '../engine/protocol';
 
 export interface Program {
   name: string;
@@ -9,6 +11,7 @@ export interface Program {
   /** How its file was written, and will be again. */
   hasCrLf: boolean;
   hasByteOrderMark: boolean;
+  isWindows1253: boolean;
 }
 
 export const VIEWS = ['run', 'see', 'step', 'compare'] as const;
@@ -38,7 +41,12 @@ export const MOST_MEGABYTES = 2;
 export const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
 
 export function newProgram(name: string, source: string, input = ''): Program {
-  return { name, source, input, hasCrLf: false, hasByteOrderMark: false };
+  return { name, source, input, hasCrLf: false, hasByteOrderMark: false, isWindows1253: false };
+}
+
+/** That of its file, as long as that has all the letters which have been typed since. */
+export function encodingOf({ source, input, isWindows1253 }: Program): Encoding {
+  return isWindows1253 && fitsWindows1253(source + input) ? 'windows-1253' : 'utf-8';
 }
 
 export function fieldsOf(value: unknown): Record<string, unknown> {

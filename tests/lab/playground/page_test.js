@@ -114,6 +114,12 @@ browserTest('an endless loop can be stopped, and an error leads to its place', a
   await waitForText(tab, '[data-name=r] .value', /dangling.*line 3/);
   assert.equal(await variable(tab, 'q'), 'nil');
   assert.equal(await tab.text('#editor .line-failed'), '  r^ := 1');
+
+  await tab.click('#run-tab');
+  await write(tab, 'program p; procedure f(); var a : array [99999] of integer;\n' +
+    'begin a[9] := 1; f() end;\nbegin f() end.');
+  await run(tab, /stack overflow/);
+  assert.equal(await tab.text('#editor .line-failed'), 'begin a[9] := 1; f() end;');
 });
 
 /* ---- Keeping work ---- */
@@ -177,13 +183,31 @@ browserTest('a file opens as pclc would read it, and is saved as it came', async
   assert.deepEqual(await savedFile(tab), ['my <i>file.PCL', windows]);
   assert.ok((await storedSources(tab)).includes(printing('mine')));
 
-  await openFile(tab, 'old.pcl', Buffer.from(printing('\xe1\xe2\xe3'), 'latin1'));
+  // A Greek letter is one char here, in the source and in the input.
+  const old = (greek) => `program p; (* ${greek} *) var s : ^array of char; begin s := @"${greek}";
+    if readChar() = s^[1] then writeChar(s^[2]) end.`;
+  const oldBytes = Buffer.from(old('\xe1\xe2\xe3'), 'latin1');
+  await openFile(tab, 'old.pcl', oldBytes);
   await waitForText(tab, '#notice', /Windows-1253/);
+  assert.equal(await tab.count('#input-note:not([hidden])'), 1);
   await openFile(tab, 'wide.pcl', Buffer.from(`\uFEFF(* c *)${printing('wide')}`, 'utf16le'));
   await waitForText(tab, '#notice', /UTF-16/);
-  await openFile(tab, 'old.input', '7\r\n');
-  await tab.waitFor(async () => await valueOf(tab, '#input') === '7\n');
-  assert.equal(await source(tab), printing('αβγ'));
+  await openFile(tab, 'old.input', 'β\r\n');
+  await tab.waitFor(async () => await valueOf(tab, '#input') === 'β\n');
+  assert.equal(await tab.count('#input-note[hidden]'), 1);
+  assert.equal(await source(tab), old('αβγ'));
+  await run(tab);
+  assert.equal(await output(tab), 'γ');
+  assert.deepEqual(await savedFile(tab), ['old.pcl', oldBytes]);
+  await write(tab, old('α→γ'));
+  await waitForText(tab, '#notice', /now run and saved as UTF-8/);
+  assert.deepEqual(await savedFile(tab), ['old.pcl', Buffer.from(old('α→γ'))]);
+
+  const input = path.join(folder, 'case1.input');
+  fs.writeFileSync(input, '8');
+  await (await tab.page.$('#file')).uploadFile(example('hello.pcl'), input);
+  await tab.waitFor(async () => await valueOf(tab, '#input') === '8');
+  assert.match(await source(tab), /program hello/);
 });
 
 browserTest('a link holds the work and the view, and a damaged one loses nothing', async (tab) => {
@@ -206,6 +230,10 @@ browserTest('a link holds the work and the view, and a damaged one loses nothing
   assert.deepEqual([await source(tab), await valueOf(tab, '#input')],
     [printing('shared </script> ώ'), '5']);
   assert.ok((await storedSources(tab)).includes(printing('later')));
+  for (const [way, text] of [[-1, /later/], [1, /shared/]]) {
+    await tab.page.evaluate((steps) => history.go(steps), way);
+    await waitForText(tab, '#editor', text);
+  }
   await write(tab, printing('edited'));
   await reload(tab);
   assert.equal(await source(tab), printing('edited'));
