@@ -350,7 +350,7 @@ static const char *reason_to_keep_branch(const Converter *converter)
     if (misses < 0 &&
         ((tests_equality(shape) && moves_own_index(shape)) || steers_own_walk(shape, loop)))
         return "a select would hold up the load for the next test";
-    if (misses < 0 && fills_up_to_limit(shape, loop, work))
+    if (misses < 0 && hint_if_rare(sum_over_limit(shape, loop, work)))
         return "a sum seldom crosses its limit, so the processor will predict it";
     if (steers_dispatch(shape))
         return "a jump depends on what it chooses, and would be mispredicted instead";

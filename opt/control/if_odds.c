@@ -201,15 +201,15 @@ const Side *reset_at_limit(const IfShape *shape, const Loop *loop)
     return NULL;
 }
 
-bool fills_up_to_limit(const IfShape *shape, const Loop *loop, int work)
+const Side *sum_over_limit(const IfShape *shape, const Loop *loop, int work)
 {
     const Quad *test = shape_head(shape)->last;
     if (!loop || shape->test_count > 1 || tests_equality(shape))
-        return false;
+        return NULL;
     const Value *limit = operand(test, 1);
     const Quad *sum = defined_by(operand(test, 0), OP_ADD);
     if (!sum || !is_invariant(loop, limit))
-        return false;
+        return NULL;
     const Value *total = operand(sum, !is_carried(loop, operand(sum, 0)));
     for (const Quad *phi = shape_join(shape)->first; phi->op == OP_PHI; phi = phi->next) {
         for (int side = 0; is_carried(loop, total) && side < 2; side++) {
@@ -219,10 +219,10 @@ bool fills_up_to_limit(const IfShape *shape, const Loop *loop, int work)
                 flows_into(phi->result, total->def, 0) &&
                 (other == total ||
                  (!depends_on(other, total, 0) && (work > 1 || !is_integer(limit, 0)))))
-                return true;
+                return &shape->sides[1 - side];
         }
     }
-    return false;
+    return NULL;
 }
 
 bool moves_own_index(const IfShape *shape)

@@ -24,8 +24,9 @@ const Side *new_extreme_in_variable(const IfShape *shape, const Loop *loop, int 
 const Side *reset_at_limit(const IfShape *shape, const Loop *loop);
 
 /* As in `if load + w[i] <= capacity then load := load + w[i]`. That goes one way for long runs,
- * and a select would triple the time that each sum waits for the last. */
-bool fills_up_to_limit(const IfShape *shape, const Loop *loop, int work);
+ * and a select would triple the time that each sum waits for the last. Returns the side that drops
+ * the new sum, or NULL. */
+const Side *sum_over_limit(const IfShape *shape, const Loop *loop, int work);
 
 /* As in `if s[i] = p[k] then k := k + 1`. After a select, each load would wait for the last. */
 bool moves_own_index(const IfShape *shape);
