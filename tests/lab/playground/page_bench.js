@@ -7,9 +7,9 @@ const { fill, visit, waitForText, write } = require('./page_tools');
 
 const KEYSTROKES = 40;
 
-/** 300 lines: 27 subprograms, each with a loop, two branches and three array accesses. */
-function longProgram() {
-  const numbers = Array.from({ length: 27 }, (_, n) => n);
+/** Each subprogram has a loop, two branches and three array accesses. 27 make 300 lines. */
+function longProgram(length) {
+  const numbers = Array.from({ length }, (_, n) => n);
   return `program long;
 var a : array [100] of integer;
 ${numbers.map((n) => `function f${n}(n : integer) : integer;
@@ -68,7 +68,7 @@ async function main() {
   const tab = new Tab();
   const report = (what, figures) => console.log(`${tab.browser}: ${what}: ${figures}`);
   await visit(tab);
-  await write(tab, longProgram());
+  await write(tab, longProgram(27));
   // Before the last `end.`, a letter is an error that only the whole front end finds.
   await tab.press(...Array(8).fill('ArrowLeft'));
   await pause(1000);
@@ -94,6 +94,15 @@ async function main() {
       await drawn();
     }));
   }
+  // This is near the most that the viewer takes.
+  await write(tab, longProgram(135));
+  await drawn();
+  await tab.click('[data-step=final]');
+  report('See at -O3, 1,500 lines', await longestStall(tab, async () => {
+    await tab.all('#see-options input', ([field]) => field.focus());
+    await tab.page.keyboard.type(' -fbce');
+    await drawn();
+  }));
 
   await tab.click('#run-tab');
   for (const text of ['a line\\n', 'no line end ']) {
