@@ -274,7 +274,7 @@ browserTest('See follows the text, the cursor and the passes', async (tab) => {
   await write(tab, 'program p; var a : array [9] of integer;\nbegin\n' +
     '  a[readInteger()] := 1234;\n  if a[2] > 0 then writeInteger(77)\nend.');
   await waitForText(tab, '[data-pane=quads]', /1234/);
-  assert.deepEqual(await tab.texts('#editor .badge.kept'), ['!']);
+  await waitForText(tab, '#editor .badge.kept', /^!$/);
   await tab.press('ArrowUp');
   await waitForText(tab, '[data-pane=quads] .marked', /77/);
   await tab.click('[data-pane=quads] [data-line="3"]');
