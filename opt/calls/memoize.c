@@ -284,7 +284,7 @@ static bool plan_for_loops(PassContext *context, const CallNode *node, MemoPlan 
         Function *caller = context->function = call->block->function;
         if (!forests[caller->id])
             forests[caller->id] = loops_find(caller, context->arena);
-        if (caller != plan->function && may_repeat_arguments(context, forests[caller->id], call) &&
+        if (may_repeat_arguments(context, forests[caller->id], call) &&
             may_change(context, call, "these arguments may recur, so '%s' keeps a table",
                        plan->function->name))
             VEC_PUSH(context->arena, &plan->call_sites, call);

@@ -23,7 +23,7 @@ enum {
 };
 
 /* In the interior, `moving relation fixed` holds. So a branch takes `edge`; or, for a remainder,
- * the quotient is `wraps`. */
+ * the quotient is `wraps`. Only a remainder has REL_EQ. */
 typedef struct {
     Quad *quad;
     const Affine *moving, *fixed;
@@ -87,6 +87,7 @@ static bool take_edge(Split *split, BorderTest test, Relation relation)
 /* As on a torus, where the neighbours are (j + 1) mod n and (j - 1 + n) mod n. */
 static void take_remainder(Split *split, BorderTest test)
 {
+    test.relation = REL_EQ;
     for (test.wraps = 0; test.wraps <= 1; test.wraps++) {
         int below = border_width(split, &test, REL_GE, test.wraps);
         int above = border_width(split, &test, REL_LT, test.wraps + 1);
@@ -173,8 +174,7 @@ static bool is_repeated(const Split *split, const BorderTest *test)
 {
     int64_t distance;
     for (const BorderTest *other = split->tests.items; other < test; other++)
-        if (other->quad->op == test->quad->op && other->relation == test->relation &&
-            other->wraps == test->wraps &&
+        if (other->relation == test->relation &&
             linear_equal(&other->fixed->first, &test->fixed->first) &&
             affine_distance(other->moving, test->moving, &distance) && distance == 0)
             return true;

@@ -217,7 +217,7 @@ Remainder remainder_of(const VectorPlan *plan, Value *value)
     if (def && def->op == OP_MOD && is_constant(operand(def, 1)))
         return (Remainder){resolved(plan, arg(def, 0)), operand(def, 1)->constant.integer, false};
     Choice choice;
-    if (value->type != TYPE_INTEGER || !is_choice(plan, value, &choice) ||
+    if (!is_choice(plan, value, &choice) ||
         (choice.test->relation != REL_LT && choice.test->relation != REL_GE))
         return (Remainder){0};
     bool is_less = choice.test->relation == REL_LT;

@@ -32,6 +32,7 @@ static const char *const with_table[] = {
     UNLESS_SMALL(BOTH_CALLS),
     UNLESS_SMALL("result := f(n - 1, k, c) + f(n - 1, k, c) * k + a[n]"),
     UNLESS_SMALL("result := f(n - 1, k, c) + f(n div 2, 3 - k, c) + k + peek()"),
+    UNLESS_SMALL("result := f(n - 1, k, c) * 3 + f(n - 1, k + 2, c) + k"),
     UNLESS_SMALL("while k < n do begin result := result + f(k, 0, c) + 1; k := k + 1 end"),
     /* The check of a[k] fails deep in the tree, unless the division fails first. */
     UNLESS_SMALL("result := f(n - 1, k + 1, c) + 9 div (k - 7) + f(n - 2, k + 3, c) + a[k]"),
@@ -57,6 +58,12 @@ static const char *const without_table[] = {
     UNLESS_SMALL("g := g + 1; " BOTH_CALLS " + peek()"),
     UNLESS_SMALL("g := g + 1; c := c + 1; " BOTH_CALLS),
     UNLESS_SMALL("g := g + g; " BOTH_CALLS),
+    UNLESS_SMALL("g := g * 3; " BOTH_CALLS),
+    UNLESS_SMALL("k := g; g := k + 1; result := k + f(n - 1, 0, c) + f(n - 2, 0, c)"),
+    UNLESS_SMALL("k := g; result := k * 2; g := k + 1; k := f(n - 1, 0, c) + f(n - 2, 0, c)"),
+    UNLESS_SMALL("k := g + 1; g := n; result := k + f(n - 1, 0, c) + f(n - 2, 0, c)"),
+    UNLESS_SMALL("g := g + 1; h := h + 1; m := m - 1; " BOTH_CALLS),
+    UNLESS_SMALL("a[3] := a[3] + 1; " BOTH_CALLS),
     UNLESS_SMALL("g := n - g; " BOTH_CALLS),
     UNLESS_SMALL("g := h + 1; " BOTH_CALLS),
     UNLESS_SMALL("g := g + f(n - 1, k, c); result := f(n - 2, k, c)"),
@@ -69,6 +76,7 @@ TEST_ROWS(a_chain_or_a_recursion_with_other_effects_has_no_table, COUNT_OF(witho
 {
     const char *text = with_body(without_table[row]);
     assert_lacks(remarks_of("copy-prop,memoize", text), "keeps its results in a table");
+    assert_lacks(remarks_of("copy-prop,cse,copy-prop,bce,memoize", text), "keeps its results");
     assert_same_with_any_table(text, "8");
 }
 
@@ -83,6 +91,28 @@ static const char *const programs[] = {
     "program t; function f(n : integer; x : real) : boolean; begin if n = 0 then "
     "result := 1 / x > 0 else result := f(n - 1, x) = f(n - 1, -x) end;"
     "begin writeBoolean(f(1, 0.0)) end.",
+    /* Nor are they in a function with a loop. */
+    "program t; var i, j : integer; x : real; function f(n : integer; x : real) : real; begin "
+    "while n >= 0 do begin result := 1 / x; n := n - 1 end end; begin while i < 2 do begin "
+    "j := 0; while j < 2 do begin writeReal(f(j mod 10, x)); j := j + 1 end; x := -x; "
+    "i := i + 1 end end.",
+    /* More keys than an entry has room for: in a recursion, and in a function with a loop. */
+    "program t; function f(a, b, c, d, e, g, n : integer) : integer; begin result := a; if n > 0 "
+    "then result := f(b, c, d, e, g, a, n - 1) + f(b, c, d, e, g, 1, n - 1) end;"
+    "begin writeInteger(f(1, 2, 3, 4, 5, 6, 7)) end.",
+    "program t; var j : integer; function f(a, b, c, d, e, g, n : integer) : integer; begin while "
+    "n > 0 do begin result := result + a; n := n - 1 end end; begin while j < 5 do begin "
+    "writeInteger(f(99, 99, 99, 99, 99, 99, j mod 10)); j := j + 1 end end.",
+    /* A sum of reals is no counter, since it rounds. */
+    "program t; var x : real; procedure f(n : integer); begin x := x + 0.1; if n > 0 then begin "
+    "f(n - 1); f(n - 1) end end; begin f(5); writeReal(x * 1.0e17) end.",
+    /* One variable of an outer frame is not another. */
+    "program t; procedure p(); var a, b : integer; procedure f(n : integer); begin a := b + n; "
+    "if n > 0 then begin f(n - 1); f(n - 1) end end; begin b := 5; f(3); writeInteger(a); a := 0; "
+    "b := 1; f(2); writeInteger(a) end; begin p() end.",
+    /* Each call makes an object of its own. */
+    "program t; function f(n : integer) : ^integer; begin new result; if n > 0 then "
+    "if f(n - 1) = f(n - 1) then result := nil end; begin writeBoolean(f(2) = nil) end.",
     /* g calls f with another k in the midst of f's recursion. */
     "program t; forward function g(n, k : integer) : integer;"
     "function f(n, k : integer) : integer; begin if n < 1 then result := k "
@@ -112,6 +142,7 @@ static const struct {
     {"", "s := s + f(s mod 10, i) + f(j mod 4, 100)", true},
     {"", "s := s + f(j, 20) + f(i - j, 20)", true},
     {"result := 7 div (n - 3);", "writeInteger(f(j, 20))", true},
+    {"result := 1;", "s := s + f(j mod 10, i)", true},
     {"", "s := s + f(i, 20)", false},
     {"result := g;", "g := i; s := s + f(j, 20)", false},
     {"g := g + n;", "s := s + f(j, 20) + g", false},

@@ -106,9 +106,12 @@ TEST_ROWS(a_fast_path_gives_what_the_division_does, COUNT_OF(rows))
 
 TEST(the_test_of_a_quotient_looks_at_the_dividend)
 {
-    const char *text = program_around("if s div 7 > 0 then writeChar('+'); "
-                                      "if s div 7 <> 0 then writeChar('*'); "
-                                      "if t >= 0 then if t div 6 = 0 then writeChar('0')");
+    const char *text = program_around(
+        "if s div 7 > 0 then writeChar('+'); "
+        "if s div 7 <> 0 then writeChar('*'); "
+        "if s div 7 > 1 then writeChar('1'); if s div 7 < 0 then writeChar('<'); "
+        "if s div (-7) > 0 then writeChar('-'); if m <> 0 then if s div m > 0 then writeChar('m'); "
+        "if t >= 0 then if t div 6 = 0 then writeChar('0')");
     assert_same_behaviour(OPTIONS, text, all_pairs(1));
     ck_assert_int_eq(occurrences(shell("pclc -w " OPTIONS " --remarks -i p.pcl").err, "x >= d"), 2);
 }

@@ -63,6 +63,8 @@ static const Hazard hazards[] = {
     {"if i > 5 then s := a[k]", "0 99"},
     {"s := s + a[0]; a[0] := k", "0 7"},
     {"writeInteger(k)", "0 7"},
+    /* The column is fixed, but the row is not. */
+    {"s := s + m[i][1]", "0 7"},
     /* The division by zero must not come before the error or the output that precedes it. */
     {"s := a[i] + 9 div k", "-1 0"},
     {"s := a[i] + a[i + 1] + a[i + 2] + a[i + 3] + a[i + 4] + a[i + 5] + 9 div k", "0 0"},
@@ -78,7 +80,8 @@ TEST_ROWS(the_output_and_the_first_error_stay_the_same, COUNT_OF(hazards))
         "-O2 --passes=copy-prop,invert-loops,licm",
         arena_printf(test_arena(),
                      "program p; var a : array [9] of integer; i, k, s : integer;\n"
-                     "begin i := readInteger(); k := readInteger();\n"
+                     "m : array [3] of array [2] of integer;\n"
+                     "begin m[1][1] := 4; i := readInteger(); k := readInteger();\n"
                      "while i <= 2 do begin %s; i := i + 1 end; writeInteger(s) end.",
                      hazards[row].code),
         hazards[row].input);

@@ -92,8 +92,6 @@ TEST_ROWS(a_walk_keeps_its_branch_unless_it_merges, COUNT_OF(walks))
 }
 
 #define GENEROUS "-O2 --param=if-convert-work=99 --param=if-convert-erratic-work=99 --passes="
-#define THREE_WAYS(first, second) \
-    "if " first " then j := 1 else if " second " then j := 2 else goto out; i := 5"
 
 /* The input is k m. `a` has 3 elements, `none` is nil, h^ is g, and t[i] is i + 1. */
 static const Hazard hazards[] = {
@@ -139,17 +137,6 @@ static const Hazard hazards[] = {
     {"if t[k] < k then j := t[m]", "0 99"},
     {"if text[m] = 'a' then j := few[m]", "0 8"},
 
-    /* Three outcomes, with the test for equality last. */
-    {THREE_WAYS("t[k] < t[m]", "t[k] > t[m]"), "1 2"},
-    {THREE_WAYS("t[k] < t[m]", "t[m] < t[k]"), "2 1"},
-    {THREE_WAYS("t[k] > t[m]", "t[k] <> t[m]"), "2 2"},
-    {THREE_WAYS("t[k] <= t[m]", "t[k] > t[m]"), "2 2"},
-    {THREE_WAYS("t[k] < t[m]", "t[k] < t[m]"), "2 1"},
-    {THREE_WAYS("t[k] < t[m]", "t[k] > m"), "2 2"},
-    {"x := 0.0 * k / 0.0; if x < t[m] then j := 1 else if x > t[m] then j := 2 else goto out;"
-     "i := 5",
-     "1 2"},
-
     /* What is written back is not what was last seen there. */
     {"i := g; setG(); if m > 0 then g := 2", "0 0"},
     {"if k = 9 then new h; i := g; h^ := 5; if m > 0 then g := 2", "0 0"},
@@ -167,7 +154,7 @@ TEST_ROWS(an_arm_that_is_not_taken_does_no_harm, COUNT_OF(hazards))
                      "program p; var t : array [9] of integer; text : array [9] of char;\n"
                      "few : array [2] of integer;\n"
                      "a, none : ^array of integer; i, j, k, m : integer; p, q : boolean;\n"
-                     "g, other : integer; h : ^integer; x : real; label one, two, out;\n"
+                     "g, other : integer; h : ^integer; label one, two, out;\n"
                      "procedure setG(); begin g := 7; other := 8 end;\n"
                      "begin h := @g; while i < 9 do begin t[i] := i + 1; i := i + 1 end;\n"
                      "k := readInteger(); m := readInteger(); new [3] a; %s;\n"
@@ -178,6 +165,49 @@ TEST_ROWS(an_arm_that_is_not_taken_does_no_harm, COUNT_OF(hazards))
     assert_same_behaviour(GENEROUS "promote,copy-prop,gcse,load-elim,copy-prop,gcse,bce,dce,"
                                    "simplify-cfg,if-convert,merge-branches",
                           text, hazards[row].input);
+}
+
+/* k and m are small integers, and x is k or NaN. */
+#define THREE_WAYS(first, second) \
+    "if " first " then j := j + 1 else if " second " then j := j * 2 else writeInteger(j)"
+
+static const struct {
+    const char *statement;
+    bool is_reordered;
+} three_ways[] = {
+    {THREE_WAYS("k < m", "k > m"), true},
+    {THREE_WAYS("k < m", "m < k"), true},
+    {THREE_WAYS("k > m", "k <> m"), true},
+    {THREE_WAYS("k <= m", "k > m"), false},
+    {THREE_WAYS("k = m", "k < m"), false},
+    {THREE_WAYS("k < m", "k < m"), false},
+    {THREE_WAYS("k < m", "i > m"), false},
+    {THREE_WAYS("k < m", "k > i"), false},
+    {THREE_WAYS("k < m", "i < k"), false},
+    {THREE_WAYS("k < m", "m < i"), false},
+    {THREE_WAYS("x < y", "x > y"), false},
+    /* The second test computes something, or has another way in. */
+    {"if k < m then j := j + 1 else begin s := s + i; if k > m then j := j * 2 else "
+     "writeInteger(j) end",
+     false},
+    {"if i = 5 then goto two; if k < m then j := j + 1 else two: if k > m then j := j * 2 else "
+     "writeInteger(i)",
+     false},
+};
+
+TEST_ROWS(equality_is_tested_first_only_among_just_three_outcomes, COUNT_OF(three_ways))
+{
+    const char *text = arena_printf(
+        test_arena(),
+        "program p; var t : array [27] of integer; i, j, k, m, s : integer; x, y : real;\n"
+        "label two; begin while i < 27 do begin t[i] := i mod 3; i := i + 1 end; i := 0;\n"
+        "while i < 27 do begin k := t[i]; m := t[i div 3]; x := k * k / k; y := m; %s;\n"
+        "i := i + 1 end; writeInteger(j + s) end.",
+        three_ways[row].statement);
+    const char *passes = GENEROUS "copy-prop,dce,simplify-cfg,if-convert";
+    assert_same_behaviour(passes, text, "");
+    const char *remarks = shell("pclc -w %s --remarks -i p.pcl", passes).err;
+    ck_assert_int_eq(occurrences(remarks, "equality comes first"), three_ways[row].is_reordered);
 }
 
 /* Unlike PCL, quadruples have empty arrays, places of several types, and an order of booleans. */
