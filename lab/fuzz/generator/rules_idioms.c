@@ -63,6 +63,10 @@ const Rule scalar_idiom_rules[] = {
      "$for{$s := {($s * {2|31|48271|2147483647|$number} {+|+|-} $t)|($t + $s + $small)|($s * $s + "
      "$t)|"
      "$s * 16807} {mod|mod|mod|div} $m; {|$print{$s}|$print{($s + $t) div $m}}}; $print{$s}"},
+    /* A modulus that is one below a power of two. */
+    {3, INT | OURS | LOOPS,
+     "$s={$temp}$s := {1|$input}; $for{$s := {$s * 48271 mod 2147483647|($s * 3 + $small) mod "
+     "8191}}; $print{$s}"},
     /* Tests of elements joined by `and`, of which the later ones may be unsafe by themselves. */
     {15, INT | OURS | LOOPS,
      "$for{if ($element {=|<>|>} {0|0|1}) and {$element.bool|not $lane.bool|($lane = $leaf)}"
@@ -240,6 +244,11 @@ const Rule call_idiom_rules[] = {
      "if {$a[$t] $relation $y|$a[$t] < $y|$a[$t] > $y|($counter > 2) or ($a[$t] < $y)} then "
      "$x := {$x + 1|$b[$t]} else {|if {$a[$t] $relation $y|$y $relation $a[$t]} then }"
      "$x := {$x + 3|$a[$t]}}; $print{$x}"},
+    {3, INT | OURS,
+     "$x={$temp}$y={$temp}$declare{var $a : array [7] of integer;}$x := 0; "
+     "$for{$a[abs($counter mod 7)] := $leaf mod 3; $y := $a[abs($x mod 7)]; "
+     "if $y {<|>} 1 then $x := $x + 1 else if $y {<|>|<>|$relation} 1 then $x := $x + 3 else "
+     "$print{$x}}; $print{$x}"},
     /* A search that a loop repeats, with or without changing what it reads. */
     {3, INT | OURS,
      "$x={$var}$declare{var $a : array [5] of integer; function $f(var $b : array of integer; "
@@ -252,10 +261,10 @@ const Rule call_idiom_rules[] = {
      "$x={$var}$y={$var}$for{$x := ($x + {$y|$leaf mod 10} + $counter) div {10|7|10000}; "
      "$print{$x}}"},
     /* A function of digits, whose arguments recur. */
-    {3, INT | OURS,
+    {6, INT | OURS,
      "$x={$var}$declare{function $f($n, $m : integer) : integer; begin while $n > 0 do begin "
      "result := result * 3 + {$m|$m|$n|$x}$risk{ div ($n - 4)}; $n := $n - 1 end end;}"
-     "$for{$x := $x + $f({$x|$counter|$leaf} mod {3|10}, {2|$counter mod 2})}; $print{$x}"},
+     "$for{$x := $x + $f({$x|$counter|$leaf} mod {3|10}, {20|20|$counter mod 2})}; $print{$x}"},
     /* A tree recursion whose calls meet, and one whose base case is cheap to test. */
     {5, INT | OURS,
      "$x={$var}$k={{|-1|+1|+2}}$declare{function $f($m, $n : integer) : integer; begin "
@@ -272,6 +281,11 @@ const Rule call_idiom_rules[] = {
      "else begin $f($m - 1, $n{|+1|-1}, $c); {|if $n $relation {$small|$small|$c} then }"
      "$f($m - {1|2}, $n$risk{ + 1 div ($n - $m)}, {$c|$c|$c|$x}) end end;}"
      "$f($input mod 7, $leaf mod 5, {$x|$var}); {|$y := $leaf; }$f(5, 1, {$x|$y}); $print{$x}"},
+    {4, INT | OURS,
+     "$declare{var $x, $y : integer; procedure $f($m, $n : integer); begin {|$y := $y + 1; }"
+     "if $m < 1 then $x := $x {+|-} {1|$n} else begin $f($m - 1, $n{|+1}); "
+     "$f($m - {1|2}, $n$risk{ + 1 div ($n - $m)}) end end;}$x := $leaf; $y := 0; "
+     "$f($input mod 7, $leaf mod 5); $print{$x}; $f(6, 9); $print{($x + $y)}"},
     {2, INT | OURS,
      "$declare{function $f($m, $n : integer) : integer; begin if $m <= 0 then result := $n + 1 "
      "else if $n <= 0 then result := $f($m - 1, 1) else result := $f($m - 1, $f($m, $n - 1)) end;}"
