@@ -96,13 +96,6 @@ static const char *const programs[] = {
     "while n >= 0 do begin result := 1 / x; n := n - 1 end end; begin while i < 2 do begin "
     "j := 0; while j < 2 do begin writeReal(f(j mod 10, x)); j := j + 1 end; x := -x; "
     "i := i + 1 end end.",
-    /* More keys than an entry has room for: in a recursion, and in a function with a loop. */
-    "program t; function f(a, b, c, d, e, g, n : integer) : integer; begin result := a; if n > 0 "
-    "then result := f(b, c, d, e, g, a, n - 1) + f(b, c, d, e, g, 1, n - 1) end;"
-    "begin writeInteger(f(1, 2, 3, 4, 5, 6, 7)) end.",
-    "program t; var j : integer; function f(a, b, c, d, e, g, n : integer) : integer; begin while "
-    "n > 0 do begin result := result + a; n := n - 1 end end; begin while j < 5 do begin "
-    "writeInteger(f(99, 99, 99, 99, 99, 99, j mod 10)); j := j + 1 end end.",
     /* A sum of reals is no counter, since it rounds. */
     "program t; var x : real; procedure f(n : integer); begin x := x + 0.1; if n > 0 then begin "
     "f(n - 1); f(n - 1) end end; begin f(5); writeReal(x * 1.0e17) end.",
@@ -132,6 +125,22 @@ static const char *const programs[] = {
 TEST_ROWS(other_programs_behave_as_before, COUNT_OF(programs))
 {
     assert_same_with_any_table(programs[row], "");
+}
+
+/* More keys than an entry has room for: in a recursion, and in a function with a loop. */
+static const char *const seven_keys[] = {
+    "program t; function f(a, b, c, d, e, g, n : integer) : integer; begin result := a; if n > 0 "
+    "then result := f(b, c, d, e, g, a, n - 1) + f(b, c, d, e, g, 1, n - 1) end;"
+    "begin writeInteger(f(1, 2, 3, 4, 5, 6, 7)) end.",
+    "program t; var j : integer; function f(a, b, c, d, e, g, n : integer) : integer; begin while "
+    "n > 0 do begin result := result + a; n := n - 1 end end; begin while j < 5 do begin "
+    "writeInteger(f(99, 99, 99, 99, 99, 99, j mod 10)); j := j + 1 end end.",
+};
+
+TEST_ROWS(a_function_with_too_many_keys_has_no_table, COUNT_OF(seven_keys))
+{
+    assert_lacks(remarks_of("copy-prop,memoize", seven_keys[row]), "keeps its results");
+    assert_lacks(remarks_of("copy-prop,memoize", seven_keys[row]), "keeps a table");
 }
 
 /* Each is the start of f's body, and a statement in two loops that calls it. */

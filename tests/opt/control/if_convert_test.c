@@ -23,6 +23,7 @@ static const Case converted[] = {
     {IN_LOOP("if t[i] < b then j := j + i else if b < t[i] then j := j - 2 else return"), "select",
      1},
     {IN_LOOP("if (i > c) or (t[i] < b) then j := j + i else j := j - 2"), "select", 1},
+    {IN_LOOP("if (i > c) or (t[i] < b) then j := j + i"), "select", 1},
     /* The check of the test serves both loads. */
     {IN_LOOP("if u[j] < b then j := v[j] else j := w[j]"), "select", 1},
     /* Sums that do not fill up to a limit, and a count that is dispatched on. */
@@ -186,6 +187,7 @@ static const struct {
     {THREE_WAYS("k < m", "i < k"), false},
     {THREE_WAYS("k < m", "m < i"), false},
     {THREE_WAYS("x < y", "x > y"), false},
+    {"if k >= m then if k > m then j := j * 2 + 1 else writeInteger(j)", true},
     /* The second test computes something, or has another way in. */
     {"if k < m then j := j + 1 else begin s := s + i; if k > m then j := j * 2 else "
      "writeInteger(j) end",
