@@ -58,7 +58,7 @@ const Rule test_rules[] = {
 
 const Rule assignment_rules[] = {
     {14, ANY, "$target := $value"},
-    {4, NUMBER, "$x={$target}$x := $x {+|+|-|*} $value"},
+    {8, NUMBER, "$x={$target}$x := $x {+|+|-|*} $value"},
     {5, ANY, "$assigned := {$value|$item|$atom}"},
     {5, INT, "$x={$assigned}$x := $x {+|+|+|-} {$value|1}"},
     {1, NUMBER, "$x={$assigned}$x := {$x + $value|$x * $atom + $value|$value - $x}"},
