@@ -39,7 +39,7 @@ Accesses accesses_in(const Aliases *aliases, const Block *block)
     for (const Quad *quad = block->first; quad; quad = quad->next)
         count += is_access(quad);
     Accesses accesses = {NEW_ARRAY(aliases->arena, Access, count), 0};
-    for (Quad *quad = block->first; accesses.count < count; quad = quad->next)
+    for (Quad *quad = block->first; quad && accesses.count < count; quad = quad->next)
         if (is_access(quad))
             describe_access(aliases, quad, &accesses.items[accesses.count++]);
     return accesses;
