@@ -55,7 +55,7 @@ const Pass pass_table[PASS_COUNT] = {
     [PASS_MERGE_BRANCHES] = {"merge-branches", FROM_2, ON_FUNCTIONS, pass_merge_branches,
         "makes the tests of an and or an or together, with one branch", "", READS_LENGTHS},
     [PASS_JUMP_TABLES] = {"jump-tables", FROM_2, ON_FUNCTIONS, pass_jump_tables,
-        "turns a chain of tests on one value into one indexed jump", ""},
+        "turns a chain of tests on one value into one indexed jump or load", ""},
     [PASS_PROMOTE] = {"promote", FROM_1, ON_FUNCTIONS, pass_promote,
         "keeps variables that live in memory in registers", "tree-sra"},
     [PASS_LOAD_ELIM] = {"load-elim", FROM_1, ON_FUNCTIONS, pass_load_elim,

@@ -5,7 +5,9 @@
  *     else if op = 5 then D else E
  *
  * Cases that lie too far apart for one table are first split in halves, by comparisons. If all
- * lead to one place, as in `(c = 'a') or (c = 'e') or ...`, the table is the bits of an integer. */
+ * lead to one place, as in `(c = 'a') or (c = 'e') or ...`, the table is the bits of an integer.
+ * If the cases only choose constants, as for the days of a month, the table holds those, and
+ * nothing jumps. That is called switch conversion. */
 #include "ir/arithmetic.h"
 #include "opt/analysis/match.h"
 #include "opt/passes.h"
@@ -19,6 +21,8 @@ enum {
     MAX_SPARSE_TABLE = 4096, /* entries; a larger table must be as dense as at -Os */
     MAX_ENTRIES_PER_CASE_FOR_SIZE = 2,
     MAX_QUADS_BETWEEN_TESTS = 3,
+    MAX_CHOSEN_VARIABLES = 2,
+    BYTE_VALUES = 256
 };
 
 typedef struct {
@@ -188,6 +192,138 @@ static Block *take_apart(IfChain *chain)
     return head;
 }
 
+/* ---- Switch conversion ---- */
+
+/* The constants that a chain chooses for one phi, less the least of them. The only memory that
+ * starts with contents is a string, so the table has a row of low bytes and a row of high ones. */
+typedef struct {
+    Quad *phi;
+    int64_t least;
+    bool has_high_bytes;
+    char *bytes;
+} ValueTable;
+
+typedef struct {
+    int64_t first_key;
+    int span; /* a row has one entry more, for all other keys */
+    ValueTable tables[MAX_CHOSEN_VARIABLES];
+    int table_count;
+} Lookup;
+
+/* The edge by which a way out of the chain reaches the next block that does anything. */
+static const Edge *arrival(const Edge *edge)
+{
+    return edge->to->first->op == OP_JUMP ? edge->to->succs.items[0] : edge;
+}
+
+/* Number `cases.count` is the way for all other keys. */
+static Value *chosen_value(const IfChain *chain, const Quad *phi, int number)
+{
+    bool is_case = number < chain->cases.count;
+    return operand(phi,
+                   arrival(is_case ? chain->cases.items[number].edge : chain->otherwise)->index);
+}
+
+static bool is_chosen(const IfChain *chain, const Quad *phi)
+{
+    for (int i = 0; i < chain->cases.count; i++)
+        if (chosen_value(chain, phi, i) != chosen_value(chain, phi, i + 1))
+            return true;
+    return false;
+}
+
+static bool tabulate(const IfChain *chain, const Lookup *lookup, ValueTable *table)
+{
+    const Quad *phi = table->phi;
+    int count = chain->cases.count, row = lookup->span + 1;
+    int64_t least = INT64_MAX, greatest = INT64_MIN;
+    for (int i = 0; i <= count; i++) {
+        const Value *value = chosen_value(chain, phi, i);
+        if (!is_constant(value) || (value->type != TYPE_INTEGER && value->type != TYPE_CHAR))
+            return false;
+        least = MIN(least, value->constant.integer);
+        greatest = MAX(greatest, value->constant.integer);
+    }
+    table->least = phi->type == TYPE_CHAR ? 0 : least;
+    uint64_t spread = (uint64_t)greatest - (uint64_t)table->least;
+    if (spread / BYTE_VALUES >= BYTE_VALUES)
+        return false;
+    table->has_high_bytes = spread >= BYTE_VALUES;
+    table->bytes = arena_alloc(chain->context->arena, (size_t)2 * row);
+    for (int entry = 0, next = 0; entry < row; entry++) {
+        bool is_key = next < count && chain->cases.items[next].key - lookup->first_key == entry;
+        const Value *value = chosen_value(chain, phi, is_key ? next++ : count);
+        int64_t excess = value->constant.integer - table->least;
+        table->bytes[entry] = (char)(excess % BYTE_VALUES);
+        table->bytes[row + entry] = (char)(excess / BYTE_VALUES);
+    }
+    return true;
+}
+
+/* Whether all ways meet at once, and differ only in constants that fit a table. */
+static bool plan_lookup(const IfChain *chain, Lookup *lookup)
+{
+    const Block *join = arrival(chain->otherwise)->to;
+    for (int i = 0; i < chain->cases.count; i++)
+        if (arrival(chain->cases.items[i].edge)->to != join)
+            return false;
+    *lookup = (Lookup){.first_key = chain->cases.items[0].key};
+    lookup->span = (int)(VEC_LAST(&chain->cases).key - lookup->first_key) + 1;
+    for (Quad *phi = join->first; phi->op == OP_PHI; phi = phi->next) {
+        if (!is_chosen(chain, phi))
+            continue;
+        ValueTable table = {.phi = phi};
+        if (lookup->table_count == MAX_CHOSEN_VARIABLES || !tabulate(chain, lookup, &table))
+            return false;
+        lookup->tables[lookup->table_count++] = table;
+    }
+    return true;
+}
+
+static Value *emit_byte(Builder *builder, const char *row, int length, Value *index)
+{
+    Program *program = builder_program(builder);
+    const char *bytes = arena_string(program->arena, row, length);
+    Value *address = string_new(program, "table", bytes, length + 1)->address;
+    return emit_load(builder, TYPE_CHAR, emit_array(builder, address, index, 1));
+}
+
+static Value *emit_entry(Builder *builder, const ValueTable *table, int row, Value *index)
+{
+    Value *value = emit_byte(builder, table->bytes, row, index);
+    if (table->phi->type == TYPE_CHAR)
+        return value;
+    value = emit_unary(builder, OP_ORD, value);
+    if (table->has_high_bytes) {
+        Value *high =
+            emit_unary(builder, OP_ORD, emit_byte(builder, table->bytes + row, row, index));
+        Value *weight = constant_integer(builder_program(builder), BYTE_VALUES);
+        value = emit_binary(builder, OP_ADD, value, emit_binary(builder, OP_MUL, high, weight));
+    }
+    return emit_moved(builder, value, table->least);
+}
+
+/* The way for all other keys brings the phis that are not chosen what every way brings them. */
+static void emit_lookup(IfChain *chain, const Lookup *lookup)
+{
+    Program *program = chain->context->program;
+    Builder builder = {.block = take_apart(chain), .pos = chain->pos};
+    Value *other = constant_integer(program, lookup->span), *zero = constant_integer(program, 0);
+    Value *index = emit_moved(&builder, chain->subject, wrapping_sub(0, lookup->first_key));
+    index = emit_select(&builder, index, other, emit_compare(&builder, REL_GE, index, zero));
+    index = emit_select(&builder, index, other, emit_compare(&builder, REL_LT, index, other));
+    Value *entries[MAX_CHOSEN_VARIABLES];
+    for (int i = 0; i < lookup->table_count; i++)
+        entries[i] = emit_entry(&builder, &lookup->tables[i], lookup->span + 1, index);
+    const Edge *model = arrival(chain->fallback->succs.items[0]);
+    Edge *edge = emit_jump(&builder, model->to);
+    edge_copy_phi_args(edge, model);
+    for (int i = 0; i < lookup->table_count; i++)
+        quad_set_arg(lookup->tables[i].phi, edge->index, entries[i]);
+}
+
+/* ---- The pass ---- */
+
 static void convert_chain(IfChain *chain)
 {
     PassContext *context = chain->context;
@@ -200,6 +336,13 @@ static void convert_chain(IfChain *chain)
         return;
     }
     bool is_dense = fit_a_table(chain, chain->cases.items, count);
+    Lookup lookup;
+    if (is_dense && plan_lookup(chain, &lookup)) {
+        if (may_change(context, chain->tests.items[0]->last,
+                       "%d tests of one value become a look-up in a table of constants", count))
+            emit_lookup(chain, &lookup);
+        return;
+    }
     bool is_long = count >= threshold(context, PARAM_JUMP_SEARCH_MIN_CASES);
     if ((is_dense || (is_long && context->level != LEVEL_S)) &&
         may_change(context, chain->tests.items[0]->last, "%d tests of one value become a %s", count,
