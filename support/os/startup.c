@@ -7,7 +7,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -16,9 +15,7 @@ enum {
     STACK_SHARE = 8, /* under `ulimit -v` the stack takes this part, and leaves the heap the rest */
     GUARD_SIZE = 1 << 20,
     CRASH_STACK_SIZE = 64 << 10,
-    HEAP_STEP = 16 << 20,
-    HUGE_PAGE = 2 << 20,
-    LARGE_HEAP = 256 << 20
+    HEAP_STEP = 16 << 20
 };
 
 typedef struct {
@@ -90,18 +87,6 @@ static rlim_t memory_limit(void)
     return MIN(address_space.rlim_cur, data.rlim_cur);
 }
 
-/* A large program has more pages than the processor keeps translations for, and each costs a fault.
- * So the heap grows at once to LARGE_HEAP, which takes no memory until it is used, and asks for
- * huge pages beyond its first step. A small program would wait longer for one than it runs. */
-static void ask_for_huge_pages(void)
-{
-    char *room = malloc(LARGE_HEAP);
-    if (room)
-        madvise(room + HEAP_STEP - (uintptr_t)room % HUGE_PAGE, LARGE_HEAP - HEAP_STEP,
-                MADV_HUGEPAGE);
-    free(room);
-}
-
 /* Fresh pages are dear, so what an arena gives back should stay for the next one. But under a
  * limit, large steps would end a compilation that fits. */
 static void tune_malloc(bool is_memory_scarce)
@@ -110,9 +95,8 @@ static void tune_malloc(bool is_memory_scarce)
     if (is_memory_scarce)
         return;
     mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_TRIM_THRESHOLD, 2 * LARGE_HEAP);
-    if (mallopt(M_MMAP_MAX, 0) == 1) /* a sanitizer's malloc declines, and has no one heap */
-        ask_for_huge_pages();
+    mallopt(M_MMAP_THRESHOLD, HEAP_STEP);
+    mallopt(M_TRIM_THRESHOLD, 16 * HEAP_STEP);
 }
 
 Status run_on_deep_stack(Status (*work)(void *data), void *data, const char *crash_report)
