@@ -86,6 +86,11 @@ const Rule scalar_idiom_rules[] = {
      "else if $t = $k + 2 then $x := $literal else if $t = $k + {3|3|5} then $x := $literal "
      "else if $t = $k + 4 then $x := {$literal|$literal|$leaf}{| else $x := $literal}; "
      "$print{$x}}"},
+    {12, INT | LOOPS,
+     "$t={$temp}$x={$temp}$k={{0|1|(-2)|100}}$n={{0|1|31|255|256|(-9)|1000|65535}}"
+     "$for{$t := $counter + $k - 1; if $t = $k then $x := $n else if $t = $k + 1 then $x := 28 "
+     "else if $t = $k + {3|5} then $x := {0|300} else if $t = $k + 2 then $x := 30 else $x := 1; "
+     "$print{$x}}"},
     {7, INT,
      "$t={$temp}$k={{0|0|1|(-3)|100}}$for{$t := {$counter|abs($leaf) mod 8} + $k - {0|1}; "
      "if $t = $k then begin $simple.any end else if $t = $k + 1 then $var := $leaf "
