@@ -6,8 +6,10 @@ $(BUILD)/unit-tests: LIBS += $(shell pkg-config --libs check)
 $(BUILD)/unit-tests: $(UNIT_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libpclc.a
 	$(LINK)
 
-# ONLY=text runs the files whose path contains the text. By default the folders run side by side.
-ONLY := $(sort $(foreach file,$(filter %_test.c,$(UNIT_SOURCES)),tests/$(word 2,$(subst /, ,$(file)))/))
+# ONLY=text runs the files whose path contains the text. By default the folders run side by side, and
+# the longest starts first, so that no core is left waiting for it at the end.
+TEST_FOLDERS := $(sort $(foreach file,$(filter %_test.c,$(UNIT_SOURCES)),tests/$(word 2,$(subst /, ,$(file)))/))
+ONLY := tests/opt/ $(filter-out tests/opt/,$(TEST_FOLDERS))
 UNIT_RUNS := $(addprefix unit-test-of-,$(ONLY))
 
 unit-test: $(UNIT_RUNS)
