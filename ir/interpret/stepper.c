@@ -229,11 +229,6 @@ void stepper_start(Stepper *stepper, const Program *program, void (*after_failur
     stepper_advance(stepper, FUEL_TO_START);
 }
 
-void stepper_free(Stepper *stepper)
-{
-    machine_free(&stepper->machine);
-}
-
 /* ---- The stack ---- */
 
 Activation activation_below(const Stepper *stepper, Activation activation)

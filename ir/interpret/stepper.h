@@ -65,7 +65,6 @@ typedef struct {
 /* Leaves the program before its first statement. `after_failure` is as in machine.h, and may look
  * at the stepper, which is then as it was at the error. */
 void stepper_start(Stepper *stepper, const Program *program, void (*after_failure)(void *stepper));
-void stepper_free(Stepper *stepper);
 
 void stepper_begin(Stepper *stepper, Motion motion, Grain grain);
 StopReason stepper_advance(Stepper *stepper, int64_t fuel);
