@@ -71,6 +71,12 @@ typedef enum {
     LAST_WARNING = WARNING_PROFILE,
 } DiagnosticCode;
 
+/* What stands before the number, as in E109 and W702. */
+static inline char code_letter(DiagnosticCode code)
+{
+    return code >= FIRST_WARNING ? 'W' : 'E';
+}
+
 /* A bit for each warning that is switched by its name. */
 typedef struct {
     unsigned on, off;

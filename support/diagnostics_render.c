@@ -53,11 +53,6 @@ static const char *severity(const Diagnostic *diagnostic)
     return diagnostic->is_error ? "error" : "warning";
 }
 
-static char code_letter(DiagnosticCode code)
-{
-    return code >= FIRST_WARNING ? 'W' : 'E';
-}
-
 /* ---- Text ---- */
 
 static void set_color(const Renderer *renderer, const char *color)

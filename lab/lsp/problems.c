@@ -26,7 +26,7 @@ static json_t *diagnostic_json(const Document *document, const Diagnostic *diagn
     json_t *json = json_pack(
         "{so si so ss so so}", "range", range_json(&document->positions, diagnostic->span),
         "severity", diagnostic->is_error ? SEVERITY_ERROR : SEVERITY_WARNING, "code",
-        json_sprintf("%c%d", code >= FIRST_WARNING ? 'W' : 'E', code), "source", "pclc", "message",
+        json_sprintf("%c%d", code_letter(code), code), "source", "pclc", "message",
         escape_json(message.bytes, message.length), "relatedInformation", related);
     text_free(&message);
     return json;

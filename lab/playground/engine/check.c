@@ -43,7 +43,7 @@ static json_t *describe_diagnostic(Arena *arena, const Positions *positions,
     DiagnosticCode code = diagnostic->code;
     json_t *described =
         json_pack("{ss ss so so}", "severity", diagnostic->is_error ? "error" : "warning", "code",
-                  arena_printf(arena, "%c%d", code >= FIRST_WARNING ? 'W' : 'E', code), "message",
+                  arena_printf(arena, "%c%d", code_letter(code), code), "message",
                   user_text(diagnostic->message), "notes", notes);
     json_object_update_new(described, describe_range(positions, diagnostic->span));
     if (diagnostic->edits.count > 0)
